@@ -1,0 +1,1 @@
+"""See how a training input pipeline works, in TensorFlow's exact order."""

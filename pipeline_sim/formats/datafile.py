@@ -1,0 +1,37 @@
+"""A file of records, whatever its format, as the pages see it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pipeline_sim.words import Text
+
+ReaderKind = Literal["text", "fixed", "tfrecord"]
+
+
+@dataclass(frozen=True, eq=False)
+class Example:
+    """One record: what the reader yields, and what it means."""
+
+    position: int  # what follows the colon in the reader's key: a line number, an index or a byte offset
+    raw: bytes
+    text: str = ""  # a line of text, decoded for display
+    picture: NDArray[np.uint8] | None = None  # height x width x 1, 3 or 4 channels
+    label: int | None = None
+    class_name: Text | str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class DataFile:
+    """A named run of records. `examples` may be lazy, so that a large file costs nothing until it is looked at."""
+
+    name: str
+    reader: ReaderKind
+    detected: Text  # the format, in words
+    examples: Sequence[Example]
+    labels: NDArray[np.int64] | None = None  # every record's label, if the format has labels
+    notes: tuple[Text, ...] = ()  # surprises and damage, each with its cause
+    damaged: bool = False  # the reader fails with DataLossError after the last of `examples`

@@ -1,0 +1,43 @@
+"""Reading the small JSON files that people write by hand."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from pipeline_sim.errors import InputError, quoted
+from pipeline_sim.words import t
+
+MAX_BYTES = 1_000_000
+
+
+def load(path: Path) -> dict[str, Any]:
+    """Return the object in a JSON file."""
+    try:
+        with path.open("rb") as file:
+            return parse(file.read(MAX_BYTES + 1), str(path))
+    except OSError as error:
+        raise InputError(t("{name} can't be read: {reason}.", name=path, reason=error.strerror)) from None
+
+
+def parse(content: bytes, name: str) -> dict[str, Any]:
+    """Return the object in a JSON file's bytes, which may be UTF-8, UTF-16 or UTF-32, with a byte order mark or not."""
+    if len(content) > MAX_BYTES:
+        raise InputError(t("{name} is larger than the limit of {limit:,} bytes.", name=name, limit=MAX_BYTES))
+    try:
+        document = json.loads(content, object_pairs_hook=_without_repeats)
+    except InputError:
+        raise
+    except (ValueError, RecursionError) as error:
+        raise InputError(t("{name} is not valid JSON: {reason}.", name=name, reason=error)) from None
+    if not isinstance(document, dict):
+        raise InputError(t("{name} must hold one JSON object, not {value}.", name=name, value=quoted(document)))
+    return document
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in found:
+            raise InputError(t("{name} is given twice.", name=quoted(key)))
+        found[key] = value
+    return found

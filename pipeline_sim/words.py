@@ -1,0 +1,60 @@
+"""Translation. The English text is the key into the catalogues in `locale/`."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import cache
+
+from pipeline_sim.paths import PACKAGE
+
+LANGUAGES = {"en": "English", "zh": "中文"}
+# Finds the literal in a JavaScript call of t("...").
+SCRIPT_TEXT = re.compile(r'\bt\(\s*("(?:[^"\\]|\\.)*")')
+
+# Each viewer's script runs in a thread of its own, and so has its own value.
+language: ContextVar[str] = ContextVar("language", default="en")
+
+
+@cache
+def catalogue(code: str) -> dict[str, str]:
+    """Return every translation into one language."""
+    paths = sorted((PACKAGE / "locale" / code).glob("*.json"))
+    return {english: other for path in paths for english, other in json.loads(path.read_text("utf-8")).items()}
+
+
+def t(english: str, /, **values: object) -> str:
+    """Translate now, and fill in the `{placeholders}`. Pass a literal, so that the tests can find it."""
+    template = catalogue(language.get()).get(english, english)
+    return template.format(**values) if values else template
+
+
+class Text:
+    """Text that is translated when shown: for module-level tables, and for results that are cached."""
+
+    def __init__(self, english: str, /, **values: object) -> None:
+        self.english = english
+        self.values = values
+
+    def __str__(self) -> str:
+        return t(self.english, **self.values)
+
+    def __repr__(self) -> str:
+        return f"Text({self.english!r}, **{self.values!r})"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Text) and (self.english, self.values) == (other.english, other.values)
+
+    def __hash__(self) -> int:
+        return hash(self.english)
+
+
+@contextmanager
+def speaking(code: str) -> Iterator[None]:
+    """Use one language inside a `with` block."""
+    token = language.set(code)
+    try:
+        yield
+    finally:
+        language.reset(token)
