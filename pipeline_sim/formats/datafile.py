@@ -1,8 +1,8 @@
 """A file of records, whatever its format, as the pages see it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,3 +35,24 @@ class DataFile:
     labels: NDArray[np.int64] | None = None  # every record's label, if the format has labels
     notes: tuple[Text, ...] = ()  # surprises and damage, each with its cause
     damaged: bool = False  # the reader fails with DataLossError after the last of `examples`
+
+
+class LazyExamples(Sequence[Example]):
+    """Examples that are made from the file's bytes when they are asked for."""
+
+    def __init__(self, count: int, make: Callable[[int], Example]) -> None:
+        self._indices = range(count)
+        self._make = make
+
+    def __len__(self) -> int:
+        return len(self._indices)
+
+    @overload
+    def __getitem__(self, index: int) -> Example: ...
+    @overload
+    def __getitem__(self, index: slice) -> Sequence[Example]: ...
+    def __getitem__(self, index: int | slice) -> Example | Sequence[Example]:
+        if isinstance(index, slice):
+            chosen = self._indices[index]
+            return LazyExamples(len(chosen), lambda at: self._make(chosen[at]))
+        return self._make(self._indices[index])
