@@ -1,0 +1,51 @@
+"""Joins the player's ES modules into one script, so that there is no build step and it also runs from a file."""
+
+import json
+import re
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from pipeline_sim.words import SCRIPT_TEXT, catalogue, language
+
+PLAYER = Path(__file__).parent / "player"
+_IMPORT = re.compile(r'^import (\{[^}]*\}) from "([^"]+)";$', re.MULTILINE)
+_EXPORT = re.compile(r"^export (?=(?:async )?(?:function|const|class) (\w+))", re.MULTILINE)
+_DOC_COMMENT = re.compile(r"^[ \t]*/\*\*(?:(?!\*/).)*\*/\n", re.MULTILINE | re.DOTALL)
+
+
+@dataclass(frozen=True)
+class Bundle:
+    """A view's script, which defines `mount` and `show`, and the style sheets that lie beside its modules."""
+
+    script: str
+    style: str
+    texts: tuple[str, ...]
+
+    def words(self) -> dict[str, str]:
+        """Return the translations that the script needs."""
+        known = catalogue(language.get())
+        return {english: known[english] for english in self.texts if english in known}
+
+
+@cache
+def bundle(entry: str) -> Bundle:
+    """Join the module at `entry`, such as "pipeline/main.js", with all that it imports."""
+    modules: dict[Path, str] = {}
+    host, view = _add(PLAYER / "common/host.js", modules), _add(PLAYER / entry, modules)
+    script = "".join(modules.values()) + f"const {{ show }} = {host};\nconst {{ mount }} = {view};\n"
+    sheets = [path.with_suffix(".css") for path in modules]
+    style = "".join(sheet.read_text("utf-8") for sheet in sheets if sheet.exists())
+    return Bundle(script, style, tuple(json.loads(literal) for literal in SCRIPT_TEXT.findall(script)))
+
+
+def _add(path: Path, modules: dict[Path, str]) -> str:
+    """Add a module after those that it imports, and return the name of the constant that holds its exports."""
+    path = path.resolve()
+    name = re.sub(r"\W", "_", f"{path.parent.name}_{path.stem}")
+    if path not in modules:
+        source = _DOC_COMMENT.sub("", path.read_text("utf-8"))
+        source = _IMPORT.sub(lambda found: f"const {found[1]} = {_add(path.parent / found[2], modules)};", source)
+        exports = ", ".join(_EXPORT.findall(source))
+        modules[path] = f"const {name} = (() => {{\n{_EXPORT.sub('', source)}\nreturn {{ {exports} }};\n}})();\n"
+    return name

@@ -1,0 +1,14 @@
+"""What every Altair chart shares."""
+
+from typing import Any
+
+import streamlit as st
+
+# Okabe and Ito's colours, then two of Paul Tol's: told apart with any common colour blindness, on light or dark.
+PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#999999", "#882255", "#999933")
+
+
+def show(chart: Any) -> None:
+    """Draw a chart as wide as its container."""
+    # Vega's menu leads to an outside editor, and the app makes no outside request.
+    st.altair_chart(chart.properties(usermeta={"embedOptions": {"actions": False}}), width="stretch")

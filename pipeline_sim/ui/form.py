@@ -1,0 +1,124 @@
+"""Widgets for a page's settings. The address bar holds the values; widgets only show them and edit it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import streamlit as st
+
+from pipeline_sim.errors import InputError, quoted
+from pipeline_sim.fields import Choice, Field, Number, Switch, Whole
+from pipeline_sim.link import PRESET, Settings
+from pipeline_sim.ui.markdown import plain
+from pipeline_sim.words import language, t
+
+_LARGEST_IN_BROWSER = 2**53 - 1
+_MOST_PROBLEMS_SHOWN = 12
+
+
+class Form:
+    """Reads the link, and reports its problems at the place on the page where the form is made."""
+
+    def __init__(self, settings: Settings) -> None:
+        self.settings = settings
+        self.shown: dict[str, str] = {}  # setting -> its widget's key
+        self.offered: dict[str, str] = {}  # setting -> label, for those that a link may hide
+        self._query = st.query_params.to_dict()
+        self._problems = st.container()
+        self.values, problems = settings.read(self._query)
+        self.hidden = [name for name in self._query.get("hide", "").split(",") if name]
+        for name in sorted(set(self.hidden) - self.values.keys()):
+            self.hidden.remove(name)
+            problems.append(t("hide names {name}, which is not a control on this page.", name=quoted(name)))
+        for name in self.values:
+            if len(set(st.query_params.get_all(name))) > 1:
+                problems.append(t("The link gives {name} more than once. The last value is used.", name=name))
+        for problem in problems[:_MOST_PROBLEMS_SHOWN]:
+            self.report(problem)
+        if len(problems) > _MOST_PROBLEMS_SHOWN:
+            self.report(t("The link has {count} more problems.", count=len(problems) - _MOST_PROBLEMS_SHOWN))
+
+    def __getitem__(self, name: str) -> Any:
+        return self.values[name]
+
+    def report(self, problem: object) -> None:
+        self._problems.error(plain(problem), icon=":material/error:")
+
+    def step(self, last: int) -> int:
+        """Return the step that the link asks for, in a walk-through whose steps run from 0 to `last`."""
+        try:
+            return int(Whole("step", 0, 0, last).parse(self._query.get("step", "0")))
+        except InputError as error:
+            self.report(t("{problem} Showing {default} instead.", problem=error, default=0))
+            return 0
+
+    def visible(self, *names: str) -> bool:
+        """Say whether the link leaves any of these controls in view."""
+        return any(name not in self.hidden for name in names)
+
+    def show(self, *names: str, **options: Any) -> None:
+        """Draw settings in the current container. `options` go to Streamlit's widget, such as `disabled`."""
+        for name in names:
+            field = self.settings[name]
+            self.offered[name] = str(field.label or name)
+            if name not in self.hidden:
+                # The browser remembers a choice by its label, so each language needs a widget of its own.
+                self.shown[name] = f"{name}-{language.get()}"
+                self._draw(field, self.shown[name], options)
+
+    def change(self, changes: Mapping[str, Any], step: int | None = None) -> None:
+        """Change some settings. Use it as a callback, or follow it with `st.rerun()`."""
+        self.replace(self.values | dict(changes), step)
+
+    def replace(self, values: Mapping[str, Any], step: int | None = None) -> None:
+        """Like `change`, but every other setting returns to its default."""
+        self._go(self.settings.write(values) | ({"step": str(step)} if step else {}))
+
+    def _go(self, query: dict[str, str]) -> None:
+        kept = {name: st.query_params[name] for name in ("v", "lang", "hide") if name in st.query_params}
+        st.query_params.from_dict(query | kept)
+
+    def _edited(self, name: str) -> None:
+        if name == PRESET and self.settings.presets:
+            self.replace({PRESET: st.session_state[self.shown[PRESET]]})
+            return
+        # Every widget is read, because a quick second edit can arrive before the address bar has the first.
+        values, unreadable = dict(self.values), {}
+        for other, key in self.shown.items():
+            field, value = self.settings[other], st.session_state.get(key, values[other])
+            try:
+                values[other] = field.parse(value) if isinstance(value, str) else field.check(value)
+            except InputError:
+                unreadable[other] = str(value)  # into the link as typed, where the next run reports it
+        self._go(self.settings.write(values) | unreadable)
+
+    def _draw(self, field: Field, key: str, options: dict[str, Any]) -> None:
+        value = self.values[field.name]
+        label = self.offered[field.name]
+        shared = {"key": key, "help": str(field.hint) or None, "on_change": self._edited, "args": (field.name,)}
+        options = shared | options
+        match field:
+            case Switch():
+                _put(key, value)
+                st.toggle(label, **options)
+            case Choice():
+                labels = {option: str(text) for option, text in field.options.items()}
+                _put(key, value)
+                st.selectbox(label, list(labels), format_func=labels.__getitem__, **options)
+            case Number():
+                _put(key, float(value))
+                st.number_input(label, float(field.low), float(field.high), step=field.step, format="%g", **options)
+            case Whole() if abs(value or 0) <= _LARGEST_IN_BROWSER:
+                if field.if_none:
+                    options |= {"value": None, "placeholder": str(field.if_none)}
+                _put(key, value)
+                low, high = max(field.low, -_LARGEST_IN_BROWSER), min(field.high, _LARGEST_IN_BROWSER)
+                st.number_input(label, low, high, step=1, **options)
+            case _:
+                _put(key, self._query.get(field.name, field.to_text(value)))
+                st.text_input(label, **options)
+
+
+def _put(key: str, value: object) -> None:
+    # Setting an unchanged value would still overwrite what the viewer is typing.
+    if key not in st.session_state or st.session_state[key] != value:
+        st.session_state[key] = value

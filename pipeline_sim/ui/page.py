@@ -1,0 +1,111 @@
+"""The frame around every page: navigation, language, title and Share."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import streamlit as st
+
+from pipeline_sim.errors import InputError
+from pipeline_sim.fields import Choice
+from pipeline_sim.link import Settings
+from pipeline_sim.paths import APP_ROOT
+from pipeline_sim.ui import share
+from pipeline_sim.ui.form import Form
+from pipeline_sim.ui.markdown import plain
+from pipeline_sim.words import LANGUAGES, Text, language, t
+
+# A page's address must be its file's stem, or a cold server tells its first visitor "Page not found".
+PAGES = {
+    "pipeline": (Text("Pipeline"), ":material/conveyor_belt:"),
+    "layout": (Text("Bytes to picture"), ":material/image:"),
+    "shuffle": (Text("Shuffle lab"), ":material/shuffle:"),
+    "feeding": (Text("Feeding"), ":material/timer:"),
+    "lessons": (Text("Lessons"), ":material/school:"),
+}
+_LANGUAGE = Choice("lang", "en", LANGUAGES)
+_STYLE = Path(__file__).with_name("page.css")
+
+
+@dataclass
+class Page:
+    """What a page's own code gets from the frame."""
+
+    form: Form
+    # Each draws something more in the Share dialog, such as a download button.
+    keepsakes: list[Callable[[], object]] = field(default_factory=list)
+
+
+def navigation() -> st.Page:
+    """Choose the language, draw the menu, and return the page to run."""
+    language.set(_chosen_language())
+    st.session_state["navigated"] = True
+    st.set_page_config(page_icon="🎞️", layout="wide")
+    return st.navigation([_page(name) for name in PAGES], position="top")
+
+
+@contextmanager
+def frame(title: str, settings: Settings) -> Iterator[Page]:
+    """Run a page's code inside the frame. An InputError ends it with a message."""
+    if not st.session_state.get("navigated"):
+        # A cold server runs a deep link's file without app.py, until st.navigation has been called once.
+        navigation()
+        st.rerun()
+    st.html(_STYLE)
+    header = st.container(horizontal=True, vertical_alignment="center", key="header")
+    header.title(title, anchor=False, width="stretch")
+    page = Page(Form(settings))
+    _keep_language_in_link(page.form)
+    with header:
+        _language_switch()
+        address = share.button()
+    try:
+        yield page
+    except InputError as error:
+        page.form.report(error)
+    if address:
+        share.dialog(address, page.form, page.keepsakes)
+
+
+def link_to(name: str, label: str, query: Mapping[str, str], icon: str = ":material/arrow_forward:") -> None:
+    """Draw a link to a page with some settings, as `Settings.write` returns them."""
+    st.page_link(_page(name), label=plain(label), icon=icon, query_params=dict(query))
+
+
+def _page(name: str) -> st.Page:
+    title, icon = PAGES[name]
+    return st.Page(APP_ROOT / "pages" / f"{name}.py", title=str(title), icon=icon, default=name == "pipeline")
+
+
+def _browser_language() -> str:
+    code = (st.context.locale or "en").split("-")[0].lower()
+    return code if code in LANGUAGES else "en"
+
+
+def _chosen_language() -> str:
+    if st.query_params.get("lang") in LANGUAGES:
+        st.session_state["language"] = st.query_params["lang"]
+    return str(st.session_state.get("language") or _browser_language())
+
+
+def _keep_language_in_link(form: Form) -> None:
+    if "lang" in st.query_params:
+        try:
+            _LANGUAGE.parse(st.query_params["lang"])
+        except InputError as error:
+            form.report(error)
+    elif language.get() != _browser_language():  # a page switch has cleared it
+        st.query_params["lang"] = language.get()
+
+
+def _language_switch() -> None:
+    other = next(code for code in LANGUAGES if code != language.get())
+    st.button(
+        LANGUAGES[other],
+        icon=":material/translate:",
+        type="tertiary",
+        help=t("Switch language"),
+        on_click=st.query_params.update,
+        kwargs={"lang": other},
+    )

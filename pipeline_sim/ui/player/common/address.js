@@ -1,0 +1,31 @@
+const REPAIR_EVERY_MS = 350;
+
+/**
+ * Keep one parameter of the address bar up to date, without a rerun.
+ * Returns a function to call after a change. Browsers limit how often the address may be written, so changes in
+ * quick succession wait for the timer, which also repairs the stale value that Streamlit writes back at times.
+ * @param {string} name
+ * @param {() => string | null} value Null leaves the parameter out.
+ * @param {import("./host.js").Host} host
+ */
+export function keepInAddress(name, value, host) {
+  const page = location.pathname;
+  let written = -Infinity;
+  const write = () => {
+    const url = new URL(location.href);
+    const text = value();
+    if (!host.send || url.pathname !== page || url.searchParams.get(name) === text) return;
+    if (text === null) url.searchParams.delete(name);
+    else url.searchParams.set(name, text);
+    history.replaceState(history.state, "", url.href.replaceAll("%2C", ","));
+    written = performance.now();
+  };
+  const timer = setInterval(write, REPAIR_EVERY_MS);
+  host.signal.addEventListener("abort", () => clearInterval(timer));
+  // Catch up at once before anything that may read the address: a click on Share, or leaving for the address bar.
+  for (const type of ["pointerdown", "keyup", "blur"])
+    addEventListener(type, write, { capture: true, signal: host.signal });
+  return () => {
+    if (performance.now() - written > REPAIR_EVERY_MS) write();
+  };
+}

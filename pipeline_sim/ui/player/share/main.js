@@ -1,0 +1,13 @@
+import { h, icon } from "../common/dom.js";
+import { t } from "../common/words.js";
+
+/**
+ * The Share button. It sends the browser's own address, which alone has the current step and the public host name.
+ * @param {unknown} _data
+ * @param {import("../common/host.js").Host} host
+ */
+export function mount(_data, host) {
+  host.root.append(
+    h("button", { class: "button", onclick: () => host.send?.(location.href) }, icon("share"), t("Share")),
+  );
+}

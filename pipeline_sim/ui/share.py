@@ -1,0 +1,74 @@
+"""The Share dialog: a link to exactly this view, a QR code for the room, and an iframe."""
+
+import html
+from collections.abc import Callable, Sequence
+from urllib.parse import parse_qsl, urlsplit
+
+import segno
+import streamlit as st
+
+from pipeline_sim import link
+from pipeline_sim.ui import component
+from pipeline_sim.ui.form import Form
+from pipeline_sim.words import language, t
+
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+def button() -> str | None:
+    """Draw Share. Just after a press, return the browser's address, since only the browser knows the step."""
+    address = component.show("share/main.js", {"id": "share"}, key="share", width="content")
+    return address if isinstance(address, str) else None
+
+
+def dialog(address: str, form: Form, keepsakes: Sequence[Callable[[], object]]) -> None:
+    code = language.get()
+
+    @st.dialog(t("Share this view"), width="medium")
+    def contents() -> None:
+        language.set(code)  # a dialog reruns alone, without the rest of the page
+        _draw_link(address, form)
+        for draw in keepsakes:
+            draw()
+
+    contents()
+
+
+def _draw_link(address: str, form: Form) -> None:
+    here = urlsplit(address)
+    query = form.settings.write(form.values)
+    query |= {name: text for name, text in parse_qsl(here.query) if name == "step"} | {"lang": language.get()}
+    top = st.container()
+    hidden = form.hidden
+    if form.offered:
+        labels = {name: name for name in hidden} | form.offered
+        hidden = st.multiselect(
+            t("Controls to hide from whoever opens it"),
+            list(labels),
+            default=hidden,
+            format_func=labels.__getitem__,
+            placeholder=t("None hidden"),
+        )
+    url = link.address(here._replace(query="", fragment="").geturl(), query, hidden)
+    with top:
+        st.code(url, language=None, wrap_lines=True)
+        if here.hostname in _LOOPBACK:
+            st.caption(t("This address works only on this computer. To serve a class, see docs/hosting.md."))
+        _draw_qr_code(url)
+    with st.expander(t("Embed in a page")):
+        source = html.escape(f"{url}&embed=true")
+        st.code(
+            f'<iframe src="{source}" title="pipeline-sim" width="100%" height="760" allow="fullscreen"></iframe>',
+            "html",
+            wrap_lines=True,
+        )
+
+
+def _draw_qr_code(url: str) -> None:
+    try:
+        picture = segno.make_qr(url, error="l").png_data_uri(scale=10)
+    except segno.DataOverflowError:
+        st.caption(t("This link is too long for a QR code."))
+        return
+    description = html.escape(t("QR code of the link"))
+    st.html(f'<img src="{picture}" alt="{description}" style="display:block;margin:auto;width:min(100%,42vh)">')
