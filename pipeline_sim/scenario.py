@@ -1,0 +1,268 @@
+"""What to simulate: the data, the producer, the batching, the session and the schedule."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any, TypeVar
+
+from pipeline_sim.errors import InputError
+from pipeline_sim.fields import Choice, Counts, Field, Switch, Whole, Words
+from pipeline_sim.words import Text, t
+
+MAX_RECORDS = 2_000_000
+MAX_WORK = 1_000_000  # records and names that one run may move
+_SEEDS = (-(2**63), 2**64)
+T = TypeVar("T")
+
+
+def _setting(kind: type[Field], default: T, *arguments: Any, **description: Any) -> T:
+    """Declare a field of Scenario together with its limits and its words. FIELDS adds its name."""
+    return field(default=default, metadata={"describe": lambda name: kind(name, default, *arguments, **description)})
+
+
+def _as_named(*names: str) -> dict[str, str]:
+    return {name: name for name in names}
+
+
+class ImpossibleSettings(InputError):
+    """Settings that TensorFlow itself refuses. `way_out` holds changes that make them work."""
+
+    def __init__(self, message: str, way_out: dict[str, Any]) -> None:
+        super().__init__(message)
+        self.way_out = way_out
+
+
+@dataclass(frozen=True)
+class Scenario:
+    """One input pipeline and the program that drives it. Defaults are TensorFlow's, where it has one."""
+
+    files: tuple[int | None, ...] = _setting(
+        Counts, (6, 6), MAX_RECORDS, 2048, gaps=True,
+        label=Text("Records in each file"),
+        hint=Text("Such as 5, 5, 5. Write missing for a file that does not exist."),
+    )  # fmt: skip
+    data: str = _setting(
+        Choice, "cifar10",
+        {
+            "cifar10": Text("CIFAR-10 pictures"),
+            "cifar100": Text("CIFAR-100 pictures"),
+            "by_class": Text("CIFAR-10, one class per file"),
+            "text": Text("Lines of text"),
+            "own": Text("My own files"),
+        },
+        label=Text("Records"),
+    )  # fmt: skip
+
+    producer: str = _setting(
+        Choice, "string_input_producer",
+        _as_named("string_input_producer", "range_input_producer", "slice_input_producer"),
+        label=Text("Producer"),
+        hint=Text("What the first queue holds: file names, or row numbers of data that is already in memory."),
+    )  # fmt: skip
+    shuffle: bool = _setting(Switch, True, hint=Text("Shuffle the producer's list at the start of each epoch."))
+    num_epochs: int | None = _setting(
+        Whole, None, 1, MAX_WORK, Text("endless"),
+        hint=Text("How many times the producer goes through its list. Leave it empty for no end."),
+    )  # fmt: skip
+    producer_capacity: int = _setting(
+        Whole, 32, 1, MAX_WORK,
+        label=Text("Producer's capacity"),
+        hint=Text("The most names that the first queue holds."),
+    )  # fmt: skip
+    producer_seed: int | None = _setting(
+        Whole, None, *_SEEDS, Text("no seed"),
+        label=Text("Producer's seed"),
+        hint=Text("Fixes the order of the producer's list."),
+    )  # fmt: skip
+
+    batching: str = _setting(
+        Choice, "batch",
+        _as_named("batch", "shuffle_batch", "batch_join", "shuffle_batch_join"),
+        label=Text("Batching"),
+        hint=Text("The shuffle forms draw records at random. The join forms give each thread a reader of its own."),
+    )  # fmt: skip
+    batch_size: int = _setting(Whole, 1, 1, MAX_WORK, hint=Text("Records in each batch."))
+    capacity: int = _setting(
+        Whole, 32, 1, MAX_WORK,
+        hint=Text("The most records that the example queue holds. When it is full, readers wait."),
+    )  # fmt: skip
+    min_after_dequeue: int = _setting(
+        Whole, 0, 0, MAX_WORK,
+        hint=Text("The level that the open queue is never drawn below. At this level, the trainer waits."),
+    )  # fmt: skip
+    seed: int | None = _setting(Whole, None, *_SEEDS, Text("no seed"), hint=Text("Fixes the example queue's draws."))
+    num_threads: int = _setting(Whole, 1, 1, 64, hint=Text("Threads that take turns with one reader."))
+    num_readers: int = _setting(Whole, 1, 1, 64, hint=Text("Readers, each with its own thread and its own file."))
+    allow_smaller_final_batch: bool = _setting(
+        Switch, False, hint=Text("Deliver the last few records as a smaller batch, instead of losing them.")
+    )
+    max_batches: int | None = _setting(
+        Whole, 20, 1, MAX_WORK, Text("until the data ends"),
+        hint=Text("The training loop stops after this many steps."),
+    )  # fmt: skip
+
+    schedule: str = _setting(
+        Choice, "settled",
+        {
+            "settled": Text("Slow: asks once all is at rest"),
+            "eager": Text("Eager: asks at once"),
+            "random": Text("Threads race at random"),
+            "manual": Text("I choose who moves"),
+        },
+        label=Text("Trainer's pace"),
+        hint=Text("A slow trainer draws from a full queue, and an eager one from just above min_after_dequeue."),
+    )  # fmt: skip
+    schedule_seed: int = _setting(
+        Whole, 0, 0, 2**31 - 2, label=Text("Race number"), hint=Text("Each number gives another possible run.")
+    )
+    choices: str = _setting(Words, "", 4000)  # thread ids between commas, for the manual schedule
+
+    start_queue_runners: bool = _setting(
+        Switch, True, hint=Text("Starts the threads that fill the queues. Switch it off to forget it.")
+    )
+    local_variables_initializer: bool = _setting(
+        Switch, True, hint=Text("Sets up the counter behind num_epochs. Switch it off to forget it.")
+    )
+    coordinator: bool = _setting(
+        Switch, True, label="Coordinator", hint=Text("Stops every thread when one fails, and keeps the error.")
+    )
+    join: bool = _setting(
+        Switch,
+        True,
+        label="coord.join",
+        hint=Text("Waits for the threads to end, then raises the error of one that failed."),
+    )
+    should_stop: bool = _setting(
+        Switch, False, label="coord.should_stop", hint=Text("The training loop asks the Coordinator before each step.")
+    )
+    fetch: str = _setting(
+        Choice, "together",
+        {
+            "together": Text("Image and label in one sess.run"),
+            "separate": Text("Image and label in two sess.run calls"),
+            "extra": Text("An extra sess.run, to look at the batch"),
+        },
+        label=Text("Each training step fetches"),
+    )  # fmt: skip
+    damaged_record: int | None = _setting(
+        Whole, None, 0, MAX_RECORDS, Text("no damage"),
+        label=Text("Damaged record"),
+        hint=Text("Its number, from 0 across the files. The files become TFRecords, whose checksums reveal damage."),
+    )  # fmt: skip
+    empty_file_list: bool = _setting(
+        Switch, False,
+        label=Text("File pattern matches nothing"),
+        hint=Text("The names come from match_filenames_once, with a wrong pattern."),
+    )  # fmt: skip
+
+    def __post_init__(self) -> None:
+        for setting in FIELDS:
+            object.__setattr__(self, setting.name, setting.check(getattr(self, setting.name)))
+        self._check_data()
+        self._check_level()
+        self._check_size()
+
+    @property
+    def reads_files(self) -> bool:
+        return self.producer == "string_input_producer"
+
+    @property
+    def shuffles_records(self) -> bool:
+        return self.batching.startswith("shuffle")
+
+    @property
+    def joins(self) -> bool:
+        return self.batching.endswith("join")
+
+    @property
+    def threads(self) -> int:
+        """How many threads fill the example queue."""
+        return self.num_readers if self.joins else self.num_threads
+
+    @property
+    def total(self) -> int:
+        return sum(count or 0 for count in self.files)
+
+    @property
+    def list_length(self) -> int:
+        """How many names or indices the producer enqueues in an epoch."""
+        return len(self.files) if self.reads_files else self.total
+
+    @property
+    def fetches(self) -> int:
+        """How many batches one training step takes from the queue."""
+        return 1 if self.fetch == "together" else 2
+
+    def doubts(self) -> list[str]:
+        """Return why real runs of this scenario differ from each other. With no doubts, its order is exact."""
+        unseeded = (self.shuffle and self.producer_seed is None and self.list_length > 1) or (
+            self.shuffles_records and self.seed is None
+        )
+        # A FIFO queue's order doesn't depend on timing, but how far should_stop lets the loop get does.
+        timing_matters = self.shuffles_records or (self.should_stop and self.coordinator)
+        found = {"threads": self.threads > 1, "pace": timing_matters and self.schedule != "settled", "seed": unseeded}
+        return [doubt for doubt, holds in found.items() if holds]
+
+    def work(self) -> int:
+        """Return a bound on how many records and names the run moves."""
+        records = self.total * (self.num_epochs or MAX_WORK)
+        if self.max_batches:
+            records = min(records, self.max_batches * self.batch_size * self.fetches + self.capacity + self.threads)
+        epochs = -(-records // self.total) if self.total else self.num_epochs or 2 * self.threads
+        names = epochs * self.list_length if self.reads_files else records
+        return records + min(names + self.producer_capacity, self.list_length * (self.num_epochs or MAX_WORK))
+
+    def _check_data(self) -> None:
+        if not self.files:
+            complaint = "ValueError: string_input_producer requires a non-null input tensor"
+            message = t("files is empty. TensorFlow refuses to build that: {complaint}", complaint=complaint)
+            raise ImpossibleSettings(message, {"files": (6, 6)})
+        if self.total > MAX_RECORDS:
+            raise InputError(
+                t("files holds {total:,} records. The limit is {limit:,}.", total=self.total, limit=MAX_RECORDS)
+            )
+        about_files: dict[str, tuple[bool, Any]] = {
+            "files": (None in self.files, tuple(count or 0 for count in self.files)),
+            "damaged_record": (self.damaged_record is not None, None),
+            "empty_file_list": (self.empty_file_list, False),
+        }
+        for name, (faulty, sound) in about_files.items():
+            if faulty and not self.reads_files:
+                message = t(
+                    "{name} describes a fault in files, but {producer} opens none.", name=name, producer=self.producer
+                )
+                raise ImpossibleSettings(message, {name: sound})
+        if self.damaged_record is not None and self.damaged_record >= self.total:
+            message = t("damaged_record must be below the number of records, {total}.", total=self.total)
+            raise ImpossibleSettings(message, {"damaged_record": None})
+
+    def _check_level(self) -> None:
+        capacity, level = self.capacity, self.min_after_dequeue
+        if not self.shuffles_records or capacity > level:
+            return
+        if not self.joins:
+            complaint = f"ValueError: capacity {capacity} must be bigger than min_after_dequeue {level}."
+        elif capacity == level:
+            complaint = "ZeroDivisionError: float division by zero"
+        else:
+            complaint = f"InvalidArgumentError: min_after_dequeue {level} must be < capacity {capacity}"
+        message = t(
+            "TensorFlow refuses this: “{complaint}” The queue could never rise above the level, so nothing could "
+            "be drawn. Raise capacity above {level}, or lower min_after_dequeue below {capacity}.",
+            complaint=complaint, level=level, capacity=capacity,
+        )  # fmt: skip
+        raise ImpossibleSettings(message, {"min_after_dequeue": capacity // 2})
+
+    def _check_size(self) -> None:
+        if self.num_epochs is None and self.max_batches is None:
+            message = t("With neither num_epochs nor max_batches, the run would never end. Set one of them.")
+            raise ImpossibleSettings(message, {"max_batches": 20})
+        if self.work() > MAX_WORK:
+            raise InputError(
+                t(
+                    "This run would move about {work:,} records and names. The limit is {limit:,}. "
+                    "Lower max_batches, num_epochs, batch_size or capacity.",
+                    work=self.work(), limit=MAX_WORK,
+                )
+            )  # fmt: skip
+
+
+FIELDS: tuple[Field, ...] = tuple(each.metadata["describe"](each.name) for each in fields(Scenario))
