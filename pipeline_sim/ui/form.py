@@ -106,7 +106,8 @@ class Form:
                 st.selectbox(label, list(labels), format_func=labels.__getitem__, **options)
             case Number():
                 _put(key, float(value))
-                st.number_input(label, float(field.low), float(field.high), step=field.step, format="%g", **options)
+                bounds = float(field.low), float(field.high)
+                st.number_input(label, *bounds, step=float(field.step), format="%g", **options)
             case Whole() if abs(value or 0) <= _LARGEST_IN_BROWSER:
                 if field.if_none:
                     options |= {"value": None, "placeholder": str(field.if_none)}
