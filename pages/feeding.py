@@ -1,5 +1,15 @@
-from pipeline_sim.link import Settings
-from pipeline_sim.ui.page import frame
+import streamlit as st
 
-with frame("feeding", Settings(())):
-    pass
+from pipeline_sim.ui.feeding import sections
+from pipeline_sim.ui.feeding.settings import SETTINGS, setup_of
+from pipeline_sim.ui.page import frame
+from pipeline_sim.words import t
+
+title = t("Keeping the trainer fed")
+with frame(title, SETTINGS) as page:
+    with st.sidebar:
+        sections.controls(page.form)
+    setup = setup_of(page.form.values)
+    sections.comparison(page, setup, title)
+    sections.queue_size(page.form, setup)
+    sections.todays_loaders()

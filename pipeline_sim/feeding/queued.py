@@ -1,0 +1,72 @@
+"""Threads that fill a shuffle queue while the trainer empties it.
+
+Timing depends only on how many records have gone in and out, not on which. So the queue's rules come down to two:
+
+- The k-th record can go in once the (k - capacity)-th has come out.
+- The k-th record can come out once the (k + min_after_dequeue)-th has gone in, or the queue has closed.
+
+Each rule looks only backwards, so one pass over the records settles every time, with no list of events.
+"""
+
+from heapq import heappop, heapreplace
+from itertools import chain
+
+import numpy as np
+
+from pipeline_sim.feeding.costs import Costs
+from pipeline_sim.feeding.schedule import Schedule, batch_ends
+from pipeline_sim.feeding.setup import Setup
+
+_NONE = -1
+
+
+def queued(setup: Setup, costs: Costs, *, readers: int, capacity: int) -> Schedule:
+    """Run `setup.num_threads` threads, which share one reader or have one each."""
+    # The loop runs once a record, and plain lists and local names keep it quick.
+    reading, preprocessing = (costs.open + costs.read).tolist(), costs.preprocess.tolist()
+    training, batch_size, level = costs.train.tolist(), setup.batch_size, setup.min_after_dequeue
+    thread_of, begun, handed = [0] * setup.examples, [0.0] * setup.examples, [0.0] * setup.examples
+
+    filename_queue = iter(costs.files)
+    next_records = [chain.from_iterable(filename_queue) for _ in range(readers)]
+    reader_free = [0.0] * readers
+    enqueued = 0
+    dequeued: list[float] = []
+    trainer_free = 0.0
+
+    def dequeue(allowed: float) -> None:
+        """A waiting batch takes each record as soon as it may, and the last one starts the step."""
+        nonlocal trainer_free
+        if allowed > trainer_free:
+            trainer_free = allowed
+        dequeued.append(trainer_free)
+        if len(dequeued) % batch_size == 0:
+            trainer_free += training[len(dequeued) // batch_size - 1]
+
+    # Each thread, by when its record is ready. That is also the order in which waiting enqueues go in.
+    hands = [(0.0, thread, _NONE) for thread in range(setup.num_threads)]
+    while hands:
+        now, thread, record = hands[0]
+        if record != _NONE:
+            if enqueued >= capacity and (room := dequeued[enqueued - capacity]) > now:
+                now = room  # it waits with the record in hand
+            handed[record] = now
+            enqueued += 1
+            if enqueued > level:
+                dequeue(now)
+        reader = thread % readers
+        record = next(next_records[reader], _NONE)
+        if record == _NONE:
+            heappop(hands)
+            continue
+        if reader_free[reader] > now:
+            now = reader_free[reader]  # a reader serves one thread at a time
+        thread_of[record], begun[record] = thread, now
+        reader_free[reader] = now = now + reading[record]
+        heapreplace(hands, (now + preprocessing[record], thread, record))
+
+    closed = max(handed)
+    for _ in range(enqueued - len(dequeued)):
+        dequeue(closed)
+    out = np.array(dequeued)
+    return Schedule(costs, np.array(thread_of), np.array(begun), np.array(handed), out[batch_ends(setup) - 1], out)

@@ -1,0 +1,82 @@
+"""A close-up of a run: what each thread is doing in each thin slice of time."""
+
+from enum import StrEnum
+
+import numpy as np
+
+from pipeline_sim.feeding.costs import Times
+from pipeline_sim.feeding.schedule import Schedule
+from pipeline_sim.feeding.setup import Setup, Way
+
+_GOLDEN_RATIO = (1 + 5**0.5) / 2
+
+
+class Doing(StrEnum):
+    """One letter a slice."""
+
+    NOTHING = "."
+    OPENING = "o"
+    READING = "r"
+    PREPROCESSING = "p"
+    WAITING_FOR_READER = "w"
+    WAITING_FOR_ROOM = "f"
+    TRAINING = "t"
+    TRAINING_NEXT = "T"  # every other step, so that two in a row can be told apart
+    IDLE = "i"
+
+
+class Moment(StrEnum):
+    """Where a close-up is taken. The values appear in links."""
+
+    FIRST_BATCH = "first_batch"
+    MID_RUN = "mid_run"
+    LONGEST_WAIT = "longest_wait"
+
+
+def window(schedule: Schedule, moment: Moment, length: float) -> tuple[float, float]:
+    """Return the start and end of a close-up. It grows beyond `length` to fit a long wait."""
+    if moment is Moment.FIRST_BATCH:
+        middle = schedule.step_start[0]
+    elif moment is Moment.LONGEST_WAIT and schedule.waits.any():
+        step = np.argmax(schedule.waits)
+        middle, length = schedule.step_end[step] + schedule.waits[step] / 2, max(length, 3 * schedule.waits[step])
+    else:
+        middle = schedule.step_start[len(schedule.step_start) // 2]
+    start = max(0, min(middle - length / 2, schedule.total - length))
+    return float(start), float(min(start + length, schedule.total))
+
+
+def rows(setup: Setup, way: Way, schedule: Schedule, start: float, end: float, slices: int) -> list[str]:
+    """Return a row of `Doing` letters for each thread that loads, and then one for the trainer."""
+    # Looking at the middle of every slice could fall into step with a steady run, and see only one part of it.
+    index = np.arange(slices)
+    times = start + (index + (index + 0.5) * _GOLDEN_RATIO % 1) * (end - start) / slices
+    threads = range(setup.num_threads if way.has_queue else 1)
+    return [*(_loader_row(way, schedule, thread, times) for thread in threads), _trainer_row(schedule, times)]
+
+
+def _loader_row(way: Way, schedule: Schedule, thread: int, times: Times) -> str:
+    records = np.flatnonzero(schedule.thread == thread)  # a thread meets its records in order
+    if not len(records):
+        return Doing.NOTHING * len(times)
+    done = np.searchsorted(schedule.handed[records], times, "right")
+    record, costs = records[np.minimum(done, len(records) - 1)], schedule.costs
+    since = times - schedule.begun[record]
+    opened = costs.open[record]
+    read = opened + costs.read[record]
+    cases = (
+        (done == len(records), Doing.NOTHING),
+        (since < 0, Doing.WAITING_FOR_READER if way.has_queue else Doing.NOTHING),
+        (since < opened, Doing.OPENING),
+        (since < read, Doing.READING),
+        (since < read + costs.preprocess[record], Doing.PREPROCESSING),
+    )
+    letters = np.select([when for when, _ in cases], [ord(doing) for _, doing in cases], ord(Doing.WAITING_FOR_ROOM))
+    return letters.astype(np.uint8).tobytes().decode()
+
+
+def _trainer_row(schedule: Schedule, times: Times) -> str:
+    step = np.searchsorted(schedule.step_start, times, "right") - 1
+    busy = (step >= 0) & (times < schedule.step_end[step])
+    training = np.where(step % 2, ord(Doing.TRAINING_NEXT), ord(Doing.TRAINING))
+    return np.where(busy, training, ord(Doing.IDLE)).astype(np.uint8).tobytes().decode()

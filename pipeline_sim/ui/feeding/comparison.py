@@ -1,0 +1,56 @@
+"""Draws the comparison and the queue sizes for a set-up, on any page."""
+
+from collections.abc import Callable
+from itertools import product
+from typing import Any
+
+import streamlit as st
+
+from pipeline_sim.feeding import Setup, Way
+from pipeline_sim.feeding.timeline import Moment
+from pipeline_sim.ui import component, offline
+from pipeline_sim.ui.feeding.drawing import comparison_data, margins_data
+from pipeline_sim.words import language
+
+_COMPARISON = "../feeding/view/comparison.js"
+_MARGINS = "../feeding/view/margins.js"
+# The view's steps: every way at every moment.
+_STEPS = list(product(Way, Moment))
+
+
+def show_comparison(
+    setup: Setup,
+    *,
+    key: str = "feeding",
+    way: Way = Way.ONE_READER,
+    moment: Moment = Moment.MID_RUN,
+    on_pick: Callable[[Way, Moment], None] | None = None,
+) -> None:
+    """Draw the answer, the ways side by side, and a close-up of one. The browser handles picks by itself."""
+
+    def picked(step: Any) -> None:
+        if on_pick and type(step) is int and 0 <= step < len(_STEPS):
+            on_pick(*_STEPS[step])
+
+    data = _comparison(setup, language.get()) | {"reportsPicks": on_pick is not None}
+    component.show(_COMPARISON, data, key=key, step=_STEPS.index((way, moment)), on_message=picked)
+
+
+def show_margins(setup: Setup, *, key: str = "feeding-margins") -> None:
+    """Draw the trainer's idle time and the memory, for several sizes of the queue with one reader."""
+    component.show(_MARGINS, _margins(setup, language.get()), key=key)
+
+
+def comparison_file(setup: Setup, way: Way, moment: Moment, title: str) -> str:
+    """Return the comparison as one HTML file."""
+    return offline.page(_COMPARISON, _comparison(setup, language.get()), title, _STEPS.index((way, moment)))
+
+
+@st.cache_resource(max_entries=64, show_spinner=False)
+def _comparison(setup: Setup, language_code: str) -> dict[str, Any]:
+    return comparison_data(setup)
+
+
+@st.cache_resource(max_entries=64, show_spinner=False)
+def _margins(setup: Setup, language_code: str) -> dict[str, Any]:
+    return margins_data(setup)

@@ -1,0 +1,110 @@
+"""The parts of the feeding page, from top to bottom."""
+
+import html
+
+import streamlit as st
+
+from pipeline_sim.feeding import Setup, Way
+from pipeline_sim.feeding.timeline import Moment
+from pipeline_sim.link import PRESET
+from pipeline_sim.ui.feeding.comparison import comparison_file, show_comparison, show_margins
+from pipeline_sim.ui.feeding.settings import PRESETS
+from pipeline_sim.ui.form import Form
+from pipeline_sim.ui.page import Page
+from pipeline_sim.words import Text, t
+
+_IN_VIEW = ("read_ms", "preprocess_ms", "train_ms", "num_threads")
+_FOLDED = (
+    (Text("Data and files"), ("open_ms", "records", "num_epochs", "batch_size", "record_kb")),
+    (Text("Example queue"), ("margin", "min_after_dequeue", "capacity")),
+    (Text("Stalls and jitter"), ("stall_percent", "stall_ms", "jitter_percent", "seed")),
+)
+
+
+def controls(form: Form) -> None:
+    """Draw the few settings that the preset is about, and fold the rest."""
+    preset = PRESETS[form[PRESET]]
+    form.show(PRESET)
+    if form.visible(PRESET):
+        st.caption(str(preset.advice))
+    for name in (*preset.unfolds, *_IN_VIEW):
+        _setting(form, name)
+    for title, names in _FOLDED:
+        if folded := [name for name in names if name not in preset.unfolds and form.visible(name)]:
+            with st.expander(str(title)):
+                for name in folded:
+                    _setting(form, name)
+
+
+def _setting(form: Form, name: str) -> None:
+    form.show(name, disabled=name == "margin" and form["capacity"] is not None)
+
+
+def comparison(page: Page, setup: Setup, title: str) -> None:
+    form = page.form
+    way, moment = Way(form["way"]), Moment(form["moment"])
+    show_comparison(
+        setup,
+        way=way,
+        moment=moment,
+        on_pick=lambda way, moment: form.change({"way": way.value, "moment": moment.value}),
+    )
+    st.caption(
+        t(
+            "This is a model on a virtual clock, not a measurement. It gives every thread a core of its own and lets "
+            "readers share a disk for free. Idle time and examples per second count from the first batch."
+        )
+    )
+    page.keepsakes.append(
+        lambda: st.download_button(
+            t("Save this comparison as one HTML file"),
+            comparison_file(setup, way, moment, title),
+            "feeding.html",
+            "text/html",
+            on_click="ignore",
+            icon=":material/download:",
+        )
+    )
+
+
+def queue_size(form: Form, setup: Setup) -> None:
+    _heading(t("What a bigger queue buys"))
+    if setup.capacity is None:
+        figures = f"{setup.min_after_dequeue} + ({setup.num_threads} + {setup.margin}) × {setup.batch_size}"
+        formula = f"capacity = min_after_dequeue + (num_threads + margin) × batch_size = {figures}"
+        st.code(f"{formula} = {setup.queue_capacity}", language=None, wrap_lines=True)
+    if setup.uneven or setup.capacity:
+        st.markdown(t("Records saved up above min_after_dequeue keep the trainer busy when loading falls behind."))
+        show_margins(setup)
+        return
+    st.markdown(t("Spare room is for slow spells. These costs are steady, so there are none to save up for."))
+    if form.visible(PRESET):
+        st.button(t("Try uneven reads"), icon=":material/waves:", on_click=form.replace, args=({PRESET: "uneven"},))
+
+
+def todays_loaders() -> None:
+    _heading(t("The same ideas in tf.data and PyTorch"))
+    tf_data, pytorch = st.columns(2, border=True)
+    tf_data.markdown(
+        t(
+            "**tf.data**\n\n"
+            "- `prefetch(n)` after `batch` is the spare room in the queue: n batches load while the trainer works.\n"
+            "- `map` with `num_parallel_calls` is threads on one reader.\n"
+            "- `interleave` with `num_parallel_calls` is a reader per thread.\n"
+            "- `cache()` is preloading, done during the first epoch."
+        )
+    )
+    pytorch.markdown(
+        t(
+            "**PyTorch's DataLoader**\n\n"
+            "- `num_workers=0` takes turns, like feed_dict.\n"
+            "- `num_workers=N` is a reader per thread, but each worker is a process that makes whole batches.\n"
+            "- `prefetch_factor` is the spare room: that many batches for each worker.\n"
+            "- `TensorDataset` is preloading."
+        )
+    )
+
+
+def _heading(text: str) -> None:
+    # Streamlit's own subheading is larger than the page's title.
+    st.html(f'<h2 style="margin: 1rem 0 0; padding: 0; font-size: 1.2rem">{html.escape(text)}</h2>')

@@ -1,0 +1,91 @@
+import { h, icon } from "../../player/common/dom.js";
+import { savePicture } from "../../player/common/snapshot.js";
+import { t } from "../../player/common/words.js";
+import { levelChart } from "./level.js";
+import { timeline } from "./timeline.js";
+import { wayList } from "./ways.js";
+
+/**
+ * @typedef {object} Way One way of feeding, with its words and figures ready to show.
+ * @property {string} id
+ * @property {string} name
+ * @property {string} summary
+ * @property {string} headline
+ * @property {string} verdict
+ * @property {boolean} healthy Whether the trainer is the bottleneck.
+ * @property {number[]} parts Milliseconds before the first batch, in training, and idle.
+ * @property {string} total
+ * @property {string[]} figures
+ * @property {import("./timeline.js").CloseUp[]} closeUps One for each moment.
+ * @property {import("./level.js").Level} level
+ */
+
+/** @typedef {{job: string, ways: Way[], moments: {id: string, name: string}[], reportsPicks?: boolean}} Comparison */
+
+/**
+ * A step is a way at a moment: way × the number of moments + moment.
+ * @param {Comparison} data
+ * @param {import("../../player/common/host.js").Host} host
+ */
+export function mount({ job, ways, moments, reportsPicks }, host) {
+  const { memory, root, signal } = host;
+  const wayNow = () => Math.floor(memory.step / moments.length);
+  const momentNow = () => memory.step % moments.length;
+
+  /** @param {number} way @param {number} moment */
+  function pick(way, moment) {
+    memory.step = way * moments.length + moment;
+    draw();
+    if (reportsPicks) host.send?.(memory.step);
+  }
+
+  function draw() {
+    const way = ways[wayNow()];
+    const closeUp = way.closeUps[momentNow()];
+    answer.classList.toggle("starved", !way.healthy);
+    answer.replaceChildren(h("strong", {}, way.headline), " ", h("span", {}, way.verdict));
+    list.radios[wayNow()].checked = true;
+    momentButtons.forEach((button, index) => {
+      button.ariaPressed = String(index === momentNow());
+    });
+    title.replaceChildren(way.name);
+    charts.replaceChildren(timeline(closeUp, way.level.floor !== null), levelChart(way.level, closeUp));
+  }
+
+  const answer = h("p", { class: "narration answer", "aria-live": "polite" });
+  const list = wayList(ways, job, (way) => pick(way, momentNow()));
+  const title = h("h2");
+  const charts = h("div", { class: "charts" });
+  const momentButtons = moments.map(({ name }, moment) =>
+    h("button", { class: "button", onclick: () => pick(wayNow(), moment) }, name),
+  );
+  const save = tool("camera", t("Save picture"), () => savePicture(root, picture, "feeding.png"));
+  const present = tool("expand", t("Full screen"), () =>
+    document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen(),
+  );
+  present.hidden = !document.fullscreenEnabled;
+  const choices = h("div", { class: "moments", role: "group", "aria-label": t("Moment to look at") }, ...momentButtons);
+  const detail = h("div", { class: "detail" }, h("div", { class: "bar" }, title, choices, save, present), charts);
+  const picture = h("div", { class: "feeding" }, answer, list.element, detail);
+  root.append(picture);
+  draw();
+
+  // A clicker goes through the ways. Outside full screen its keys are needed to scroll the page.
+  /** @param {KeyboardEvent} event */
+  function onClicker(event) {
+    const by = { PageUp: -1, PageDown: 1 }[event.key];
+    if (!by || !root.matches(":fullscreen")) return;
+    event.preventDefault();
+    if (ways[wayNow() + by]) pick(wayNow() + by, momentNow());
+  }
+  document.addEventListener("keydown", onClicker, { signal });
+}
+
+/**
+ * @param {Parameters<typeof icon>[0]} name
+ * @param {string} label
+ * @param {() => void} onclick
+ */
+function tool(name, label, onclick) {
+  return h("button", { class: "button", "aria-label": label, title: label, onclick }, icon(name));
+}
