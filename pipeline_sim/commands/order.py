@@ -1,0 +1,42 @@
+"""`order`: print the order in which a data loader delivers records."""
+
+import argparse
+import json
+from pathlib import Path
+
+from pipeline_sim import jsonfile
+from pipeline_sim.errors import InputError, quoted
+from pipeline_sim.shuffle.loaders import Delivery, Loader, make_loader
+from pipeline_sim.words import t
+
+KEYS = ("loader", "params", "files")
+RECORDED_KEYS = ("version", "order")  # so that a recorded case can be given as it is
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="LOADER.json", help="an object with loader, params and files")
+    parser.add_argument("--json", action="store_true", help="print one JSON object instead of a table")
+
+
+def execute(options: argparse.Namespace) -> None:
+    document = jsonfile.load(options.file)
+    for key in document:
+        if key not in KEYS + RECORDED_KEYS:
+            raise InputError(t("{name} is not one of loader, params and files.", name=quoted(key)))
+    for key in "loader", "files":
+        if key not in document:
+            raise InputError(t("{name} must be given.", name=key))
+    loader = make_loader(document["loader"], document.get("params", {}))
+    delivery = loader.deliver(document["files"])
+    if options.json:
+        exact = loader.why_inexact is None
+        print(json.dumps({"order": delivery.records.tolist(), "matches": loader.version, "exact": exact}))
+    else:
+        _print_table(loader, delivery)
+
+
+def _print_table(loader: Loader, delivery: Delivery) -> None:
+    print(loader.fidelity)
+    print(f"{'position':>8}  {'epoch':>5}  {'record':>8}")
+    rows = enumerate(zip(delivery.epochs.tolist(), delivery.records.tolist(), strict=True))
+    print("".join(f"{position:8}  {epoch:5}  {record:8}\n" for position, (epoch, record) in rows), end="")

@@ -1,0 +1,45 @@
+"""The order in which loaders deliver records, at real size, and how well it is mixed.
+
+>>> data = Dataset.described(records=5000, files=10, classes=10, arrangement="sorted")
+>>> run(data, TfData(buffer_size=100, batch_size=50)).measures.grade
+'poorly'
+>>> advise(data, TfData(batch_size=50), budget=5_000_000).more_readers.loader.cycle_length
+10
+"""
+
+from pipeline_sim.shuffle.advisor import Advice, Plan, advise
+from pipeline_sim.shuffle.dataset import Dataset
+from pipeline_sim.shuffle.loaders import (
+    HuggingFace,
+    Loader,
+    NoShuffle,
+    PerfectShuffle,
+    Queue,
+    TfData,
+    Torch,
+    WebDataset,
+    make_loader,
+)
+from pipeline_sim.shuffle.measures import Measures, Run, measure, run
+from pipeline_sim.shuffle.sweeps import sweep
+
+__all__ = [
+    "Advice",
+    "Dataset",
+    "HuggingFace",
+    "Loader",
+    "Measures",
+    "NoShuffle",
+    "PerfectShuffle",
+    "Plan",
+    "Queue",
+    "Run",
+    "TfData",
+    "Torch",
+    "WebDataset",
+    "advise",
+    "make_loader",
+    "measure",
+    "run",
+    "sweep",
+]

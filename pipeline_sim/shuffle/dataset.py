@@ -1,0 +1,110 @@
+"""The data to be shuffled, as far as order is concerned: how it is split into files, and each record's class."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pipeline_sim.errors import InputError
+from pipeline_sim.fields import Choice, Whole
+from pipeline_sim.formats.datafile import DataFile
+from pipeline_sim.shuffle import limits
+from pipeline_sim.words import Text, t
+
+RECORDS = Whole("records", 50_000, 1, limits.RECORDS, label=Text("Records in all"))
+FILES = Whole("files", 5, 1, limits.FILES, label=Text("Files"), hint=Text("The records are split evenly among them."))
+CLASSES = Whole("classes", 10, 1, limits.CLASSES, label=Text("Classes"))
+RECORD_BYTES = Whole(
+    "record_bytes",
+    3073,
+    1,
+    10**10,
+    label=Text("Bytes in a record"),
+    hint=Text("Its size while it waits in the buffer."),
+)
+ARRANGEMENT = Choice(
+    "arrangement",
+    "sorted",
+    {"mixed": Text("Already mixed"), "sorted": Text("Sorted by class"), "per_file": Text("One class per file")},
+    label=Text("Order on disk"),
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Equal datasets hash alike, so that results can be cached."""
+
+    files: tuple[int, ...]  # records in each
+    labels: NDArray[np.int16]  # numbered from 0 without gaps
+    record_bytes: int
+
+    @classmethod
+    def described(
+        cls, records: int, files: int, classes: int, arrangement: str = "sorted", record_bytes: int = 3073
+    ) -> Self:
+        """Make up data with classes of equal size, in files of equal size."""
+        described = {RECORDS: records, FILES: files, CLASSES: classes, RECORD_BYTES: record_bytes}
+        for field, value in described.items():
+            field.check(value)
+        ARRANGEMENT.check(arrangement)
+        for field in FILES, CLASSES:
+            if described[field] > records:
+                raise InputError(t("{name} can't be more than records, {count:,}.", name=field.name, count=records))
+        sizes = tuple(records // files + (number < records % files) for number in range(files))
+        if arrangement == "per_file":
+            if files < classes:
+                raise InputError(t("One class per file needs at least {count:,} files.", count=classes))
+            return cls(sizes, np.repeat((np.arange(files) % classes).astype(np.int16), sizes), record_bytes)
+        in_order = cls(sizes, (np.arange(records) * classes // records).astype(np.int16), record_bytes)
+        return in_order.shuffled_once() if arrangement == "mixed" else in_order
+
+    @classmethod
+    def from_files(cls, files: Sequence[DataFile]) -> Self:
+        """Take the labels of real files. If any has none, each file counts as a class."""
+        files = [file for file in files if len(file.examples)]
+        if not files:
+            raise InputError(t("files must hold at least one record."))
+        sizes = tuple(len(file.examples) for file in files)
+        limits.checked_files(sizes, epochs=1)
+        labelled = [file.labels for file in files if file.labels is not None]
+        labels = np.concatenate(labelled) if len(labelled) == len(files) else np.repeat(np.arange(len(files)), sizes)
+        classes, numbered = np.unique(labels, return_inverse=True)
+        if len(classes) > limits.CLASSES:
+            words = {"count": len(classes), "limit": limits.CLASSES}
+            raise InputError(t("The files have {count:,} different labels, and the limit is {limit:,}.", **words))
+        sample = [len(file.examples[index].raw) for file in files[:20] for index in range(min(20, len(file.examples)))]
+        return cls(sizes, numbered.astype(np.int16), max(1, round(sum(sample) / len(sample))))
+
+    @property
+    def records(self) -> int:
+        return len(self.labels)
+
+    @cached_property
+    def classes(self) -> int:
+        return int(self.labels.max()) + 1
+
+    def file_of(self, records: NDArray[np.integer]) -> NDArray[np.intp]:
+        return np.searchsorted(np.cumsum(self.files), records, side="right")
+
+    def shuffled_once(self) -> Self:
+        """Return the data as it would be after rewriting the files in a random order."""
+        # A stream of its own: with a plain small seed, a loader using the same one would undo or repeat this order.
+        generator = np.random.default_rng(np.random.SeedSequence(0, spawn_key=(1,)))
+        return type(self)(self.files, generator.permutation(self.labels), self.record_bytes)
+
+    def sorted_by_class(self) -> Self:
+        return type(self)(self.files, np.sort(self.labels), self.record_bytes)
+
+    @cached_property
+    def _identity(self) -> tuple[object, ...]:
+        return self.files, hashlib.sha256(self.labels.tobytes()).digest(), self.record_bytes
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Dataset) and self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return hash(self._identity)

@@ -1,0 +1,111 @@
+"""What every loader has in common."""
+
+import dataclasses
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pipeline_sim.errors import InputError
+from pipeline_sim.fields import Field, Switch, Whole
+from pipeline_sim.shuffle import limits
+from pipeline_sim.shuffle.buffers import Integers
+from pipeline_sim.words import Text, t
+
+SEED = Whole("seed", 1, 0, 2**63 - 1, label=Text("Seed"), hint=Text("Another seed gives another random order."))
+EPOCHS = Whole("epochs", 1, 1, limits.EPOCHS, label=Text("Epochs"), hint=Text("Passes over all the data."))
+BATCH_SIZE = Whole(
+    "batch_size", 32, 1, limits.BUFFER, label=Text("Batch size"), hint=Text("Records in one training step.")
+)
+SHUFFLE_FILES = Switch(
+    "shuffle_files", False, label=Text("Shuffle the file names"), hint=Text("Open the files in a new order each epoch.")
+)
+BUFFER_HINT = Text("Records held in memory. Each one that leaves is picked at random from among them.")
+READERS_HINT = Text("Files that are read side by side.")
+
+
+def setting(field: Field) -> Any:
+    """Declare a loader's attribute, so that one description gives its default, its check and its widget."""
+    return dataclasses.field(default=field.default, metadata={"field": field})
+
+
+@dataclass(frozen=True, eq=False)
+class Delivery:
+    """What a loader hands to the trainer, all epochs one after another."""
+
+    records: Integers  # numbered from 0 across the files in listed order
+    epochs: NDArray[np.uint8]  # the epoch in which each was read
+    read_first: int  # records read from disk before the first batch is ready
+
+
+@dataclass(frozen=True, kw_only=True)
+class Loader(ABC):
+    """A library's input pipeline with its settings, which have the library's own names."""
+
+    name: ClassVar[str]  # in JSON and in links
+    title: ClassVar[Text | str]
+    version: ClassVar[str] = ""  # the release whose order it matches
+    buffer_setting: ClassVar[str] = ""  # the attribute that sizes the shuffle buffer, if there is one
+    readers_setting: ClassVar[str] = ""  # the attribute that says how many files are read side by side
+
+    seed: int = setting(SEED)
+    epochs: int = setting(EPOCHS)
+    batch_size: int = setting(BATCH_SIZE)
+
+    def __post_init__(self) -> None:
+        for name, field in self.fields().items():
+            field.check(getattr(self, name))
+
+    @classmethod
+    def fields(cls) -> dict[str, Field]:
+        return {entry.name: entry.metadata["field"] for entry in dataclasses.fields(cls)}
+
+    def deliver(self, files: Sequence[int]) -> Delivery:
+        """Run over files with these numbers of records."""
+        sizes = limits.checked_files(files, self.epochs)
+        total = int(sizes.sum())
+        if total == 0:
+            raise InputError(t("files must hold at least one record."))
+        tickets, read_first = self._tickets(sizes)
+        epochs = tickets // total
+        return Delivery(tickets - epochs * total, epochs.astype(np.uint8), min(read_first, total * self.epochs))
+
+    @abstractmethod
+    def _tickets(self, files: Integers) -> tuple[Integers, int]:
+        """Return the order as tickets (see `reading.py`), and how many records the first batch waits for."""
+
+    @abstractmethod
+    def memory(self, records: int, record_bytes: int) -> int:
+        """Return the most bytes that shuffling holds at once, for data of this size."""
+
+    def code(self) -> str:
+        """Return Python that reads `paths` with the real library and calls `train(batch)`. Yardsticks have none."""
+        return ""
+
+    @property
+    def why_inexact(self) -> Text | None:
+        """Say why the real library may give another order for the same seed, if it may."""
+        return None
+
+    @property
+    def fidelity(self) -> Text:
+        if self.why_inexact:
+            return Text("One possible order in {version}: {reason}.", version=self.version, reason=self.why_inexact)
+        return Text("The exact order of {version}.", version=self.version)
+
+    @property
+    def epochs_overlap(self) -> bool:
+        return False
+
+    def changed(self, **settings: Any) -> Self:
+        return dataclasses.replace(self, **settings)
+
+    def with_buffer(self, size: int) -> Self:
+        return self.changed(**{self.buffer_setting: size})
+
+    def with_readers(self, readers: int) -> Self:
+        """Read this many files side by side, in a shuffled order."""
+        return self.changed(**{self.readers_setting: readers})

@@ -1,0 +1,98 @@
+"""tf.data: list_files, interleave, shuffle and repeat."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from pipeline_sim import philox
+from pipeline_sim.fields import Switch, Whole
+from pipeline_sim.shuffle import limits
+from pipeline_sim.shuffle.buffers import Integers, count_to, window_shuffle
+from pipeline_sim.shuffle.loaders.base import BUFFER_HINT, READERS_HINT, SHUFFLE_FILES, Loader, setting
+from pipeline_sim.shuffle.reading import FileList
+from pipeline_sim.words import Text
+
+
+@dataclass(frozen=True, kw_only=True)
+class TfData(Loader):
+    name = "tf.data"
+    title = "tf.data"
+    version = "TensorFlow 2.22"
+    buffer_setting = "buffer_size"
+    readers_setting = "cycle_length"
+
+    buffer_size: int = setting(Whole("buffer_size", 1000, 1, limits.BUFFER, hint=BUFFER_HINT))
+    cycle_length: int = setting(Whole("cycle_length", 1, 1, limits.FILES, hint=READERS_HINT))
+    block_length: int = setting(
+        Whole(
+            "block_length", 1, 1, limits.RECORDS, hint=Text("Records taken from one file before the next has a turn.")
+        )
+    )
+    shuffle_files: bool = setting(SHUFFLE_FILES)
+    repeat_before_shuffle: bool = setting(
+        Switch(
+            "repeat_before_shuffle",
+            False,
+            label=Text("repeat before shuffle"),
+            hint=Text("The buffer then never empties between epochs, so they overlap."),
+        )
+    )
+    reshuffle_each_iteration: bool = setting(
+        Switch("reshuffle_each_iteration", True, hint=Text("Use new random numbers in each epoch."))
+    )
+
+    def _tickets(self, files: Integers) -> tuple[Integers, int]:
+        epochs = [self._read(files, epoch) for epoch in range(self.epochs)]
+        passes = [np.concatenate(epochs)] if self.repeat_before_shuffle else epochs
+        shuffled = [
+            self._shuffle(tickets, self.buffer_size, number, self.reshuffle_each_iteration)
+            for number, tickets in enumerate(passes)
+        ]
+        # The buffer is topped up before each draw, but not from the next pass until this one is over.
+        whole_passes, rest = divmod(self.batch_size - 1, len(passes[0]))
+        return np.concatenate(shuffled), whole_passes * len(passes[0]) + min(self.buffer_size + rest, len(passes[0]))
+
+    def _read(self, files: Integers, epoch: int) -> Integers:
+        order = count_to(len(files))
+        if self.shuffle_files:
+            order = self._shuffle(order, len(files), epoch, reshuffle=True)
+        return FileList.of(files, order, epoch).side_by_side(self.cycle_length, self.block_length, idle_turn=True)
+
+    def _shuffle(self, items: Integers, buffer_size: int, pass_number: int, reshuffle: bool) -> Integers:
+        pair = philox.op_seed(self.seed)
+        if reshuffle:  # each pass is seeded with two words of the op's own stream
+            first, second = philox.words(pair, 2 * pass_number + 2)[-2:].tolist()
+            pair = first, second
+        return window_shuffle(items, philox.words(pair, len(items)), buffer_size)
+
+    @property
+    def epochs_overlap(self) -> bool:
+        return self.repeat_before_shuffle
+
+    def memory(self, records: int, record_bytes: int) -> int:
+        return min(self.buffer_size, records * (self.epochs if self.epochs_overlap else 1)) * record_bytes
+
+    def with_readers(self, readers: int) -> Self:
+        return self.changed(cycle_length=readers, shuffle_files=True)
+
+    def code(self) -> str:
+        shuffle = (
+            f"dataset = dataset.shuffle(\n"
+            f"    {self.buffer_size}, seed={self.seed}, reshuffle_each_iteration={self.reshuffle_each_iteration})"
+        )
+        repeat = f"dataset = dataset.repeat({self.epochs})"
+        first, second = (repeat, shuffle) if self.repeat_before_shuffle else (shuffle, repeat)
+        return f"""\
+import tensorflow as tf
+
+dataset = tf.data.Dataset.list_files(
+    paths, shuffle={self.shuffle_files}, seed={self.seed})
+dataset = dataset.interleave(
+    tf.data.TFRecordDataset,
+    cycle_length={self.cycle_length}, block_length={self.block_length})
+{first}
+{second}
+for batch in dataset.batch({self.batch_size}):
+    train(batch)
+"""

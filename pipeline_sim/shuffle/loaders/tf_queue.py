@@ -1,0 +1,192 @@
+"""TensorFlow 1's queue pipeline: the order that `engine/` gives, without stepping through it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from pipeline_sim import philox
+from pipeline_sim.errors import InputError
+from pipeline_sim.fields import Choice, Switch, Whole
+from pipeline_sim.scenario import Scenario
+from pipeline_sim.shuffle import limits
+from pipeline_sim.shuffle.buffers import Indices, Integers, count_to, draw_from_list, pick, window_shuffle
+from pipeline_sim.shuffle.loaders.base import READERS_HINT, SHUFFLE_FILES, Loader, setting
+from pipeline_sim.shuffle.reading import FileList
+from pipeline_sim.words import Text, t
+
+SPARE_BATCHES = 3  # the CIFAR-10 tutorial's room above min_after_dequeue
+
+TRAINER = Choice(
+    "trainer",
+    "settled",
+    {"settled": Text("Slow"), "eager": Text("Eager")},
+    label=Text("Trainer's pace"),
+    hint=Text("A slow trainer draws from a full queue. An eager one draws from only min_after_dequeue + 1 records."),
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Queue(Loader):
+    name = "queue"
+    title = Text("TensorFlow 1 queue")
+    version = "TensorFlow 2.22 (tf.compat.v1)"
+    buffer_setting = "min_after_dequeue"
+    readers_setting = "readers"
+
+    min_after_dequeue: int = setting(
+        Whole("min_after_dequeue", 1000, 0, limits.BUFFER, hint=Text("Records that must stay behind to be mixed."))
+    )
+    capacity: int = setting(Whole("capacity", 1096, 1, limits.BUFFER, hint=Text("The most records the queue holds.")))
+    readers: int = setting(Whole("readers", 1, 1, limits.READERS, label=Text("Readers"), hint=READERS_HINT))
+    trainer: str = setting(TRAINER)
+    shuffle_files: bool = setting(SHUFFLE_FILES)
+    shuffle: bool = setting(
+        Switch("shuffle", True, label=Text("Shuffle the records"), hint=Text("shuffle_batch if on, batch if off."))
+    )
+    allow_smaller_final_batch: bool = setting(
+        Switch("allow_smaller_final_batch", False, hint=Text("Without this, a last batch that is not full is lost."))
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self._level >= self.capacity:
+            words = {"capacity": self.capacity, "level": self._level}
+            raise InputError(t("capacity, {capacity:,}, must be more than min_after_dequeue, {level:,}.", **words))
+
+    @property
+    def _level(self) -> int:
+        return self.min_after_dequeue if self.shuffle else 0
+
+    @property
+    def _function(self) -> str:
+        return ("shuffle_batch" if self.shuffle else "batch") + ("_join" if self.readers > 1 else "")
+
+    def _tickets(self, files: Integers) -> tuple[Integers, int]:
+        names = FileList.joined(
+            FileList.of(files, self._file_order(len(files), epoch), epoch) for epoch in range(self.epochs)
+        )
+        arrivals = names.side_by_side(self.readers)
+        sizes = self._sizes(names, len(arrivals))
+        left_over = len(arrivals) % self.batch_size
+        last_draw = min(self.batch_size, len(arrivals)) - 1
+        read_first = int(sizes[last_draw]) + last_draw
+        if self.trainer == "settled":
+            read_first = max(read_first, self.capacity + int(self._in_hand(names, count_to(1))[0]))
+        order = self._draw(arrivals, sizes, left_over) if self.shuffle else arrivals
+        return order if self.allow_smaller_final_batch else order[: len(order) - left_over], read_first
+
+    def _file_order(self, count: int, epoch: int) -> Integers:
+        if not self.shuffle_files:
+            return count_to(count)
+        blocks_per_epoch = -(-(count - 1) // philox.WORDS_PER_BLOCK)
+        words = philox.words(philox.op_seed(self.seed), count, epoch * blocks_per_epoch)
+        return window_shuffle(count_to(count), words, count)
+
+    def _sizes(self, names: FileList, total: int) -> Integers:
+        """Return how many records the queue holds at each draw."""
+        # Once the last record is in, the queue closes, which lifts min_after_dequeue, and it drains.
+        remaining = np.arange(total, 0, -1, dtype=np.int32)
+        if self.trainer == "eager":
+            return np.minimum(remaining, self._level + 1)
+
+        # A slow trainer finds the queue full, and draws it down as far as it may.
+        room = self.capacity - self._level
+        draws = count_to(min(self.batch_size, total))
+        starts = np.arange(0, total, len(draws), dtype=np.int32)
+        sizes = np.tile(np.maximum(self.capacity - draws, self._level + 1), (len(starts), 1))
+        if len(draws) > room and self.readers > 1:
+            # Then the records that readers have in hand go in together, as many at a time as there is room for.
+            # Later ones are drawn as they arrive.
+            later = draws[: len(draws) - room]
+            sizes[:, room:] = self._level + np.clip(
+                self._in_hand(names, starts)[:, None] - later, 1, room - later % room
+            )
+        np.minimum(remaining, sizes.ravel()[:total], out=remaining)
+        return remaining
+
+    def _in_hand(self, names: FileList, delivered: Integers) -> Indices:
+        """Count the readers that wait on the full queue with a record: all but those that have run out of files."""
+        return self.readers - np.searchsorted(np.sort(names.last_reads(self.readers)), delivered + self.capacity)
+
+    def _draw(self, arrivals: Integers, sizes: Integers, left_over: int) -> Integers:
+        total = len(arrivals)
+        words = philox.words(philox.op_seed(self.seed), total + left_over)
+        picks = pick(words[:total], sizes)
+        if not (left_over and self.allow_smaller_final_batch):
+            return draw_from_list(arrivals, sizes, picks)
+
+        # A last batch that can't be filled gives back what it has taken, last first, and then draws everything anew.
+        closed_already = self.trainer == "settled" and left_over <= self.capacity
+        closing = total - (left_over if closed_already else min(left_over, self._level))
+        picks[closing:] = sizes[closing:] - 1  # reads out, backwards, what the queue holds as it closes
+        order = draw_from_list(arrivals, sizes, picks)
+        draining = left_over - count_to(left_over)
+        given_back = order[-left_over:][::-1]
+        order[-left_over:] = draw_from_list(given_back, draining, pick(words[closing:][:left_over], draining))
+        return order
+
+    @property
+    def epochs_overlap(self) -> bool:
+        return True
+
+    @property
+    def why_inexact(self) -> Text | None:
+        if self.readers > 1:
+            return Text("several readers race")
+        if self.trainer == "eager" and self.shuffle:
+            return Text("an eager trainer races the reader")
+        return None
+
+    def memory(self, records: int, record_bytes: int) -> int:
+        # Even an eager trainer pauses now and then, and the queue fills.
+        return min(self.capacity, records * self.epochs) * record_bytes
+
+    def with_buffer(self, size: int) -> Self:
+        capacity = min(size + SPARE_BATCHES * self.batch_size, limits.BUFFER)
+        return self.changed(shuffle=True, min_after_dequeue=size, capacity=capacity)
+
+    def with_readers(self, readers: int) -> Self:
+        return self.changed(readers=readers, shuffle_files=True)
+
+    def scenario(self, files: Sequence[int]) -> Scenario:
+        """Return the same pipeline for the step-by-step engine."""
+        return Scenario(
+            files=tuple(files),
+            shuffle=self.shuffle_files,
+            num_epochs=self.epochs,
+            producer_seed=self.seed,
+            batching=self._function,
+            batch_size=self.batch_size,
+            capacity=self.capacity,
+            min_after_dequeue=self._level,
+            seed=self.seed,
+            num_readers=self.readers,
+            allow_smaller_final_batch=self.allow_smaller_final_batch,
+            max_batches=None,
+            schedule=self.trainer,
+        )
+
+    def code(self) -> str:
+        read = "[tf.TFRecordReader().read(names).value]"
+        records = f"[{read}\n           for _ in range({self.readers})]" if self.readers > 1 else read
+        shuffling = f"\n    min_after_dequeue={self.min_after_dequeue}, seed={self.seed}," if self.shuffle else ""
+        slow = self.trainer == "settled" and self.shuffle
+        pause = "\n        time.sleep(1)  # a slow trainer: the queue fills first" if slow else ""
+        imports = "import time\n" if slow else ""
+        return f"""\
+{imports}import tensorflow.compat.v1 as tf
+
+tf.disable_eager_execution()
+names = tf.train.string_input_producer(
+    paths, num_epochs={self.epochs}, shuffle={self.shuffle_files}, seed={self.seed})
+records = {records}
+batch = tf.train.{self._function}(
+    records, batch_size={self.batch_size}, capacity={self.capacity},{shuffling}
+    allow_smaller_final_batch={self.allow_smaller_final_batch})
+
+with tf.train.MonitoredSession() as session:
+    while not session.should_stop():{pause}
+        train(session.run(batch))
+"""

@@ -1,0 +1,104 @@
+"""Small tables that the charts draw. However long the run, none has more than about a thousand rows."""
+
+from itertools import pairwise
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from pipeline_sim.shuffle.dataset import Dataset
+from pipeline_sim.shuffle.measures import Run, full_batches
+
+ColourBy = Literal["class", "file"]
+
+COLOURS = 10  # more classes, files or epochs than this share colours, in groups of neighbours
+GRID = 32
+COLUMNS = 30
+ROWS = 20
+DISTANCE_BINS = 41
+
+
+def positions(run: Run) -> pd.DataFrame:
+    """Count records on a grid of output position (x) against file position (y), as shares of each column."""
+    order, records = run.first_epoch, run.data.records
+    columns, rows = min(GRID, len(order)), min(GRID, records)
+    counts = _counts(_bins(len(order), columns), order.astype(np.int64) * rows // records, columns, rows)
+    column, row = np.nonzero(counts)
+    x, y = _edges(len(order), columns), _edges(records, rows)
+    shares = counts / counts.sum(axis=1, keepdims=True)
+    return pd.DataFrame(
+        {"x": x[column], "x2": x[column + 1], "y": y[row], "y2": y[row + 1], "share": shares[column, row]}
+    )
+
+
+def stream(run: Run, by: ColourBy) -> pd.DataFrame:
+    """Sample the output. Each column is a run of records in the order delivered, to be read from the top down."""
+    order = run.first_epoch
+    rows = min(ROWS, int(np.ceil(np.sqrt(len(order) * ROWS / COLUMNS))))
+    columns = min(COLUMNS, -(-len(order) // rows))
+    edges = _edges(len(order), columns) if len(order) > rows * columns else np.arange(columns + 1) * rows
+    column, row = np.divmod(np.arange(min(len(order), rows * columns)), rows)
+    groups = _groups(run.data, order[edges[column] + row], by)
+    return pd.DataFrame({"x": edges[column], "x2": edges[column + 1], "y": row, "y2": row + 1, "group": groups})
+
+
+def batches(run: Run, by: ColourBy) -> pd.DataFrame:
+    """Stack the shares of each class or file in evenly spaced batches."""
+    every_batch = full_batches(run.first_epoch, run.loader.batch_size)
+    edges = _edges(len(every_batch), min(COLUMNS, len(every_batch)))
+    chosen = every_batch[edges[:-1]]
+    column = np.arange(len(chosen)).repeat(chosen.shape[1])
+    return _stacked(_counts(column, _groups(run.data, chosen.ravel(), by), len(chosen), COLOURS), edges)
+
+
+def distances(run: Run) -> pd.DataFrame:
+    """Count records by how many places later than on disk they come out. Earlier is negative."""
+    order, records = run.first_epoch, run.data.records
+    width = -(-(2 * records - 1) // DISTANCE_BINS) | 1  # odd, so that one bin is centred on "did not move"
+    lowest = -(DISTANCE_BINS * width // 2)
+    counts = np.bincount((np.arange(len(order)) - order - lowest) // width)
+    (used,) = np.nonzero(counts)
+    left = lowest + used * width - 0.5
+    return pd.DataFrame({"x": left, "x2": left + width, "y": 0.0, "y2": counts[used] / len(order)})
+
+
+def epochs(run: Run) -> pd.DataFrame:
+    """Stack the shares of each epoch along the whole output."""
+    read_in, count = run.delivery.epochs, run.loader.epochs
+    columns = min(count * max(1, 2 * COLUMNS // count), len(read_in))  # so that epochs end on a column's edge
+    groups = read_in.astype(np.int32) * min(count, COLOURS) // count
+    return _stacked(_counts(_bins(len(read_in), columns), groups, columns, COLOURS), _edges(len(read_in), columns))
+
+
+def group_names(count: int, first: int = 0) -> list[str]:
+    """Name the colour groups of `count` things that are numbered from `first`."""
+    edges = (_edges(count, min(count, COLOURS)) + first).tolist()
+    return [str(low) if high == low + 1 else f"{low}–{high - 1}" for low, high in pairwise(edges)]
+
+
+def _groups(data: Dataset, records: NDArray[np.integer], by: ColourBy) -> NDArray[np.int64]:
+    numbers, count = (data.labels[records], data.classes) if by == "class" else (data.file_of(records), len(data.files))
+    return numbers.astype(np.int64) * min(count, COLOURS) // count
+
+
+def _edges(length: int, bins: int) -> NDArray[np.int64]:
+    """Return where each bin starts, and the last ends, when position p goes in bin p * bins // length."""
+    return -(-np.arange(bins + 1) * length // bins)
+
+
+def _bins(length: int, bins: int) -> NDArray[np.int32]:
+    return np.arange(bins, dtype=np.int32).repeat(np.diff(_edges(length, bins)))
+
+
+def _counts(column: NDArray[np.integer], row: NDArray[np.integer], columns: int, rows: int) -> NDArray[np.int64]:
+    return np.bincount(column * rows + row, minlength=columns * rows).reshape(columns, rows)
+
+
+def _stacked(counts: NDArray[np.int64], edges: NDArray[np.int64]) -> pd.DataFrame:
+    shares = counts / counts.sum(axis=1, keepdims=True)
+    column, group = np.nonzero(counts)
+    share, top = shares[column, group], shares.cumsum(axis=1)[column, group]
+    return pd.DataFrame(
+        {"x": edges[column], "x2": edges[column + 1], "y": top - share, "y2": top, "group": group, "share": share}
+    )

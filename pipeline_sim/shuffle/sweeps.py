@@ -1,0 +1,71 @@
+"""Mixing against memory, as one setting changes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from pipeline_sim.errors import InputError
+from pipeline_sim.fields import Choice
+from pipeline_sim.shuffle import limits
+from pipeline_sim.shuffle.dataset import Dataset
+from pipeline_sim.shuffle.loaders import Loader, Queue
+from pipeline_sim.shuffle.measures import Measures, measure
+from pipeline_sim.words import Text, t
+
+Progress = Callable[[float], object]  # told what share of the work is done
+
+VARY = Choice(
+    "vary",
+    "buffer",
+    {"buffer": Text("Buffer size"), "capacity": "capacity", "readers": Text("Readers")},
+    label=Text("Setting to vary"),
+)
+POINTS = 9
+
+
+@dataclass(frozen=True)
+class Point:
+    value: int
+    by_seed: tuple[Measures, ...]
+
+
+def setting_name(loader: Loader, vary: str) -> str:
+    """Return the loader's own name for what is varied, or "" if it has no such setting."""
+    capacity = "capacity" if isinstance(loader, Queue) else ""
+    return {"buffer": loader.buffer_setting, "capacity": capacity, "readers": loader.readers_setting}[VARY.check(vary)]
+
+
+def sweep(data: Dataset, loader: Loader, vary: str, seeds: int = 5, progress: Progress | None = None) -> list[Point]:
+    """Measure the loader over the useful range of one setting, with several seeds at each value."""
+    name = setting_name(loader, vary)
+    if not name:
+        raise InputError(t("{loader} has no such setting to vary.", loader=loader.title))
+    low, high = 1, data.records
+    if vary == "readers":
+        high = min(len(data.files), limits.READERS)
+    elif isinstance(loader, Queue) and vary == "capacity":
+        low = loader.min_after_dequeue + 1
+        high = min(max(high, 2 * low), limits.BUFFER)
+    elif data.records > 1000:
+        low = 10
+    values = sorted({low, high} | set(_between(low, high)))
+    points: list[Point] = []
+    for value in values:
+        varied = loader.with_buffer(value) if vary == "buffer" else loader.changed(**{name: value})
+        by_seed = []
+        for number, seeded in enumerate(with_seeds(varied, seeds), 1):
+            by_seed.append(measure(data, seeded))
+            if progress:
+                progress((len(points) + number / seeds) / len(values))
+        points.append(Point(value, tuple(by_seed)))
+    return points
+
+
+def with_seeds(loader: Loader, count: int) -> list[Loader]:
+    """Return the loader with its own seed, and with the next few."""
+    return [loader, *(loader.changed(seed=(loader.seed + step) % 2**63) for step in range(1, count))]
+
+
+def _between(low: int, high: int) -> list[int]:
+    """Return round numbers that are evenly spread on a logarithmic scale."""
+    spread = (low * (high / low) ** (step / (POINTS - 1)) for step in range(1, POINTS - 1))
+    return [value for value in (round(float(f"{value:.2g}")) for value in spread) if low < value < high]
