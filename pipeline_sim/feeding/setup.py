@@ -7,7 +7,7 @@ from pipeline_sim.errors import InputError
 from pipeline_sim.fields import Number, Whole
 from pipeline_sim.words import Text, t
 
-MAX_EXAMPLES = 100_000
+MAX_EXAMPLES = 50_000  # about a second for the whole page
 
 
 class Way(StrEnum):

@@ -22,6 +22,7 @@ class Doing(StrEnum):
     WAITING_FOR_ROOM = "f"
     TRAINING = "t"
     TRAINING_NEXT = "T"  # every other step, so that two in a row can be told apart
+    BEFORE_FIRST_BATCH = "s"
     IDLE = "i"
 
 
@@ -77,6 +78,6 @@ def _loader_row(way: Way, schedule: Schedule, thread: int, times: Times) -> str:
 
 def _trainer_row(schedule: Schedule, times: Times) -> str:
     step = np.searchsorted(schedule.step_start, times, "right") - 1
-    busy = (step >= 0) & (times < schedule.step_end[step])
     training = np.where(step % 2, ord(Doing.TRAINING_NEXT), ord(Doing.TRAINING))
-    return np.where(busy, training, ord(Doing.IDLE)).astype(np.uint8).tobytes().decode()
+    started = np.where(times < schedule.step_end[step], training, ord(Doing.IDLE))
+    return np.where(step < 0, ord(Doing.BEFORE_FIRST_BATCH), started).astype(np.uint8).tobytes().decode()

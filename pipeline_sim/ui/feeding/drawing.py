@@ -21,7 +21,11 @@ def comparison_data(setup: Setup) -> dict[str, Any]:
     return {
         "id": repr(asdict(setup)),
         "job": t("The job: train on {count:,} examples", count=setup.examples),
-        "moments": [{"id": moment, "name": str(name)} for moment, name in wording.MOMENTS.items()],
+        "note": t(
+            "This is a model on a virtual clock, not a measurement. It gives every thread a core of its own and lets "
+            "readers share a disk for free. Idle time and examples per second count from the first batch."
+        ),
+        "moments": [str(wording.MOMENTS[moment]) for moment in Moment],
         "ways": [_way(setup, way, results) for way in Way],
     }
 
@@ -33,7 +37,7 @@ def margins_data(setup: Setup) -> dict[str, Any]:
         if trial.margin is not None:
             name = f"margin = {trial.margin}"
         else:
-            name = t("The least allowed") if trial.capacity == setup.min_after_dequeue + 1 else t("As you set it")
+            name = t("The smallest") if trial.capacity == setup.min_after_dequeue + 1 else t("Your own")
         trials.append(
             {
                 "name": name,

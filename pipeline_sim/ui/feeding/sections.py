@@ -49,12 +49,6 @@ def comparison(page: Page, setup: Setup, title: str) -> None:
         moment=moment,
         on_pick=lambda way, moment: form.change({"way": way.value, "moment": moment.value}),
     )
-    st.caption(
-        t(
-            "This is a model on a virtual clock, not a measurement. It gives every thread a core of its own and lets "
-            "readers share a disk for free. Idle time and examples per second count from the first batch."
-        )
-    )
     page.keepsakes.append(
         lambda: st.download_button(
             t("Save this comparison as one HTML file"),

@@ -20,14 +20,21 @@ import { wayList } from "./ways.js";
  * @property {import("./level.js").Level} level
  */
 
-/** @typedef {{job: string, ways: Way[], moments: {id: string, name: string}[], reportsPicks?: boolean}} Comparison */
+/**
+ * @typedef {object} Comparison
+ * @property {string} job
+ * @property {string} note
+ * @property {Way[]} ways
+ * @property {string[]} moments
+ * @property {boolean} [reportsPicks] Whether the server wants to hear of each pick, to keep it in the link.
+ */
 
 /**
  * A step is a way at a moment: way × the number of moments + moment.
  * @param {Comparison} data
  * @param {import("../../player/common/host.js").Host} host
  */
-export function mount({ job, ways, moments, reportsPicks }, host) {
+export function mount({ job, note, ways, moments, reportsPicks }, host) {
   const { memory, root, signal } = host;
   const wayNow = () => Math.floor(memory.step / moments.length);
   const momentNow = () => memory.step % moments.length;
@@ -56,7 +63,7 @@ export function mount({ job, ways, moments, reportsPicks }, host) {
   const list = wayList(ways, job, (way) => pick(way, momentNow()));
   const title = h("h2");
   const charts = h("div", { class: "charts" });
-  const momentButtons = moments.map(({ name }, moment) =>
+  const momentButtons = moments.map((name, moment) =>
     h("button", { class: "button", onclick: () => pick(wayNow(), moment) }, name),
   );
   const save = tool("camera", t("Save picture"), () => savePicture(root, picture, "feeding.png"));
@@ -66,7 +73,7 @@ export function mount({ job, ways, moments, reportsPicks }, host) {
   present.hidden = !document.fullscreenEnabled;
   const choices = h("div", { class: "moments", role: "group", "aria-label": t("Moment to look at") }, ...momentButtons);
   const detail = h("div", { class: "detail" }, h("div", { class: "bar" }, title, choices, save, present), charts);
-  const picture = h("div", { class: "feeding" }, answer, list.element, detail);
+  const picture = h("div", { class: "feeding" }, answer, list.element, detail, h("p", { class: "note" }, note));
   root.append(picture);
   draw();
 

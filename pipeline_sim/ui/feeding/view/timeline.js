@@ -19,6 +19,7 @@ function activities() {
     w: ["for-reader", t("Waiting for the reader")],
     f: ["for-room", t("Waiting for room in the queue")],
     t: ["training", t("Training")],
+    s: ["starting", t("Before the first batch")],
     i: ["idle", t("Idle")],
   };
 }
@@ -39,7 +40,9 @@ export function timeline({ rows, ticks }, hasQueue) {
     const name = isTrainer ? t("Trainer") : loader;
     const marks = [...row.matchAll(/([a-z])\1*|T+/g)].map((run) => {
       const [mark, meaning] = known[run[0][0].toLowerCase()];
-      const style = `left: ${percent(run.index / row.length)}; width: ${percent(run[0].length / row.length)}`;
+      // The sliver of overlap closes the hairlines that rounding leaves between neighbours.
+      const width = `calc(${percent(run[0].length / row.length)} + 0.1px)`;
+      const style = `left: ${percent(run.index / row.length)}; width: ${width}`;
       return h("i", { class: `mark ${mark}`, style, title: meaning });
     });
     const shares = shown.flatMap((letter) => {

@@ -1,0 +1,100 @@
+import json
+
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+from streamlit.testing.v1 import AppTest
+
+from pipeline_sim.feeding import Bottleneck, Setup, Way, compare
+from pipeline_sim.feeding.setup import FIELDS
+from pipeline_sim.ui.feeding import units
+from pipeline_sim.ui.feeding.drawing import comparison_data
+from pipeline_sim.ui.feeding.settings import PRESETS, SETTINGS, setup_of
+from tests.support import ROOT
+
+
+def opened(**query):
+    app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=60).switch_page("pages/feeding.py")
+    app.query_params.update(query)
+    app.run()
+    assert not app.exception
+    return app
+
+
+def views(app):
+    """Return the data of each view but Share."""
+    parcels = [json.loads(component.proto.json) for component in app.get("bidi_component")]
+    return [parcel["data"] for parcel in parcels if parcel["data"]["id"] != "share"]
+
+
+def results(preset, **changes):
+    return compare(setup_of(SETTINGS.defaults(preset) | changes))
+
+
+@pytest.mark.parametrize(
+    ("preset", "bottleneck", "advice"),
+    [
+        ("overlap", Bottleneck.TRAINER, {}),
+        ("preprocessing", Bottleneck.THREADS, {"num_threads": 7}),
+        ("slow_reads", Bottleneck.READER, {"way": Way.MANY_READERS}),
+        ("small_files", Bottleneck.OPENING, {"open_ms": 0}),
+        ("uneven", Bottleneck.CAPACITY, {"margin": 30}),
+        ("slow_start", Bottleneck.FILLING, {"min_after_dequeue": 100}),
+    ],
+)
+def test_each_preset_makes_its_point_and_its_advice_works(preset, bottleneck, advice):
+    way = SETTINGS.defaults(preset)["way"]
+    assert results(preset)[way].bottleneck is bottleneck
+    assert results(preset, **advice)[advice.get("way", way)].bottleneck is Bottleneck.TRAINER
+
+
+def test_preloading_wins_only_with_many_epochs():
+    many, one = results("many_epochs"), results("many_epochs", num_epochs=1)
+    assert min(Way, key=lambda way: many[way].total_ms) is Way.PRELOADED
+    assert one[Way.PRELOADED].total_ms > one[Way.ONE_READER].total_ms
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_each_preset_opens(preset):
+    app = opened(preset=preset)
+    assert not app.error
+    assert [way["id"] for way in views(app)[0]["ways"]] == list(Way)
+    assert len(views(app)) == (2 if preset == "uneven" else 1)
+    assert len(app.number_input) == len(FIELDS)
+
+
+def test_a_bad_value_in_the_link_is_named_and_the_rest_is_used():
+    app = opened(read_ms="fast", num_threads="2")
+    assert "read_ms can't be 'fast'" in app.error[0].value
+    assert len(views(app)[0]["ways"][2]["closeUps"][0]["rows"]) == 3
+
+
+def test_too_much_work_is_refused_and_the_controls_remain():
+    app = opened(records="50000")
+    assert "the limit is 50,000" in app.error[0].value
+    assert not views(app)
+    assert len(app.number_input) == len(FIELDS)
+
+
+@given(st.fixed_dictionaries({field.name: st.sampled_from([field.low, field.default, field.high]) for field in FIELDS}))
+def test_any_extreme_can_be_drawn(values):
+    values |= {"records": min(values["records"], 50), "num_epochs": min(values["num_epochs"], 3)}
+    assume(values["capacity"] is None or values["capacity"] > values["min_after_dequeue"])
+    data = comparison_data(Setup(**values))
+    json.dumps(data, allow_nan=False)
+    for way in data["ways"]:
+        assert max(way["level"]["most"]) <= way["level"]["top"]
+        for close_up in way["closeUps"]:
+            assert 0 <= close_up["from"] < close_up["to"] <= 1
+            assert 2 <= len({label for _, label in close_up["ticks"]}) == len(close_up["ticks"]) <= 8
+
+
+def test_the_drawing_does_not_grow_with_the_records():
+    small, large = (len(json.dumps(comparison_data(Setup(records=records)))) for records in (1000, 10_000))
+    assert large < 1.1 * small
+
+
+def test_figures_are_short():
+    said = [units.duration(0.25), units.duration(7681), units.duration(7.2e6), units.memory(34_812_345)]
+    assert [text.split() for text in said] == [["0.25", "ms"], ["7.68", "s"], ["120", "min"], ["34.8", "MB"]]
+    assert [units.percent(share) for share in (0, 0.001, 0.256)] == ["0%", "<1%", "26%"]
