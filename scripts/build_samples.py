@@ -12,6 +12,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from pipeline_sim.formats import samples
+from pipeline_sim.formats.picture_records import write_tfrecord
 from pipeline_sim.paths import SAMPLE_DATA
 
 # The wheel's file names carry only CIFAR-100's fine label.
@@ -34,6 +36,8 @@ def main() -> None:
         (SAMPLE_DATA / "cifar10_sample.bin").write_bytes(b"".join(records(wheel, "cifar10")))
         pairs = zip(COARSE_LABELS, records(wheel, "cifar100"), strict=True)
         (SAMPLE_DATA / "cifar100_sample.bin").write_bytes(b"".join(bytes([coarse]) + rest for coarse, rest in pairs))
+    pictures = [(each.picture, each.label) for each in samples.cifar10().examples if each.picture is not None]
+    (SAMPLE_DATA / "cifar10_sample.tfrecord").write_bytes(write_tfrecord(pictures))
     for stem in ("test", "test2"):
         (SAMPLE_DATA / f"{stem}.txt").write_bytes("".join(f"{stem} line{n}\n" for n in range(1, 7)).encode())
 

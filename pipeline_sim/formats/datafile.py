@@ -35,6 +35,9 @@ class DataFile:
     labels: NDArray[np.int64] | None = None  # every record's label, if the format has labels
     notes: tuple[Text, ...] = ()  # surprises and damage, each with its cause
     damaged: bool = False  # the reader fails with DataLossError after the last of `examples`
+    repaired: "DataFile | None" = None  # the records that the author meant, where the reader yields others
+    shape_unknown: bool = False  # the file holds raw pixels, and doesn't say how to arrange them
+    size: int = 0  # bytes of a TFRecord, after inflating
 
 
 class LazyExamples(Sequence[Example]):

@@ -1,43 +1,33 @@
 """The files in `sample_data/`."""
 
-from collections.abc import Sequence
 from functools import cache
 
-import numpy as np
-
-from pipeline_sim.formats.class_names import CIFAR10_NAMES, CIFAR100_NAMES
-from pipeline_sim.formats.datafile import DataFile, Example
+from pipeline_sim.formats.cifar import CIFAR10, CIFAR100, open_cifar
+from pipeline_sim.formats.datafile import DataFile
+from pipeline_sim.formats.text_lines import open_text
+from pipeline_sim.formats.tfrecord_file import open_tfrecord
 from pipeline_sim.paths import SAMPLE_DATA
-from pipeline_sim.words import Text
 
 
 @cache
 def cifar10() -> DataFile:
-    return _cifar("cifar10_sample.bin", Text("CIFAR-10, binary version"), 1, CIFAR10_NAMES)
+    return open_cifar(*_sample("cifar10_sample.bin"), CIFAR10)
 
 
 @cache
 def cifar100() -> DataFile:
-    return _cifar("cifar100_sample.bin", Text("CIFAR-100, binary version"), 2, CIFAR100_NAMES)
+    return open_cifar(*_sample("cifar100_sample.bin"), CIFAR100)
+
+
+@cache
+def tfrecord() -> DataFile:
+    return open_tfrecord(*_sample("cifar10_sample.tfrecord"), class_names=CIFAR10.class_names)
 
 
 @cache
 def text_files() -> tuple[DataFile, DataFile]:
-    return _text("test.txt"), _text("test2.txt")
+    return open_text(*_sample("test.txt")), open_text(*_sample("test2.txt"))
 
 
-def _cifar(name: str, detected: Text, label_bytes: int, names: Sequence[Text]) -> DataFile:
-    rows = np.fromfile(SAMPLE_DATA / name, np.uint8).reshape(-1, label_bytes + 3072)
-    labels = rows[:, label_bytes - 1].astype(np.int64)
-    pictures = rows[:, label_bytes:].reshape(-1, 3, 32, 32).transpose(0, 2, 3, 1)
-    examples = [
-        Example(index, rows[index].tobytes(), picture=pictures[index], label=label, class_name=names[label])
-        for index, label in enumerate(labels.tolist())
-    ]
-    return DataFile(name, "fixed", detected, examples, labels)
-
-
-def _text(name: str) -> DataFile:
-    lines = (SAMPLE_DATA / name).read_bytes().splitlines()
-    examples = [Example(number, line, line.decode()) for number, line in enumerate(lines, 1)]
-    return DataFile(name, "text", Text("Text in {encoding}", encoding="UTF-8"), examples)
+def _sample(name: str) -> tuple[str, memoryview]:
+    return name, memoryview((SAMPLE_DATA / name).read_bytes())

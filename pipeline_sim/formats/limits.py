@@ -1,0 +1,29 @@
+"""How much data is accepted. Each limit is above what people bring, and is checked before the work is done."""
+
+from pipeline_sim.errors import InputError
+from pipeline_sim.words import Text
+
+MB = 2**20  # as Streamlit counts its upload limit
+MAX_FILE_BYTES = 200 * MB
+MAX_UNPACKED_BYTES = 400 * MB  # for everything that is opened together
+MAX_FILES = 1_000
+MAX_PIXELS = 64_000_000
+MAX_RECORDS = 5_000_000
+MAX_TFRECORDS = 200_000  # lower, because each one is checksummed and parsed
+
+
+def check_records(count: int, limit: int = MAX_RECORDS) -> None:
+    if count > limit:
+        raise InputError(Text("It holds more than the limit of {limit:,} records.", limit=limit))
+
+
+def check_files(count: int) -> None:
+    if count > MAX_FILES:
+        raise InputError(Text("There are more than the limit of {limit:,} files.", limit=MAX_FILES))
+
+
+def check_unpacked(size: int, room: int) -> None:
+    if size > room:
+        raise InputError(
+            Text("Unpacked, the data is larger than the limit of {limit} MB.", limit=MAX_UNPACKED_BYTES // MB)
+        )

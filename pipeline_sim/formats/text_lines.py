@@ -1,0 +1,152 @@
+"""TextLineReader: a record is whatever lies between two LF bytes, less one final CR."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pipeline_sim.formats import encodings
+from pipeline_sim.formats.datafile import DataFile, Example, LazyExamples
+from pipeline_sim.formats.limits import check_records
+from pipeline_sim.formats.reading import Reading
+from pipeline_sim.words import Text
+
+LF, CR = b"\n\r"
+# Control characters would be invisible, so each is shown as its symbol: a CR as ␍.
+_VISIBLE = {code: 0x2400 + code for code in range(32) if chr(code) != "\t"}
+
+
+def read_text(content: memoryview, skip_header_lines: int = 0) -> Reading:
+    data = np.frombuffer(content, np.uint8)
+    line_feeds = _line_feeds(data)
+    starts, ends = np.append(0, line_feeds + 1), np.append(line_feeds, len(data))
+    if len(data):
+        ends -= (ends > starts) & (data[ends - 1] == CR)
+    # What follows the last LF is a record only if something is left of it.
+    count = len(starts) - int(starts[-1] == ends[-1])
+    kept = slice(min(skip_header_lines, count), count)
+    reading = Reading(content, range(1, count + 1)[kept], starts[kept], ends[kept])
+    return replace(reading, notes=tuple(_surprises(reading, skip_header_lines)))
+
+
+def open_text(name: str, content: memoryview, skip_header_lines: int = 0) -> DataFile:
+    """Return the reader's records, each with readable text. If they aren't the author's lines, add those too."""
+    file = _as_read(name, content, skip_header_lines)
+    encoding = encodings.detect_encoding(content)
+    plain_utf8 = encoding == "UTF-8" and not encodings.marked_encoding(bytes(content[:4]))
+    if plain_utf8 and _lone_cr(content, encoding) is None:
+        return file
+    text = encodings.decode(content, encoding).removeprefix("\ufeff")
+    # CR CR LF is what a CRLF becomes when Windows translates it again: one line end.
+    saved_again = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").encode()
+    repaired = _as_read(name, memoryview(saved_again), skip_header_lines)
+    detected = Text("Text in {encoding}, saved again as UTF-8 with LF line ends", encoding=encoding)
+    return replace(file, repaired=replace(repaired, detected=detected))
+
+
+def line_decoder(reading: Reading) -> Callable[[int], str]:
+    """Return a function from a record's index to its text, as people should see it."""
+    encoding = encodings.detect_encoding(reading.content)
+    return lambda index: _readable(reading, index, encoding)
+
+
+def _as_read(name: str, content: memoryview, skip_header_lines: int) -> DataFile:
+    reading = read_text(content, skip_header_lines)
+    text_of = line_decoder(reading)
+
+    def example(index: int) -> Example:
+        return Example(int(reading.positions[index]), reading.record(index), text_of(index))
+
+    detected = Text("Text in {encoding}", encoding=encodings.detect_encoding(content))
+    return DataFile(name, "text", detected, LazyExamples(len(reading), example), notes=reading.notes)
+
+
+def _line_feeds(data: NDArray[np.uint8]) -> NDArray[np.int64]:
+    found, count = [np.empty(0, np.int64)], 0
+    for start in range(0, len(data), encodings.CHUNK_BYTES):
+        found.append(start + np.flatnonzero(data[start : start + encodings.CHUNK_BYTES] == LF))
+        count += len(found[-1])
+        check_records(count)
+    return np.concatenate(found)
+
+
+def _readable(reading: Reading, index: int, encoding: str) -> str:
+    start, end = int(reading.starts[index]), int(reading.ends[index])
+    unit = encodings.unit_bytes(encoding)
+    if unit == 1:
+        text = encodings.decode(reading.content[start:end], encoding)
+    else:
+        # The reader cuts through characters. Each is shown in the record where it begins.
+        after = int(reading.starts[index + 1]) if index + 1 < len(reading) else len(reading.content)
+        whole = reading.content[start + -start % unit : after + -after % unit]
+        text = encodings.decode(whole, encoding).removesuffix("\n").removesuffix("\r") if whole else "\0"
+    return (text.removeprefix("\ufeff") if start == 0 else text).translate(_VISIBLE)
+
+
+def _surprises(reading: Reading, skip_header_lines: int) -> list[Text]:
+    content = reading.content
+    if not encodings.looks_like_text(content):
+        return [Text("This doesn't look like text. TextLineReader cuts it at every byte 0A all the same.")]
+    encoding = encodings.detect_encoding(content)
+    notes = _encoding_surprises(content, encoding, skip_header_lines)
+    if (offset := _lone_cr(content, encoding)) is not None:
+        notes.append(
+            Text(
+                "There is a lone CR (shown as ␍) at byte {offset:,}. TensorFlow ends a line only at LF, "
+                "so the CR stays inside the record, and lines that end in CR alone run together.",
+                offset=offset,
+            )
+        )
+    if len(blank := np.flatnonzero(np.equal(reading.starts, reading.ends))):
+        notes.append(
+            Text(
+                "Blank lines are records too: {count:,} here, the first at line {line:,}. decode_csv fails on them.",
+                count=len(blank),
+                line=int(reading.positions[blank[0]]),
+            )
+        )
+    if content and not reading and skip_header_lines:
+        notes.append(Text("skip_header_lines={count} skips the whole file, with no error.", count=skip_header_lines))
+    return notes
+
+
+def _encoding_surprises(content: memoryview, encoding: str, skip_header_lines: int) -> list[Text]:
+    notes = []
+    if encodings.unit_bytes(encoding) > 1:
+        notes.append(
+            Text(
+                "TensorFlow doesn't decode {encoding}. It cuts at every byte 0A, even inside a character, and leaves "
+                "zero bytes (␀) and any byte order mark in the records. Save the file as UTF-8.",
+                encoding=encoding,
+            )
+        )
+    elif encoding != "UTF-8":
+        notes.append(
+            Text(
+                "This isn't UTF-8, and is shown as {encoding}, the likeliest encoding. "
+                "TensorFlow passes the bytes on as they are.",
+                encoding=encoding,
+            )
+        )
+    elif encodings.marked_encoding(bytes(content[:4])) and not skip_header_lines:
+        notes.append(
+            Text(
+                "The file starts with a byte order mark (EF BB BF). TensorFlow leaves it, unseen, on the first "
+                "record, where decode_csv fails to read a number."
+            )
+        )
+    if (offset := encodings.first_invalid_byte(content, encoding)) is not None:
+        notes.append(
+            Text("Byte {offset:,} isn't valid {encoding}, and is shown as �.", offset=offset, encoding=encoding)
+        )
+    return notes
+
+
+def _lone_cr(content: memoryview, encoding: str) -> int | None:
+    """Return the offset of the first CR that is followed by anything but an LF."""
+    cr, lf = (re.escape(character.encode(encoding)) for character in "\r\n")
+    offsets = (match.start() for match in re.finditer(cr + b"(?!" + lf + rb"|\Z)", content))
+    unit = encodings.unit_bytes(encoding)
+    return next((offset for offset in offsets if offset % unit == 0), None)
