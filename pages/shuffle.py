@@ -1,5 +1,9 @@
-from pipeline_sim.link import Settings
-from pipeline_sim.ui.page import frame
+"""The shuffle lab: how well two loaders mix the same data."""
 
-with frame("shuffle", Settings(())):
-    pass
+from pipeline_sim.ui.page import frame
+from pipeline_sim.ui.shuffle import view
+from pipeline_sim.ui.shuffle.settings import SETTINGS
+from pipeline_sim.words import t
+
+with frame(t("Is my data really shuffled?"), SETTINGS) as page:
+    view.draw(page)

@@ -4,13 +4,13 @@ from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cache
 
+from pipeline_sim.shuffle import limits
 from pipeline_sim.shuffle.dataset import Dataset
 from pipeline_sim.shuffle.loaders import Loader
 from pipeline_sim.shuffle.measures import Measures, measure
 from pipeline_sim.shuffle.sweeps import Progress, with_seeds
 
 SEEDS = 3
-MOST_READERS = 256  # more open files than this is rarely practical
 ROUND_SIZES = sorted({int(digits * 10**power) for power in range(8) for digits in (1, 1.5, 2, 3, 4, 5, 7)})
 
 
@@ -77,7 +77,8 @@ class _Search:
 def _buffers(data: Dataset, loader: Loader) -> list[Loader]:
     if not loader.buffer_setting:
         return [loader]
-    sizes = [size for size in ROUND_SIZES if size < data.records] + [data.records]
+    everything = data.records * (loader.epochs if loader.epochs_overlap else 1)
+    sizes = sorted({size for size in ROUND_SIZES if size < everything} | {data.records, everything})
     return [loader.with_buffer(size) for size in sizes]
 
 
@@ -89,9 +90,11 @@ def _with_more_readers(search: _Search, data: Dataset, affordable: list[Loader])
     if not affordable or not affordable[-1].readers_setting:
         return None
     largest = affordable[-1]
-    present, most = getattr(largest, largest.readers_setting), min(len(data.files), MOST_READERS)
+    present, most = getattr(largest, largest.readers_setting), min(len(data.files), limits.READERS)
     # Not by bisection: a count that doesn't divide the files can do worse than a smaller one.
-    for readers in sorted(count for count in {*(2**power for power in range(9)), most} if present <= count <= most):
+    for readers in sorted(
+        count for count in {*(2**power for power in range(most.bit_length())), most} if present <= count <= most
+    ):
         if search.plan(data, largest.with_readers(readers)).mixes_well:
             return search.first_good(data, [loader.with_readers(readers) for loader in affordable])
     return None

@@ -87,6 +87,9 @@ class Dataset:
     def classes(self) -> int:
         return int(self.labels.max()) + 1
 
+    def __repr__(self) -> str:
+        return f"<Dataset of {self.records} records, {self.fingerprint}>"
+
     def file_of(self, records: NDArray[np.integer]) -> NDArray[np.intp]:
         return np.searchsorted(np.cumsum(self.files), records, side="right")
 
@@ -100,11 +103,11 @@ class Dataset:
         return type(self)(self.files, np.sort(self.labels), self.record_bytes)
 
     @cached_property
-    def _identity(self) -> tuple[object, ...]:
-        return self.files, hashlib.sha256(self.labels.tobytes()).digest(), self.record_bytes
+    def fingerprint(self) -> str:
+        return hashlib.sha256(repr((self.files, self.record_bytes)).encode() + self.labels.tobytes()).hexdigest()
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Dataset) and self._identity == other._identity
+        return isinstance(other, Dataset) and self.fingerprint == other.fingerprint
 
     def __hash__(self) -> int:
-        return hash(self._identity)
+        return hash(self.fingerprint)

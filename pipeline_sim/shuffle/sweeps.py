@@ -45,8 +45,8 @@ def sweep(data: Dataset, loader: Loader, vary: str, seeds: int = 5, progress: Pr
     elif isinstance(loader, Queue) and vary == "capacity":
         low = loader.min_after_dequeue + 1
         high = min(max(high, 2 * low), limits.BUFFER)
-    elif data.records > 1000:
-        low = 10
+    else:
+        low = max(low, int(float(f"{high / 500:.1g}")))  # a smaller buffer does next to nothing
     values = sorted({low, high} | set(_between(low, high)))
     points: list[Point] = []
     for value in values:

@@ -1,0 +1,1 @@
+"""The shuffle lab's page."""

@@ -1,0 +1,76 @@
+"""The sidebar, and the rows of buttons that choose what to look at."""
+
+from typing import cast
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from pipeline_sim.fields import Choice
+from pipeline_sim.link import PRESET
+from pipeline_sim.shuffle.loaders import LOADERS, Queue
+from pipeline_sim.ui import component, own_data
+from pipeline_sim.ui.form import Form
+from pipeline_sim.ui.shuffle.settings import DESCRIPTION, PICTURES, SHARED, SIDES, own_settings
+from pipeline_sim.words import language, t
+
+_SLIDES = [*({"view": "pictures", "picture": name} for name in PICTURES), {"view": "measures"}, {"view": "training"}]
+
+
+def sidebar(form: Form) -> None:
+    form.show(PRESET)
+    own = form["data"] == "own"
+    names = [*(["sort_own"] if own else [field.name for field in DESCRIPTION]), *SHARED]
+    with _fold(form, t("Data and batches"), ["data", *names], key="data", expanded=own):
+        form.show("data")
+        if own:
+            own_data.picker()
+        form.show(*names)
+    for side in SIDES:
+        _setup(form, side)
+
+
+def _setup(form: Form, side: str) -> None:
+    kind = LOADERS[form[side]]
+    main = ["min_after_dequeue", "capacity"] if kind is Queue else [kind.buffer_setting]
+    names = own_settings(kind)
+    if form.visible(side, *(f"{side}.{name}" for name in names)):
+        st.markdown("**" + t("Set-up {letter}", letter=side.upper()) + "**")
+    form.show(side, label_visibility="collapsed")
+    for name in names:
+        if name in main:
+            form.show(f"{side}.{name}", disabled=name == "min_after_dequeue" and not form[f"{side}.shuffle"])
+    more = [f"{side}.{name}" for name in names if name not in main]
+    with _fold(form, t("More for {letter}", letter=side.upper()), more, key=side):
+        form.show(*more)
+
+
+def _fold(form: Form, label: str, names: list[str], key: str, expanded: bool = False) -> DeltaGenerator:
+    return st.expander(label, expanded, key=f"more-{key}") if form.visible(*names) else st.container()
+
+
+def buttons(form: Form, name: str, *, small: bool = False, among: list[str] | None = None) -> None:
+    """Draw a choice as a row of buttons, which wraps on a phone."""
+    field = cast(Choice, form.settings[name])
+    form.offered[name] = str(field.label)
+    if not form.visible(name):
+        return
+    labels = {option: str(text) for option, text in field.options.items() if among is None or option in among}
+    key = f"{name}-{language.get()}"
+    st.session_state[key] = form[name] if form[name] in labels else next(iter(labels))
+    (st.pills if small else st.segmented_control)(
+        str(field.label),
+        list(labels),
+        format_func=labels.__getitem__,
+        required=True,
+        key=key,
+        label_visibility="collapsed",
+        on_change=lambda: form.change({name: st.session_state[key]}),
+    )
+
+
+def full_screen(form: Form) -> None:
+    def turn(by: int) -> None:
+        here = next((place for place, slide in enumerate(_SLIDES) if slide.items() <= form.values.items()), -1)
+        form.change(_SLIDES[min(max(here + by, 0), len(_SLIDES) - 1)])
+
+    component.show("../shuffle/present.js", {"id": "present"}, key="present", on_message=turn, width="content")

@@ -1,0 +1,93 @@
+"""The measures as a table, and the downloads."""
+
+from collections.abc import Callable
+from dataclasses import astuple, fields
+from functools import partial
+from html import escape
+
+import pandas as pd
+import streamlit as st
+
+from pipeline_sim.shuffle import Dataset, Loader, Measures, run
+from pipeline_sim.shuffle.measures import WELL_MIXED
+from pipeline_sim.spreadsheet import to_csv
+from pipeline_sim.ui.feeding.units import memory
+from pipeline_sim.ui.shuffle import work
+from pipeline_sim.ui.shuffle.lab import Lab
+from pipeline_sim.ui.shuffle.verdicts import share
+from pipeline_sim.words import Text, t
+
+_ROWS: list[tuple[Text, Text, Callable[[Measures], str]]] = [
+    (
+        Text("Classes per batch"),
+        Text("How many different classes a batch holds, on average."),
+        lambda measures: f"{measures.classes_per_batch:.1f}",
+    ),
+    (
+        Text("Class variety"),
+        Text("The same against a perfect shuffle, with a class that is barely there counting for little."),
+        lambda measures: share(measures.class_variety),
+    ),
+    (
+        Text("Neighbours parted"),
+        Text("How often two records that are neighbours on disk land in different batches, against a perfect shuffle."),
+        lambda measures: share(measures.neighbours_parted),
+    ),
+    (
+        Text("Order correlation"),
+        Text(
+            "1 if the output follows the files, and 0 if it has no trend. Shuffled file names alone can bring it to 0."
+        ),
+        lambda measures: f"{measures.correlation:z.2f}",
+    ),
+    (
+        Text("Early repeats"),
+        Text("Records that come again before one epoch's worth has been delivered."),
+        lambda measures: f"{measures.repeats:,}",
+    ),
+    (
+        Text("Buffer memory"),
+        Text("The most that shuffling holds at once. PyTorch holds only record numbers, but must be able to seek."),
+        lambda measures: memory(measures.memory),
+    ),
+    (
+        Text("Read before the first batch"),
+        Text("Records that are read from disk before training starts."),
+        lambda measures: f"{measures.read_first:,}",
+    ),
+]
+
+
+def show(lab: Lab) -> None:
+    # Not st.table: on a phone, each explanation has to move above its figures.
+    heads = "".join(f'<th scope="col">{escape(entry.short_title)}</th>' for entry in lab.entries.values())
+    rows = [f'<tr><th scope="col">{escape(t("Measure"))}</th>{heads}</tr>']
+    for name, meaning, figure in _ROWS:
+        cells = "".join(f"<td>{figure(entry.summary.measures)}</td>" for entry in lab.entries.values())
+        rows.append(f'<tr><th scope="row">{escape(str(name))}<small>{escape(str(meaning))}</small></th>{cells}</tr>')
+    st.html(f'<table class="shuffle-measures">{"".join(rows)}</table>')
+    st.markdown(
+        t("“Well mixed” means that class variety and neighbours parted both reach {share}.", share=share(WELL_MIXED))
+    )
+    with st.container(horizontal=True):
+        _download(t("Measures (CSV)"), "measures.csv", partial(measures_csv, lab))
+        for entry in lab.setups:
+            label = t("Order of {letter} (CSV)", letter=entry.short_title)
+            _download(label, f"order-{entry.key}.csv", partial(order_csv, lab.data, entry.loader))
+
+
+def _download(label: str, name: str, make: Callable[[], bytes]) -> None:
+    st.download_button(label, make, name, "text/csv", icon=":material/download:", on_click="ignore")
+
+
+def measures_csv(lab: Lab) -> bytes:
+    rows = ((key, entry.loader.name, *astuple(entry.summary.measures)) for key, entry in lab.entries.items())
+    return to_csv(["setup", "loader", *(field.name for field in fields(Measures))], rows)
+
+
+def order_csv(data: Dataset, loader: Loader) -> bytes:
+    with work.turn(data, loader):
+        ran = run(data, loader)
+        columns = {"epoch": ran.delivery.epochs, "record": ran.order}
+        table = pd.DataFrame(columns | {"file": data.file_of(ran.order), "class": data.labels[ran.order]})
+        return table.to_csv(index_label="position").encode()

@@ -1,0 +1,79 @@
+"""What the page compares: the data, the two set-ups, and the two yardsticks."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from pipeline_sim.errors import InputError
+from pipeline_sim.shuffle import Dataset, Loader, Measures, NoShuffle, PerfectShuffle, limits, pictures, run
+from pipeline_sim.shuffle.sweeps import Progress
+from pipeline_sim.ui.form import Form
+from pipeline_sim.ui.shuffle import work
+from pipeline_sim.ui.shuffle.settings import SHARED, SIDES, loader_of
+from pipeline_sim.words import t
+
+
+@dataclass(frozen=True)
+class Summary:
+    measures: Measures
+    tables: dict[str, pd.DataFrame]  # by picture, or "picture colour" where there is a choice of colour
+    same_every_epoch: bool
+
+
+@dataclass(frozen=True)
+class Entry:
+    key: str  # "none", "a", "b" or "perfect"
+    loader: Loader
+    summary: Summary
+
+    @property
+    def title(self) -> str:
+        return f"{self.key.upper()} · {self.loader.title}" if self.key in SIDES else str(self.loader.title)
+
+    @property
+    def short_title(self) -> str:
+        return self.key.upper() if self.key in SIDES else self.title
+
+
+@dataclass(frozen=True)
+class Lab:
+    data: Dataset
+    entries: dict[str, Entry]  # in the order shown
+    refusals: dict[str, InputError]  # set-ups that can't run
+
+    @property
+    def setups(self) -> list[Entry]:
+        return [self.entries[side] for side in SIDES if side in self.entries]
+
+
+def compare(form: Form, data: Dataset) -> Lab:
+    limits.check_size(data.records, form["epochs"])
+    lab = Lab(data, {}, {})
+    shared = {name: form[name] for name in SHARED}
+    yardsticks = {"none": NoShuffle(**shared), "perfect": PerfectShuffle(**shared)}
+    keys = ("none", *SIDES, "perfect")
+    with work.progress_bar(t("Shuffling…"), len(keys)) as parts:
+        for key, progress in zip(keys, parts, strict=True):
+            try:
+                loader = yardsticks.get(key) or loader_of(form.values, key)
+                lab.entries[key] = Entry(key, loader, work.shared(_summarise, data, loader, progress=progress))
+            except InputError as error:
+                lab.refusals[key] = error
+    return lab
+
+
+def _summarise(data: Dataset, loader: Loader, progress: Progress) -> Summary:
+    progress(0)
+    ran = run(data, loader)
+    progress(0.6)
+    tables = {
+        "positions": pictures.positions(ran),
+        "distances": pictures.distances(ran),
+        "epochs": pictures.epochs(ran),
+    }
+    for colour in "class", "file":
+        tables[f"stream {colour}"] = pictures.stream(ran, colour)
+        tables[f"batches {colour}"] = pictures.batches(ran, colour)
+    first = ran.first_epoch
+    return Summary(ran.measures, tables, np.array_equal(first, ran.order[len(first) : 2 * len(first)]))

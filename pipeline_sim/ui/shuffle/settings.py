@@ -1,0 +1,108 @@
+"""The lab's settings and presets. A set-up's own settings are spelled `a.capacity` or `b.buffer_size` in a link."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from pipeline_sim.fields import Choice, Field, Number, Switch
+from pipeline_sim.link import PRESET, Settings
+from pipeline_sim.shuffle import dataset
+from pipeline_sim.shuffle.loaders import LOADER, LOADERS, Loader
+from pipeline_sim.shuffle.sweeps import VARY
+from pipeline_sim.words import Text
+
+SIDES = ("a", "b")
+SHARED = Loader.fields()  # the same in both set-ups, so that they can be compared
+DESCRIPTION = (dataset.RECORDS, dataset.FILES, dataset.CLASSES, dataset.ARRANGEMENT, dataset.RECORD_BYTES)
+
+_TUTORIAL = {"a.min_after_dequeue": 20_000, "a.capacity": 20_384, "a.shuffle_files": True}
+PRESETS: dict[str, tuple[Text, dict[str, Any]]] = {
+    "toy": (
+        Text("A toy set"),
+        {"records": 48, "files": 4, "classes": 4, "arrangement": "per_file", "batch_size": 8, "budget_mb": 0.1}
+        | {"a.min_after_dequeue": 4, "a.capacity": 10, "b": "queue", "b.min_after_dequeue": 4, "b.capacity": 10}
+        | {"b.readers": 4},
+    ),
+    "cifar": (Text("CIFAR-10 tutorial"), _TUTORIAL | {"arrangement": "mixed"}),
+    "cifar_eval": (
+        Text("CIFAR-10 tutorial, evaluation"),
+        {"records": 10_000, "files": 1, "arrangement": "mixed", "epochs": 1}
+        | {"a.shuffle": False, "a.min_after_dequeue": 4000, "a.capacity": 4384}
+        | {"b": "queue", "b.min_after_dequeue": 4000, "b.capacity": 4384},
+    ),
+    "cifar_sorted": (Text("CIFAR-10, sorted by class"), _TUTORIAL),
+    "imagenet": (
+        Text("ImageNet size"),
+        {"records": 1_281_167, "files": 1024, "classes": 1000, "record_bytes": 110_000, "batch_size": 256}
+        | {"budget_mb": 4000, "a": "tf.data", "a.buffer_size": 10_000, "a.cycle_length": 16, "a.shuffle_files": True}
+        | {"b": "hf"},
+    ),
+}
+
+_VIEWS = {
+    "pictures": Text("Pictures"),
+    "measures": Text("Measures"),
+    "sweep": Text("Mixing and memory"),
+    "advice": Text("What should I set?"),
+    "training": Text("Why it matters"),
+    "code": Text("Code"),
+}
+PICTURES = {
+    "batches": Text("Batches"),
+    "stream": Text("Stream"),
+    "positions": Text("Positions"),
+    "distances": Text("Distance moved"),
+    "epochs": Text("Epochs"),
+}
+
+
+def own_settings(kind: type[Loader]) -> dict[str, Field]:
+    return {name: field for name, field in kind.fields().items() if name not in SHARED}
+
+
+def _side(side: str, loader: str) -> tuple[Field, ...]:
+    # Loaders that have a setting of the same name share it, so that it survives a change of loader.
+    every = {name: field for kind in LOADERS.values() for name, field in own_settings(kind).items()}
+    prefixed = (replace(field, name=f"{side}.{name}", label=field.label or name) for name, field in every.items())
+    return replace(LOADER, name=side, default=loader), *prefixed
+
+
+SETTINGS = Settings(
+    (
+        Choice(
+            PRESET,
+            "cifar_sorted",
+            {name: title for name, (title, _) in PRESETS.items()},
+            label=Text("Start from"),
+            hint=Text("The real tutorial has no seed, and 16 threads that race, so its order differs from run to run."),
+        ),
+        Choice(
+            "data", "described", {"described": Text("Describe it"), "own": Text("My own files")}, label=Text("Data")
+        ),
+        *DESCRIPTION,
+        Switch("sort_own", False, label=Text("Sort my records by class first")),
+        replace(SHARED["batch_size"], default=128),
+        replace(SHARED["epochs"], default=2),
+        SHARED["seed"],
+        *_side("a", "queue"),
+        *_side("b", "tf.data"),
+        Choice("view", "pictures", _VIEWS, label=Text("View")),
+        Choice("picture", "batches", PICTURES, label=Text("Picture")),
+        Choice("colour", "class", {"class": Text("By class"), "file": Text("By file")}, label=Text("Colour")),
+        VARY,
+        Choice("advise", "a", {"a": "A", "b": "B"}, label=Text("Set-up")),
+        Number("budget_mb", 100, 0.001, 10**7, step=10, label=Text("Memory for the buffer, in MB")),
+    ),
+    {name: values for name, (_, values) in PRESETS.items()},
+)
+
+
+def loader_of(values: Mapping[str, Any], side: str) -> Loader:
+    kind = LOADERS[values[side]]
+    own = {name: values[f"{side}.{name}"] for name in own_settings(kind)}
+    return kind(**own, **{name: values[name] for name in SHARED})
+
+
+def values_of(loader: Loader, side: str) -> dict[str, Any]:
+    """Return the settings that make one side this loader."""
+    return {side: loader.name} | {f"{side}.{name}": getattr(loader, name) for name in own_settings(type(loader))}

@@ -1,0 +1,114 @@
+"""The sweep: mixing against memory, with the spread over seeds."""
+
+from statistics import mean
+from typing import Any
+
+import altair as alt
+import pandas as pd
+import streamlit as st
+
+from pipeline_sim.shuffle import Loader, Queue, sweep
+from pipeline_sim.shuffle.measures import WELL_MIXED
+from pipeline_sim.shuffle.sweeps import VARY, Point, setting_name
+from pipeline_sim.ui import charts
+from pipeline_sim.ui.feeding.units import memory
+from pipeline_sim.ui.form import Form
+from pipeline_sim.ui.markdown import plain
+from pipeline_sim.ui.shuffle import controls, lines, work
+from pipeline_sim.ui.shuffle.lab import Lab
+from pipeline_sim.ui.shuffle.verdicts import share
+from pipeline_sim.words import t
+
+
+def show(form: Form, lab: Lab) -> None:
+    possible = [vary for vary in VARY.options if _swept(lab, vary)]
+    if not possible:
+        st.markdown(t("Neither set-up has a buffer to vary."))
+        return
+    controls.buttons(form, "vary", small=True, among=possible)
+    vary = form["vary"] if form["vary"] in possible else possible[0]
+    swept = _swept(lab, vary)
+    seeds = 3 if work.is_large(lab.data, lab.setups[0].loader) else 5
+    rows = []
+    sentences = []
+    with work.progress_bar(t("Trying each value with {seeds} seeds…", seeds=seeds), len(swept)) as parts:
+        for (title, loader), progress in zip(swept.values(), parts, strict=True):
+            points = work.shared(sweep, lab.data, loader, vary, seeds, progress=progress)
+            name = setting_name(loader, vary)
+            rows += [_row(title, name, point) for point in points]
+            sentences.append(f"**{title}** — {plain(_finding(name, points))}")
+    st.markdown("  \n".join(sentences))
+    charts.show(_chart(pd.DataFrame(rows), {key: title for key, (title, _) in swept.items()}, vary))
+    st.markdown(
+        t(
+            "Mixing is the lower of class variety and neighbours parted. The band is its range over {seeds} seeds, "
+            "and the level line marks “well mixed”.",
+            seeds=seeds,
+        )
+    )
+
+
+def _swept(lab: Lab, vary: str) -> dict[str, tuple[str, Loader]]:
+    """Return each line's title and loader, by its style."""
+    able = [entry for entry in lab.setups if setting_name(entry.loader, vary)]
+    if vary == "capacity" and able and isinstance(queue := able[0].loader, Queue):
+        # What capacity does depends wholly on the trainer, so one queue is shown with both.
+        letter = able[0].short_title
+        return {
+            "a": (t("{letter}, slow trainer", letter=letter), queue.changed(trainer="settled")),
+            "b": (t("{letter}, eager trainer", letter=letter), queue.changed(trainer="eager")),
+        }
+    return {entry.key: (entry.title, entry.loader) for entry in able}
+
+
+def _finding(name: str, points: list[Point]) -> str:
+    for point in points:
+        if all(measures.grade == "well" for measures in point.by_seed):
+            words = {"name": name, "value": point.value, "memory": memory(point.by_seed[0].memory)}
+            return t("The first value tried that mixes well is {name} = {value:,}, in {memory}.", **words)
+    best = max(min(measures.mixing for measures in point.by_seed) for point in points)
+    return t("No value of {name} that was tried mixes well. The best reaches {share}.", name=name, share=share(best))
+
+
+def _row(title: str, name: str, point: Point) -> dict[str, Any]:
+    mixing = [measures.mixing for measures in point.by_seed]
+    size = point.by_seed[0].memory
+    words = {"line": title, "setting": f"{name} = {point.value:,}", "size": memory(size)}
+    return words | {
+        "value": point.value,
+        "bytes": size,
+        "mixing": mean(mixing),
+        "low": min(mixing),
+        "high": max(mixing),
+    }
+
+
+def _chart(table: pd.DataFrame, titles: dict[str, str], vary: str) -> Any:
+    if vary == "readers":  # they cost next to no memory
+        x = alt.X("value:Q", title=t("Files read side by side"), axis=alt.Axis(format="d", tickMinStep=1, grid=False))
+        x = x.scale(type="log", base=2, nice=False, padding=12)
+    else:
+        wide = table["bytes"].max() > 100 * table["bytes"].min()
+        ticks = [digit * 10**power for power in range(18) for digit in ((1,) if wide else (1, 2, 3, 5, 7))]
+        axis = alt.Axis(labelExpr="format(datum.value, '~s') + 'B'", values=ticks, grid=False)
+        x = alt.X("bytes:Q", title=t("Buffer memory"), axis=axis).scale(type="log", nice=False, padding=12)
+    y = alt.Y("mixing:Q", title=t("Mixing"), axis=alt.Axis(format="%", tickCount=5)).scale(domain=[0, 1])
+    fill = lines.fill(titles)
+    base = alt.Chart(table).encode(x=x)
+    tooltip = [
+        alt.Tooltip("setting:N", title=t("Setting to vary")),
+        alt.Tooltip("size:N", title=t("Buffer memory")),
+        alt.Tooltip("mixing:Q", title=t("Mixing"), format=".0%"),
+    ]
+    return (
+        alt.layer(
+            alt.Chart(pd.DataFrame({"mixing": [WELL_MIXED]})).mark_rule(color="gray", aria=False).encode(y=y),
+            base.mark_area(opacity=0.25, aria=False).encode(
+                y=alt.Y("low:Q", title=t("Mixing")), y2="high:Q", fill=fill
+            ),
+            base.mark_line(strokeWidth=2.5, aria=False).encode(y=y, **lines.styled(titles)),
+            base.mark_circle(size=60, opacity=1, aria=False).encode(y=y, fill=fill, tooltip=tooltip),
+        )
+        .resolve_legend(color="independent", fill="independent", strokeDash="independent")
+        .properties(height=lines.HEIGHT, description=t("Mixing"))
+    )

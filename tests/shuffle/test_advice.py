@@ -1,0 +1,81 @@
+import doctest
+
+import pytest
+
+from pipeline_sim import shuffle
+from pipeline_sim.errors import InputError
+from pipeline_sim.shuffle import Dataset, HuggingFace, Queue, TfData, Torch, WebDataset, advise, measure, sweep
+from pipeline_sim.shuffle.advisor import ROUND_SIZES
+from pipeline_sim.shuffle.sweeps import with_seeds
+
+BY_FILE = Dataset.described(5000, 10, 10, "per_file", record_bytes=1000)
+ONE_FILE = Dataset.described(5000, 1, 10, "sorted", record_bytes=1000)
+MB = 10**6
+
+
+@pytest.mark.parametrize("kind", [Queue, TfData, HuggingFace, WebDataset])
+def test_enough_is_the_smallest_round_buffer_that_mixes_well(kind):
+    plan = advise(ONE_FILE, kind(batch_size=50), 100 * MB).enough
+    size = getattr(plan.loader, kind.buffer_setting)
+    assert measure(ONE_FILE, plan.loader).grade == "well"
+    smaller = plan.loader.with_buffer(max(round_size for round_size in ROUND_SIZES if round_size < size))
+    assert any(measure(ONE_FILE, loader).grade != "well" for loader in with_seeds(smaller, 3))
+
+
+@pytest.mark.parametrize("kind", [Queue, TfData])
+def test_a_small_budget_gets_ways_out_that_work_within_it(kind):
+    advice = advise(BY_FILE, kind(batch_size=50), MB)
+    assert advice.enough is None
+    assert not advice.largest.mixes_well
+    assert advice.unlimited.measures.memory > MB
+    for data, plan in (BY_FILE, advice.more_readers), (BY_FILE.shuffled_once(), advice.shuffled_once):
+        measures = measure(data, plan.loader)
+        assert measures.grade == "well"
+        assert measures.memory <= MB
+
+
+def test_more_readers_are_not_offered_for_one_file():
+    advice = advise(ONE_FILE, TfData(batch_size=50), MB)
+    assert advice.more_readers is None
+    assert advice.shuffled_once.mixes_well
+
+
+def test_a_budget_below_one_record_gets_no_false_hope():
+    advice = advise(BY_FILE, TfData(batch_size=50), 999)
+    assert (advice.enough, advice.largest, advice.more_readers, advice.shuffled_once) == (None,) * 4
+
+
+def test_pytorch_needs_no_buffer():
+    assert advise(ONE_FILE, Torch(), MB).enough.loader == Torch()
+
+
+def test_a_larger_buffer_mixes_better_and_costs_more():
+    told = []
+    points = sweep(BY_FILE, TfData(batch_size=50), "buffer", seeds=3, progress=told.append)
+    for name in "mixing", "memory":
+        figures = [getattr(point.by_seed[0], name) for point in points]
+        assert figures == sorted(set(figures))
+    assert len({measures.mixing for measures in points[3].by_seed}) == 3
+    assert told == sorted(told)
+    assert told[-1] == 1
+
+
+def test_capacity_mixes_only_for_a_slow_trainer():
+    queue = Queue(min_after_dequeue=100, capacity=200, batch_size=50)
+    slow, eager = (sweep(BY_FILE, queue.changed(trainer=pace), "capacity", seeds=1) for pace in ("settled", "eager"))
+    assert (slow[0].by_seed[0].grade, slow[-1].by_seed[0].grade) == ("poorly", "well")
+    assert len({point.by_seed[0].mixing for point in eager}) == 1
+
+
+def test_readers_are_swept_up_to_the_number_of_files():
+    points = sweep(BY_FILE, Queue(batch_size=50), "readers", seeds=1)
+    assert (points[0].value, points[-1].value, points[-1].by_seed[0].grade) == (1, 10, "well")
+
+
+def test_a_setting_that_the_loader_lacks_is_refused():
+    with pytest.raises(InputError, match="no such setting"):
+        sweep(BY_FILE, Torch(), "buffer")
+
+
+def test_the_packages_example():
+    assert doctest.testmod(shuffle) == (0, 3)

@@ -1,0 +1,63 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pipeline_sim.shuffle import Dataset, NoShuffle, PerfectShuffle, Queue, TfData, pictures, run
+from pipeline_sim.shuffle.loaders import LOADERS
+
+
+def tables(ran):
+    coloured = [draw(ran, by) for draw in (pictures.stream, pictures.batches) for by in ("class", "file")]
+    return [pictures.positions(ran), pictures.distances(ran), pictures.epochs(ran), *coloured]
+
+
+@given(st.integers(1, 700), st.sampled_from(list(LOADERS.values())), st.integers(1, 13), st.data())
+def test_every_size_can_be_drawn_and_measured(records, kind, epochs, more):
+    files, classes, batch_size = (more.draw(st.integers(1, records)) for _ in range(3))
+    ran = run(Dataset.described(records, files, classes), kind(epochs=epochs, batch_size=batch_size))
+    assert 0 <= ran.measures.mixing <= 1
+    assert abs(ran.measures.correlation) <= 1 + 1e-9
+    for table in tables(ran):
+        assert len(table)
+        assert (table["x"] < table["x2"]).all()
+        assert (table["y"] < table["y2"]).all()
+    assert pictures.distances(ran)["y2"].sum() == pytest.approx(1)
+
+
+def test_a_million_records_make_small_tables():
+    ran = run(Dataset.described(1_000_000, 1000, 1000), PerfectShuffle(batch_size=256))
+    assert max(map(len, tables(ran))) <= pictures.GRID**2
+
+
+def test_no_shuffle_is_a_diagonal_that_moves_nothing():
+    ran = run(Dataset.described(5000, 5, 10), NoShuffle())
+    grid = pictures.positions(ran)
+    assert grid["x"].tolist() == grid["y"].tolist()
+    [bar] = pictures.distances(ran).itertuples()
+    assert (bar.x, bar.y2) == (-bar.x2, 1)
+    assert pictures.stream(ran, "file")["group"].is_monotonic_increasing
+
+
+def test_a_buffer_advances_a_record_by_at_most_its_size_but_delays_it_more():
+    bars = pictures.distances(run(Dataset.described(1000, 1, 10), TfData(buffer_size=100)))
+    assert bars["x2"].min() > -100
+    assert bars["x"].max() > 300
+
+
+def test_a_short_stream_shows_every_record():
+    ran = run(Dataset.described(47, 4, 4), PerfectShuffle())
+    assert np.array_equal(pictures.stream(ran, "class")["group"], ran.data.labels[ran.order])
+
+
+@pytest.mark.parametrize(
+    ("loader", "overlap"),
+    [(TfData(epochs=3), False), (TfData(epochs=3, repeat_before_shuffle=True), True), (Queue(epochs=3), True)],
+)
+def test_epochs_share_a_column_only_if_they_overlap(loader, overlap):
+    assert pictures.epochs(run(Dataset.described(5003, 5, 10), loader))["x"].duplicated().any() == overlap
+
+
+def test_many_classes_share_colours_in_named_groups():
+    assert pictures.group_names(3, first=1) == ["1", "2", "3"]
+    assert pictures.group_names(1000)[::9] == ["0–99", "900–999"]
