@@ -9,6 +9,7 @@ from pathlib import Path
 from pipeline_sim.errors import InputError, quoted
 from pipeline_sim.formats.cifar import record_size_notes
 from pipeline_sim.formats.fixed_length import read_fixed
+from pipeline_sim.formats.inflate import WINDOW_BITS
 from pipeline_sim.formats.opening import mapped
 from pipeline_sim.formats.reading import Reading
 from pipeline_sim.formats.text_lines import line_decoder, read_text
@@ -31,7 +32,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--record-bytes", type=_count, default=0, metavar="N", help="fixed: 3073 for CIFAR-10, 3074 for CIFAR-100")
     add("--header-bytes", type=_count, default=0, metavar="N", help="fixed: bytes to skip at the start")
     add("--footer-bytes", type=_count, default=0, metavar="N", help="fixed: bytes to leave at the end")
-    add("--compression", type=lambda name: name.upper() or None, choices=("GZIP", "ZLIB"), help="fixed and tfrecord")
+    add("--compression", type=_compression, metavar="GZIP|ZLIB", help="fixed and tfrecord")
     add("--json", action="store_true", help="print one JSON object, with every byte of every record")
 
 
@@ -56,6 +57,12 @@ def _count(text: str) -> int:
     if not text.strip().isdecimal() or len(text) > 18:
         raise argparse.ArgumentTypeError(f"must be a whole number from 0 up, not {quoted(text)}")
     return int(text)
+
+
+def _compression(text: str) -> str | None:
+    if text.upper() not in ("", *WINDOW_BITS):
+        raise argparse.ArgumentTypeError(f"must be GZIP or ZLIB, not {quoted(text)}")
+    return text.upper() or None  # TensorFlow spells "no compression" as an empty string
 
 
 def _check(options: argparse.Namespace) -> None:

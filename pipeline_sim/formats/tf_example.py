@@ -1,6 +1,7 @@
 """tf.train.Example, the message inside most TFRecords: a map from names to lists of bytes, floats or integers."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from google.protobuf import descriptor_pb2, descriptor_pool, message_factory, text_format
@@ -65,10 +66,11 @@ def parse_example(payload: bytes) -> Features:
 
 def entries(payload: bytes) -> Any:
     """Return the name and value messages of an Example, in the order of its bytes."""
-    try:
-        return _Example.FromString(payload).features.feature
-    except (DecodeError, UnicodeDecodeError):
-        raise InputError(Text("The record isn't a tf.train.Example.")) from None
+    with suppress(DecodeError, UnicodeDecodeError):
+        example = _Example.FromString(payload)
+        if example.HasField("features") or not payload:  # other bytes can parse too, as unknown fields
+            return example.features.feature
+    raise InputError(Text("The record isn't a tf.train.Example."))
 
 
 def value_list(entry: Any) -> Any:

@@ -1,0 +1,120 @@
+import gzip
+import pickle
+import random
+import zlib
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pipeline_sim.formats import limits
+from pipeline_sim.formats.opening import open_folder, open_uploads
+from pipeline_sim.formats.picture_records import write_tfrecord
+from pipeline_sim.formats.tfrecord import frame
+from tests.formats.makers import CIFAR10_BYTES, damaged, notes, refusal, saved, tar, upload
+
+PICTURE = np.arange(48, dtype=np.uint8).reshape(4, 4, 3)
+PICKLED = pickle.dumps({"labels": [1], "data": np.zeros((1, 3072), np.uint8)}, 4)
+TFRECORD = write_tfrecord([(PICTURE, 1)] * 3)
+OFFICIAL = {
+    "cifar-10-batches-bin/data_batch_2.bin": CIFAR10_BYTES[:6146],
+    "cifar-10-batches-bin/readme.html": b"<meta>",
+    "cifar-10-batches-bin/batches.meta.txt": b"airplane\n",
+    "cifar-10-batches-bin/data_batch_1.bin": CIFAR10_BYTES,
+}
+SOUND = {
+    "a.csv": "a,飞机\r\nb,2\r\n".encode("utf-16"),
+    "a.bin": CIFAR10_BYTES[:9219],
+    "a.tfrecord": TFRECORD,
+    "a.tfrecord.gz": gzip.compress(TFRECORD, mtime=0),
+    "a.zz": zlib.compress(TFRECORD),
+    "a.png": saved(PICTURE),
+    "a.jpg": saved(PICTURE, "JPEG"),
+    "data_batch_1": PICKLED,
+    "a.tar": tar({"data_batch_1": PICKLED}, "w"),
+    "a.tar.gz": gzip.compress(tar({"data_batch_1": PICKLED}, "w"), mtime=0),
+}
+
+
+def counts(opened):
+    return {file.name.rpartition("/")[2]: len(file.examples) for file in opened.files}
+
+
+def assert_usable(opened):
+    assert opened.files or opened.problems
+    assert all(map(str, opened.problems))
+    for file in opened.files:
+        assert all(map(str, file.notes))
+        assert file.labels is None or file.labels.tolist() == [example.label for example in file.examples]
+        assert all(each.picture is None or each.picture.shape[2] in (1, 3, 4) for each in file.examples)
+
+
+@pytest.mark.parametrize("name", SOUND)
+@given(data=st.data())
+def test_a_damaged_file_is_read_or_explained(name, data):
+    assert_usable(open_uploads([(name, data.draw(damaged(SOUND[name])))]))
+
+
+@pytest.mark.parametrize("storage", ["raw", "PNG", "JPEG"])
+@given(data=st.data())
+def test_a_damaged_example_in_a_sound_frame_is_still_a_record(storage, data):
+    opened = open_uploads([("a", frame(data.draw(damaged(write_tfrecord([(PICTURE, 1)], storage)[12:-4]))))])
+    assert counts(opened) == {"a": 1}
+    assert_usable(opened)
+
+
+def test_the_official_archives_give_their_batches_in_order():
+    python = tar({"cifar-10-batches-py/test_batch": PICKLED, "cifar-10-batches-py/batches.meta": pickle.dumps({})})
+    opened = open_uploads([("binary.tar.gz", tar(OFFICIAL)), ("python.tar.gz", python)])
+    assert list(counts(opened).items()) == [("data_batch_1.bin", 20), ("data_batch_2.bin", 2), ("test_batch", 1)]
+    assert opened.problems == ()
+
+
+def test_a_cut_archive_keeps_what_came_before():
+    opened = open_uploads([("cut.tar.gz", tar(OFFICIAL)[:40_000])])
+    assert 5 < counts(opened)["data_batch_1.bin"] < 20
+    assert "cut short at byte 40,000" in str(opened.problems[0])
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"PK\x03\x04abc", "ZIP"),
+        (gzip.compress(b"a,b\n"), "Unpack it"),
+        (random.Random(1).randbytes(999), "isn't text"),
+    ],
+    ids=["zip", "gzip", "noise"],
+)
+def test_other_formats_are_refused_by_name(content, cause):
+    assert cause in refusal(content)
+
+
+def test_an_empty_file_is_explained():
+    assert "empty" in notes(upload(b""))
+
+
+def test_the_limits_on_size_and_records():
+    assert "limit of 200 MB" in refusal(bytes(limits.MAX_FILE_BYTES + 1))
+    assert "limit of 5,000,000 records" in refusal(b"\n" * (limits.MAX_RECORDS + 1))
+
+
+@pytest.mark.parametrize(
+    "packed", [tar({"a.bin": bytes(614_600)}), gzip.compress(frame(bytes(600_000)))], ids=["tar", "gz"]
+)
+def test_files_share_one_limit_on_unpacked_size(monkeypatch, packed):
+    monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", limits.MB)
+    opened = open_uploads([("first", packed), ("second", packed), ("small.txt", b"a")])
+    assert len(opened.files) == 2
+    assert list(map(str, opened.problems)) == ["second: Unpacked, the data is larger than the limit of 1 MB."]
+
+
+def test_a_folder_gives_its_batches_but_not_the_archive_beside_them(tmp_path):
+    (tmp_path / "cifar.tar.gz").write_bytes(tar(OFFICIAL))
+    from_archive = counts(open_folder(tmp_path))
+    (tmp_path / "cifar-10-batches-bin").mkdir()
+    for name, content in OFFICIAL.items():
+        (tmp_path / name).write_bytes(content)
+    opened = open_folder(tmp_path)
+    assert len(opened.files) == 2
+    assert counts(opened) == from_archive == {"data_batch_1.bin": 20, "data_batch_2.bin": 2}

@@ -1,0 +1,63 @@
+import base64
+
+import numpy as np
+import pytest
+from PIL import ExifTags, Image
+
+from pipeline_sim.formats.opening import open_uploads
+from pipeline_sim.formats.pictures import decode_picture, thumbnail_url
+from tests.formats.makers import notes, refusal, saved, upload
+
+RED = Image.new("RGB", (3, 2), (255, 0, 0))
+
+
+@pytest.mark.parametrize(
+    ("content", "pixel"),
+    [
+        (saved(RED), [255, 0, 0]),
+        (saved(RED.quantize()), [255, 0, 0]),
+        (saved(RED.quantize(), transparency=0), [255, 0, 0, 0]),
+        (saved(Image.new("1", (3, 2), 1)), [255]),
+        (saved(Image.new("LA", (3, 2), (9, 50))), [9, 9, 9, 50]),
+        (saved(np.full((2, 3), 0x8000, np.uint16)), [128]),
+        (saved(Image.new("L", (3, 2), 70), "JPEG"), [70]),
+        (saved(RED.convert("CMYK"), "JPEG"), [255, 0, 0]),
+    ],
+    ids=["RGB", "palette", "palette with alpha", "one bit", "grey with alpha", "16-bit", "grey JPEG", "CMYK"],
+)
+def test_every_kind_of_picture_becomes_1_3_or_4_channels(content, pixel):
+    picture = upload(content).examples[0].picture
+    assert picture.shape == (2, 3, len(pixel))
+    np.testing.assert_allclose(picture[0, 0].astype(int), pixel, atol=2)
+
+
+def test_exif_rotation_is_applied_and_mentioned():
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    file = upload(saved(RED, "JPEG", exif=exif))
+    assert file.examples[0].picture.shape == (3, 2, 3)
+    assert "EXIF" in notes(file)
+
+
+def test_several_pictures_become_one_file_and_a_bad_one_is_left_out():
+    opened = open_uploads([("猫.png", saved(RED)), ("cut.png", saved(RED)[:45]), ("b.jpg", saved(RED, "JPEG"))])
+    assert [[example.text for example in file.examples] for file in opened.files] == [["猫.png", "b.jpg"]]
+    assert [str(problem)[:31] for problem in opened.problems] == ["cut.png: The picture is damaged"]
+
+
+def test_a_photograph_is_shrunk_and_says_so():
+    file = upload(saved(Image.new("RGB", (4096, 64)), "JPEG"))
+    assert file.examples[0].picture.shape == (16, 1024, 3)
+    assert "shrunk" in notes(file)
+
+
+def test_too_many_pixels_are_refused_from_the_header_alone():
+    assert "9,000 × 8,000 pixels" in refusal(saved(Image.new("1", (9000, 8000)))[:100])
+
+
+@pytest.mark.parametrize(
+    ("shape", "shown"), [((32, 32, 3),) * 2, ((128, 32, 1), (64, 16, 1)), ((1, 500, 4), (1, 64, 4))]
+)
+def test_a_thumbnail_is_shrunk_only_if_larger(shape, shown):
+    url = thumbnail_url(np.zeros(shape, np.uint8))
+    assert decode_picture(base64.b64decode(url.removeprefix("data:image/png;base64,"))).shape == shown

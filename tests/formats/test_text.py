@@ -1,0 +1,71 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pipeline_sim.formats.detect import Options
+from pipeline_sim.formats.opening import open_typed
+from pipeline_sim.formats.text_lines import open_text
+from tests.formats.makers import notes, upload
+
+LINES = ["名字,label", "飞机,0", "=1+1 <b>", "卡车,9"]
+
+
+def texts(file):
+    return [example.text for example in file.examples]
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\r\r\n"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gbk"])
+def test_the_authors_lines_can_be_had_in_any_encoding_with_any_line_end(encoding, end):
+    file = upload("".join(line + end for line in LINES).encode(encoding))
+    assert texts(file.repaired or file) == LINES
+    assert bool(file.notes) == (encoding != "utf-8" or end not in ("\n", "\r\n"))
+
+
+def test_utf16_is_cut_as_tensorflow_cuts_it_and_still_reads_well():
+    file = upload("\ufeffab\n向上走\n".encode("utf-16-le"))  # 上 is 0A 4E
+    assert [example.raw[:3] for example in file.examples] == [b"\xff\xfea", b"\0\x11\x54", b"\x4e\x70\x8d", b"\0"]
+    assert texts(file) == ["ab", "向上", "走", "␀"]
+    assert "UTF-16LE" in notes(file)
+
+
+def test_lone_crs_make_one_record():
+    file = upload(b"x\ry\rz\r")
+    assert texts(file) == ["x␍y␍z"]
+    assert "lone CR (shown as ␍) at byte 1" in notes(file)
+
+
+def test_a_byte_order_mark_stays_in_the_record_unless_the_header_is_skipped():
+    content = "1\n2\n".encode("utf-8-sig")
+    assert upload(content).examples[0].raw == b"\xef\xbb\xbf1"
+    assert "byte order mark" in notes(upload(content))
+    assert notes(upload(content, skip_header_lines=1)) == ""
+
+
+@pytest.mark.parametrize(("encoding", "last"), [("gbk", "飞机"), ("cp1252", "cafés"), ("utf-8", "é")])
+def test_the_encoding_is_found_however_late_it_shows(encoding, last):
+    assert upload(("plain\n" * 30_000 + last).encode(encoding)).examples[-1].text == last
+
+
+def test_one_bad_byte_does_not_garble_the_rest():
+    file = upload("飞机和卡车\n".encode() + b"\xff\n")
+    assert texts(file) == ["飞机和卡车", "\ufffd"]
+    assert "Byte 16 isn't valid UTF-8" in notes(file)
+
+
+def test_text_of_a_cifar_records_size_is_text():
+    assert upload(b"\t" + b"a" * 3071 + b"\n", "a.txt").reader == "text"
+
+
+def test_typed_lines_keep_their_numbers():
+    (file,) = open_typed("head\n\nb", Options(skip_header_lines=1)).files
+    assert [(example.position, example.text) for example in file.examples] == [(2, ""), (3, "b")]
+    assert "the first at line 2" in notes(file)
+
+
+@given(st.lists(st.sampled_from([b"\n", b"\r", b"\0", b"\xff\xfe", b"a", b"\xe4"])).map(b"".join), st.integers(0, 3))
+def test_any_bytes_split_at_line_feeds_and_show_on_one_line(content, skip):
+    lines = [line.removesuffix(b"\r") for line in content.split(b"\n")]
+    file = open_text("a", memoryview(content), skip)
+    assert [example.raw for example in file.examples] == (lines if lines[-1] else lines[:-1])[skip:]
+    assert not set("\r\n\0") & set("".join(texts(file)))

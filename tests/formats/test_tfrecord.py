@@ -1,0 +1,108 @@
+import gzip
+import zlib
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pipeline_sim.errors import InputError
+from pipeline_sim.formats.picture_records import parse_shape, write_tfrecord
+from pipeline_sim.formats.record_spans import record_spans
+from pipeline_sim.formats.tf_example import pack_example
+from pipeline_sim.formats.tfrecord import frame, read_tfrecord
+from tests.formats.makers import flipped, notes, saved, tfrecord, upload
+
+PICTURE = np.arange(30, dtype=np.uint8).reshape(2, 5, 3)
+RAW = PICTURE.tobytes()
+FIVE = write_tfrecord((PICTURE, label) for label in range(5))
+SIZE = len(FIVE) // 5
+
+
+@pytest.mark.parametrize(
+    "features",
+    [
+        {"img_raw": [RAW], "label": [4], "height": [2], "width": [5], "depth": [3]},
+        {"image_raw": [RAW], "label": [4.0], "height": [2], "width": [5]},
+        {"image": [RAW], "label": [0, 0, 0, 0, 1], "shape": [2, 5, 3]},
+        {"image/encoded": [saved(PICTURE)], "image/class/label": [4], "image/height": [2], "image/width": [5]},
+        {"photo": [saved(PICTURE)], "label": [b"4"]},
+    ],
+)
+@pytest.mark.parametrize("pack", [bytes, gzip.compress, zlib.compress])
+def test_pictures_and_labels_are_found_under_their_usual_names(features, pack):
+    file = upload(pack(tfrecord(features)))
+    assert (file.labels.tolist(), file.notes) == ([4], ())
+    np.testing.assert_array_equal(file.examples[0].picture, PICTURE)
+
+
+def test_a_guessed_shape_is_called_a_guess():
+    file = upload(tfrecord({"img_raw": [bytes(3072)]}))
+    assert file.examples[0].picture.shape == (32, 32, 3)
+    assert "a guess" in notes(file)
+
+
+def test_an_unknown_shape_can_be_given():
+    content = tfrecord({"img_raw": [RAW], "label": [1]})
+    file = upload(content)
+    assert (file.shape_unknown, file.examples[0].picture) == (True, None)
+    assert file.examples[0].text == "img_raw: bytes[30], label: 1"
+    np.testing.assert_array_equal(upload(content, shape=parse_shape("2x5x3")).examples[0].picture, PICTURE)
+
+
+@pytest.mark.parametrize("typed", ["", "32", "3,32,32", "0,1,3", "-1,2,3", "1,1,1,1", "a b"])
+def test_a_bad_shape_is_refused(typed):
+    with pytest.raises(InputError, match="isn't a height"):
+        parse_shape(typed)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (tfrecord({"img_raw": [RAW * 4], "shape": [2, 5, 3]}), "float32"),
+        (write_tfrecord([(PICTURE, 0), (PICTURE[:1], 0)]), "shape differs"),
+        (frame(b"plain words"), "isn't a tf.train.Example"),
+        (gzip.compress(FIVE)[:-20], "GZIP stream is cut short"),
+    ],
+    ids=["type", "shapes", "payload", "stream"],
+)
+def test_a_surprise_is_named(content, cause):
+    assert cause in notes(upload(content))
+
+
+@given(st.integers(0, len(FIVE) - 1), st.integers(0, 7))
+def test_any_flipped_bit_is_placed_and_spares_the_records_before_it(offset, bit):
+    file = upload(flipped(FIVE, offset, bit), "a.tfrecords")
+    assert file.damaged
+    assert [example.label for example in file.examples] == list(range(offset // SIZE))
+    assert f"at byte {offset - offset % SIZE}" in notes(file)
+
+
+@given(st.integers(0, len(FIVE)))
+def test_a_cut_is_an_error_only_after_a_whole_header(size):
+    reading = read_tfrecord(memoryview(FIVE[:size]))
+    assert (len(reading), reading.damaged, bool(reading.notes)) == (size // SIZE, size % SIZE >= 12, size % SIZE > 0)
+
+
+def test_records_that_tensorflow_loses_to_a_damaged_stream_can_be_recovered():
+    packed = gzip.compress(FIVE)
+    file = upload(flipped(packed, len(packed) - 6))
+    assert (len(file.examples), file.damaged) == (0, True)
+    assert file.repaired.labels.tolist() == [0, 1, 2, 3, 4]
+
+
+def test_spans_point_at_names_and_values():
+    framed = frame(pack_example({"label": [300], "img_raw": [b"label"]}))
+    found = [(span.kind, framed[span.start : span.end]) for span in record_spans(framed) if span.feature]
+    assert found == [("name", b"label"), ("value", b"\xac\x02"), ("name", b"img_raw"), ("value", b"label")]
+
+
+VALUES = st.lists(st.binary()) | st.lists(st.integers(-(2**63), 2**63 - 1)) | st.lists(st.floats(width=32))
+
+
+@given(st.binary() | st.dictionaries(st.text(), VALUES, max_size=4).map(pack_example))
+def test_spans_cover_every_byte_once(payload):
+    framed = frame(payload)
+    spans = record_spans(framed)
+    assert [at for span in spans for at in range(span.start, span.end)] == list(range(len(framed)))
+    assert all(framed[span.start : span.end] == span.feature.encode() for span in spans if span.kind == "name")
