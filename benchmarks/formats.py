@@ -1,0 +1,79 @@
+"""Time and memory to open an upload, beside a plain eager loader, and at ten times the data.
+
+usage: python -m benchmarks.formats
+"""
+
+import io
+import pickle
+import timeit
+import tracemalloc
+from collections.abc import Callable
+
+import numpy as np
+
+from pipeline_sim.formats.opening import open_uploads
+from pipeline_sim.formats.picture_records import write_tfrecord
+from pipeline_sim.formats.tf_example import parse_example
+from pipeline_sim.formats.tfrecord import read_tfrecord
+
+BATCH = 10_000  # records in one CIFAR batch: 30,730,000 bytes
+REPEATS = 5
+
+
+def files(count: int) -> dict[str, bytes]:
+    rows = np.random.default_rng(1).integers(0, 256, (count, 3073), np.uint8)
+    rows[:, 0] %= 10
+    return {
+        "CIFAR binary": rows.tobytes(),
+        "CIFAR python": pickle.dumps({"data": rows[:, 1:].copy(), "labels": rows[:, 0].tolist()}, 4),
+        "TFRecord": write_tfrecord((row[1:].reshape(32, 32, 3), int(row[0])) for row in rows),
+        "text": b"5.1,3.5,1.4,0.2,a line of text\n" * (count * 100),
+    }
+
+
+def eager_cifar(content: bytes) -> object:
+    rows = np.frombuffer(content, np.uint8).reshape(-1, 3073)
+    return [(int(row[0]), row[1:].reshape(3, 32, 32).transpose(1, 2, 0).copy()) for row in rows]
+
+
+BASELINES: dict[str, Callable[[bytes], object]] = {
+    "CIFAR binary": eager_cifar,
+    "CIFAR python": pickle.loads,  # safe only because this benchmark wrote the bytes
+    "TFRecord": lambda content: [parse_example(payload) for _, payload in read_tfrecord(memoryview(content))],
+    "text": lambda content: io.TextIOWrapper(io.BytesIO(content), "utf-8").readlines(),
+}
+
+
+def open_and_look(content: bytes) -> object:
+    (file,) = open_uploads([("upload", content)]).files
+    return file, list(file.examples[:20])
+
+
+def seconds(load: Callable[[bytes], object], content: bytes) -> float:
+    return min(timeit.repeat(lambda: load(content), number=1, repeat=REPEATS))
+
+
+def memory(load: Callable[[bytes], object], content: bytes) -> float:
+    """Return the peak, counting the upload itself, as a multiple of the upload's size."""
+    tracemalloc.start()
+    load(content)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return 1 + peak / len(content)
+
+
+def main() -> None:
+    tenths = files(BATCH // 10)
+    print("| Format | Bytes | Opens in | Time / baseline | Memory / size | The baseline's | Time for 10x the data |")
+    print("|---|---|---|---|---|---|---|")
+    for name, content in files(BATCH).items():
+        ours, baseline = seconds(open_and_look, content), BASELINES[name]
+        print(
+            f"| {name} | {len(content):,} | {ours * 1000:.1f} ms | {ours / seconds(baseline, content):.2f} "
+            f"| {memory(open_and_look, content):.2f} | {memory(baseline, content):.2f} "
+            f"| {ours / seconds(open_and_look, tenths[name]):.1f}x |"
+        )
+
+
+if __name__ == "__main__":
+    main()
