@@ -1,5 +1,7 @@
-from pipeline_sim.link import Settings
+from pipeline_sim.ui.layout.page import draw
+from pipeline_sim.ui.layout.settings import SETTINGS
 from pipeline_sim.ui.page import frame
+from pipeline_sim.words import t
 
-with frame("layout", Settings(())):
-    pass
+with frame(t("From bytes to picture"), SETTINGS) as page:
+    draw(page)

@@ -1,0 +1,1 @@
+"""From bytes to picture: reshape and transpose as maps of byte offsets."""

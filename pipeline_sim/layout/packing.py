@@ -1,0 +1,154 @@
+"""A picture's round trip through a TFRecord: packed into an Example, framed, read, parsed and decoded."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Literal
+
+import numpy as np
+
+from pipeline_sim.formats.datafile import DataFile
+from pipeline_sim.formats.limits import MB
+from pipeline_sim.formats.picture_records import Storage, picture_features, write_tfrecord
+from pipeline_sim.formats.pictures import Picture, decode_picture
+from pipeline_sim.formats.tf_example import Features, pack_example
+from pipeline_sim.formats.tfrecord import frame
+from pipeline_sim.layout.records import fitted
+from pipeline_sim.layout.step import Step
+from pipeline_sim.words import Text
+
+MOST_SAVED = 10_000
+MOST_SAVED_BYTES = 64 * MB  # of pixels
+# The part of the record that a step works on.
+Part = Literal["pixels", "features", "payload", "frame", "picture"]
+
+
+@dataclass(frozen=True)
+class Packing:
+    """How to store pictures. A size of None keeps the picture's own."""
+
+    height: int | None = None
+    width: int | None = None
+    channels: int | None = None
+    storage: Storage = "raw"
+
+    def fit(self, picture: Picture) -> Picture:
+        height, width, channels = picture.shape
+        return fitted(picture, self.height or height, self.width or width, self.channels or channels)
+
+
+@dataclass(frozen=True, eq=False)
+class RoundTrip:
+    picture_feature: str
+    framed: bytes
+    decoded: Picture
+    writing: tuple[tuple[Part, Step], ...]
+    reading: tuple[tuple[Part, Step], ...]
+
+
+def round_trip(picture: Picture, label: int | None, storage: Storage) -> RoundTrip:
+    features = picture_features(picture, label, storage)
+    name, content = next((name, values[0]) for name, values in features.items() if isinstance(values[0], bytes))
+    payload = pack_example(features)
+    decoding = _reshaping(picture) if storage == "raw" else _decoding(content, storage)
+    writing = tuple(_writing(features, content, payload, storage))
+    reading = (*_reading(features, name, content, payload), *decoding)
+    return RoundTrip(name, frame(payload), np.asarray(reading[-1][1].result), writing, reading)
+
+
+def saved(file: DataFile, packing: Packing) -> bytes:
+    """Return a file's pictures as a TFRecord, as many as the limits allow."""
+
+    def pictures() -> Iterator[tuple[Picture, int | None]]:
+        room = MOST_SAVED_BYTES
+        for example in islice(file.examples, MOST_SAVED):
+            if example.picture is not None:
+                picture = packing.fit(example.picture)
+                room -= picture.nbytes
+                yield picture, example.label
+            if room <= 0:
+                return
+
+    return write_tfrecord(pictures(), packing.storage)
+
+
+def _writing(features: Features, content: bytes, payload: bytes, storage: Storage) -> Iterator[tuple[Part, Step]]:
+    if storage == "raw":
+        code = "pixels = picture.tobytes()"
+        why = Text(
+            "The picture becomes {size:,} bytes, pixel by pixel. They carry no shape and no type, "
+            "so the shape has to be stored beside them.",
+            size=len(content),
+        )
+    else:
+        code = f'pixels = Path("picture.{storage.lower()}").read_bytes()'
+        why = Text(
+            "As a {storage} file the picture takes {size:,} bytes, and they include its shape.",
+            storage=storage,
+            size=len(content),
+        )
+    yield "pixels", Step(Text("bytes"), code, "pixels", content, why)
+
+    lines = ["example = tf.train.Example()", "feature = example.features.feature"]
+    for name, (value,) in features.items():
+        kind, spelled = ("bytes_list", "pixels") if isinstance(value, bytes) else ("int64_list", str(value))
+        lines.append(f'feature["{name}"].{kind}.value.append({spelled})')
+    lines.append("payload = example.SerializeToString()")
+    why = Text(
+        "A tf.train.Example maps names to lists of integers, floats or bytes. "
+        "The names, and protobuf's tags and lengths, bring it to {size:,} bytes.",
+        size=len(payload),
+    )
+    yield "payload", Step("Example", "\n".join(lines), "payload", payload, why)
+
+    code = (
+        'with tf.io.TFRecordWriter("pictures.tfrecord") as writer:\n    writer.write(payload)\n'
+        'record = Path("pictures.tfrecord").read_bytes()'
+    )
+    why = Text(
+        "The writer adds a frame of 16 bytes: the length, a checksum of the length, and a checksum of the payload. "
+        "A TFRecord file is just such records, one after another."
+    )
+    yield "frame", Step("write", code, "record", frame(payload), why)
+
+
+def _reading(features: Features, name: str, content: bytes, payload: bytes) -> Iterator[tuple[Part, Step]]:
+    code = 'queue = tf.train.string_input_producer(["pictures.tfrecord"])\nkey, value = tf.TFRecordReader().read(queue)'
+    why = Text(
+        "The reader learns the length from the frame, so records may differ in size. "
+        "It checks both checksums, and hands over the payload as one string."
+    )
+    yield "payload", Step("read", code, "value", payload, why)
+
+    kinds = {key: "tf.string" if key == name else "tf.int64" for key in features}
+    wanted = "".join(f'    "{key}": tf.FixedLenFeature([], {kind}),\n' for key, kind in kinds.items())
+    code = f'parsed = tf.parse_single_example(value, {{\n{wanted}}})\npixels = parsed["{name}"]'
+    why = Text("parse_single_example finds each feature by its name and type. Both must be as they were written.")
+    yield "features", Step("parse", code, "pixels", content, why)
+
+
+def _reshaping(picture: Picture) -> Iterator[tuple[Part, Step]]:
+    why = Text(
+        "decode_raw reads the string as {count:,} numbers. The type must be the one written.", count=picture.size
+    )
+    yield "pixels", Step("decode_raw", "flat = tf.decode_raw(pixels, tf.uint8)", "flat", picture.reshape(-1), why)
+
+    code = 'shape = [parsed["height"], parsed["width"], parsed["depth"]]\nimage = tf.reshape(flat, shape)'
+    why = Text(
+        "Here reshape alone is right. These bytes were written pixel by pixel, not plane by plane as in CIFAR, "
+        "so there is nothing to transpose."
+    )
+    yield "picture", Step("reshape", code, "image", picture, why)
+
+
+def _decoding(content: bytes, storage: Storage) -> Iterator[tuple[Part, Step]]:
+    if storage == "PNG":
+        name, options = "decode_png", ""
+        why = Text("decode_png finds the shape in the file, and gives back every value exactly. decode_raw would not.")
+    else:
+        name, options = "decode_jpeg", ', dct_method="INTEGER_ACCURATE"'
+        why = Text(
+            "decode_jpeg finds the shape in the file. JPEG is lossy and has no alpha channel, "
+            "so the values come back close to the original, but not equal."
+        )
+    yield "picture", Step(name, f"image = tf.image.{name}(pixels{options})", "image", decode_picture(content), why)

@@ -1,0 +1,173 @@
+"""The walk-through: twelve numbers, then one real record, then a batch."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pipeline_sim.formats.cifar import PIXEL_BYTES, PLANES
+from pipeline_sim.layout.index_map import PLANES_TO_PIXELS, IndexMap, arranged
+from pipeline_sim.layout.records import CifarRecords
+from pipeline_sim.layout.step import Step
+from pipeline_sim.words import Text
+
+BATCH_SIZE = 4
+# What a step leaves on the stage. "bytes" aren't yet divided into label and planes.
+Sight = Literal["bytes", "file", "scrambled", "planes", "picture", "nhwc", "nchw"]
+
+
+@dataclass(frozen=True, eq=False)
+class Scene:
+    """Some bytes, their two layouts, and the steps that lead from one to the other."""
+
+    values: NDArray[np.uint8]
+    channels_first: IndexMap
+    channels_last: IndexMap
+    steps: tuple[tuple[Sight, Step], ...]
+
+
+def twelve_numbers() -> Scene:
+    numbers = np.arange(1, 13, dtype=np.uint8)
+    planes, picture = arranged((3, 2, 2)), arranged((3, 2, 2), PLANES_TO_PIXELS)
+    start = Step(
+        Text("12 numbers"),
+        "flat = tf.constant(list(range(1, 13)), tf.uint8)",
+        "flat",
+        numbers,
+        Text(
+            "A 2 × 2 picture, stored as CIFAR stores one: all four reds, then the greens, then the blues. "
+            "A screen wants red, green and blue together for each pixel. Press Play."
+        ),
+    )
+    scramble = Step(
+        Text("reshape alone"),
+        "wrong = tf.reshape(flat, [2, 2, 3])",
+        "wrong",
+        numbers[arranged((2, 2, 3))],
+        Text(
+            "Reshape never reorders values. It only cuts them into groups, so the first pixel gets 1, 2 and 3: "
+            "three reds. The shape is right and the picture is wrong."
+        ),
+    )
+    reshape = Step(
+        "reshape",
+        "planes = tf.reshape(flat, [3, 2, 2])",
+        "planes",
+        numbers[planes],
+        Text("Start again, with the shape that the numbers really have: 3 planes, each of 2 rows and 2 columns."),
+    )
+    transpose = Step(
+        "transpose",
+        "image = tf.transpose(planes, [1, 2, 0])",
+        "image",
+        numbers[picture],
+        Text(
+            "Transpose does reorder. Axis 0, the channel, goes last, so each pixel takes one value from each plane: "
+            "the first gets 1, 5 and 9."
+        ),
+    )
+    steps: tuple[tuple[Sight, Step], ...]
+    steps = ("file", start), ("scrambled", scramble), ("planes", reshape), ("picture", transpose)
+    return Scene(numbers, planes, picture, steps)
+
+
+def one_record(records: CifarRecords) -> Scene:
+    record, skipped = records.record(records.chosen), records.cifar.label_bytes
+    data = np.frombuffer(record, np.uint8)
+    planes, picture = arranged(PLANES, start=skipped), arranged(PLANES, PLANES_TO_PIXELS, skipped)
+    read = Step(
+        "read",
+        f"reader = tf.FixedLengthRecordReader(record_bytes={len(record)})\nkey, value = reader.read(filename_queue)",
+        "value",
+        record,
+        Text(
+            "Now a real record. The reader cuts {size:,} bytes from the file, starting at byte {offset:,}, and hands "
+            "them over as one string. It knows nothing about pictures.",
+            size=len(record),
+            offset=records.chosen * len(record),
+        ),
+    )
+    decode = Step(
+        "decode_raw",
+        "data = tf.decode_raw(value, tf.uint8)",
+        "data",
+        data,
+        Text("decode_raw reads each byte as a number from 0 to 255, drawn here from black to white. Nothing moves."),
+    )
+    cut = Step(
+        "slice",
+        f"label = data[{skipped - 1}]\nflat = data[{skipped}:]",
+        "flat",
+        data[skipped:],
+        Text(
+            "Byte {at} is the label: {label}. After it come 1,024 reds, 1,024 greens and 1,024 blues.",
+            at=skipped - 1,
+            label=records.label(records.chosen),
+        ),
+    )
+    reshape = Step(
+        "reshape",
+        "planes = tf.reshape(flat, [3, 32, 32])",
+        "planes",
+        data[planes],
+        Text("Cut into rows of 32, the same values in the same order make three planes: [channel, height, width]."),
+    )
+    transpose = Step(
+        "transpose",
+        "image = tf.transpose(planes, [1, 2, 0])",
+        "image",
+        data[picture],
+        Text(
+            "Each pixel takes one value from each plane: [height, width, channel]. "
+            "Values that lay 1,024 bytes apart are now neighbours, and there is the picture."
+        ),
+    )
+    cast = Step(
+        "cast",
+        "image = tf.cast(image, tf.float32)",
+        "image",
+        data[picture].astype(np.float32),
+        Text(
+            "A network computes with floats. Cast keeps every value and its place, and doesn't scale them. "
+            "Each now takes 4 bytes: {size:,} in all.",
+            size=4 * PIXEL_BYTES,
+        ),
+    )
+    steps: tuple[tuple[Sight, Step], ...] = (
+        ("bytes", read),
+        ("bytes", decode),
+        ("file", cut),
+        ("planes", reshape),
+        ("picture", transpose),
+        ("picture", cast),
+    )
+    return Scene(data, planes, picture, steps)
+
+
+def one_batch(records: CifarRecords) -> Scene:
+    size = records.cifar.record_bytes
+    data = records.between(records.chosen * size, (records.chosen + BATCH_SIZE) * size)
+    nchw = arranged((BATCH_SIZE, size))[:, records.cifar.label_bytes :].reshape(BATCH_SIZE, *PLANES)
+    nhwc = nchw.transpose(0, 2, 3, 1)
+    stack = Step(
+        "NHWC",
+        f"nhwc, labels = tf.train.batch([image, label], batch_size={BATCH_SIZE})",
+        "nhwc",
+        data[nhwc].astype(np.float32),
+        Text(
+            "A batch stacks pictures along a new first axis, N. Then come Height, Width and Channel: "
+            "NHWC, which is TensorFlow's default."
+        ),
+    )
+    transpose = Step(
+        "NCHW",
+        "nchw = tf.transpose(nhwc, [0, 3, 1, 2])",
+        "nchw",
+        data[nchw].astype(np.float32),
+        Text(
+            "PyTorch expects NCHW: each picture as three planes, as in the file. "
+            "Going from one layout to the other always takes a transpose, never just a reshape."
+        ),
+    )
+    return Scene(data, nchw, nhwc, (("nhwc", stack), ("nchw", transpose)))

@@ -1,0 +1,1 @@
+"""The page /layout. `views` draws its parts for any page; `page` adds the settings."""

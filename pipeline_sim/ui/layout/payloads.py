@@ -1,0 +1,148 @@
+"""What the browser needs for each view: bytes, index maps and words. See player/layout/ for the other side."""
+
+import base64
+from typing import Any
+
+import numpy as np
+
+from pipeline_sim.formats.cifar import PIXEL_BYTES, PLANES
+from pipeline_sim.formats.pictures import Picture, thumbnail_url
+from pipeline_sim.formats.record_spans import Kind, Span, record_spans
+from pipeline_sim.layout import walk
+from pipeline_sim.layout.index_map import Axes, IndexMap, arranged, cifar_picture, strides
+from pipeline_sim.layout.mistakes import Mistake, Recipe, mistakes
+from pipeline_sim.layout.packing import RoundTrip
+from pipeline_sim.layout.records import CifarRecords
+from pipeline_sim.layout.step import Step
+from pipeline_sim.layout.verdict import verdict
+from pipeline_sim.words import Text, t
+
+Json = dict[str, Any]
+_LONGEST_SPAN_SHOWN = 16
+_LARGEST_PHOTO_SHOWN = 256
+_FRAME: dict[Kind, Text] = {"length": Text("length"), "length_crc": Text("CRC"), "payload_crc": Text("CRC")}
+
+
+def walk_payload(records: CifarRecords) -> Json:
+    scenes = {
+        t("Small"): walk.twelve_numbers(),
+        t("Real"): walk.one_record(records),
+        t("Batch"): walk.one_batch(records),
+    }
+    return {
+        "id": "walk",
+        "scenes": [
+            {
+                "title": title,
+                "label": records.label(records.chosen),
+                "values": _base64(scene.values.tobytes()),
+                "first": _map(scene.channels_first),
+                "last": _map(scene.channels_last),
+                "steps": [_step(step) | {"sight": sight} for sight, step in scene.steps],
+            }
+            for title, scene in scenes.items()
+        ],
+    }
+
+
+def mistakes_payload(records: CifarRecords) -> Json:
+    pieces: dict[bytes, int] = {}  # most records are cut the same way by several recipes, and are sent once
+
+    def reading(mistake: Mistake, recipe: Recipe) -> Json:
+        cuts = []
+        for index in mistake.shown():
+            piece = pieces.setdefault(mistake.cut(recipe, index), len(pieces))
+            label = mistake.records.label(index) if recipe == mistake.right else str(mistake.label(index))
+            cuts.append({"index": index, "start": index * recipe.record_bytes, "label": label, "bytes": piece})
+        return {"map": _map(recipe.index_map()), "code": recipe.code(), "records": cuts}
+
+    shown = [
+        {
+            "name": str(mistake.name),
+            "explanation": str(mistake.explanation),
+            "featured": mistake.shown().index(mistake.featured()),
+            "right": reading(mistake, mistake.right),
+            "wrong": reading(mistake, mistake.recipe),
+            "labelsRight": [mistake.label_is_right(index) for index in mistake.shown()],
+        }
+        for mistake in mistakes(records)
+    ]
+    return {"id": "mistakes", "mistakes": shown, "pieces": [_base64(piece) for piece in pieces]}
+
+
+def playground_payload(records: CifarRecords, shape: Axes, perm: Axes) -> Json:
+    panels = {t("The goal"): cifar_picture(), t("After reshape"): arranged(shape)}
+    if perm:
+        panels[t("After transpose")] = arranged(shape, perm)
+    return {
+        "id": "playground",
+        "values": _base64(records.record(records.chosen)[-PIXEL_BYTES:]),
+        "planes": _map(arranged(PLANES)),
+        "panels": [{"title": title, "map": _map(index_map)} for title, index_map in panels.items()],
+        "verdict": str(verdict(arranged(shape, perm))),
+    }
+
+
+def tfrecord_payload(picture: Picture, trip: RoundTrip) -> Json:
+    chapters = {t("Writing"): trip.writing, t("Reading"): trip.reading}
+    return {
+        "id": "tfrecord",
+        "before": _photo(picture),
+        "after": _photo(trip.decoded),
+        "size": len(trip.framed),
+        "groups": _groups(trip),
+        "chapters": [
+            {"title": title, "steps": [_step(step) | {"part": part} for part, step in steps]}
+            for title, steps in chapters.items()
+        ],
+    }
+
+
+def _groups(trip: RoundTrip) -> list[Json]:
+    """Gather the spans into the three fields of the frame and one group for each feature."""
+    groups, pending = [], []
+    for span in record_spans(trip.framed):
+        pending.append(_span(span, trip))
+        if span.kind not in ("structure", "name"):
+            meaning = span.meaning if span.kind in ("length", "value") else ""
+            groups.append({"title": span.feature or str(_FRAME[span.kind]), "meaning": meaning, "spans": pending})
+            pending = []
+    return groups
+
+
+def _span(span: Span, trip: RoundTrip) -> Json:
+    parts = ["frame"] if span.kind in _FRAME else ["payload"]
+    if span.feature:
+        parts.append("features")
+    if span.kind == "value" and span.feature == trip.picture_feature:
+        parts += ["pixels", "picture"]
+    content = trip.framed[span.start : span.end]
+    spelled = content.hex(" ") if len(content) <= _LONGEST_SPAN_SHOWN else f"{content[:6].hex(' ')} …"
+    where = t("Offset {start:,}, length {size:,}. {what}", start=span.start, size=len(content), what=span.label)
+    description = f"{where}: {span.meaning}" if span.meaning else where
+    return {"kind": span.kind, "hex": spelled, "description": description, "parts": parts}
+
+
+def _photo(picture: Picture) -> Json:
+    return {"url": thumbnail_url(picture, _LARGEST_PHOTO_SHOWN), "shape": picture.shape}
+
+
+def _step(step: Step) -> Json:
+    return {
+        "name": str(step.name),
+        "code": step.code,
+        "variable": step.variable,
+        "shape": step.shape,
+        "dtype": step.dtype,
+        "preview": step.preview(),
+        "narration": str(step.narration),
+    }
+
+
+def _map(index_map: IndexMap) -> Json:
+    offsets = _base64(index_map.astype(np.dtype("<u2")).tobytes())
+    return {"shape": index_map.shape, "strides": strides(index_map), "offsets": offsets}
+
+
+def _base64(content: bytes) -> str:
+    return base64.b64encode(content).decode()

@@ -1,0 +1,59 @@
+"""The settings of /layout. Their names and defaults are part of every link."""
+
+from pipeline_sim.fields import Choice, Whole, Words
+from pipeline_sim.formats.limits import MAX_FILES, MAX_RECORDS
+from pipeline_sim.formats.picture_records import Storage
+from pipeline_sim.formats.pictures import LONGEST_SIDE
+from pipeline_sim.link import Settings
+from pipeline_sim.words import Text
+
+VIEWS = {
+    "walk": Text("Step by step"),
+    "mistakes": Text("Mistakes"),
+    "playground": Text("Playground"),
+    "tfrecord": Text("TFRecord"),
+}
+STORAGES: dict[str, Storage] = {"raw": "raw", "png": "PNG", "jpeg": "JPEG"}
+_UNCHANGED = Text("Unchanged")
+
+SETTINGS = Settings(
+    (
+        Choice("view", "walk", VIEWS, label=Text("View")),
+        Choice(
+            "data",
+            "cifar10",
+            {"cifar10": Text("CIFAR-10 sample"), "cifar100": Text("CIFAR-100 sample"), "own": Text("Your own files")},
+            label=Text("Pictures"),
+        ),
+        Whole("file", 0, 0, MAX_FILES - 1, label=Text("File")),
+        Whole("record", 0, 0, MAX_RECORDS - 1, label=Text("Record"), hint=Text("Records count from 0.")),
+        Words(
+            "shape",
+            "32,32,3",
+            100,
+            label=Text("Reshape the 3,072 values to"),
+            hint=Text("Such as 3,32,32 or [3, 32, 32] or 3x32x32. One size may be -1, which means the rest."),
+        ),
+        Words(
+            "perm",
+            "",
+            100,
+            label=Text("Then transpose with"),
+            hint=Text("The old axes in their new order. 1,2,0 sends axis 0 to the end."),
+        ),
+        Choice(
+            "encoding",
+            "raw",
+            {"raw": Text("Raw bytes"), "png": "PNG", "jpeg": "JPEG"},
+            label=Text("Store the picture as"),
+        ),
+        Whole("height", None, 1, LONGEST_SIDE, _UNCHANGED, label=Text("Height")),
+        Whole("width", None, 1, LONGEST_SIDE, _UNCHANGED, label=Text("Width")),
+        Choice(
+            "channels",
+            "same",
+            {"same": _UNCHANGED, "1": Text("1: grey"), "3": Text("3: RGB"), "4": Text("4: RGB and alpha")},
+            label=Text("Channels"),
+        ),
+    )
+)

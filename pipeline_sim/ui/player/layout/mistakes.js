@@ -1,0 +1,118 @@
+import { h, setText } from "../common/dom.js";
+import { createTransport } from "../common/transport.js";
+import { t } from "../common/words.js";
+import { createBoard } from "./board.js";
+import { createNarration, createReadout, figure, markCurrent } from "./parts.js";
+import { unpackBytes, unpackMap } from "./tensor.js";
+
+/**
+ * @typedef {{start: number, label: string, bytes: number}} Cut Where a reader starts a record, and the label it finds.
+ * @typedef {{map: import("./tensor.js").PackedMap, code: string[], records: (Cut & {index: number})[]}} Reading
+ * @typedef {{name: string, explanation: string, featured: number, right: Reading, wrong: Reading, labelsRight: boolean[]}} Mistake
+ * @typedef {{mistakes: Mistake[], pieces: string[]}} Data `pieces` are runs of the file, which each cut names by number.
+ */
+
+const PICTURE = { height: 32, width: 32, depth: 3 };
+const BEATS_TO_READ = 10;
+
+/**
+ * The usual mistakes, one at a time, each beside the right picture.
+ * @param {Data} data
+ * @param {import("../common/host.js").Host} host
+ */
+export function mount(data, host) {
+  const pieces = data.pieces.map(unpackBytes);
+  const [comparison, film] = [h("div", { class: "comparison" }), h("div", { class: "film" })];
+  const [narration, readout] = [createNarration(), createReadout()];
+  const cards = data.mistakes.map((mistake, step) =>
+    h(
+      "button",
+      { onclick: () => transport.go(step) },
+      board("", mistake.wrong, mistake.featured, null).element,
+      h("span", {}, mistake.name),
+    ),
+  );
+
+  /** @param {string} name @param {Reading} reading @param {number} at @param {Parameters<typeof createBoard>[4]} onPoint */
+  function board(name, reading, at, onPoint) {
+    const values = pieces[reading.records[at].bytes];
+    const made = createBoard(name, { values }, unpackMap(reading.map).offsets, PICTURE, onPoint);
+    if (!name) made.element.ariaHidden = "true";
+    return made;
+  }
+
+  /** Show one record large, as it is and as the mistake reads it. @param {Mistake} mistake @param {number} at */
+  function compare({ right, wrong, labelsRight }, at) {
+    const sides = [right, wrong];
+    const boards = [board(t("Right"), right, at, point), board(t("Wrong"), wrong, at, point)];
+
+    /** @param {number[]} _held @param {number} position */
+    function point(_held, position) {
+      const held = boards.map(({ offsets }) => [...offsets.subarray(position, position + 3)]);
+      const [wanted, got] = held.map((offsets, side) => {
+        boards[side].light(offsets);
+        return offsets.map((offset) => sides[side].records[at].start + offset).join(", ");
+      });
+      const place = { row: Math.floor(position / 3 / PICTURE.width), column: (position / 3) % PICTURE.width };
+      setText(
+        readout,
+        t("The pixel at row {row}, column {column} should be bytes {wanted} of the file. It got {got}.", {
+          ...place,
+          wanted,
+          got,
+        }),
+      );
+    }
+
+    const label = (/** @type {Reading} */ side) => t("label {label}", { label: side.records[at].label });
+    comparison.replaceChildren(
+      figure("right", `✓ ${t("Right")}`, label(right), boards[0].element),
+      figure("wrong", `✗ ${t("Wrong")}`, label(wrong) + (labelsRight[at] ? "" : " ✗"), boards[1].element),
+      difference(right.code, wrong.code),
+    );
+    point([], 3 * (PICTURE.width + 1) * (PICTURE.width / 2));
+  }
+
+  /** @param {number} step */
+  function draw(step) {
+    const mistake = data.mistakes[step];
+    const frames = mistake.wrong.records.map(({ index, label }, at) =>
+      h(
+        "button",
+        { class: mistake.labelsRight[at] ? "" : "junk", onclick: () => choose(at) },
+        h("small", {}, t("record {index}", { index })),
+        board("", mistake.wrong, at, null).element,
+        h("b", {}, mistake.labelsRight[at] ? `✓ ${label}` : `✗ ${label}`),
+      ),
+    );
+    /** @param {number} at */
+    function choose(at) {
+      markCurrent(frames)(at);
+      compare(mistake, at);
+    }
+    film.replaceChildren(h("span", { class: "hint" }, t("Successive records, and the label read for each")), ...frames);
+    choose(mistake.featured);
+    markCurrent(cards)(step);
+    setText(narration, mistake.explanation);
+  }
+
+  const sheet = h("div", { class: "sheet" }, comparison, narration, film, readout);
+  const transport = createTransport({ last: cards.length - 1, draw, picture: sheet, dwell: () => BEATS_TO_READ }, host);
+  host.root.append(
+    h("div", { class: "layout mistakes" }, transport.element, h("div", { class: "cards" }, ...cards), sheet),
+  );
+}
+
+/**
+ * The program with the mistake, and its fix, as a diff.
+ * @param {string[]} right
+ * @param {string[]} wrong
+ */
+function difference(right, wrong) {
+  const lines = right.flatMap((line, number) =>
+    line === wrong[number]
+      ? [h("code", {}, line)]
+      : [number < wrong.length && h("del", {}, h("code", {}, wrong[number])), h("ins", {}, h("code", {}, line))],
+  );
+  return figure("difference", t("The mistake, and its fix"), "", h("div", {}, ...lines));
+}

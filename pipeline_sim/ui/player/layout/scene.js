@@ -1,0 +1,143 @@
+import { h } from "../common/dom.js";
+import { t } from "../common/words.js";
+import { createBoard } from "./board.js";
+import { fly } from "./flight.js";
+import { createInspector, pixelOf } from "./inspector.js";
+import { channelsOf } from "./palette.js";
+import { arrow, figure } from "./parts.js";
+import { bracketed, unpackBytes, unpackMap } from "./tensor.js";
+
+/** @typedef {import("./board.js").Board} Board */
+/** @typedef {import("./tensor.js").PackedMap} PackedMap */
+/** @typedef {import("./parts.js").Step & {sight: string}} WalkStep */
+/** @typedef {{title: string, label: string, values: string, first: PackedMap, last: PackedMap, steps: WalkStep[]}} SceneData */
+
+/**
+ * For each sight: the boards that hold their values, those that wait for them, and where the newest came from.
+ * @type {Record<string, {full: string[], waiting: string[], from?: string}>}
+ */
+const SIGHTS = {
+  bytes: { full: ["bytes"], waiting: ["planes", "picture"] },
+  file: { full: ["file"], waiting: ["planes", "picture"] },
+  scrambled: { full: ["file", "scrambled"], waiting: ["planes"], from: "file" },
+  planes: { full: ["file", "planes"], waiting: ["picture"], from: "file" },
+  picture: { full: ["file", "planes", "picture"], waiting: [], from: "planes" },
+  nhwc: { full: ["nhwc"], waiting: ["nchw"] },
+  nchw: { full: ["nhwc", "nchw"], waiting: [], from: "nhwc" },
+};
+
+/**
+ * Some bytes drawn in each of their forms, all lit together by whatever is pointed at.
+ * @param {SceneData} data
+ */
+export function createScene(data) {
+  const [values, first, last] = [unpackBytes(data.values), unpackMap(data.first), unpackMap(data.last)];
+  const layouts = { bytes: { values, channels: channelsOf(values.length, first) }, first, last, label: data.label };
+  const batch = first.shape.length > 3;
+  const panels = batch ? batchPanels(layouts, point) : recordPanels(layouts, point);
+  const parts = Object.values(panels).flatMap(({ column, element }, at, all) =>
+    at && column !== all[at - 1].column ? [arrow(), element] : [element],
+  );
+  const stage = h("div", { class: `stage ${batch ? "batch" : "record"}` }, ...parts);
+  const inspector = createInspector(layouts, point);
+  // Start on the first pixel of the twelve numbers, and in the middle of a real picture.
+  const side = first.shape[first.shape.length - 1];
+  let held = pixelOf(layouts, last.offsets[side > 2 ? (3 * side * (side + 1)) / 2 : 0]);
+  let land = () => {};
+
+  /** @param {number[]} offsets */
+  function point(offsets) {
+    held = offsets;
+    const lit = offsets.length > 1 ? offsets : [...offsets, ...pixelOf(layouts, offsets[0])];
+    for (const { board } of Object.values(panels)) board.light(lit);
+    inspector.show(offsets);
+  }
+
+  /** @param {string} sight @param {number} milliseconds */
+  function show(sight, milliseconds) {
+    land();
+    const { full, waiting, from } = SIGHTS[sight];
+    for (const [name, { element, board }] of Object.entries(panels)) {
+      element.hidden = !full.includes(name) && !waiting.includes(name);
+      element.classList.toggle("waiting", waiting.includes(name));
+      board.fill(full.includes(name) ? board.grid.cells : 0);
+    }
+    if (held.length > 1) {
+      // The scrambled picture groups the bytes differently, so a pixel that was pointed at is no longer one.
+      point(sight === "scrambled" ? [...first.offsets.subarray(0, 3)] : pixelOf(layouts, held[0]));
+    }
+    const target = panels[full[full.length - 1]].board;
+    land =
+      milliseconds && (from || !target.tiles)
+        ? fly(from ? panels[from].board : null, target, stage, milliseconds)
+        : () => {};
+  }
+
+  return { stage, inspector: inspector.element, show };
+}
+
+/**
+ * @typedef {{column: string, element: HTMLElement, board: Board}} Panel
+ * @param {import("./inspector.js").Layouts} layouts
+ * @param {(held: number[]) => void} point
+ * @returns {Record<string, Panel>}
+ */
+function recordPanels({ bytes, first, last }, point) {
+  const [, height, width] = first.shape;
+  const count = bytes.values.length;
+  const inOrder = Uint16Array.from(bytes.values.keys());
+  // A file has no rows. It is wrapped like text, at a width that means nothing.
+  const wrap = Math.ceil(Math.sqrt(count));
+  const wrapped = { height: Math.ceil(count / wrap), width: wrap };
+  const pixels = { height, width, depth: 3 };
+  const planes = { height, width, across: 3, gap: width > 2 ? 2 : 0.2 };
+  /** @param {string} column @param {string} title @param {number[]} shape @param {Board} board @param {string[]} notes */
+  const panel = (column, title, shape, board, ...notes) => {
+    const below = h("div", { class: "notes" }, ...notes.map((note) => h("span", {}, note)));
+    return { column, board, element: figure(column, title, bracketed(shape), board.element, below) };
+  };
+  const [file, picture, wrong] = [t("In the file"), t("Picture"), t("Scrambled")];
+  const wrapNote = t("one long row, wrapped");
+  return {
+    bytes: panel("file", file, [count], createBoard(file, { values: bytes.values }, inOrder, wrapped, point), wrapNote),
+    file: panel("file", file, [count], createBoard(file, bytes, inOrder, wrapped, point), wrapNote),
+    planes: panel(
+      "planes",
+      t("Planes"),
+      first.shape,
+      createBoard(t("Planes"), bytes, first.offsets, planes, point),
+      t("0 red"),
+      t("1 green"),
+      t("2 blue"),
+    ),
+    picture: panel(
+      "picture",
+      picture,
+      last.shape,
+      createBoard(picture, bytes, last.offsets, pixels, point),
+      t("R, G and B in each pixel"),
+    ),
+    scrambled: panel(
+      "picture",
+      `✗ ${wrong}`,
+      last.shape,
+      createBoard(wrong, bytes, first.offsets, pixels, point),
+      t("the order of the file"),
+    ),
+  };
+}
+
+/**
+ * @param {import("./inspector.js").Layouts} layouts
+ * @param {(held: number[]) => void} point
+ * @returns {Record<string, Panel>}
+ */
+function batchPanels({ bytes, first, last }, point) {
+  const [, , height, width] = first.shape;
+  const nhwc = createBoard("NHWC", bytes, last.offsets, { height, width, depth: 3, across: 2, gap: 2 }, point);
+  const nchw = createBoard("NCHW", bytes, first.offsets, { height, width, across: 6, gap: 2 }, point);
+  return {
+    nhwc: { column: "nhwc", board: nhwc, element: figure("nhwc", "NHWC", bracketed(last.shape), nhwc.element) },
+    nchw: { column: "nchw", board: nchw, element: figure("nchw", "NCHW", bracketed(first.shape), nchw.element) },
+  };
+}
