@@ -1,5 +1,9 @@
-from pipeline_sim.link import Settings
-from pipeline_sim.ui.page import frame
+"""The home page: records travelling from files to batches."""
 
-with frame("pipeline", Settings(())):
-    pass
+from pipeline_sim.story.presets import SETTINGS
+from pipeline_sim.ui.page import frame
+from pipeline_sim.ui.pipeline import home
+from pipeline_sim.words import t
+
+with frame(t("From files to batches"), SETTINGS) as page:
+    home.draw(page)

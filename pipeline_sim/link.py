@@ -12,7 +12,7 @@ from pipeline_sim.words import t
 VERSION = "1"
 PRESET = "preset"
 # These describe the view, not the run, and mean the same on every page.
-VIEW_PARAMETERS = ("v", "lang", "hide", "step")
+VIEW_PARAMETERS = ("v", "lang", "hide", "step", "follow")
 # Mail, chat and course sites add these to links that pass through them.
 _TRACKERS = ("utm_", "fbclid", "gclid", "mc_", "spm", "embed")
 
@@ -25,6 +25,7 @@ class Settings:
 
     fields: tuple[Field, ...]
     presets: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    fleeting: tuple[str, ...] = ()  # settings that return to their defaults when a widget is edited
 
     def __getitem__(self, name: str) -> Field:
         return {field.name: field for field in self.fields}[name]

@@ -12,7 +12,8 @@ VERSION = 1
 _GROUPS = {
     "producer": ("shuffle", "num_epochs"),
     "batching": (
-        "batch_size", "capacity", "min_after_dequeue", "seed", "num_threads", "num_readers", "allow_smaller_final_batch",
+        "batch_size", "capacity", "min_after_dequeue", "seed", "num_threads", "num_readers",
+        "allow_smaller_final_batch",
     ),
     "session": ("start_queue_runners", "local_variables_initializer", "coordinator", "join", "should_stop", "fetch"),
 }  # fmt: skip

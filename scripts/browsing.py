@@ -83,7 +83,7 @@ def chromium() -> Iterator[Browser]:
 
 def settle(page: Page) -> None:
     """Wait until Streamlit has drawn the page and stayed idle for a moment."""
-    page.locator(".st-key-header h1").wait_for(timeout=60_000)
+    page.locator(".st-key-header h1, [data-testid=stException]").first.wait_for(timeout=60_000)
     page.evaluate("window.idleSince = undefined")
     page.wait_for_function(
         """() => {

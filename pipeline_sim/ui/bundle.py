@@ -2,9 +2,11 @@
 
 import json
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from pipeline_sim.words import SCRIPT_TEXT, catalogue, language
 
@@ -22,10 +24,11 @@ class Bundle:
     style: str
     texts: tuple[str, ...]
 
-    def words(self) -> dict[str, str]:
-        """Return the translations that the script needs."""
+    def parcel(self, data: Mapping[str, Any], start: Mapping[str, Any]) -> dict[str, Any]:
+        """Return what `show` takes, with the translations that the script needs. See player/common/host.js."""
         known = catalogue(language.get())
-        return {english: known[english] for english in self.texts if english in known}
+        words = {english: known[english] for english in self.texts if english in known}
+        return {"data": data, "version": "", "start": start, "language": language.get(), "words": words}
 
 
 @cache

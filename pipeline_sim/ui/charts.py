@@ -4,8 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-# Okabe and Ito's colours, then two of Paul Tol's: told apart with any common colour blindness, on light or dark.
-PALETTE = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#f0e442", "#999999", "#882255", "#999933")
+from pipeline_sim.ui.palette import PALETTE as PALETTE
 
 
 def show(chart: Any) -> None:

@@ -22,19 +22,21 @@ def show(
     *,
     key: str,
     step: int = 0,
+    memory: Mapping[str, Any] | None = None,
     on_message: Callable[[Any], None] | None = None,
     width: Any = "stretch",
 ) -> Any:
     """Mount the view at `entry`, and return what it has just passed to `host.send`, if anything.
 
-    The view is built anew when `data` or the language changes. It starts at `step` when `data["id"]` changes.
+    The view is built anew when `data` or the language changes. When `data["id"]` changes, it starts at `step`,
+    and with `memory` in its own.
     `on_message` gets the same message as a callback, before the page runs, so it may change settings.
     """
     view = bundle(entry)
     # Streamlit keeps one registry for each runtime, and registering the same view again is harmless.
     renderer = st.components.v2.component(entry.replace("/", "_")[:-3], js=view.script + _ADAPTER, css=view.style)
     version = hashlib.sha256(json.dumps([data, language.get()]).encode()).hexdigest()
-    parcel = {"data": data, "version": version, "step": step, "language": language.get(), "words": view.words()}
+    parcel = view.parcel(data, {"step": step, **(memory or {})}) | {"version": version}
 
     def deliver() -> None:
         message = st.session_state[key].get("message")

@@ -45,11 +45,15 @@ class Form:
 
     def step(self, last: int) -> int:
         """Return the step that the link asks for, in a walk-through whose steps run from 0 to `last`."""
+        return int(self.view(Whole("step", 0, 0, last)))
+
+    def view(self, field: Field) -> Any:
+        """Return a parameter that the browser keeps up to date by itself."""
         try:
-            return int(Whole("step", 0, 0, last).parse(self._query.get("step", "0")))
+            return field.parse(self._query[field.name]) if field.name in self._query else field.default
         except InputError as error:
-            self.report(t("{problem} Showing {default} instead.", problem=error, default=0))
-            return 0
+            self.report(t("{problem} Showing {default} instead.", problem=error, default=field.to_text(field.default)))
+            return field.default
 
     def visible(self, *names: str) -> bool:
         """Say whether the link leaves any of these controls in view."""
@@ -82,7 +86,8 @@ class Form:
             self.replace({PRESET: st.session_state[self.shown[PRESET]]})
             return
         # Every widget is read, because a quick second edit can arrive before the address bar has the first.
-        values, unreadable = dict(self.values), {}
+        values = {other: value for other, value in self.values.items() if other not in self.settings.fleeting}
+        unreadable = {}
         for other, key in self.shown.items():
             field, value = self.settings[other], st.session_state.get(key, values[other])
             try:

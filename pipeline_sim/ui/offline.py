@@ -35,7 +35,7 @@ show(document.querySelector("main"), mount, {parcel}, null);
 def page(entry: str, data: Mapping[str, Any], title: str, step: int = 0) -> str:
     """Return the HTML of the view at `entry`, showing `data`."""
     view = bundle(entry)
-    parcel = {"data": data, "version": "", "step": step, "language": language.get(), "words": view.words()}
+    parcel = view.parcel(data, {"step": step})
     return _PAGE.format(
         language=language.get(),
         title=html.escape(title),

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from pipeline_sim.errors import InputError
 from pipeline_sim.fields import Choice
@@ -33,6 +34,7 @@ class Page:
     """What a page's own code gets from the frame."""
 
     form: Form
+    tools: DeltaGenerator  # a place in the title row
     # Each draws something more in the Share dialog, such as a download button.
     keepsakes: list[Callable[[], object]] = field(default_factory=list)
 
@@ -55,7 +57,7 @@ def frame(title: str, settings: Settings) -> Iterator[Page]:
     st.html(_STYLE)
     header = st.container(horizontal=True, vertical_alignment="center", key="header")
     header.title(title, anchor=False, width="stretch")
-    page = Page(Form(settings))
+    page = Page(Form(settings), header.container(width="content"))
     _keep_language_in_link(page.form)
     with header:
         _language_switch()

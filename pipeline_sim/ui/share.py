@@ -37,7 +37,9 @@ def dialog(address: str, form: Form, keepsakes: Sequence[Callable[[], object]]) 
 def _draw_link(address: str, form: Form) -> None:
     here = urlsplit(address)
     query = form.settings.write(form.values)
-    query |= {name: text for name, text in parse_qsl(here.query) if name == "step"} | {"lang": language.get()}
+    query |= {name: text for name, text in parse_qsl(here.query) if name in ("step", "follow")} | {
+        "lang": language.get()
+    }
     top = st.container()
     hidden = form.hidden
     if form.offered:

@@ -15,7 +15,7 @@ import { setWords } from "./words.js";
  * @typedef {object} Parcel
  * @property {any} data
  * @property {string} version Changes whenever the view must be rebuilt.
- * @property {number} step
+ * @property {{step: number}} start Goes into the view's memory when `data.id` changes.
  * @property {string} language
  * @property {Record<string, string>} words
  */
@@ -39,7 +39,7 @@ export function show(parent, mount, parcel, send) {
     place.life?.abort();
     Object.assign(place, { version: parcel.version, id: parcel.data.id });
     place.life = new AbortController();
-    if (fresh) place.memory.step = parcel.step;
+    if (fresh) Object.assign(place.memory, parcel.start);
     setWords(parcel.words);
     document.documentElement.lang = parcel.language;
     place.root.replaceChildren();

@@ -1,0 +1,30 @@
+"""`export`: write a run as one HTML file."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from pipeline_sim import jsonfile
+from pipeline_sim.errors import InputError
+from pipeline_sim.scenario_file import from_json
+from pipeline_sim.ui import offline
+from pipeline_sim.ui.pipeline.player import VIEW, staged
+from pipeline_sim.words import LANGUAGES, speaking, t
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("scenario", type=Path, help="a JSON file, as in docs/formats.md")
+    parser.add_argument("-o", "--output", type=Path, default=Path("run.html"), help="default: run.html")
+    parser.add_argument("--lang", choices=LANGUAGES, default="en")
+
+
+def execute(options: Namespace) -> None:
+    scenario = from_json(jsonfile.load(options.scenario))
+    if options.output.exists() and options.output.samefile(options.scenario):
+        raise InputError(t("--output names the scenario file itself, which would be lost."))
+    with speaking(options.lang):
+        page = offline.page(VIEW, staged(scenario), t("From files to batches"))
+    try:
+        options.output.write_text(page, "utf-8")
+    except OSError as error:
+        raise InputError(t("{name} can't be written: {reason}.", name=options.output, reason=error.strerror)) from None
+    print(options.output)

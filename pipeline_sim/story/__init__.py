@@ -1,0 +1,1 @@
+"""A trace told for a learner: its records, its steps and sentences, its TensorFlow program, and what went wrong."""

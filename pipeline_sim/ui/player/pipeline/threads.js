@@ -1,0 +1,38 @@
+import { h, setText } from "../common/dom.js";
+import { t } from "../common/words.js";
+
+/** @param {import("./types.js").Run} run @param {string} thread */
+export function threadName(run, thread) {
+  const { reads_files, joins, threads } = run.scenario;
+  const fixed = { p: t("Producer"), t: t("Trainer"), c: "Coordinator" }[thread];
+  if (fixed) return fixed;
+  if (reads_files && threads === 1) return t("Reader");
+  return reads_files && joins ? t("Reader {number}", { number: thread }) : t("Thread {number}", { number: thread });
+}
+
+/**
+ * @param {import("./state.js").State} state
+ * @param {string} thread
+ * @returns {[kind: string, words: string]}
+ */
+export function threadStatus(state, thread) {
+  return state.facts[`thread:${thread}`] ?? ["unborn", t("not started")];
+}
+
+/**
+ * A badge that says what a thread is doing, or why it waits.
+ * @param {string} thread
+ * @returns {import("./types.js").Panel}
+ */
+export function statusBadge(thread) {
+  const element = h("div", { class: "badge", "data-thread": thread });
+  return {
+    element,
+    draw(state) {
+      const [kind, words] = threadStatus(state, thread);
+      element.dataset.kind = kind;
+      element.classList.toggle("moving", state.steps[state.step].thread === thread);
+      setText(element, words);
+    },
+  };
+}

@@ -1,0 +1,105 @@
+import { h } from "../common/dom.js";
+import { t } from "../common/words.js";
+
+/** @typedef {import("./types.js").Run} Run */
+
+/** @param {Run} run @param {number} file */
+function colour(run, file) {
+  return `--file: ${run.palette[file % run.palette.length]}`;
+}
+
+/**
+ * A record: its picture or its text, in its file's colour, with its key and its epoch.
+ * @param {Run} run
+ * @param {number} number
+ * @param {number} [epoch]
+ */
+export function recordTile(run, number, epoch) {
+  const { file, tag, key, text, picture } = run.records[number];
+  const marked = epoch !== undefined && run.scenario.num_epochs !== 1;
+  return h(
+    "div",
+    {
+      class: `tile${(epoch ?? 0) % 2 ? " odd" : ""}`,
+      style: colour(run, file),
+      title: `${key}  ${text}`,
+      "data-record": number,
+    },
+    picture === null
+      ? h("span", { class: "face" }, text)
+      : h("img", { class: "face", src: run.pictures[picture], alt: text }),
+    h("span", { class: "tag" }, tag),
+    marked && h("span", { class: "epoch", title: t("epoch {number}", { number: epoch + 1 }) }, String(epoch + 1)),
+  );
+}
+
+/**
+ * A file's name, or a row's index.
+ * @param {Run} run
+ * @param {number} number
+ * @param {number} [epoch]
+ */
+export function nameChip(run, number, epoch) {
+  const isFile = run.scenario.reads_files;
+  const file = isFile ? number : run.files.findLastIndex(({ start }) => start <= number);
+  const marked = epoch !== undefined && run.scenario.num_epochs !== 1;
+  return h(
+    "div",
+    { class: `chip${(epoch ?? 0) % 2 ? " odd" : ""}`, style: colour(run, file), title: isFile && run.files[file].name },
+    isFile ? run.files[file].letter : String(number),
+    marked && h("sub", {}, String(epoch + 1)),
+  );
+}
+
+/**
+ * Return a function that gives each token one element, made when first needed.
+ * @param {Run} run
+ * @returns {(token: number) => HTMLElement}
+ */
+export function tokenElements(run) {
+  /** @type {HTMLElement[]} */
+  const made = [];
+  return (token) => {
+    const [kind, number, epoch] = run.tokens[token];
+    made[token] ??= (kind === "name" ? nameChip : recordTile)(run, number, epoch);
+    made[token].dataset.token ??= String(token);
+    return made[token];
+  };
+}
+
+/**
+ * Give a parent these children, touching as few as possible.
+ * @param {Element} parent
+ * @param {Element[]} children
+ */
+export function arrange(parent, children) {
+  const wanted = new Set(children);
+  for (const child of [...parent.children]) if (!wanted.has(child)) child.remove();
+  let next = parent.firstElementChild;
+  for (const child of children) {
+    if (child === next) next = next.nextElementSibling;
+    else parent.insertBefore(child, next);
+  }
+}
+
+/**
+ * A grid of empty slots, with a second grid on top for what fills them. Its size never changes.
+ * @param {number} size
+ * @param {number} columns
+ * @param {"tile" | "chip"} [kind]
+ */
+export function tray(size, columns, kind = "tile") {
+  const slots = Array.from({ length: size }, () => h("div", { class: `slot ${kind}-slot` }));
+  const contents = h("div", { class: "contents" });
+  const attributes = { class: `tray${columns > 6 ? " dense" : ""}`, style: `--columns: ${columns}` };
+  return { element: h("div", attributes, h("div", { class: "slots" }, ...slots), contents), contents };
+}
+
+/**
+ * How many columns keep `size` tiles within a panel's height.
+ * @param {Run} run
+ * @param {number} size
+ */
+export function columnsFor(run, size) {
+  return run.pictures.length ? Math.max(4, Math.ceil(Math.sqrt(size * 1.25))) : Math.max(2, Math.ceil(size / 9));
+}
