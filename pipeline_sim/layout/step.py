@@ -9,7 +9,7 @@ from pipeline_sim.words import Text
 
 _WHOLE_UP_TO = 12
 _BYTES_SHOWN = 7
-_VALUES_SHOWN = 6
+_VALUES_SHOWN = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,8 +37,7 @@ class Step:
         if self.result.size <= _WHOLE_UP_TO:
             return str(self.result.tolist()).replace(" ", "")
         rank, row = self.result.ndim, self.result.shape[-1]
-        values = self.result.reshape(-1)[:_VALUES_SHOWN]
-        if row >= _VALUES_SHOWN:
-            return "[" * rank + ", ".join(map(str, values)) + ", …"
-        rows = self.result.reshape(-1, row)[: _VALUES_SHOWN // row]
-        return "[" * (rank - 1) + str(rows.tolist())[1:-1] + ", …"
+        rows = self.result.reshape(-1, row)
+        if row > _VALUES_SHOWN:
+            return "[" * rank + str(rows[0, :_VALUES_SHOWN].tolist())[1:-1] + ", …"
+        return "[" * (rank - 1) + str(rows[0].tolist()) + ", …"

@@ -80,7 +80,7 @@ def _choose_own_file(page: Page) -> DataFile | None:
     if form["file"] >= len(files):
         form.report(t("There is no file {file}, so the first is shown.", file=form["file"]))
     if len(files) > 1 or form["file"]:
-        _choose(form, "file", {index: file.name for index, file in enumerate(files)}, st.selectbox)
+        _choose(form, "file", {index: f"{index}: {file.name}" for index, file in enumerate(files)}, st.selectbox)
     return files[form["file"] if form["file"] < len(files) else 0]
 
 

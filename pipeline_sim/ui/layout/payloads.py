@@ -13,6 +13,7 @@ from pipeline_sim.layout.index_map import Axes, IndexMap, arranged, cifar_pictur
 from pipeline_sim.layout.mistakes import Mistake, Recipe, mistakes
 from pipeline_sim.layout.packing import RoundTrip
 from pipeline_sim.layout.records import CifarRecords
+from pipeline_sim.layout.shapes import fit_shape, spellings
 from pipeline_sim.layout.step import Step
 from pipeline_sim.layout.verdict import verdict
 from pipeline_sim.words import Text, t
@@ -25,16 +26,15 @@ _FRAME: dict[Kind, Text] = {"length": Text("length"), "length_crc": Text("CRC"),
 
 def walk_payload(records: CifarRecords) -> Json:
     scenes = {
-        t("Small"): walk.twelve_numbers(),
+        t("Tiny"): walk.twelve_numbers(),
         t("Real"): walk.one_record(records),
-        t("Batch"): walk.one_batch(records),
+        t("A batch"): walk.one_batch(records),
     }
     return {
         "id": "walk",
         "scenes": [
             {
                 "title": title,
-                "label": records.label(records.chosen),
                 "values": _base64(scene.values.tobytes()),
                 "first": _map(scene.channels_first),
                 "last": _map(scene.channels_last),
@@ -70,7 +70,8 @@ def mistakes_payload(records: CifarRecords) -> Json:
     return {"id": "mistakes", "mistakes": shown, "pieces": [_base64(piece) for piece in pieces]}
 
 
-def playground_payload(records: CifarRecords, shape: Axes, perm: Axes) -> Json:
+def playground_payload(records: CifarRecords, typed: Axes, perm: Axes) -> Json:
+    shape = fit_shape(typed, PIXEL_BYTES)
     panels = {t("The goal"): cifar_picture(), t("After reshape"): arranged(shape)}
     if perm:
         panels[t("After transpose")] = arranged(shape, perm)
@@ -79,12 +80,13 @@ def playground_payload(records: CifarRecords, shape: Axes, perm: Axes) -> Json:
         "values": _base64(records.record(records.chosen)[-PIXEL_BYTES:]),
         "planes": _map(arranged(PLANES)),
         "panels": [{"title": title, "map": _map(index_map)} for title, index_map in panels.items()],
+        "code": spellings(typed, perm),
         "verdict": str(verdict(arranged(shape, perm))),
     }
 
 
 def tfrecord_payload(picture: Picture, trip: RoundTrip) -> Json:
-    chapters = {t("Writing"): trip.writing, t("Reading"): trip.reading}
+    chapters = {t("Packing"): trip.writing, t("Unpacking"): trip.reading}
     return {
         "id": "tfrecord",
         "before": _photo(picture),
@@ -100,7 +102,8 @@ def tfrecord_payload(picture: Picture, trip: RoundTrip) -> Json:
 
 def _groups(trip: RoundTrip) -> list[Json]:
     """Gather the spans into the three fields of the frame and one group for each feature."""
-    groups, pending = [], []
+    groups: list[Json] = []
+    pending: list[Json] = []
     for span in record_spans(trip.framed):
         pending.append(_span(span, trip))
         if span.kind not in ("structure", "name"):

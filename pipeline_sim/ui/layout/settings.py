@@ -8,7 +8,7 @@ from pipeline_sim.link import Settings
 from pipeline_sim.words import Text
 
 VIEWS = {
-    "walk": Text("Step by step"),
+    "walk": Text("Steps"),
     "mistakes": Text("Mistakes"),
     "playground": Text("Playground"),
     "tfrecord": Text("TFRecord"),
@@ -23,7 +23,7 @@ SETTINGS = Settings(
             "data",
             "cifar10",
             {"cifar10": Text("CIFAR-10 sample"), "cifar100": Text("CIFAR-100 sample"), "own": Text("Your own files")},
-            label=Text("Pictures"),
+            label=Text("Take pictures from"),
         ),
         Whole("file", 0, 0, MAX_FILES - 1, label=Text("File")),
         Whole("record", 0, 0, MAX_RECORDS - 1, label=Text("Record"), hint=Text("Records count from 0.")),

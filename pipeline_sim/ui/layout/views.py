@@ -7,10 +7,9 @@ import streamlit as st
 from pipeline_sim.errors import InputError
 from pipeline_sim.formats.cifar import PIXEL_BYTES
 from pipeline_sim.formats.datafile import DataFile
-from pipeline_sim.layout.index_map import Axes
 from pipeline_sim.layout.packing import Packing, round_trip
 from pipeline_sim.layout.records import CifarRecords, pictured
-from pipeline_sim.layout.shapes import fit_perm, fit_shape, parse_axes, spellings
+from pipeline_sim.layout.shapes import fit_perm, fit_shape, parse_axes
 from pipeline_sim.ui import component, offline
 from pipeline_sim.ui.layout import payloads
 from pipeline_sim.ui.markdown import plain
@@ -40,20 +39,18 @@ def show_mistakes(file: DataFile, record: int = 0, *, step: Start = 0, key: str 
 def show_playground(file: DataFile, record: int, shape: str, perm: str, *, key: str = "layout-playground") -> None:
     """Draw the result of a shape and a permutation as they were typed, or say what is wrong with them."""
     records = CifarRecords(file, record)
-    sizes: Axes | None = None
-    order: Axes = ()
     try:
-        typed = parse_axes(shape)
-        sizes = fit_shape(typed, PIXEL_BYTES)
+        sizes = parse_axes(shape)
+        fit_shape(sizes, PIXEL_BYTES)
+    except InputError as error:
+        _refuse(error)
+        return
+    try:
         order = fit_perm(parse_axes(perm), len(sizes))
     except InputError as error:
-        st.error(plain(error), icon=":material/error:")
-    if sizes is None:
-        return
+        _refuse(error)
+        order = ()  # the reshape is still worth seeing
     component.show("layout/playground.js", payloads.playground_payload(records, sizes, order), key=key)
-    spelled = spellings(typed, order)
-    for column, (library, code) in zip(st.columns(len(spelled)), spelled.items(), strict=True):
-        column.code(f"# {library}\n{code}", wrap_lines=True)
     st.caption(
         t(
             "A stride is how many values one step along an axis skips. NumPy and PyTorch transpose by reordering "
@@ -74,3 +71,7 @@ def show_tfrecord(
 
 def _start(step: Start, count: int) -> int:
     return step(count - 1) if callable(step) else step
+
+
+def _refuse(error: InputError) -> None:
+    st.error(plain(error), icon=":material/error:")

@@ -11,7 +11,6 @@ import { bracketed, indexAt, product, working } from "./tensor.js";
  * @property {import("./palette.js").Bytes} bytes
  * @property {IndexMap} first Channels first.
  * @property {IndexMap} last Channels last.
- * @property {string} label
  */
 
 const WHOLE_UP_TO = 12;
@@ -59,16 +58,17 @@ export function createInspector(layouts, onPoint) {
  * @param {number[]} pixel
  * @param {boolean} whole
  */
-function describe({ bytes, first, label }, held, pixel, whole) {
+function describe({ bytes, first }, held, pixel, whole) {
   const offset = held[0];
   if (!pixel.length)
-    return t("Byte {offset} is {value}, a label byte. The label is {label}.", {
+    return t("Offset {offset} holds {value}, a label byte.", {
       offset,
       value: bytes.values[offset],
-      label,
     });
   if (held.length > 1 && !whole)
-    return t("This pixel got bytes {offsets}, which belong to three different pixels.", { offsets: held.join(", ") });
+    return t("This pixel got the values at offsets {offsets}, which belong to three different pixels.", {
+      offsets: held.join(", "),
+    });
   const index = indexAt(first.offsets.indexOf(offset), first.shape);
   const [channel, row, column] = index.slice(-CHANNEL_FROM_END);
   const sum = working(
@@ -78,8 +78,8 @@ function describe({ bytes, first, label }, held, pixel, whole) {
   );
   const words = { row, column, sum, offset, offsets: pixel.join(", "), letter: LETTERS[channel] };
   return whole
-    ? t("The pixel at row {row}, column {column} is bytes {sum} = {offsets}, for c = 0, 1, 2.", words)
-    : t("Byte {offset} = {sum} is the {letter} of the pixel at row {row}, column {column}.", words);
+    ? t("The pixel at row {row}, column {column} is at offsets {sum} = {offsets}, for c = 0, 1, 2.", words)
+    : t("Offset {offset} = {sum} holds the {letter} of the pixel at row {row}, column {column}.", words);
 }
 
 /** @param {number[]} index @param {number} axis */

@@ -3,7 +3,7 @@ import { createTransport } from "../common/transport.js";
 import { t } from "../common/words.js";
 import { createBoard } from "./board.js";
 import { createNarration, createReadout, figure, markCurrent } from "./parts.js";
-import { unpackBytes, unpackMap } from "./tensor.js";
+import { FIRST_PIXEL, unpackBytes, unpackMap } from "./tensor.js";
 
 /**
  * @typedef {{start: number, label: string, bytes: number}} Cut Where a reader starts a record, and the label it finds.
@@ -70,7 +70,7 @@ export function mount(data, host) {
       figure("wrong", `✗ ${t("Wrong")}`, label(wrong) + (labelsRight[at] ? "" : " ✗"), boards[1].element),
       difference(right.code, wrong.code),
     );
-    point([], 3 * (PICTURE.width + 1) * (PICTURE.width / 2));
+    point([], FIRST_PIXEL);
   }
 
   /** @param {number} step */
@@ -112,7 +112,10 @@ function difference(right, wrong) {
   const lines = right.flatMap((line, number) =>
     line === wrong[number]
       ? [h("code", {}, line)]
-      : [number < wrong.length && h("del", {}, h("code", {}, wrong[number])), h("ins", {}, h("code", {}, line))],
+      : [
+          ...wrong.slice(number, number + 1).map((bad) => h("del", {}, h("code", {}, bad))),
+          h("ins", {}, h("code", {}, line)),
+        ],
   );
   return figure("difference", t("The mistake, and its fix"), "", h("div", {}, ...lines));
 }

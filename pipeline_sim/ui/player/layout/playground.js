@@ -4,10 +4,10 @@ import { t } from "../common/words.js";
 import { createBoard } from "./board.js";
 import { channelsOf } from "./palette.js";
 import { arrow, createNarration, createReadout, figure } from "./parts.js";
-import { bracketed, indexAt, product, unpackBytes, unpackMap, working } from "./tensor.js";
+import { bracketed, FIRST_PIXEL, indexAt, product, unpackBytes, unpackMap, working } from "./tensor.js";
 
 /** @typedef {import("./tensor.js").PackedMap} PackedMap */
-/** @typedef {{values: string, planes: PackedMap, panels: {title: string, map: PackedMap}[], verdict: string}} Data */
+/** @typedef {{values: string, planes: PackedMap, panels: {title: string, map: PackedMap}[], verdict: string, code: Record<string, string>}} Data */
 
 const WRAP = 64;
 
@@ -44,16 +44,22 @@ export function mount(data, host) {
   const button = { class: "button", "aria-label": t("Full screen"), title: t("Full screen"), onclick: present };
   const [goal, ...tried] = panels.map((panel) => panel.element);
   const results = h("div", { class: "results" }, ...tried.flatMap((one) => [arrow(), one]).slice(1), goal);
+  const spellings = Object.entries(data.code).map(([library, code]) => figure("", library, "", h("code", {}, code)));
   const footer = h(
     "div",
     { class: "footer" },
     readout,
     document.fullscreenEnabled && h("button", button, icon("expand")),
   );
-  host.root.append(h("div", { class: "layout playground" }, h("div", { class: "sheet" }, results, narration, footer)));
+  host.root.append(
+    h(
+      "div",
+      { class: "layout playground" },
+      h("div", { class: "sheet" }, results, narration, h("div", { class: "spellings" }, ...spellings), footer),
+    ),
+  );
   setText(narration, data.verdict);
-  const middle = 3 * 32 * 16 + 3 * 16;
-  point([...panels[0].map.offsets.subarray(middle, middle + 3)]);
+  point([...panels[0].map.offsets.subarray(FIRST_PIXEL, FIRST_PIXEL + 3)]);
 }
 
 /**
@@ -69,8 +75,9 @@ function arrange(shape) {
   const [height, width] = sizes.slice(-2);
   const pictures = product(sizes.slice(0, -2));
   const gap = Math.min(height, width) > 8 ? 2 : 1;
-  const square = Math.ceil(Math.sqrt((1.5 * pictures * (height + gap)) / (width + gap)));
-  return { height, width, depth, gap, across: Math.min(pictures, square) };
+  let across = Math.min(pictures, Math.ceil(Math.sqrt((pictures * (height + gap)) / (width + gap))));
+  while (pictures % across) across++; // so that the last row is full
+  return { height, width, depth, gap, across };
 }
 
 /** @param {import("./tensor.js").IndexMap} map */

@@ -5,12 +5,12 @@ import { fly } from "./flight.js";
 import { createInspector, pixelOf } from "./inspector.js";
 import { channelsOf } from "./palette.js";
 import { arrow, figure } from "./parts.js";
-import { bracketed, unpackBytes, unpackMap } from "./tensor.js";
+import { bracketed, FIRST_PIXEL, unpackBytes, unpackMap } from "./tensor.js";
 
 /** @typedef {import("./board.js").Board} Board */
 /** @typedef {import("./tensor.js").PackedMap} PackedMap */
 /** @typedef {import("./parts.js").Step & {sight: string}} WalkStep */
-/** @typedef {{title: string, label: string, values: string, first: PackedMap, last: PackedMap, steps: WalkStep[]}} SceneData */
+/** @typedef {{title: string, values: string, first: PackedMap, last: PackedMap, steps: WalkStep[]}} SceneData */
 
 /**
  * For each sight: the boards that hold their values, those that wait for them, and where the newest came from.
@@ -32,7 +32,7 @@ const SIGHTS = {
  */
 export function createScene(data) {
   const [values, first, last] = [unpackBytes(data.values), unpackMap(data.first), unpackMap(data.last)];
-  const layouts = { bytes: { values, channels: channelsOf(values.length, first) }, first, last, label: data.label };
+  const layouts = { bytes: { values, channels: channelsOf(values.length, first) }, first, last };
   const batch = first.shape.length > 3;
   const panels = batch ? batchPanels(layouts, point) : recordPanels(layouts, point);
   const parts = Object.values(panels).flatMap(({ column, element }, at, all) =>
@@ -40,9 +40,7 @@ export function createScene(data) {
   );
   const stage = h("div", { class: `stage ${batch ? "batch" : "record"}` }, ...parts);
   const inspector = createInspector(layouts, point);
-  // Start on the first pixel of the twelve numbers, and in the middle of a real picture.
-  const side = first.shape[first.shape.length - 1];
-  let held = pixelOf(layouts, last.offsets[side > 2 ? (3 * side * (side + 1)) / 2 : 0]);
+  let held = pixelOf(layouts, last.offsets[FIRST_PIXEL] ?? 0);
   let land = () => {};
 
   /** @param {number[]} offsets */
@@ -96,7 +94,7 @@ function recordPanels({ bytes, first, last }, point) {
     const below = h("div", { class: "notes" }, ...notes.map((note) => h("span", {}, note)));
     return { column, board, element: figure(column, title, bracketed(shape), board.element, below) };
   };
-  const [file, picture, wrong] = [t("In the file"), t("Picture"), t("Scrambled")];
+  const [file, picture, wrong] = [t("In the file"), t("The picture"), t("Scrambled")];
   const wrapNote = t("one long row, wrapped");
   return {
     bytes: panel("file", file, [count], createBoard(file, { values: bytes.values }, inOrder, wrapped, point), wrapNote),

@@ -4,6 +4,9 @@
  * @typedef {{shape: number[], strides: number[], offsets: Uint16Array}} IndexMap
  */
 
+// The pixel that is lit at first: near the middle, but off the diagonal, so that its row and column differ.
+export const FIRST_PIXEL = 3 * (12 * 32 + 20);
+
 /** @param {string} base64 */
 export function unpackBytes(base64) {
   return Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));

@@ -39,9 +39,9 @@ export function mount(data, host) {
       return element;
     });
     const heading = h("div", {}, h("b", {}, title), " ", meaning);
-    return h("div", { class: `group ${spans[0].kind}` }, heading, h("code", {}, ...elements));
+    return h("div", { class: "group" }, heading, h("code", {}, ...elements));
   });
-  const example = h("div", { class: "example" }, ...groups.slice(2, -1));
+  const example = h("div", { class: "example" }, h("div", {}, ...groups.slice(2, -1)), legend());
   const record = figure(
     "framed",
     t("One record in the file"),
@@ -70,6 +70,12 @@ export function mount(data, host) {
   const sheet = h("div", { class: "sheet" }, trip, narration, record, readout);
   const transport = createTransport({ last: steps.length - 1, draw, picture: sheet, dwell: () => BEATS_TO_READ }, host);
   host.root.append(h("div", { class: "layout tfrecord" }, transport.element, chapters.element, sheet));
+}
+
+function legend() {
+  const kinds = { structure: t("tags and lengths"), name: t("feature name"), value: t("feature value") };
+  const keys = Object.entries(kinds).map(([kind, words]) => h("span", { class: `${kind} lit` }, words));
+  return h("div", { class: "legend" }, h("b", {}, "tf.train.Example"), ...keys);
 }
 
 /** @param {string} title @param {Picture} picture */

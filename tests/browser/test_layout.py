@@ -1,0 +1,162 @@
+import io
+
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from pipeline_sim.formats import samples
+from pipeline_sim.formats.opening import open_uploads
+from scripts.browsing import settle
+from tests.support import ROOT
+
+VIEWS = (
+    "step=3",
+    "step=11",
+    "view=mistakes&step=5",
+    "view=playground&shape=3,32,32&perm=1,2,0",
+    "view=tfrecord&step=1",
+)
+CAT = samples.cifar10().examples[0]
+
+
+def board(page, name):
+    return page.get_by_role("application", name=name, exact=True)
+
+
+def drawn(board):
+    """Return the pixels of a board's canvas, as rows of RGBA."""
+    return np.array(
+        board.locator("canvas").evaluate("c => [...c.getContext('2d').getImageData(0, 0, c.width, c.height).data]")
+    ).reshape(32, 32, 4)
+
+
+def lit(board):
+    return board.locator(".marks i").evaluate_all("marks => marks.map(mark => Number(mark.dataset.cell))")
+
+
+def middle(board, row, column, side=32):
+    box = board.bounding_box()
+    return {"x": box["width"] * (column + 0.5) / side, "y": box["height"] * (row + 0.5) / side}
+
+
+def test_stepping_and_pointing_happen_in_the_browser(visit):
+    page = visit("/layout")
+    for part in (
+        page.get_by_role("button", name="Play", exact=True),
+        page.get_by_role("status"),
+        page.locator(".stage"),
+    ):
+        expect(part).to_be_in_viewport(ratio=1)
+    page.evaluate("() => { window.sent = 0; WebSocket.prototype.send = () => window.sent++; }")
+    for _ in range(3):
+        page.keyboard.press("PageDown")
+    assert " ".join(board(page, "The picture").locator("b").all_inner_texts()) == "1 5 9 2 6 10 3 7 11 4 8 12"
+    for _ in range(5):
+        page.keyboard.press("PageDown")
+    expect(page.locator(".sky")).to_have_count(1)
+    expect(page.locator(".sky")).to_have_count(0)
+    picture = board(page, "The picture")
+    assert np.array_equal(drawn(picture), np.dstack([CAT.picture, np.full((32, 32), 255)]))
+
+    picture.hover(position=middle(picture, 5, 7))
+    expect(page.locator(".readout")).to_contain_text("1 + c×1024 + 5×32 + 7 = 168, 1192, 2216")
+    assert lit(board(page, "In the file")) == [168, 1192, 2216]
+    assert lit(board(page, "Planes")) == [167, 1191, 2215]
+    assert page.locator(".strip .lit b").all_inner_texts() == [str(value) for value in CAT.picture[5, 7]] * 2
+    expect(page.locator(".memory").last).to_contain_text("5×96 + 7×3 + c = 501, 502, 503")
+
+    board(page, "In the file").press("ArrowRight")
+    expect(page.locator(".readout")).to_contain_text("169 = 1 + 0×1024 + 5×32 + 8 holds the R")
+    assert lit(picture) == [5 * 32 + 8]
+    page.wait_for_url("**step=8")
+    assert page.evaluate("window.sent") == 0
+
+
+def test_a_phone_can_tap_and_nothing_moves_under_reduced_motion(visit):
+    page = visit("/layout?step=7", (390, 844), has_touch=True, reduced_motion="reduce")
+    page.get_by_role("button", name="Step forward").tap()
+    picture = board(page, "The picture")
+    assert drawn(picture)[:, :, 3].min() == 255
+    picture.tap(position=middle(picture, 30, 2))
+    expect(page.locator(".readout")).to_contain_text("row 30, column 2")
+
+
+@pytest.mark.parametrize("query", VIEWS)
+def test_each_view_suits_the_room(visit, query):
+    page = visit(f"/layout?{query}")
+    view = page.locator(".view:has(.layout)")
+    expect(page.get_by_role("status")).to_be_in_viewport(ratio=1)
+    page.add_script_tag(path=ROOT / "node_modules/axe-core/axe.min.js")
+    audit = "view => axe.run(view).then(found => found.violations.map(one => [one.id, one.nodes[0].html]))"
+    assert view.evaluate(audit) == []
+
+    page.set_viewport_size({"width": 390, "height": 844})
+    settle(page)
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+    assert view.evaluate("view => view.scrollWidth <= view.clientWidth")
+
+    for width, height in ((1024, 768), (1920, 1080)):
+        page.set_viewport_size({"width": width, "height": height})
+        page.keyboard.press("f")
+        page.wait_for_function("document.fullscreenElement")
+        assert view.evaluate("view => [view.scrollWidth, view.scrollHeight]") == [width, height]
+        page.keyboard.press("f")
+        page.wait_for_function("!document.fullscreenElement")
+
+
+def test_the_grey_grid_is_drawn_from_the_real_bytes(visit):
+    page = visit("/layout?view=mistakes", color_scheme="dark")
+    assert drawn(board(page, "Wrong"))[:, :, :3].ravel().tolist() == list(CAT.raw[1:])
+    page.get_by_role("button", name="One byte long").click()
+    content = b"".join(example.raw for example in samples.cifar10().examples)
+    assert page.locator(".film b").all_inner_texts() == ["✓ 3", *(f"✗ {content[3074 * at]}" for at in range(1, 10))]
+
+
+def test_the_playground_explains_a_misfit_and_keeps_its_settings_in_the_link(visit):
+    page = visit("/layout")
+    page.get_by_text("Playground").click()
+    shape = page.get_by_role("textbox", name="Reshape the 3,072 values to")
+    shape.fill("28x28x3")
+    shape.press("Enter")
+    expect(page.get_by_role("alert")).to_contain_text("28 × 28 × 3 = 2,352")
+    page.get_by_role("button", name="Try one").click()
+    page.get_by_text("[3,32,32] → [1,2,0]").click()
+    expect(page.get_by_role("status")).to_contain_text("That is the right picture")
+    page.reload()
+    expect(page.get_by_role("status")).to_contain_text("That is the right picture")
+    assert np.array_equal(drawn(board(page, "After transpose"))[:, :, :3], CAT.picture)
+
+
+def test_the_walk_through_works_as_one_small_file(visit, tmp_path):
+    page = visit("/layout?record=6")
+    page.get_by_role("button", name="Share").click()
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download the walk-through").click()
+    path = tmp_path / "walk.html"
+    download.value.save_as(path)
+    assert path.stat().st_size < 300_000
+    offline = visit(path.as_uri(), offline=True, reduced_motion="reduce")
+    offline.get_by_role("button", name="cast").click()
+    assert np.array_equal(drawn(board(offline, "The picture"))[:, :, :3], samples.cifar10().examples[6].picture)
+
+
+def test_own_pictures_are_shown_and_come_back_as_a_tfrecord(visit):
+    picture = np.random.default_rng(0).integers(256, size=(5, 9, 4), dtype=np.uint8)
+    png = io.BytesIO()
+    Image.fromarray(picture).save(png, "PNG")
+    page = visit("/layout?view=tfrecord&data=own")
+    expect(page.get_by_text("A link doesn't carry files")).to_be_visible()
+    page.locator("input[type=file]").set_input_files(
+        {"name": "a.png", "mimeType": "image/png", "buffer": png.getvalue()}
+    )
+    expect(page.locator(".photo").first).to_contain_text("[5, 9, 4]")
+    settle(page)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download as a TFRecord").click()
+    (file,) = open_uploads([("back.tfrecord", download.value.path().read_bytes())]).files
+    assert np.array_equal([example.picture for example in file.examples], [picture])
+    page.get_by_text("Mistakes", exact=True).click()
+    expect(page.get_by_text("cropped and scaled to 32 × 32")).to_be_attached()
+    page.get_by_role("button", name="Share").click()
+    expect(page.get_by_role("dialog")).to_contain_text("Your files are not in this link")
