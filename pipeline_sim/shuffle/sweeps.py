@@ -62,7 +62,7 @@ def sweep(data: Dataset, loader: Loader, vary: str, seeds: int = 5, progress: Pr
 
 def with_seeds(loader: Loader, count: int) -> list[Loader]:
     """Return the loader with its own seed, and with the next few."""
-    return [loader, *(loader.changed(seed=(loader.seed + step) % 2**63) for step in range(1, count))]
+    return [loader, *(loader.changed(seed=(loader.seed + step) % 2**64) for step in range(1, count))]
 
 
 def _between(low: int, high: int) -> list[int]:

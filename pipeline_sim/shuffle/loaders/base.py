@@ -15,7 +15,7 @@ from pipeline_sim.shuffle import limits
 from pipeline_sim.shuffle.buffers import Integers
 from pipeline_sim.words import Text, t
 
-SEED = Whole("seed", 1, 0, 2**63 - 1, label=Text("Seed"), hint=Text("Another seed gives another random order."))
+SEED = Whole("seed", 1, 0, 2**64 - 1, label=Text("Seed"), hint=Text("Another seed gives another random order."))
 EPOCHS = Whole("epochs", 1, 1, limits.EPOCHS, label=Text("Epochs"), hint=Text("Passes over all the data."))
 BATCH_SIZE = Whole(
     "batch_size", 32, 1, limits.BUFFER, label=Text("Batch size"), hint=Text("Records in one training step.")

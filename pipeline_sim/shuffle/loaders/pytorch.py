@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pipeline_sim.fields import Switch, Whole
+from pipeline_sim.fields import Switch
 from pipeline_sim.shuffle.buffers import Integers, count_to, window_shuffle
-from pipeline_sim.shuffle.loaders.base import SEED, Loader, setting
+from pipeline_sim.shuffle.loaders.base import Loader, setting
 from pipeline_sim.words import Text
 
 BYTES_PER_INDEX = 40  # the sampler keeps a Python list: an 8-byte pointer to a 32-byte int for each record
@@ -18,7 +18,6 @@ class Torch(Loader):
     title = "PyTorch DataLoader"
     version = "PyTorch 2.13"
 
-    seed: int = setting(Whole("seed", SEED.default, 0, 2**64 - 1))
     drop_last: bool = setting(Switch("drop_last", False, hint=Text("Leave out a last batch that is not full.")))
 
     def _tickets(self, files: Integers) -> tuple[Integers, int]:

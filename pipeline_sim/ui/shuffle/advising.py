@@ -68,6 +68,8 @@ def _offer(form: Form, side: str, plan: Plan, lead: str, changes: dict[str, obje
     with st.container(border=True, height="stretch"):
         words = {"share": share(plan.measures.mixing), "memory": memory(plan.measures.memory)}
         outcome = t("That reaches {share} of a perfect shuffle, in {memory}.", **words)
+        if plan.loader.readers_setting and getattr(plan.loader, plan.loader.readers_setting) > 1:
+            outcome += " " + t("Each open file takes some memory too, which is not counted.")
         st.markdown(f"**{plain(lead)}**  \n{_settings(plan.loader)}  \n{outcome}")
         if changes:
             label = t("Use this for {letter}", letter=side.upper())

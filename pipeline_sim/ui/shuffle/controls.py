@@ -62,6 +62,7 @@ def buttons(form: Form, name: str, *, small: bool = False, among: list[str] | No
         list(labels),
         format_func=labels.__getitem__,
         required=True,
+        wrap=True,
         key=key,
         label_visibility="collapsed",
         on_change=lambda: form.change({name: st.session_state[key]}),

@@ -14,6 +14,7 @@ from pipeline_sim.ui.shuffle.lab import Entry, Lab
 from pipeline_sim.words import Text, t
 
 HEIGHT = 235
+_INK = "#2b8fd9"  # stands out on both themes, even when faint
 _PADDING = {"top": 2, "right": 6, "bottom": 0, "left": 1}
 _SHORT_NUMBERS = {"labelExpr": "format(datum.value, '~s')", "tickMinStep": 1}
 _OUTPUT = Text("Place in the output")
@@ -76,7 +77,7 @@ def _panel(entry: Entry, picture: str, table: str, records: int) -> Any:
     cells = entry.summary.tables[table]
     x_domain, y_domain = [0, int(cells["x2"].max())], [0, float(cells["y2"].max())]
     y_axis: dict[str, Any] = {"format": "%"}
-    colour: dict[str, Any] = {"value": charts.PALETTE[0]}
+    colour: dict[str, Any] = {"value": _INK}
     if "group" in cells:
         scale = {"domain": list(range(COLOURS)), "range": list(charts.PALETTE)}
         colour = {"field": "group", "type": "nominal", "scale": scale, "legend": None}

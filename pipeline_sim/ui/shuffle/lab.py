@@ -53,7 +53,7 @@ def compare(form: Form, data: Dataset) -> Lab:
     shared = {name: form[name] for name in SHARED}
     yardsticks = {"none": NoShuffle(**shared), "perfect": PerfectShuffle(**shared)}
     keys = ("none", *SIDES, "perfect")
-    with work.progress_bar(t("Shuffling…"), len(keys)) as parts:
+    with work.progress_bar(t("Shuffling…"), len(keys), at_once=work.is_large(data, yardsticks["none"])) as parts:
         for key, progress in zip(keys, parts, strict=True):
             try:
                 loader = yardsticks.get(key) or loader_of(form.values, key)

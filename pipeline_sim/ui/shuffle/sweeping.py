@@ -88,9 +88,10 @@ def _chart(table: pd.DataFrame, titles: dict[str, str], vary: str) -> Any:
         x = alt.X("value:Q", title=t("Files read side by side"), axis=alt.Axis(format="d", tickMinStep=1, grid=False))
         x = x.scale(type="log", base=2, nice=False, padding=12)
     else:
-        wide = table["bytes"].max() > 100 * table["bytes"].min()
-        ticks = [digit * 10**power for power in range(18) for digit in ((1,) if wide else (1, 2, 3, 5, 7))]
-        axis = alt.Axis(labelExpr="format(datum.value, '~s') + 'B'", values=ticks, grid=False)
+        least, most = int(table["bytes"].min()), int(table["bytes"].max())
+        digits = (1,) if most > 100 * least else (1, 2, 5)
+        ticks = [tick for power in range(18) for digit in digits if least <= (tick := digit * 10**power) <= most]
+        axis = alt.Axis(labelExpr="format(datum.value, '~s') + 'B'", values=ticks or [least], grid=False)
         x = alt.X("bytes:Q", title=t("Buffer memory"), axis=axis).scale(type="log", nice=False, padding=12)
     y = alt.Y("mixing:Q", title=t("Mixing"), axis=alt.Axis(format="%", tickCount=5)).scale(domain=[0, 1])
     fill = lines.fill(titles)

@@ -67,7 +67,7 @@ def _card(data: Dataset, entry: Entry) -> None:
     if entry.summary.same_every_epoch:
         sentences.append(t("Every epoch has the same order."))
     st.markdown(plain(" ".join(sentences)))
-    st.caption(plain(" ".join([*_pool(loader), str(loader.fidelity)])))
+    st.caption(plain(" ".join([*_pool(data, loader), str(loader.fidelity)])))
 
 
 def _reason(measures: Measures) -> str:
@@ -78,12 +78,14 @@ def _reason(measures: Measures) -> str:
     return t("The classes are mixed, but records that are neighbours on disk keep landing in the same batch.")
 
 
-def _pool(loader: Loader) -> list[str]:
+def _pool(data: Dataset, loader: Loader) -> list[str]:
     """Say which of a queue's two sizes is doing the mixing."""
     if not isinstance(loader, Queue):
         return []
     if not loader.shuffle:
         return [t("This queue is first in, first out, which is right for evaluation.")]
+    if data.records * loader.epochs <= (loader.min_after_dequeue if loader.trainer == "eager" else loader.capacity):
+        return [t("All the data is in the queue before any leaves, so a larger queue changes nothing.")]
     if loader.trainer == "eager":
         return [t("The eager trainer keeps the queue low, so min_after_dequeue sets the mixing.")]
     if loader.batch_size > loader.capacity - loader.min_after_dequeue:

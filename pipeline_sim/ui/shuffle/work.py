@@ -1,5 +1,6 @@
 """Results that all viewers share, taking turns at large jobs, and showing progress."""
 
+import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -67,10 +68,10 @@ def _holding(lock: "Lock | BoundedSemaphore", progress: Progress) -> Iterator[No
 
 
 @contextmanager
-def progress_bar(text: str, parts: int = 1) -> Iterator[list[Progress]]:
-    """Yield a function for each equal part of some work. The bar appears only once the work has taken a while."""
+def progress_bar(text: str, parts: int = 1, at_once: bool = False) -> Iterator[list[Progress]]:
+    """Yield a function for each equal part of some work. Unless `at_once`, quick work shows no bar."""
     place = st.empty()
-    last_drawn = time.monotonic()
+    last_drawn = -math.inf if at_once else time.monotonic()
 
     def advance(part: int, done: float) -> None:
         nonlocal last_drawn

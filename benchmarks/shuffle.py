@@ -1,0 +1,173 @@
+"""Is the shuffle lab quick? Run: python -m benchmarks.shuffle [tensorflow | growth | page]
+
+tensorflow: the order-only path beside the real queue and the real tf.data.
+growth: time and memory at one size and at ten times that.
+page: a changed setting beside a bare Altair rerun, alone and while another viewer works at the largest size.
+"""
+
+import argparse
+import os
+import statistics
+import tempfile
+import time
+import tracemalloc
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from playwright.sync_api import Locator
+
+from benchmarks.feeding import BARE_ALTAIR
+from pipeline_sim.shuffle import Dataset, HuggingFace, Loader, Queue, TfData, Torch, WebDataset, limits
+from scripts.browsing import STREAMLIT, chromium, serving, settle
+
+IMAGENET = Dataset.described(1_281_167, 1024, 1000).files
+CIFAR = (10_000,) * 5
+TUTORIAL = Queue(min_after_dequeue=20_000, capacity=20_384, batch_size=128, shuffle_files=True)
+BUFFER = 10_000
+QUEUE = Queue(batch_size=128).with_buffer(BUFFER)
+
+# Milliseconds from a click to the end of the first frame in which the chart under `watched` has other marks.
+_TIME_A_CLICK = """async ([button, watched]) => {
+  const marks = () => [...watched.querySelectorAll('.role-mark path')].map((mark) => mark.getAttribute('d')).join();
+  const before = marks(), start = performance.now();
+  button.click();
+  while (!marks() || marks() === before) await new Promise(requestAnimationFrame);
+  await new Promise((resolve) => setTimeout(resolve));
+  return performance.now() - start;
+}"""
+
+
+def _timed(work: Callable[..., object], *arguments: object) -> float:
+    start = time.perf_counter()
+    work(*arguments)
+    return 1000 * (time.perf_counter() - start)
+
+
+def _medians(timers: Mapping[str, Callable[[], float]], rounds: int) -> dict[str, float]:
+    """Time each in turn, so that all meet the same load. A first round warms up."""
+    times = [[timer() for timer in timers.values()] for _ in range(rounds + 1)]
+    return {name: statistics.median(row[column] for row in times[1:]) for column, name in enumerate(timers)}
+
+
+def _faster(title: str, real: Callable[[], float], files: tuple[int, ...], ours: Mapping[str, Loader]) -> None:
+    timers = {name: partial(_timed, loader.deliver, files) for name, loader in ours.items()}
+    medians = _medians({"real TensorFlow": real, **timers}, rounds=5)
+    print(title)
+    for name, median in medians.items():
+        print(f"  {name:36}{median:7.1f} ms{medians['real TensorFlow'] / median:8.1f} times as fast")
+
+
+def _real_queue(tf: Any) -> float:
+    """Move bare record numbers, with no files to read: the least that the real queue can take."""
+    with tf.Graph().as_default():
+        number = tf.train.range_input_producer(sum(CIFAR), num_epochs=1, shuffle=False).dequeue()
+        batch = tf.train.shuffle_batch([number], TUTORIAL.batch_size, TUTORIAL.capacity, TUTORIAL.min_after_dequeue)
+        with tf.train.MonitoredSession() as session:
+            start = time.perf_counter()
+            for _ in range(sum(CIFAR) // TUTORIAL.batch_size):
+                session.run(batch)
+            elapsed = time.perf_counter() - start
+    return 1000 * elapsed
+
+
+def against_tensorflow() -> None:
+    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
+    import tensorflow
+
+    tf = tensorflow.compat.v1
+    tf.logging.set_verbosity(tf.logging.ERROR)
+    _faster("The tutorial's queue, 50,000 records (target: 50)", partial(_real_queue, tf), CIFAR, {"queue": TUTORIAL})
+    numbers = tf.data.Dataset.range(sum(IMAGENET)).shuffle(BUFFER, seed=1).batch(4096)
+    _faster(
+        "tf.data, 1,281,167 records, buffer 10,000 (target for the queue and tf.data: 5)",
+        partial(_timed, list, numbers),
+        IMAGENET,
+        {
+            "tf.data": TfData(buffer_size=BUFFER),
+            "tf.data, 16 files side by side": TfData(buffer_size=BUFFER).with_readers(16),
+            "queue, slow trainer": QUEUE,
+            "queue, eager trainer": QUEUE.changed(trainer="eager"),
+            "queue, 16 readers": QUEUE.with_readers(16),
+            "PyTorch": Torch(),
+            "Hugging Face": HuggingFace(buffer_size=BUFFER),
+            "WebDataset": WebDataset(bufsize=BUFFER),
+        },
+    )
+
+
+def _peak_megabytes(loader: Loader, files: tuple[int, ...]) -> float:
+    tracemalloc.start()
+    loader.deliver(files)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
+
+
+def growth() -> None:
+    print("From 100,000 records to 1,000,000 (targets: about 10 times, and under 200 MB)")
+    small, large = (1000,) * 100, (1000,) * 1000
+    for loader in QUEUE, TfData(buffer_size=BUFFER), Torch(), HuggingFace(buffer_size=BUFFER), WebDataset():
+        timers = {"small": partial(_timed, loader.deliver, small), "large": partial(_timed, loader.deliver, large)}
+        before, after = _medians(timers, rounds=7).values()
+        memory = _peak_megabytes(loader, large)
+        print(
+            f"  {loader.name:12}{after:6.0f} ms{after / before:6.1f} times"
+            f"{memory:8.0f} MB{memory / _peak_megabytes(loader, small):6.1f} times"
+        )
+
+
+def _click(button: Locator, watched: Locator) -> float:
+    button.page.bring_to_front()
+    elapsed = button.page.evaluate(_TIME_A_CLICK, [button.element_handle(), watched.element_handle()])
+    settle(button.page)
+    return float(elapsed)
+
+
+def page() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        script = Path(folder, "bare.py")
+        script.write_text(BARE_ALTAIR)
+        with serving((*STREAMLIT, str(script))) as baseline, serving() as app, chromium() as browser:
+            bare, lab, other = (browser.new_page() for _ in range(3))
+            for tab, url in (bare, baseline.url), (lab, f"{app.url}/shuffle"):
+                tab.goto(url)
+                settle(tab)
+            lab.get_by_text("Data and batches").click()
+            panels = lab.locator(".st-key-panels").get_by_test_id("stColumn")
+
+            def step_up(key: str, panel: int) -> Callable[[], float]:
+                button = lab.locator(f".st-key-{key}-en").get_by_test_id("stNumberInputStepUp")
+                return partial(_click, button, panels.nth(panel))
+
+            timers: dict[str, Callable[[], float]] = {
+                "bare Altair rerun": partial(_click, bare.get_by_role("button", name="Next"), bare.locator("body")),
+                "capacity, which changes one chart": step_up("a-capacity", 1),
+                "batch size, which changes all four": step_up("batch_size", 3),
+            }
+            medians = _medians(timers, rounds=15)
+            print("From a click to the new chart in Chromium, 50,000 records, nothing cached (target: 4 times)")
+            for name, median in medians.items():
+                print(f"  {name:36}{median:7.0f} ms{median / medians['bare Altair rerun']:8.2f} times")
+
+            largest = f"records={limits.RECORDS}&epochs={limits.DELIVERED // limits.RECORDS}"
+            other.goto(f"{app.url}/shuffle?{largest}&b=hf&view=sweep")
+            other.get_by_role("progressbar").wait_for()
+            slowest = max(step_up("a-capacity", 1)() for _ in range(15))
+            still_busy = other.get_by_role("progressbar").count() > 0
+            print(f"  slowest of 15 beside the largest sweep {slowest:.0f} ms (it was still running: {still_busy})")
+
+
+def main() -> None:
+    parts = {"growth": growth, "page": page, "tensorflow": against_tensorflow}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("part", nargs="?", choices=parts)
+    chosen = parser.parse_args().part
+    for name, run in parts.items():
+        if chosen in (None, name):
+            run()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,130 @@
+import csv
+import io
+import re
+
+import numpy as np
+from playwright.sync_api import expect
+
+from pipeline_sim.shuffle import TfData
+from scripts.browsing import settle
+
+# How far anything sticks out of the page's side, in pixels.
+OVERFLOW = """() => {
+  const main = document.querySelector('[data-testid=stMain]');
+  const parts = [...main.querySelectorAll('p, h3, td, button, svg.marks, canvas')].filter((p) => p.checkVisibility());
+  const outside = parts.map((part) => part.getBoundingClientRect().right - innerWidth);
+  return Math.max(main.scrollWidth - main.clientWidth, ...outside);
+}"""
+
+
+def verdict(page, side):
+    return page.locator(f".st-key-verdict-{side}")
+
+
+def charts(page):
+    return page.get_by_test_id("stVegaLiteChart")
+
+
+def choose(page, label):
+    page.get_by_role("radio", name=label, exact=True).click()
+    settle(page)
+
+
+def test_the_answer_and_the_pictures_share_the_first_screen(visit):
+    page = visit("/shuffle")
+    expect(verdict(page, "a")).to_contain_text("Partly mixed")
+    expect(verdict(page, "a")).to_contain_text("The exact order of TensorFlow")
+    expect(verdict(page, "b")).to_contain_text("Poorly mixed")
+    expect(charts(page)).to_have_count(4)
+    expect(page.locator(".shuffle-legend")).to_be_in_viewport(ratio=1)
+
+
+def test_settings_and_views_go_into_the_link_and_come_back(visit):
+    page = visit("/shuffle?a.trainer=eager")
+    size = page.get_by_role("spinbutton", name="buffer_size")
+    size.fill("50000")
+    size.press("Enter")
+    expect(verdict(page, "b")).to_contain_text("Well mixed")
+    choose(page, "Mixing and memory")
+    choose(page, "capacity")
+    again = visit(page.url)
+    expect(verdict(again, "a")).to_contain_text("One possible order")
+    expect(verdict(again, "b")).to_contain_text("Well mixed")
+    expect(again.get_by_text("No value of capacity that was tried mixes well")).to_be_visible()
+
+
+def test_following_the_advice_mixes_well(visit):
+    page = visit("/shuffle?view=advice&advise=b&budget_mb=20&files=10")
+    expect(page.get_by_text(re.compile(r"No buffer within 20\sMB"))).to_be_visible()
+    expect(page.get_by_test_id("stCode").first).to_contain_text("cycle_length=10")
+    page.get_by_role("button", name="Use this for B").first.click()
+    expect(verdict(page, "b")).to_contain_text("Well mixed")
+
+
+def test_an_impossible_queue_offers_a_way_out_and_spares_the_other_set_up(visit):
+    page = visit("/shuffle?a.min_after_dequeue=30000")
+    expect(charts(page)).to_have_count(3)
+    page.get_by_role("button", name="Raise capacity to 30,384").click()
+    expect(charts(page)).to_have_count(4)
+
+
+def test_too_much_data_is_refused(visit):
+    page = visit("/shuffle?records=2000000&epochs=4")
+    expect(page.get_by_role("alert")).to_contain_text("limit of 6,000,000")
+    expect(page.get_by_role("spinbutton", name="capacity")).to_be_visible()
+
+
+def test_the_order_and_the_measures_download(visit):
+    page = visit("/shuffle?view=measures&records=3000")
+
+    def download(name):
+        with page.expect_download() as started:
+            page.get_by_role("button", name=name).click()
+        return list(csv.DictReader(io.StringIO(started.value.path().read_text("utf-8-sig"))))
+
+    order = TfData(epochs=2).deliver([600] * 5).records
+    assert [int(row["record"]) for row in download("Order of B")] == order.tolist()
+    assert [row["loader"] for row in download("Measures")] == ["none", "queue", "tf.data", "perfect"]
+
+
+def test_a_small_queue_opens_on_the_home_page(visit):
+    page = visit("/shuffle?preset=toy")
+    verdict(page, "b").get_by_role("link", name="Watch it record by record").click()
+    expect(page).to_have_url(re.compile("files=12(,|%2C)12.*num_readers=4"))
+    settle(page)
+    expect(page.get_by_role("spinbutton", name="capacity", exact=True)).to_have_value("10")
+    expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_own_cifar_files_give_their_labels_and_their_pictures(visit):
+    records = np.random.default_rng(0).integers(0, 256, (300, 3073), dtype=np.uint8)
+    records[:, 0] = np.arange(300) % 10
+    page = visit("/shuffle?data=own&sort_own=true&batch_size=10&view=training")
+    upload = {"name": "data_batch_1.bin", "mimeType": "application/octet-stream", "buffer": records.tobytes()}
+    page.locator("input[type=file]").set_input_files(upload)
+    expect(page.get_by_text("Records: 300 · Files: 1 · Classes: 10, sorted by class")).to_be_visible()
+    expect(page.get_by_text("It learns from the loaded pictures")).to_be_visible()
+    expect(visit("/shuffle?view=training").get_by_text("The classes are synthetic")).to_be_visible()
+
+
+def test_every_view_fits_a_phone(visit):
+    page = visit("/shuffle?preset=toy", (390, 844), has_touch=True, color_scheme="dark")
+    views = page.locator(".st-key-view-en").get_by_role("radio")
+    expect(views).to_have_count(6)
+    for view in views.all():
+        view.tap()
+        settle(page)
+        assert page.evaluate(OVERFLOW) <= 1
+
+
+def test_a_clicker_goes_through_the_pictures_in_full_screen(visit):
+    page = visit("/shuffle?lang=zh", (1920, 1080))
+    page.get_by_role("button", name="全屏", exact=True).click()
+    expect(page.locator(":fullscreen").last).to_be_visible()
+    page.keyboard.press("PageDown")
+    expect(page).to_have_url(re.compile("picture=stream"))
+    settle(page)
+    expect(page.locator(".shuffle-legend")).to_be_in_viewport(ratio=1)
+    assert page.evaluate(OVERFLOW) <= 1
+    page.keyboard.press("PageUp")
+    expect(page.get_by_text("每根柱子")).to_be_visible()
