@@ -95,7 +95,7 @@ def mistakes(records: CifarRecords) -> tuple[Mistake, ...]:
             ),
         ),
         Mistake(
-            Text("Transpose [2, 1, 0]"),
+            Text("Transpose [2,1,0]"),
             records,
             replace(right, perm=(2, 1, 0)),
             Text(

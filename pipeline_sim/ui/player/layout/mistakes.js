@@ -65,9 +65,10 @@ export function mount(data, host) {
     }
 
     const label = (/** @type {Reading} */ side) => t("label {label}", { label: side.records[at].label });
+    const below = (/** @type {string} */ text) => h("div", { class: "label" }, text);
     comparison.replaceChildren(
-      figure("right", `✓ ${t("Right")}`, label(right), boards[0].element),
-      figure("wrong", `✗ ${t("Wrong")}`, label(wrong) + (labelsRight[at] ? "" : " ✗"), boards[1].element),
+      figure("right", `✓ ${t("Right")}`, "", boards[0].element, below(label(right))),
+      figure("wrong", `✗ ${t("Wrong")}`, "", boards[1].element, below(label(wrong) + (labelsRight[at] ? "" : " ✗"))),
       difference(right.code, wrong.code),
     );
     point([], FIRST_PIXEL);

@@ -8,7 +8,7 @@ const TINTS = [
   [0.2, 0.95, 0.42],
   [0.3, 0.55, 1],
 ];
-const BRIGHTER = 1.2;
+const BRIGHTER = 1.1;
 const LABEL_COLOUR = [255, 200, 0];
 
 /**

@@ -21,10 +21,12 @@ export function mount(data, host) {
   const bytes = { values, channels: channelsOf(values.length, unpackMap(data.planes)) };
   const panels = data.panels.map(({ title, map: packed }) => {
     const map = unpackMap(packed);
-    const board = createBoard(title, bytes, map.offsets, arrange(map.shape), point);
+    const arrangement = arrange(map.shape);
+    const board = createBoard(title, bytes, map.offsets, arrangement, point);
+    const aside = bracketed(map.shape) + (arrangement.across ? "" : ` ${t("one long row, wrapped")}`);
     const sum = h("code", { class: "sum" });
     const frame = h("div", { class: "frame" }, board.element);
-    return { map, board, sum, element: figure("", title, bracketed(map.shape), frame, strides(map), sum) };
+    return { map, board, sum, element: figure("", title, aside, frame, strides(map), sum) };
   });
   const [narration, readout] = [createNarration(), createReadout()];
 

@@ -1,0 +1,47 @@
+import json
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from pipeline_sim.ui.layout.settings import VIEWS
+from tests.support import ROOT
+
+
+def opened(uploads=(), **query):
+    app = AppTest.from_file(ROOT / "pages/layout.py", default_timeout=60)
+    app.session_state["navigated"] = True
+    app.session_state["own_uploads"] = uploads
+    app.query_params.update(query)
+    app.run()
+    assert not app.exception
+    return app
+
+
+def shown(app):
+    return json.loads(app.get("bidi_component")[-1].proto.json)["data"]["id"]
+
+
+@pytest.mark.parametrize("view", VIEWS)
+@pytest.mark.parametrize(
+    ("uploads", "query", "message"),
+    [
+        ((), {"record": "20"}, "no record 20"),
+        ((("a.txt", b"hello\n"),), {"data": "own"}, "holds no picture"),
+        ((("a.bin", bytes(3073)),), {"data": "own", "file": "3"}, "no file 3"),
+    ],
+)
+def test_a_link_that_names_no_picture_says_why_and_still_shows_one(view, uploads, query, message):
+    app = opened(uploads, view=view, **query)
+    assert [message in error.value for error in app.error] == [True]
+    assert shown(app) == view
+
+
+def test_a_bad_permutation_still_shows_the_reshape():
+    app = opened(view="playground", shape="3,32,32", perm="1,1,0")
+    assert "twice" in app.error[0].value
+    assert shown(app) == "playground"
+
+
+def test_a_teacher_can_hide_the_controls():
+    app = opened(view="playground", hide="view,data,record,shape,perm")
+    assert not [*app.error, *app.text_input, *app.selectbox, *app.number_input, *app.get("button_group")]
