@@ -10,16 +10,24 @@ from pipeline_sim.errors import InputError
 from pipeline_sim.paths import APP_ROOT
 from pipeline_sim.words import t
 
+# The pages learn of these folders from the environment, so that a host that runs app.py itself can name them too.
+_FOLDERS = {
+    "data": ("PIPELINE_SIM_DATA", "offer the files in this folder to every viewer"),
+    "lessons": ("PIPELINE_SIM_LESSONS", "offer the lessons in this folder too"),
+}
+
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("--data", type=Path, metavar="DIR", help="offer the files in this folder to every viewer")
+    for name, (_, summary) in _FOLDERS.items():
+        parser.add_argument(f"--{name}", type=Path, metavar="DIR", help=summary)
 
 
 def execute(options: Namespace) -> None:
-    if options.data:
-        if not options.data.is_dir():
-            raise InputError(t("--data: {name} is not a folder.", name=options.data))
-        os.environ["PIPELINE_SIM_DATA"] = str(options.data.resolve())
+    for name, (variable, _) in _FOLDERS.items():
+        if folder := getattr(options, name):
+            if not folder.is_dir():
+                raise InputError(t("{flag}: {name} is not a folder.", flag=f"--{name}", name=folder))
+            os.environ[variable] = str(folder.resolve())
     # Streamlit would listen on every interface. Its own flag outranks this variable.
-    os.environ.setdefault("STREAMLIT_SERVER_ADDRESS", "127.0.0.1")
+    os.environ["STREAMLIT_SERVER_ADDRESS"] = os.environ.get("STREAMLIT_SERVER_ADDRESS") or "127.0.0.1"
     streamlit_cli.main(["run", str(APP_ROOT / "app.py"), *options.streamlit_flags], prog_name="streamlit")

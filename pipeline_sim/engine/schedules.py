@@ -1,6 +1,8 @@
 """A schedule only picks which thread moves next."""
 
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
+from itertools import accumulate
 
 from pipeline_sim import philox
 from pipeline_sim.engine.events import COORDINATOR, PRODUCER, TRAINER
@@ -18,8 +20,7 @@ _RACE_STREAM = 1  # apart from the streams of the shuffles
 def schedule_for(scenario: Scenario, enqueues: Callable[[], int]) -> Schedule:
     """`enqueues` counts the records that threads have offered to the example queue so far."""
     if scenario.schedule == "random":
-        words = philox.stream((_RACE_STREAM, scenario.schedule_seed))
-        return lambda ready: ready[next(words) % len(ready)]
+        return Racing(scenario.schedule_seed, scenario.batch_size)
     if scenario.schedule == "manual":
         return Chosen(scenario.choices)
     return Orderly(scenario.threads, enqueues, eager=scenario.schedule == "eager")
@@ -47,6 +48,22 @@ class Orderly:
             place = self._turns.index(name)
             self._turns = self._turns[place:] + self._turns[:place]
         return named[name]
+
+
+class Racing:
+    """Any thread may move next.
+
+    A batch is one move for the trainer and two a record for the others, so their odds are that much better.
+    The queue then wanders between its limits, instead of staying at one of them.
+    """
+
+    def __init__(self, seed: int, batch_size: int) -> None:
+        self._words = philox.stream((_RACE_STREAM, seed))
+        self._odds = 2 * batch_size
+
+    def __call__(self, ready: Sequence[Thread]) -> Thread:
+        tickets = list(accumulate(1 if thread.name == TRAINER else self._odds for thread in ready))
+        return ready[bisect_right(tickets, next(self._words) % tickets[-1])]
 
 
 class Chosen:

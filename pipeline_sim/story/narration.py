@@ -55,7 +55,7 @@ class Narrator(Endings):
         """Return an event's sentence, or "" if it needs none."""
         who = self.thread(event.thread)
         match event:
-            case events.RunnersStarted():
+            case events.RunnersStarted() if self.scenario.schedule != "manual":
                 return t("start_queue_runners starts the threads that fill the queues in the background.")
             case events.Dequeued(queue="filenames"):
                 return self._took_name(who, event)

@@ -22,12 +22,12 @@ class Program:
 def program(trace: Trace, dataset: Dataset) -> Program:
     """Return a program that runs as it is on TensorFlow 2, and prints this trace's batches if its order is exact."""
     scenario = trace.scenario
-    draws = any(isinstance(event, events.Served) and event.queue == "examples" for event in trace.events)
-    settles = scenario.schedule == "settled" and draws and (scenario.shuffles_records or scenario.should_stop)
+    spins = any(isinstance(event, events.Waits) and event.why == events.Wait.SPINNING for event in trace.events)
+    settles = scenario.schedule == "settled" and scenario.start_queue_runners and not spins
     modules = ["itertools"] * (scenario.max_batches is None) + ["os", "tempfile"] * scenario.reads_files
-    imports = "".join(f"import {module}\n" for module in modules + ["time"] * settles)
+    imports = "".join(f"import {module}\n" for module in sorted({"re", *modules, *["time"] * settles}))
     parts = [
-        ("", f"{imports}import tensorflow.compat.v1 as tf\n\ntf.disable_v2_behavior()\n"),
+        ("", f"{imports}\nimport tensorflow.compat.v1 as tf\n\ntf.disable_v2_behavior()\n"),
         ("", stand_ins.data(trace, dataset) + "\n"),
         *(_from_files(scenario, dataset) if scenario.reads_files else _from_memory(scenario)),
         _batching(scenario, dataset),
@@ -97,14 +97,19 @@ def _batching(scenario: Scenario, dataset: Dataset) -> Part:
 
 
 def _settle(scenario: Scenario) -> str:
-    dead = "" if scenario.coordinator else " and not runner.exceptions_raised"
+    dead = (
+        ""
+        if scenario.coordinator
+        else "\n        if any(runner.exceptions_raised for runner in runners):\n            break"
+    )
     return f"""
-runner = tf.get_collection(tf.GraphKeys.QUEUE_RUNNERS)[-1]
-resting = runner.queue.is_closed() | (runner.queue.size() >= {scenario.capacity})
+runners = tf.get_collection(tf.GraphKeys.QUEUE_RUNNERS)
+queue = runners[-1].queue
+resting = queue.is_closed() | (queue.size() >= {scenario.capacity})
 
 def settle(sess):
     # {t("A slow trainer. Without this wait, even a seeded order varies.")}
-    while not sess.run(resting){dead}:
+    while not sess.run(resting):{dead}
         time.sleep(0.01)
     time.sleep(0.1)
 """
@@ -125,7 +130,8 @@ def _session(scenario: Scenario, dataset: Dataset, settles: bool) -> Iterator[Pa
     yield "loop", f"        for step in {steps}:"
     for name, code in _training_step(scenario, dataset, settles):
         yield name, textwrap.indent(code, " " * 12)
-    yield "except", '    except tf.errors.OutOfRangeError as error:\n        print("OutOfRangeError:", error.message)'
+    yield "except", "    except tf.errors.OutOfRangeError as error:"
+    yield "", '        said = re.search(".* is closed .*", error.message)\n        print("OutOfRangeError:", said[0])'
     if coordinated:
         yield "", "    finally:"
         yield "stop", "        coord.request_stop()"
@@ -148,4 +154,4 @@ def _training_step(scenario: Scenario, dataset: Dataset, settles: bool) -> Itera
     for code in second:
         yield from settle
         yield "second fetch", code
-    yield "", 'print("batch", step, batch[0].tolist(), batch[-1].tolist(), flush=True)'
+    yield "", 'print("batch", step, batch[0].tolist(),\n      batch[-1].tolist(), flush=True)'

@@ -1,24 +1,25 @@
 """The stage, inside a page or as a file."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import partial
 
 from pipeline_sim.formats.datafile import DataFile
 from pipeline_sim.scenario import Scenario
 from pipeline_sim.story.stage import Stage, stage
 from pipeline_sim.ui.palette import PALETTE
+from pipeline_sim.ui.shelf import Shelf
 from pipeline_sim.words import language
 
 VIEW = "pipeline/main.js"
 PANELS = ("remarks", "trouble", "output", "code", "counters", "size")
 
+# A step takes up to 1.6 kB, and the pictures and program about as much as 100 steps, so this is some 110 MB:
+# two of the largest runs, or 250 of the usual size.
+_shared = Shelf[Stage](70_000, lambda run: len(run["steps"]) + 100)
+
 
 def staged(scenario: Scenario, own_files: Sequence[DataFile] = (), panels: Sequence[str] = PANELS) -> Stage:
     """Return the player's data. Runs on samples are shared between viewers, and runs on uploads never are."""
-    run = stage(scenario, own_files) if own_files else _shared(scenario, language.get())
+    make = partial(stage, scenario, own_files)
+    run = make() if own_files else _shared.get((scenario, language.get()), make)
     return run | {"palette": PALETTE, "panels": panels}
-
-
-@lru_cache(maxsize=24)
-def _shared(scenario: Scenario, _language: str) -> Stage:
-    return stage(scenario)

@@ -73,10 +73,15 @@ export function mount(run, host) {
 }
 
 /** @param {import("./types.js").Run} run @param {boolean} withRemarks */
-function verdict({ order, remarks }, withRemarks) {
+function verdict({ order, remarks, scenario }, withRemarks) {
   const label = h("b", { class: order.exact ? "exact" : "possible" }, `${order.exact ? "=" : "≈"} ${order.verdict}`);
   const lines = withRemarks ? remarks.map((remark) => h("p", {}, remark)) : [];
-  return h("div", { class: "verdict" }, h("p", {}, label, " ", order.reason), ...lines);
+  const legend = [
+    scenario.reads_files && t("b:2 is file b, record 2."),
+    scenario.num_epochs !== 1 && t("Small numbers are epochs."),
+  ];
+  const key = h("span", {}, legend.filter(Boolean).join(" "));
+  return h("div", { class: "verdict" }, h("p", {}, h("span", {}, label, " ", order.reason), key), ...lines);
 }
 
 /**

@@ -3,7 +3,7 @@ import { h, setText } from "../common/dom.js";
 import { t } from "../common/words.js";
 import { station } from "./sources.js";
 import { statusBadge, threadStatus } from "./threads.js";
-import { arrange, columnsFor, tray } from "./tiles.js";
+import { arrange, columnsFor, markHead, tray } from "./tiles.js";
 
 /** @typedef {import("./types.js").Run} Run */
 /** @typedef {import("./types.js").Panel} Panel */
@@ -25,7 +25,7 @@ export function examplesPanel(run, tokens) {
     records.element,
     h("div", { class: "foot" }, note),
   );
-  records.element.classList.toggle("fifo", !shuffles_records);
+  if (!shuffles_records) markHead(records.element);
   return {
     element,
     draw(state) {
@@ -126,7 +126,7 @@ function batchView(run, tokens, columns) {
         arrange(part.contents, held[index].map(tokens));
       }
       if (fetch !== "separate") return;
-      const given = held[1].map((token) => h("span", {}, `“${run.records[run.tokens[token][1]].text}”`));
+      const given = held[1].map((token) => h("span", {}, run.records[run.tokens[token][1]].text));
       labels.replaceChildren(...given);
     },
   };

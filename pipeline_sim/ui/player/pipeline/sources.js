@@ -2,7 +2,7 @@
 import { h, setText } from "../common/dom.js";
 import { t } from "../common/words.js";
 import { statusBadge, threadName } from "./threads.js";
-import { arrange, nameChip, recordTile, tray } from "./tiles.js";
+import { arrange, markHead, nameChip, recordTile, tray } from "./tiles.js";
 
 /** @typedef {import("./types.js").Run} Run */
 /** @typedef {import("./types.js").Panel} Panel */
@@ -26,7 +26,7 @@ export function filesPanel(run) {
   const { reads_files } = run.scenario;
   const longest = Math.min(run.window, Math.max(...run.files.map((file) => file.count ?? 0)));
   const wide = run.files.length > 4 || (longest > 5 && run.files.length > 2);
-  const columns = run.pictures.length ? (wide ? Math.max(8, longest) : 5) : 3;
+  const columns = run.pictures.length ? (wide ? Math.max(8, longest) : longest < 5 && run.files.length < 4 ? 4 : 5) : 3;
   const rows = run.files.map((file, index) => fileRow(run, file, index, columns));
   const title = reads_files ? t("Files") : t("Rows in memory");
   return {
@@ -93,7 +93,7 @@ export function namesPanel(run, tokens) {
     names.element,
     h("div", { class: "foot" }, note, size),
   );
-  names.element.classList.add("fifo");
+  markHead(names.element);
   return {
     element,
     draw(state) {

@@ -1,6 +1,8 @@
 import { h, setText } from "../common/dom.js";
 import { t } from "../common/words.js";
 
+const WAITING = ["full", "turn", "empty", "level", "reader", "join"];
+
 /** @param {import("./types.js").Run} run @param {string} thread */
 export function threadName(run, thread) {
   const { reads_files, joins, threads } = run.scenario;
@@ -31,6 +33,7 @@ export function statusBadge(thread) {
     draw(state) {
       const [kind, words] = threadStatus(state, thread);
       element.dataset.kind = kind;
+      element.classList.toggle("waiting", WAITING.includes(kind));
       element.classList.toggle("moving", state.steps[state.step].thread === thread);
       setText(element, words);
     },

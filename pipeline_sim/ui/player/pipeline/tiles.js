@@ -103,3 +103,12 @@ export function tray(size, columns, kind = "tile") {
 export function columnsFor(run, size) {
   return run.pictures.length ? Math.max(4, Math.ceil(Math.sqrt(size * 1.25))) : Math.max(2, Math.ceil(size / 9));
 }
+
+/**
+ * Make a tray a FIFO queue, whose head is at the top right, next to whoever takes from it.
+ * @param {HTMLElement} element
+ */
+export function markHead(element) {
+  element.classList.add("fifo");
+  element.dataset.head = `${t("next out")} ▾`;
+}

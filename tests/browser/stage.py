@@ -1,0 +1,44 @@
+"""Working the home page as a learner does."""
+
+from playwright.sync_api import expect
+
+from pipeline_sim.story.presets import SETTINGS
+from pipeline_sim.story.stage import scenario_of, stage
+from scripts.browsing import settle
+
+
+def run_of(**query):
+    values, problems = SETTINGS.read(query)
+    assert not problems
+    return stage(scenario_of(values))
+
+
+def press(page, name):
+    page.get_by_role("button", name=name).click()
+
+
+def expect_step(page, run, step):
+    expect(page.get_by_role("status")).to_have_text(run["steps"][step]["say"])
+    expect(page.locator(".position")).to_have_text(f"{step} / {len(run['steps']) - 1}")
+
+
+def tags(page, within):
+    return page.locator(f"{within} .tile .tag").all_inner_texts()
+
+
+def picture(page):
+    """Everything on the stage that a viewer can read."""
+    return page.locator(".stage").inner_text()
+
+
+def set_number(page, name, value):
+    box = page.get_by_role("spinbutton", name=name, exact=True)
+    box.fill(str(value))
+    box.press("Enter")
+    settle(page)
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).click()
+    page.get_by_role("option", name=option, exact=True).click()
+    settle(page)

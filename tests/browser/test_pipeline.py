@@ -1,0 +1,181 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from scripts.browsing import serving, settle
+from tests.browser.stage import choose, expect_step, picture, press, run_of, set_number, tags
+
+RUN = run_of()
+LAST = len(RUN["steps"]) - 1
+
+
+def test_the_first_screen_plays_real_pictures_without_the_server(visit):
+    page = visit()
+    for part in ".transport", ".stage", ".narration", ".verdict":
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    assert page.locator(".files img").evaluate_all("all => all.map(image => image.naturalWidth)") == [32] * 20
+    expect(page.locator(".verdict")).to_contain_text("exact order")
+    page.evaluate(
+        """() => {
+          const send = WebSocket.prototype.send;
+          window.sent = 0;
+          WebSocket.prototype.send = function (data) { window.sent++; send.call(this, data); };
+        }"""
+    )
+    page.get_by_label("Speed").select_option("16")
+    press(page, "Play")
+    expect(page.locator(".output .group")).to_have_count(4 + 1)
+    press(page, "Pause")
+    assert page.evaluate("window.sent") == 0
+    set_number(page, "capacity", 9)
+    assert page.evaluate("window.sent") > 0
+
+
+def test_buttons_and_keys(visit):
+    page = visit()
+    press(page, "Step forward")
+    press(page, "Step forward")
+    press(page, "Step back")
+    expect_step(page, RUN, 1)
+    press(page, "Next batch")
+    expect_step(page, RUN, RUN["deliveries"][0])
+    assert ", ".join(tags(page, ".trainer")) in RUN["steps"][RUN["deliveries"][0]]["say"]
+    expect(page.locator(".code .lit")).to_contain_text("sess.run([keys, images, labels])")
+    for key, step in ("n", RUN["deliveries"][1]), ("End", LAST), ("PageUp", LAST - 1), ("Home", 0), ("PageDown", 1):
+        page.keyboard.press(key)
+        expect_step(page, RUN, step)
+    page.get_by_role("slider", name="Step").fill("50")
+    page.keyboard.press("ArrowRight")
+    expect_step(page, RUN, 51)
+    page.keyboard.press("+")
+    expect(page.get_by_label("Speed")).to_have_value("2")
+    page.keyboard.press(" ")
+    expect(page.get_by_role("button", name="Pause")).to_be_visible()
+
+
+def test_a_held_key_skips_nothing_and_a_reload_or_cold_server_shows_the_same(visit):
+    page = visit()
+    set_number(page, "batch_size", 5)
+    page.locator("h1").click()
+    for key, times in ("ArrowRight", 90), ("ArrowLeft", 13):
+        for _ in range(times):
+            page.keyboard.down(key)
+        page.keyboard.up(key)
+    expect_step(page, run_of(batch_size="5"), 77)
+    expect(page).to_have_url(re.compile(r"\?batch_size=5&step=77$"))
+    seen = picture(page)
+    page.reload()
+    settle(page)
+    assert picture(page) == seen
+    with serving() as cold:
+        assert picture(visit(f"{cold.url}/?batch_size=5&step=77")) == seen
+
+
+@pytest.mark.parametrize(("motion", "moves"), [("no-preference", True), ("reduce", False)])
+def test_records_travel_unless_motion_is_reduced(visit, motion, moves):
+    page = visit("/?step=5", reduced_motion=motion)
+    flights = page.get_by_role("button", name="Step forward").evaluate(
+        """button => {
+          button.click();
+          return button.getRootNode().querySelector(".examples .tile").getAnimations().length;
+        }"""
+    )
+    assert bool(flights) == moves
+
+
+def test_waiting_closing_and_leftovers_can_be_seen(visit):
+    step = next(index for index, step in enumerate(RUN["steps"]) if "is full (capacity" in step["say"])
+    page = visit(f"/?step={step}")
+    expect(page.locator(".readers .badge")).to_have_text("waits: queue full")
+    expect(page.locator(".counters dd")).to_have_text(["6", "8", "9", "1"])
+    page.keyboard.press("End")
+    expect(page.locator(".examples")).to_contain_text("closed, 4 left over")
+    press(page, "Fix: Allow a smaller final batch")
+    expect(page).to_have_url(re.compile(r"\?allow_smaller_final_batch=true$"))
+
+
+def test_following_a_record(visit):
+    page = visit()
+    page.locator('.files [data-record="2"]').click()
+    expect(page).to_have_url(re.compile("follow=2"))
+    page.locator(".journey button", has_text="batch 1").click()
+    expect(page.locator('.trainer [data-record="2"]')).to_have_css("outline-style", "solid")
+    expect(visit("/?follow=2").locator(".journey")).to_contain_text("a.bin:2")
+
+
+def test_settings_presets_and_the_back_button(visit):
+    page = visit("/?step=20")
+    set_number(page, "batch_size", 2)
+    expect_step(page, run_of(batch_size="2"), 0)
+    expect(page.locator(".verdict")).to_contain_text("min_after_dequeue has no effect")
+    choose(page, "Start from", "Two real readers")
+    expect(page).to_have_url(re.compile(r"\?preset=two_readers$"))
+    expect(page.locator(".verdict")).to_contain_text("One possible order")
+    page.go_back()
+    expect(page.get_by_role("spinbutton", name="batch_size")).to_have_value("2")
+
+
+def test_bad_links_and_impossible_settings_are_explained(visit):
+    page = visit("/?batch_size=**x**&step=9999&colour=red")
+    expect(page.get_by_role("alert")).to_have_text(
+        [re.compile("colour"), re.compile(r"batch_size can't be '\*\*x\*\*'"), re.compile("step can't be '9999'")]
+    )
+    expect_step(page, RUN, 0)
+    set_number(page, "capacity", 4)
+    expect(page.get_by_role("alert")).to_contain_text("capacity 4 must be bigger than min_after_dequeue 4")
+    press(page, "Use min_after_dequeue = 2")
+    expect(page.locator(".gauge")).to_contain_text("min_after_dequeue 2")
+
+
+def test_the_program_downloads_and_copies(visit):
+    page = visit(permissions=["clipboard-read", "clipboard-write"])
+    with page.expect_download() as saved:
+        press(page, "Download")
+    press(page, "Copy")
+    expect(page.get_by_role("button", name="Copied")).to_be_visible()
+    assert saved.value.path().read_text() == page.evaluate("navigator.clipboard.readText()") == RUN["program"]["text"]
+
+
+def test_a_hang_is_explained_and_fixed(visit):
+    page = visit()
+    page.get_by_text("Make a mistake").click()
+    page.get_by_text("start_queue_runners", exact=True).click()
+    expect(page.locator(".trouble")).to_contain_text("sess.run never returns")
+    press(page, "Fix: Call start_queue_runners")
+    expect_step(page, RUN, 0)
+
+
+def test_from_a_pasted_error_to_its_cause_running(visit):
+    page = visit()
+    press(page, "Diagnose an error")
+    page.get_by_label("Or paste the error").fill("Exception in QueueRunner: x.bin; No such file or directory")
+    page.get_by_label("Or paste the error").blur()
+    expect(page).to_have_url(re.compile("symptom=hang"))
+    expect(page.get_by_text("named in your text")).to_be_visible()
+    settle(page)
+    page.get_by_role("link", name="See it run").first.click()
+    expect(page.locator(".trouble")).to_contain_text("Exception in QueueRunner")
+
+
+def test_being_the_scheduler(visit):
+    page = visit("/?preset=scheduler")
+    made = []
+    for thread in "p", "1", "1", "2", "2", "1", "t":
+        page.locator(f'[data-choice="{thread}"]').click()
+        made.append(thread)
+        expect(page).to_have_url(re.compile(f"choices={'(,|%2C)'.join(made)}&step="))
+        settle(page)
+    assert tags(page, ".trainer") == ["a:1", "a:0"]
+    press(page, "Undo")
+    expect(page.locator(".examples .tile .tag")).to_have_text(["a:1", "a:0"])
+    expect(visit("/?preset=scheduler&choices=t").locator('[data-choice="t"]')).to_contain_text("waits: queue empty")
+
+
+def test_own_files_travel_and_stay_text(visit):
+    page = visit("/?data=own")
+    expect(page.get_by_role("alert")).to_contain_text("never part of a link")
+    upload = {"name": "<b>.txt", "mimeType": "text/plain", "buffer": "<img src=x>\r\n飞机\r\n".encode("utf-8-sig")}
+    page.locator("input[type=file]").first.set_input_files(upload)
+    expect(page.locator(".files .face")).to_contain_text(["<img src=x>", "飞机"])
+    assert page.locator(".stage img").count() == 0

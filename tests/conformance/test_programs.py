@@ -1,0 +1,134 @@
+"""The generated program, run as it is on TensorFlow, prints the engine's batches and fails in the engine's way."""
+
+import ast
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from pipeline_sim.engine import simulate
+from pipeline_sim.formats import samples
+from pipeline_sim.formats.detect import Options
+from pipeline_sim.formats.opening import open_uploads
+from pipeline_sim.paths import SAMPLE_DATA
+from pipeline_sim.scenario import Scenario
+from pipeline_sim.story.dataset import own_dataset, own_settings, sample_dataset
+from pipeline_sim.story.findings import console
+from pipeline_sim.story.presets import SETTINGS
+from pipeline_sim.story.program import program
+from pipeline_sim.story.stage import scenario_of
+from tests.scenarios import draw
+
+ONE_THREAD = {"num_threads": 1, "num_readers": 1, "schedule": "settled"}
+# Set FRESH_SEED to try other scenarios.
+FIRST_SEED = int(os.environ.get("FRESH_SEED", "1000"))
+
+
+@pytest.fixture(scope="module")
+def forker(tf):
+    if not hasattr(os, "fork"):
+        pytest.skip("this system can't fork")
+    command = [sys.executable, Path(__file__).with_name("forker.py")]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+        yield process
+
+
+def until(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def execute(forker, code, folder, hangs_after):
+    """Return a program's output, its errors, and its exit status or None if it hangs in a fetch."""
+    path = folder / "pipeline.py"
+    path.write_text(code.text, "utf-8")
+    out, err, lines, status = (path.with_suffix(suffix) for suffix in (".out", ".err", ".lines", ".status"))
+    for file in out, err, lines, status:
+        file.touch()
+    print(path, file=forker.stdin, flush=True)
+    child = int(forker.stdout.readline())
+    fetches = [code.lines[name][0] + 1 for name in ("fetch", "second fetch") if name in code.lines]
+
+    def is_stuck():
+        latest = {int(line) for line in lines.read_text().splitlines()[-25:]}
+        return len(latest) == 1 and latest <= set(fetches) and out.read_text().count("batch") >= hangs_after
+
+    try:
+        until(lambda: status.read_text() or (hangs_after is not None and is_stuck()))
+    finally:
+        if not status.read_text():
+            os.kill(child, signal.SIGKILL)
+    return out.read_text(), err.read_text(), int(status.read_text()) if status.read_text() else None
+
+
+def check(forker, scenario, folder, files=()):
+    trace = simulate(scenario)
+    dataset = own_dataset(scenario, files) if files else sample_dataset(scenario)
+    hangs = trace.end == "hang"
+    out, err, status = execute(forker, program(trace, dataset), folder, len(trace.batches) if hangs else None)
+    assert status == (None if hangs else int(bool(trace.join_error))), err
+    printed = [
+        ast.literal_eval(f"{keys}, {labels}") for keys, labels in re.findall(r"(?m)^batch \d+ (\[.*?\]) (\[.*\])$", out)
+    ]
+    if scenario.doubts():
+        assert [len(keys) for keys, _ in printed] == [len(batch.records) for batch in trace.batches]
+        return
+
+    def key(number):
+        return dataset.key(number).encode() if scenario.reads_files else number
+
+    def label(number):
+        example = dataset.example(number)
+        return example.raw if scenario.reads_files and dataset.reader == "text" else example.label or 0
+
+    assert printed == [([*map(key, b.records)], [*map(label, b.labels_from)]) for b in trace.batches]
+    assert ("OutOfRangeError" in out) == (trace.end == "OutOfRangeError")
+    for line in console(trace, dataset):
+        kind, message = line.split(": ", 1)
+        assert kind in out + err
+        assert message in re.sub(r"Queue '_\d+_", "Queue '_1_", out + err)
+
+
+@pytest.mark.parametrize("name", SETTINGS.presets)
+def test_presets(forker, tmp_path, name):
+    values = SETTINGS.defaults(name)
+    check(forker, scenario_of(values | {"schedule": values["schedule"].replace("manual", "random")}), tmp_path)
+
+
+@pytest.mark.parametrize("seed", range(FIRST_SEED, FIRST_SEED + 25))
+def test_fresh_scenarios(forker, tmp_path, seed):
+    check(forker, draw(seed, **ONE_THREAD), tmp_path)
+
+
+@pytest.mark.parametrize("seed", range(FIRST_SEED, FIRST_SEED + 25))
+def test_fresh_mistakes(forker, tmp_path, seed):
+    check(forker, draw(seed, faults=True, **ONE_THREAD), tmp_path)
+
+
+@pytest.mark.parametrize("producer", ["range_input_producer", "slice_input_producer"])
+def test_no_initializer_in_memory(forker, tmp_path, producer):
+    check(
+        forker, Scenario(producer=producer, num_epochs=1, producer_seed=1, local_variables_initializer=False), tmp_path
+    )
+
+
+@pytest.mark.parametrize("kind", ["csv", "long", "tfrecord", "cut", "cifar100"])
+def test_own_files(forker, tmp_path, kind):
+    tfrecord = (SAMPLE_DATA / samples.tfrecord().name).read_bytes()
+    name, content = {
+        "csv": ("my 'data'.csv", "x,y\r\n1,飞机\r\n2,'b\"\r\n3,\\\r\n".encode()),
+        "long": ("long.txt", b"".join(b"%d\n" % number for number in range(5000))),
+        "tfrecord": ("t.tfrecord", tfrecord),
+        "cut": ("t.tfrecord", tfrecord[:10_000]),
+        "cifar100": ("c.bin", (SAMPLE_DATA / "cifar100_sample.bin").read_bytes()),
+    }[kind]
+    files = open_uploads([(name, content)], Options(skip_header_lines=1)).files
+    shuffled = {"batching": "shuffle_batch", "capacity": 5, "min_after_dequeue": 2, "seed": 3, "batch_size": 2}
+    check(forker, Scenario(**own_settings(files), **shuffled, data="own", max_batches=4), tmp_path, files)
