@@ -45,7 +45,13 @@ def draw(page: Page) -> None:
     page.keepsakes.append(lambda: keepsakes.downloads(scenario, staged(scenario, files)))
 
 
-def play(form: Form, scenario: Scenario, files: Sequence[DataFile] = (), panels: Sequence[str] = PANELS) -> None:
+def play(
+    form: Form,
+    scenario: Scenario,
+    files: Sequence[DataFile] = (),
+    panels: Sequence[str] = PANELS,
+    follow: int | None = None,
+) -> None:
     """Draw the stage. Its fixes and the learner's choices change the form's settings."""
     run = staged(scenario, files, panels)
 
@@ -60,7 +66,7 @@ def play(form: Form, scenario: Scenario, files: Sequence[DataFile] = (), panels:
         form.change({"choices": message["choices"]}, step=last)
 
     step = form.step(len(run["steps"]) - 1)
-    followed = form.view(Whole("follow", None, 0, max(0, scenario.total - 1), Text("no record")))
+    followed = form.view(Whole("follow", follow, 0, max(0, scenario.total - 1), Text("no record")))
     component.show(VIEW, run, key="player", step=step, memory={"follow": followed}, on_message=heard)
 
 
