@@ -63,16 +63,16 @@ def show(form: Form, lab: Lab) -> None:
         for entry, column in zip(lab.entries.values(), st.columns(len(lab.entries)), strict=True):
             with column:
                 st.markdown(f"**{entry.title}**")
-                charts.show(_panel(entry, picture, table, lab.data.records))
+                charts.show(panel(entry, picture, table, lab.data.records))
     if picture == "epochs":
-        _legend(t("Epoch"), group_names(form["epochs"], first=1))
+        legend(t("Epoch"), group_names(form["epochs"], first=1))
     elif coloured and form["colour"] == "file":
-        _legend(t("File"), group_names(len(lab.data.files), first=1))
+        legend(t("File"), group_names(len(lab.data.files), first=1))
     elif coloured:
-        _legend(t("Class"), group_names(lab.data.classes))
+        legend(t("Class"), group_names(lab.data.classes))
 
 
-def _panel(entry: Entry, picture: str, table: str, records: int) -> Any:
+def panel(entry: Entry, picture: str, table: str, records: int) -> Any:
     x_title, y_title, explanation = map(str, _WORDS[picture])
     cells = entry.summary.tables[table]
     x_domain, y_domain = [0, int(cells["x2"].max())], [0, float(cells["y2"].max())]
@@ -111,7 +111,7 @@ def _axis(field: str, title: str, domain: list[Any], look: dict[str, Any]) -> di
     return {"field": field, "type": "quantitative", "scale": {"domain": domain, "nice": False}, "axis": axis}
 
 
-def _legend(title: str, names: list[str]) -> None:
+def legend(title: str, names: list[str]) -> None:
     """One legend for all four charts. It lists the colours in the order in which they are stacked."""
     swatches = (
         f'<span><i style="background: {colour}"></i>{escape(name)}</span>'

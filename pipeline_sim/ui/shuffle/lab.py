@@ -57,13 +57,13 @@ def compare(form: Form, data: Dataset) -> Lab:
         for key, progress in zip(keys, parts, strict=True):
             try:
                 loader = yardsticks.get(key) or loader_of(form.values, key)
-                lab.entries[key] = Entry(key, loader, work.shared(_summarise, data, loader, progress=progress))
+                lab.entries[key] = Entry(key, loader, work.shared(summarise, data, loader, progress=progress))
             except InputError as error:
                 lab.refusals[key] = error
     return lab
 
 
-def _summarise(data: Dataset, loader: Loader, progress: Progress) -> Summary:
+def summarise(data: Dataset, loader: Loader, progress: Progress) -> Summary:
     progress(0)
     ran = run(data, loader)
     progress(0.6)
