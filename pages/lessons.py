@@ -1,5 +1,12 @@
-from pipeline_sim.link import Settings
+"""The course: its contents, or one part of one lesson."""
+
+import streamlit as st
+
+from pipeline_sim.lessons import load_course
+from pipeline_sim.ui.lessons import view
+from pipeline_sim.ui.lessons.place import locate
 from pipeline_sim.ui.page import frame
 
-with frame("lessons", Settings(())):
-    pass
+place = locate(load_course(), st.query_params.to_dict())
+with frame(view.title(place), place.settings) as page:
+    view.draw(page, place)

@@ -1,0 +1,36 @@
+"""The timed model of the ways to feed a trainer."""
+
+import math
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from pipeline_sim.feeding import Figures, Setup, Way, compare
+from pipeline_sim.feeding.setup import FIELDS
+from pipeline_sim.fields import Choice
+from pipeline_sim.lessons.benches.base import Bench, Measure
+from pipeline_sim.words import Text
+
+_WAY = Choice("WAY", Way.ONE_READER.value, {way.value: way.value for way in Way})
+
+
+def _run(settings: Mapping[str, Any]) -> dict[Way, Figures]:
+    return compare(Setup(**settings))
+
+
+def _of_way(label: Text, of: Callable[[Figures], float]) -> Measure:
+    return Measure(label, lambda results, way: of(results[Way(way)]), _WAY)
+
+
+FEEDING = Bench(
+    "feeding",
+    {field.name: field for field in FIELDS},
+    _run,
+    {
+        "seconds": _of_way(Text("The whole job, in seconds"), lambda figures: round(figures.total_ms / 1000, 2)),
+        "first_batch": _of_way(
+            Text("Seconds until the first batch"), lambda figures: round(figures.first_batch_ms / 1000, 2)
+        ),
+        "idle": _of_way(Text("Trainer idle, in %"), lambda figures: round(figures.idle_share * 100)),
+        "memory_mb": _of_way(Text("Memory, in MB"), lambda figures: math.ceil(figures.memory_bytes / 1e5) / 10),
+    },
+)

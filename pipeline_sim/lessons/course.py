@@ -1,0 +1,94 @@
+"""Finds the lesson files: the app's own, and then a teacher's."""
+
+import os
+import re
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from pathlib import Path
+
+from pipeline_sim.errors import InputError, quoted
+from pipeline_sim.formats.encodings import decode, detect_encoding, first_invalid_byte
+from pipeline_sim.lessons.lesson import Lesson
+from pipeline_sim.lessons.reading import read_lesson
+from pipeline_sim.words import t
+
+BUILT_IN = Path(__file__).with_name("files")
+FOLDER_VARIABLE = "PIPELINE_SIM_LESSONS"
+CONTENTS = "all"  # in a link, in place of a lesson's name
+MAX_BYTES = 100_000
+MAX_FILES = 100  # in one folder
+
+
+@dataclass
+class Course:
+    lessons: dict[str, Lesson] = field(default_factory=dict)  # in order, by name
+    problems: list[str] = field(default_factory=list)  # one for each file or folder that had to be left out
+
+
+def load_course(extra: Path | None = None) -> Course:
+    """Return the built-in lessons, and those in `extra` or else in the folder that PIPELINE_SIM_LESSONS names."""
+    course = Course()
+    for folder in filter(None, (BUILT_IN, extra or os.environ.get(FOLDER_VARIABLE))):
+        try:
+            for path in _lesson_files(Path(folder).expanduser()):
+                _add(course, path)
+        except InputError as error:
+            course.problems.append(str(error))
+    return course
+
+
+def load_lesson(path: Path) -> Lesson:
+    """Return the lesson in a file. It is read on every call, so that a teacher's edit shows on the next reload."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(t("{name} can't be read: {reason}.", name=path.name, reason=error.strerror)) from None
+    if len(content) > MAX_BYTES:
+        raise InputError(t("{name} is larger than the limit of {limit:,} bytes.", name=path.name, limit=MAX_BYTES))
+    try:
+        # A number at the front of a file's name only sets the order, so renumbering breaks no link.
+        return _parsed(re.sub(r"^\d+[-_ ](?=.)", "", path.stem), content)
+    except InputError as error:
+        raise InputError(f"{path.name}: {error}") from None
+
+
+def _lesson_files(folder: Path) -> Iterator[Path]:
+    try:
+        paths = [path for path in folder.iterdir() if ".toml" in path.name.lower() and path.name[0] not in ".#~"]
+    except OSError as error:
+        raise InputError(t("{name} can't be read: {reason}.", name=folder.name, reason=error.strerror)) from None
+    # Notepad adds .txt, which deserves a message. Editors' backups end in other ways.
+    paths = [path for path in paths if path.name.lower().endswith((".toml", ".toml.txt"))]
+    if not 1 <= len(paths) <= MAX_FILES:
+        words = {"name": quoted(folder.name), "limit": MAX_FILES, "count": len(paths)}
+        raise InputError(t("The folder {name} must hold from 1 to {limit} .toml files, not {count}.", **words))
+    yield from sorted(paths, key=lambda path: re.sub(r"^\d+", lambda number: number[0].zfill(9), path.name.lower()))
+
+
+def _add(course: Course, path: Path) -> None:
+    try:
+        if path.suffix.lower() != ".toml":
+            raise InputError(t("{name}: a lesson file's name must end in .toml.", name=path.name))
+        lesson = load_lesson(path)
+        if lesson.name in (CONTENTS, *course.lessons):
+            words = {"name": path.name, "lesson": quoted(lesson.name)}
+            raise InputError(t("{name}: there is already a lesson called {lesson}. Rename the file.", **words))
+        course.lessons[lesson.name] = lesson
+    except InputError as error:
+        course.problems.append(str(error))
+
+
+@lru_cache(maxsize=2 * MAX_FILES)
+def _parsed(name: str, content: bytes) -> Lesson:
+    encoding = detect_encoding(memoryview(content))
+    if (place := first_invalid_byte(memoryview(content), encoding)) is not None:
+        words = {"place": place, "encoding": encoding}
+        raise InputError(t("Byte {place:,} is not valid {encoding}. Save the file as UTF-8.", **words))
+    text = re.sub(r"\r+\n?", "\n", decode(content, encoding).removeprefix("\ufeff"))
+    try:
+        return read_lesson(name, tomllib.loads(text))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise InputError(t("It is not valid TOML: {reason}.", reason=error)) from None

@@ -1,0 +1,49 @@
+import { h } from "../common/dom.js";
+import { t } from "../common/words.js";
+import { fold, glossary, onward, paragraphs } from "./prose.js";
+
+/**
+ * The goal, condition by condition, with what the learner's settings give now.
+ * @param {import("./types.js").Challenge} card
+ * @param {import("../common/host.js").Host} host
+ */
+export function challengeCard({ task, goal, hint, solution, moral, next, terms }, { memory, fresh, send }) {
+  const conditions = goal.map(({ label, wanted, now, met }) =>
+    h(
+      "li",
+      { class: met ? "met" : null },
+      h(
+        "span",
+        { class: `mark${met ? " good" : ""}`, role: "img", "aria-label": met ? t("Met") : t("Not met") },
+        met ? "✓" : "✗",
+      ),
+      h("span", { class: "what" }, label),
+      h("span", { class: "now" }, t("Now:"), " ", h("b", {}, now)),
+      h("span", { class: "wanted" }, t("Goal:"), " ", h("b", {}, wanted)),
+    ),
+  );
+  const answer = fold(t("Show one solution"), h("pre", {}, solution.join("\n")));
+  const help = fold(t("Hint"), ...paragraphs(hint), answer);
+  // The card is rebuilt after every change of a setting, and the hint should stay as it was left.
+  if (fresh) memory.unfolded = [];
+  for (const [index, part] of [help, answer].entries()) {
+    part.open = Boolean(memory.unfolded[index]);
+    part.addEventListener("toggle", () => (memory.unfolded[index] = part.open));
+  }
+  const success =
+    moral &&
+    h(
+      "div",
+      { class: "outcome right", role: "alert" },
+      h("b", {}, t("Solved.")),
+      h("div", {}, ...paragraphs(moral)),
+      onward(next.lesson ? t("Next lesson") : t("Back to the lessons"), () => send?.(next)),
+    );
+  return [
+    h("div", { class: "task", tabindex: -1 }, ...paragraphs(task)),
+    h("ul", { class: "goal", "aria-label": t("Goal:") }, ...conditions),
+    success ?? h("p", { class: "nudge" }, t("Change the settings until every line has a tick.")),
+    success ? null : help,
+    glossary(terms),
+  ];
+}

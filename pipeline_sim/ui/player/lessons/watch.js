@@ -1,0 +1,12 @@
+import { h } from "../common/dom.js";
+import { t } from "../common/words.js";
+import { line } from "./prose.js";
+
+/**
+ * What to do with the bench.
+ * @param {{watch: import("./types.js").Line}} data
+ * @param {import("../common/host.js").Host} host
+ */
+export function mount({ watch }, { root }) {
+  root.append(h("div", { class: "lesson" }, h("p", {}, h("b", {}, t("See for yourself:")), " ", ...line(watch))));
+}
