@@ -4,25 +4,22 @@ tensorflow: examples per second in the model and in real TensorFlow threads, whe
 speed: 10,000 records beside a rerun of a page that holds only a button and an Altair chart.
 """
 
-import argparse
 import os
 import statistics
 import tempfile
 import threading
 import time
-from collections import defaultdict
-from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from playwright.sync_api import Locator
 from streamlit.testing.v1 import AppTest
 
+from benchmarks.baseline import BARE_ALTAIR, bare_page, report, run_parts, time_a_click, time_the_baseline, timed
 from pipeline_sim.feeding import Setup, Way, compare, measure, try_margins
 from pipeline_sim.feeding.costs import Costs, draw_costs
-from scripts.browsing import STREAMLIT, chromium, serving, settle
+from scripts.browsing import chromium, serving, settle
 
 # Long sleeps, so that what TensorFlow and Python spend on each record is small beside them.
 _BASE = Setup(records=96, num_epochs=1, batch_size=8, min_after_dequeue=8, margin=0, open_ms=20, stall_ms=600)
@@ -34,24 +31,6 @@ CASES = {
         _BASE, read_ms=5, preprocess_ms=20, train_ms=120, stall_percent=4, jitter_percent=50, capacity=12, seed=2
     ),
 }
-ROUNDS = 15
-
-BARE_ALTAIR = """
-import altair as alt, pandas as pd, streamlit as st
-st.container(key="header").title("Bare")
-st.button("Next")
-st.session_state["runs"] = runs = st.session_state.get("runs", 0) + 1
-bars = pd.DataFrame({"x": range(60), "y": [(x + runs) % 7 for x in range(60)]})
-st.altair_chart(alt.Chart(bars, title=f"Run {runs}").mark_bar().encode(x="x", y="y"))
-"""
-# Milliseconds from a click to the end of the first frame in which the text under `watched` has changed.
-_TIME_A_CLICK = """async ([button, watched]) => {
-  const before = watched.textContent, start = performance.now();
-  button.click();
-  while (!watched.textContent || watched.textContent === before) await new Promise(requestAnimationFrame);
-  await new Promise((resolve) => setTimeout(resolve));
-  return performance.now() - start;
-}"""
 
 
 def _sleep(ms: float) -> None:
@@ -137,76 +116,34 @@ def against_tensorflow() -> None:
     print(f"Median error {statistics.median(errors):.1%}, worst {max(errors):.1%} (target: 10%)\n")
 
 
-def _timed(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return 1000 * (time.perf_counter() - start)
-
-
-def _click(button: Locator, watched: Locator) -> float:
-    button.page.bring_to_front()
-    elapsed = button.page.evaluate(_TIME_A_CLICK, [button.element_handle(), watched.element_handle()])
-    settle(button.page)
-    return float(elapsed)
-
-
-def _report(title: str, timers: dict[str, Callable[[], float]]) -> None:
-    """Time each in turn, so that all meet the same load. The first is the baseline."""
-    times = defaultdict(list)
-    for _ in range(ROUNDS + 1):
-        for name, timer in timers.items():
-            times[name].append(timer())
-    medians = {name: statistics.median(each[1:]) for name, each in times.items()}
-    print(f"{title}, median of {ROUNDS} (target: about 2 times the baseline)")
-    for name, median in medians.items():
-        print(f"  {name:42}{median:6.0f} ms{median / next(iter(medians.values())):6.2f} times")
-
-
 def against_altair() -> None:
     setup = Setup(records=10_000, num_epochs=1)
-    _report(
-        "In Python alone",
+    report(
+        "In Python alone (target: about 2 times)",
         {
             "bare Altair rerun, through AppTest": partial(
-                _timed, AppTest.from_string(BARE_ALTAIR, default_timeout=60).run
+                timed, AppTest.from_string(BARE_ALTAIR, default_timeout=60).run
             ),
-            "10,000 records, one queue": partial(_timed, partial(measure, setup, Way.ONE_READER)),
-            "10,000 records, all five ways": partial(_timed, partial(compare, setup)),
-            "the queue sizes, added for uneven reads": partial(_timed, partial(try_margins, setup)),
+            "10,000 records, one queue": partial(timed, partial(measure, setup, Way.ONE_READER)),
+            "10,000 records, all five ways": partial(timed, partial(compare, setup)),
+            "the queue sizes, added for uneven reads": partial(timed, partial(try_margins, setup)),
         },
     )
-    with tempfile.TemporaryDirectory() as folder:
-        script = Path(folder, "bare.py")
-        script.write_text(BARE_ALTAIR)
-        with serving((*STREAMLIT, str(script))) as baseline, serving() as app, chromium() as browser:
-            bare, page = browser.new_page(), browser.new_page()
-            bare.goto(baseline.url)
-            page.goto(f"{app.url}/feeding?records=10000&num_epochs=1")
-            settle(bare)
-            settle(page)
-            longer_step = page.locator(".st-key-train_ms-en").get_by_test_id("stNumberInputStepUp")
-            _report(
-                "From a click to the new picture in Chromium",
-                {
-                    "bare Altair rerun": partial(
-                        _click, bare.get_by_role("button", name="Next"), bare.get_by_test_id("stMain")
-                    ),
-                    "/feeding, 10,000 records, nothing cached": partial(
-                        _click, longer_step, page.locator(".view:has(.answer)")
-                    ),
-                },
-            )
-
-
-def main() -> None:
-    parts = {"speed": against_altair, "tensorflow": against_tensorflow}
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("part", nargs="?", choices=parts)
-    chosen = parser.parse_args().part
-    for name, run in parts.items():
-        if chosen in (None, name):
-            run()
+    with serving() as app, chromium() as browser, bare_page(browser) as bare:
+        page = browser.new_page()
+        page.goto(f"{app.url}/feeding?records=10000&num_epochs=1")
+        settle(page)
+        longer_step = page.locator(".st-key-train_ms-en").get_by_test_id("stNumberInputStepUp")
+        report(
+            "From a click to the new picture in Chromium (target: about 2 times)",
+            {
+                "bare Altair rerun": partial(time_the_baseline, bare),
+                "/feeding, 10,000 records, nothing cached": partial(
+                    time_a_click, longer_step, page.locator(".view:has(.answer)")
+                ),
+            },
+        )
 
 
 if __name__ == "__main__":
-    main()
+    run_parts({"speed": against_altair, "tensorflow": against_tensorflow}, __doc__)

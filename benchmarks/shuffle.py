@@ -5,22 +5,16 @@ growth: time and memory at one size and at ten times that.
 page: a changed setting beside a bare Altair rerun, alone and while another viewer works at the largest size.
 """
 
-import argparse
 import os
-import statistics
-import tempfile
 import time
 import tracemalloc
 from collections.abc import Callable, Mapping
 from functools import partial
-from pathlib import Path
 from typing import Any
 
-from playwright.sync_api import Locator
-
-from benchmarks.feeding import BARE_ALTAIR
+from benchmarks.baseline import bare_page, medians, report, run_parts, time_a_click, time_the_baseline, timed
 from pipeline_sim.shuffle import Dataset, HuggingFace, Loader, Queue, TfData, Torch, WebDataset, limits
-from scripts.browsing import STREAMLIT, chromium, serving, settle
+from scripts.browsing import chromium, serving, settle
 
 IMAGENET = Dataset.described(1_281_167, 1024, 1000).files
 CIFAR = (10_000,) * 5
@@ -28,35 +22,13 @@ TUTORIAL = Queue(min_after_dequeue=20_000, capacity=20_384, batch_size=128, shuf
 BUFFER = 10_000
 QUEUE = Queue(batch_size=128).with_buffer(BUFFER)
 
-# Milliseconds from a click to the end of the first frame in which the chart under `watched` has other marks.
-_TIME_A_CLICK = """async ([button, watched]) => {
-  const marks = () => [...watched.querySelectorAll('.role-mark path')].map((mark) => mark.getAttribute('d')).join();
-  const before = marks(), start = performance.now();
-  button.click();
-  while (!marks() || marks() === before) await new Promise(requestAnimationFrame);
-  await new Promise((resolve) => setTimeout(resolve));
-  return performance.now() - start;
-}"""
-
-
-def _timed(work: Callable[..., object], *arguments: object) -> float:
-    start = time.perf_counter()
-    work(*arguments)
-    return 1000 * (time.perf_counter() - start)
-
-
-def _medians(timers: Mapping[str, Callable[[], float]], rounds: int) -> dict[str, float]:
-    """Time each in turn, so that all meet the same load. A first round warms up."""
-    times = [[timer() for timer in timers.values()] for _ in range(rounds + 1)]
-    return {name: statistics.median(row[column] for row in times[1:]) for column, name in enumerate(timers)}
-
 
 def _faster(title: str, real: Callable[[], float], files: tuple[int, ...], ours: Mapping[str, Loader]) -> None:
-    timers = {name: partial(_timed, loader.deliver, files) for name, loader in ours.items()}
-    medians = _medians({"real TensorFlow": real, **timers}, rounds=5)
+    timers = {name: partial(timed, loader.deliver, files) for name, loader in ours.items()}
+    found = medians({"real TensorFlow": real, **timers}, rounds=5)
     print(title)
-    for name, median in medians.items():
-        print(f"  {name:36}{median:7.1f} ms{medians['real TensorFlow'] / median:8.1f} times as fast")
+    for name, median in found.items():
+        print(f"  {name:36}{median:7.1f} ms{found['real TensorFlow'] / median:8.1f} times as fast")
 
 
 def _real_queue(tf: Any) -> float:
@@ -82,7 +54,7 @@ def against_tensorflow() -> None:
     numbers = tf.data.Dataset.range(sum(IMAGENET)).shuffle(BUFFER, seed=1).batch(4096)
     _faster(
         "tf.data, 1,281,167 records, buffer 10,000 (target for the queue and tf.data: 5)",
-        partial(_timed, list, numbers),
+        partial(timed, list, numbers),
         IMAGENET,
         {
             "tf.data": TfData(buffer_size=BUFFER),
@@ -109,8 +81,8 @@ def growth() -> None:
     print("From 100,000 records to 1,000,000 (targets: about 10 times, and under 200 MB)")
     small, large = (1000,) * 100, (1000,) * 1000
     for loader in QUEUE, TfData(buffer_size=BUFFER), Torch(), HuggingFace(buffer_size=BUFFER), WebDataset():
-        timers = {"small": partial(_timed, loader.deliver, small), "large": partial(_timed, loader.deliver, large)}
-        before, after = _medians(timers, rounds=7).values()
+        timers = {"small": partial(timed, loader.deliver, small), "large": partial(timed, loader.deliver, large)}
+        before, after = medians(timers, rounds=7).values()
         memory = _peak_megabytes(loader, large)
         print(
             f"  {loader.name:12}{after:6.0f} ms{after / before:6.1f} times"
@@ -118,56 +90,33 @@ def growth() -> None:
         )
 
 
-def _click(button: Locator, watched: Locator) -> float:
-    button.page.bring_to_front()
-    elapsed = button.page.evaluate(_TIME_A_CLICK, [button.element_handle(), watched.element_handle()])
-    settle(button.page)
-    return float(elapsed)
-
-
 def page() -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        script = Path(folder, "bare.py")
-        script.write_text(BARE_ALTAIR)
-        with serving((*STREAMLIT, str(script))) as baseline, serving() as app, chromium() as browser:
-            bare, lab, other = (browser.new_page() for _ in range(3))
-            for tab, url in (bare, baseline.url), (lab, f"{app.url}/shuffle"):
-                tab.goto(url)
-                settle(tab)
-            lab.get_by_text("Data and batches").click()
-            panels = lab.locator(".st-key-panels").get_by_test_id("stColumn")
+    with serving() as app, chromium() as browser, bare_page(browser) as bare:
+        lab, other = browser.new_page(), browser.new_page()
+        lab.goto(f"{app.url}/shuffle")
+        settle(lab)
+        lab.get_by_text("Data and batches").click()
+        panels = lab.locator(".st-key-panels").get_by_test_id("stColumn")
 
-            def step_up(key: str, panel: int) -> Callable[[], float]:
-                button = lab.locator(f".st-key-{key}-en").get_by_test_id("stNumberInputStepUp")
-                return partial(_click, button, panels.nth(panel))
+        def step_up(key: str, panel: int) -> Callable[[], float]:
+            button = lab.locator(f".st-key-{key}-en").get_by_test_id("stNumberInputStepUp")
+            return partial(time_a_click, button, panels.nth(panel), chart=True)
 
-            timers: dict[str, Callable[[], float]] = {
-                "bare Altair rerun": partial(_click, bare.get_by_role("button", name="Next"), bare.locator("body")),
+        report(
+            "From a click to the new chart in Chromium, 50,000 records, nothing cached (target: 4 times)",
+            {
+                "bare Altair rerun": partial(time_the_baseline, bare),
                 "capacity, which changes one chart": step_up("a-capacity", 1),
                 "batch size, which changes all four": step_up("batch_size", 3),
-            }
-            medians = _medians(timers, rounds=15)
-            print("From a click to the new chart in Chromium, 50,000 records, nothing cached (target: 4 times)")
-            for name, median in medians.items():
-                print(f"  {name:36}{median:7.0f} ms{median / medians['bare Altair rerun']:8.2f} times")
-
-            largest = f"records={limits.RECORDS}&epochs={limits.DELIVERED // limits.RECORDS}"
-            other.goto(f"{app.url}/shuffle?{largest}&b=hf&view=sweep")
-            other.get_by_role("progressbar").wait_for()
-            slowest = max(step_up("a-capacity", 1)() for _ in range(15))
-            still_busy = other.get_by_role("progressbar").count() > 0
-            print(f"  slowest of 15 beside the largest sweep {slowest:.0f} ms (it was still running: {still_busy})")
-
-
-def main() -> None:
-    parts = {"growth": growth, "page": page, "tensorflow": against_tensorflow}
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("part", nargs="?", choices=parts)
-    chosen = parser.parse_args().part
-    for name, run in parts.items():
-        if chosen in (None, name):
-            run()
+            },
+        )
+        largest = f"records={limits.RECORDS}&epochs={limits.DELIVERED // limits.RECORDS}"
+        other.goto(f"{app.url}/shuffle?{largest}&b=hf&view=sweep")
+        other.get_by_role("progressbar").wait_for()
+        slowest = max(step_up("a-capacity", 1)() for _ in range(15))
+        still_busy = other.get_by_role("progressbar").count() > 0
+        print(f"  slowest of 15 beside the largest sweep {slowest:.0f} ms (it was still running: {still_busy})")
 
 
 if __name__ == "__main__":
-    main()
+    run_parts({"growth": growth, "page": page, "tensorflow": against_tensorflow}, __doc__)

@@ -4,8 +4,6 @@ from typing import Any
 
 import streamlit as st
 
-from pipeline_sim.ui.palette import PALETTE as PALETTE
-
 
 def show(chart: Any) -> None:
     """Draw a chart as wide as its container."""

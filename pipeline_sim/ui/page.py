@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from datetime import timedelta
 from pathlib import Path
 
 import streamlit as st
@@ -35,6 +36,7 @@ class Page:
 
     form: Form
     tools: DeltaGenerator  # a place in the title row
+    shared_step: int = 0  # the step in view when Share was pressed
     # Each draws something more in the Share dialog, such as a download button.
     keepsakes: list[Callable[[], object]] = field(default_factory=list)
 
@@ -62,11 +64,13 @@ def frame(title: str, settings: Settings) -> Iterator[Page]:
     with header:
         _language_switch()
         address = share.button()
+        _rerun_on_reconnecting()
     try:
         yield page
     except InputError as error:
         page.form.report(error)
     if address:
+        page.shared_step = share.step_in(address)
         share.dialog(address, page.form, page.keepsakes)
 
 
@@ -78,6 +82,14 @@ def link_to(name: str, label: str, query: Mapping[str, str], icon: str = ":mater
 def _page(name: str) -> st.Page:
     title, icon = PAGES[name]
     return st.Page(APP_ROOT / "pages" / f"{name}.py", title=str(title), icon=icon, default=name == "pipeline")
+
+
+@st.fragment(run_every=timedelta(days=7))
+def _rerun_on_reconnecting() -> None:
+    """Make the browser ask for the page again after a restart or a sleep, as it does only if the page has a timer.
+
+    Otherwise the viewer's next edit reaches a new session that has no callbacks yet, and is lost.
+    """
 
 
 def _browser_language() -> str:

@@ -21,6 +21,11 @@ def button() -> str | None:
     return address if isinstance(address, str) else None
 
 
+def step_in(address: str) -> int:
+    step = dict(parse_qsl(urlsplit(address).query)).get("step", "")
+    return int(step) if step.isdecimal() and len(step) < 10 else 0
+
+
 def dialog(address: str, form: Form, keepsakes: Sequence[Callable[[], object]]) -> None:
     code = language.get()
 

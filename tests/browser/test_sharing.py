@@ -39,7 +39,8 @@ def test_the_offline_page_plays_from_a_file(visit, tmp_path):
     path = download(page, "Offline page", tmp_path / "run.html")
     assert download(page, "Trace (CSV)", tmp_path / "trace.csv").read_text("utf-8-sig").startswith("step,")
     offline = visit(path.as_uri(), offline=True)
-    offline.get_by_role("slider").fill("39")
+    press(offline, "Step back")
+    expect_step(offline, run_of(), 39)
     press(offline, "Step forward")
     expect_step(offline, run_of(), 40)
     assert picture(offline) == seen

@@ -7,7 +7,7 @@ from streamlit.testing.v1 import AppTest
 
 from pipeline_sim.feeding import Bottleneck, Setup, Way, compare
 from pipeline_sim.feeding.setup import FIELDS
-from pipeline_sim.ui.feeding import units
+from pipeline_sim.ui import units
 from pipeline_sim.ui.feeding.drawing import comparison_data
 from pipeline_sim.ui.feeding.settings import PRESETS, SETTINGS, setup_of
 from tests.support import ROOT

@@ -12,8 +12,8 @@ from pipeline_sim.ui import component, offline
 from pipeline_sim.ui.feeding.drawing import comparison_data, margins_data
 from pipeline_sim.words import language
 
-_COMPARISON = "../feeding/view/comparison.js"
-_MARGINS = "../feeding/view/margins.js"
+_COMPARISON = "feeding/comparison.js"
+_MARGINS = "feeding/margins.js"
 # The view's steps: every way at every moment.
 _STEPS = list(product(Way, Moment))
 

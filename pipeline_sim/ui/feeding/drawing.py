@@ -8,7 +8,7 @@ from pipeline_sim.feeding import Bottleneck, Figures, Setup, Way, compare, timel
 from pipeline_sim.feeding.levels import in_memory, in_queue
 from pipeline_sim.feeding.timeline import Moment
 from pipeline_sim.ui.feeding import wording
-from pipeline_sim.ui.feeding.units import duration, memory, number, percent, time_unit
+from pipeline_sim.ui.units import duration, memory, number, percent, time_unit
 from pipeline_sim.words import t
 
 _SLICES = 720
@@ -16,7 +16,7 @@ _COLUMNS = 160
 
 
 def comparison_data(setup: Setup) -> dict[str, Any]:
-    """Return the `Comparison` that view/comparison.js describes."""
+    """Return the `Comparison` that player/feeding/comparison.js describes."""
     results = compare(setup)
     return {
         "id": repr(asdict(setup)),
@@ -31,7 +31,7 @@ def comparison_data(setup: Setup) -> dict[str, Any]:
 
 
 def margins_data(setup: Setup) -> dict[str, Any]:
-    """Return the `Margins` that view/margins.js describes."""
+    """Return the `Margins` that player/feeding/margins.js describes."""
     trials = []
     for trial in try_margins(setup):
         if trial.margin is not None:

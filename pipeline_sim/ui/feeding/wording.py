@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from pipeline_sim.feeding import Bottleneck, Figures, Way
 from pipeline_sim.feeding.timeline import Moment
-from pipeline_sim.ui.feeding.units import duration, memory, percent
+from pipeline_sim.ui.units import duration, memory, percent
 from pipeline_sim.words import Text, t
 
 NAMES = {

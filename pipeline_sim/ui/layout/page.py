@@ -33,7 +33,7 @@ def draw(page: Page) -> None:
     form = page.form
     _choose(form, "view", {view: str(name) for view, name in VIEWS.items()}, _tabs)
     file, record = _choose_picture(page)
-    page.keepsakes.append(partial(_offer_walk, file, record))
+    page.keepsakes.append(lambda: _offer_walk(file, record, page.shared_step if form["view"] == "walk" else 0))
     match form["view"]:
         case "walk":
             views.show_walk(file, record, step=form.step)
@@ -137,10 +137,10 @@ def _choose_packing(form: Form, file: DataFile) -> Packing:
     return packing
 
 
-def _offer_walk(file: DataFile, record: int) -> None:
+def _offer_walk(file: DataFile, record: int, step: int) -> None:
     st.download_button(
         t("Download the walk-through as one HTML file"),
-        views.walk_html(file, record),
+        views.walk_html(file, record, step),
         "bytes-to-picture.html",
         "text/html",
         help=t("It works without a server or a network, and contains the four pictures that it shows."),

@@ -26,9 +26,11 @@ def show_walk(file: DataFile, record: int = 0, *, step: Start = 0, key: str = "l
     component.show("layout/walk.js", data, key=key, step=_start(step, count))
 
 
-def walk_html(file: DataFile, record: int = 0) -> str:
+def walk_html(file: DataFile, record: int = 0, step: int = 0) -> str:
     """Return the walk-through as one page that needs no server."""
-    return offline.page("layout/walk.js", payloads.walk_payload(CifarRecords(file, record)), t("From bytes to picture"))
+    return offline.page(
+        "layout/walk.js", payloads.walk_payload(CifarRecords(file, record)), t("From bytes to picture"), step
+    )
 
 
 def show_mistakes(file: DataFile, record: int = 0, *, step: Start = 0, key: str = "layout-mistakes") -> None:

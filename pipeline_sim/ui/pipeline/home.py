@@ -42,7 +42,7 @@ def draw(page: Page) -> None:
     except ImpossibleSettings as error:
         offer_way_out(form, error)
         return
-    page.keepsakes.append(lambda: keepsakes.downloads(scenario, staged(scenario, files)))
+    page.keepsakes.append(lambda: keepsakes.downloads(scenario, staged(scenario, files), page.shared_step))
 
 
 def play(

@@ -18,7 +18,7 @@ from pipeline_sim.ui.pipeline.player import VIEW
 from pipeline_sim.words import language, speaking, t
 
 
-def downloads(scenario: Scenario, run: Stage) -> None:
+def downloads(scenario: Scenario, run: Stage, step: int) -> None:
     code = language.get()
 
     def offer(label: str, name: str, make: Callable[[], str | bytes]) -> None:
@@ -31,7 +31,7 @@ def downloads(scenario: Scenario, run: Stage) -> None:
     if scenario.data == "own":
         st.warning(t("Your own files are not in the link or the scenario. They are in the offline page."))
     with st.container(horizontal=True):
-        offer(t("Offline page"), "run.html", lambda: offline.page(VIEW, run, t("From files to batches")))
+        offer(t("Offline page"), "run.html", lambda: offline.page(VIEW, run, t("From files to batches"), step))
         offer(t("Scenario (JSON)"), "scenario.json", lambda: json.dumps(scenario_file.to_json(scenario), indent=2))
         offer(t("Trace (CSV)"), "trace.csv", lambda: trace_csv(run))
 

@@ -3,13 +3,13 @@
 import streamlit as st
 
 from pipeline_sim.shuffle import Advice, Loader, Plan, Queue, advise
-from pipeline_sim.ui.feeding.units import memory
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.shuffle import work
 from pipeline_sim.ui.shuffle.lab import Lab
 from pipeline_sim.ui.shuffle.settings import values_of
 from pipeline_sim.ui.shuffle.verdicts import share
+from pipeline_sim.ui.units import memory
 from pipeline_sim.words import t
 
 

@@ -74,4 +74,4 @@ def full_screen(form: Form) -> None:
         here = next((place for place, slide in enumerate(_SLIDES) if slide.items() <= form.values.items()), -1)
         form.change(_SLIDES[min(max(here + by, 0), len(_SLIDES) - 1)])
 
-    component.show("../shuffle/present.js", {"id": "present"}, key="present", on_message=turn, width="content")
+    component.show("shuffle/present.js", {"id": "present"}, key="present", on_message=turn, width="content")

@@ -11,10 +11,10 @@ import streamlit as st
 from pipeline_sim.shuffle import Dataset, Loader, Measures, run
 from pipeline_sim.shuffle.measures import WELL_MIXED
 from pipeline_sim.spreadsheet import to_csv
-from pipeline_sim.ui.feeding.units import memory
 from pipeline_sim.ui.shuffle import work
 from pipeline_sim.ui.shuffle.lab import Lab
 from pipeline_sim.ui.shuffle.verdicts import share
+from pipeline_sim.ui.units import memory
 from pipeline_sim.words import Text, t
 
 _ROWS: list[tuple[Text, Text, Callable[[Measures], str]]] = [

@@ -9,6 +9,7 @@ import streamlit as st
 from pipeline_sim.shuffle.pictures import COLOURS, group_names
 from pipeline_sim.ui import charts
 from pipeline_sim.ui.form import Form
+from pipeline_sim.ui.palette import PALETTE
 from pipeline_sim.ui.shuffle import controls
 from pipeline_sim.ui.shuffle.lab import Entry, Lab
 from pipeline_sim.words import Text, t
@@ -79,7 +80,7 @@ def panel(entry: Entry, picture: str, table: str, records: int) -> Any:
     y_axis: dict[str, Any] = {"format": "%"}
     colour: dict[str, Any] = {"value": _INK}
     if "group" in cells:
-        scale = {"domain": list(range(COLOURS)), "range": list(charts.PALETTE)}
+        scale = {"domain": list(range(COLOURS)), "range": list(PALETTE)}
         colour = {"field": "group", "type": "nominal", "scale": scale, "legend": None}
     more: dict[str, Any] = {}
     if picture == "stream":
@@ -115,6 +116,6 @@ def legend(title: str, names: list[str]) -> None:
     """One legend for all four charts. It lists the colours in the order in which they are stacked."""
     swatches = (
         f'<span><i style="background: {colour}"></i>{escape(name)}</span>'
-        for name, colour in zip(names, charts.PALETTE, strict=False)
+        for name, colour in zip(names, PALETTE, strict=False)
     )
     st.html(f'<div class="shuffle-legend"><b>{escape(title)}</b>{"".join(swatches)}</div>')

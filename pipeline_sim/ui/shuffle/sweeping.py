@@ -11,12 +11,12 @@ from pipeline_sim.shuffle import Loader, Queue, sweep
 from pipeline_sim.shuffle.measures import WELL_MIXED
 from pipeline_sim.shuffle.sweeps import VARY, Point, setting_name
 from pipeline_sim.ui import charts
-from pipeline_sim.ui.feeding.units import memory
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.shuffle import controls, lines, work
 from pipeline_sim.ui.shuffle.lab import Lab
 from pipeline_sim.ui.shuffle.verdicts import share
+from pipeline_sim.ui.units import memory
 from pipeline_sim.words import t
 
 

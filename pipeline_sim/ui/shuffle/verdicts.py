@@ -9,12 +9,12 @@ from pipeline_sim.errors import InputError
 from pipeline_sim.shuffle import Dataset, Loader, Measures, Queue
 from pipeline_sim.shuffle.measures import WELL_MIXED
 from pipeline_sim.story import presets, stage
-from pipeline_sim.ui.feeding.units import memory
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.page import link_to
 from pipeline_sim.ui.shuffle.lab import Entry, Lab
 from pipeline_sim.ui.shuffle.settings import SIDES
+from pipeline_sim.ui.units import memory
 from pipeline_sim.words import Text, t
 
 _GRADES = {

@@ -1,6 +1,6 @@
-import { h, icon } from "../../player/common/dom.js";
-import { savePicture } from "../../player/common/snapshot.js";
-import { t } from "../../player/common/words.js";
+import { h, icon } from "../common/dom.js";
+import { savePicture } from "../common/snapshot.js";
+import { t } from "../common/words.js";
 import { levelChart } from "./level.js";
 import { timeline } from "./timeline.js";
 import { wayList } from "./ways.js";
@@ -32,7 +32,7 @@ import { wayList } from "./ways.js";
 /**
  * A step is a way at a moment: way × the number of moments + moment.
  * @param {Comparison} data
- * @param {import("../../player/common/host.js").Host} host
+ * @param {import("../common/host.js").Host} host
  */
 export function mount({ job, note, ways, moments, reportsPicks }, host) {
   const { memory, root, signal } = host;

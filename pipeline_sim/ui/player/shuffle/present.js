@@ -1,5 +1,5 @@
-import { h, icon } from "../player/common/dom.js";
-import { t } from "../player/common/words.js";
+import { h, icon } from "../common/dom.js";
+import { t } from "../common/words.js";
 
 // The least room, in pixels, that the verdicts and a row of charts need. The page is enlarged until they fill the screen.
 const WIDTH = 880;
@@ -8,7 +8,7 @@ const HEIGHT = 600;
 /**
  * A button that shows the lab in full screen, where a clicker goes through its pictures.
  * @param {unknown} _data
- * @param {import("../player/common/host.js").Host} host
+ * @param {import("../common/host.js").Host} host
  */
 export function mount(_data, { root, signal, send }) {
   const page = document.querySelector("[data-testid=stMain]");

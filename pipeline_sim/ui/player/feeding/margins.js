@@ -1,5 +1,5 @@
-import { h } from "../../player/common/dom.js";
-import { t } from "../../player/common/words.js";
+import { h } from "../common/dom.js";
+import { t } from "../common/words.js";
 import { percent } from "./marks.js";
 
 /** @typedef {{value: number, text: string}} Amount */
@@ -8,7 +8,7 @@ import { percent } from "./marks.js";
 /**
  * What each size of queue saves in idle time, and what it costs in memory.
  * @param {Margins} data
- * @param {import("../../player/common/host.js").Host} host
+ * @param {import("../common/host.js").Host} host
  */
 export function mount({ trials }, host) {
   /** @param {(typeof trials)[0]} trial @param {"idle" | "memory"} kind */

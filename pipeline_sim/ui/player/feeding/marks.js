@@ -1,4 +1,4 @@
-import { h } from "../../player/common/dom.js";
+import { h } from "../common/dom.js";
 
 /** @param {number} share */
 export function percent(share) {

@@ -1,5 +1,5 @@
-import { h } from "../../player/common/dom.js";
-import { t } from "../../player/common/words.js";
+import { h } from "../common/dom.js";
+import { t } from "../common/words.js";
 import { legend, percent } from "./marks.js";
 
 const PARTS = ["starting", "training", "idle"];

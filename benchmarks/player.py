@@ -1,0 +1,94 @@
+"""Is stepping instant? Run: python -m benchmarks.player
+
+The player beside a plain stepper that reruns on the server for each press, in the same Chromium.
+"""
+
+import statistics
+
+from playwright.sync_api import Page
+
+from benchmarks.baseline import bare_page, time_a_click, time_the_baseline
+from scripts.browsing import chromium, serving, settle
+
+PRESSES = 40
+CROWDED = "/?capacity=100&min_after_dequeue=60&batch_size=10&num_epochs=none&step=400"
+LONG = "/?capacity=100&min_after_dequeue=60&batch_size=10&num_epochs=none&max_batches=300"
+
+_FRAME_GAPS = """async (seconds) => {
+  const gaps = [], start = await new Promise(requestAnimationFrame);
+  for (let last = start; last - start < 1000 * seconds; last += gaps.at(-1)) {
+    gaps.push((await new Promise(requestAnimationFrame)) - last);
+  }
+  return gaps;
+}"""
+_SEEK = """async (scrub, steps) => {
+  const times = [];
+  for (const step of steps) {
+    await new Promise(requestAnimationFrame);
+    await new Promise((resolve) => setTimeout(resolve));
+    const start = performance.now();
+    scrub.value = step;
+    scrub.dispatchEvent(new Event("input"));
+    times.push(performance.now() - start);
+  }
+  return times;
+}"""
+
+
+def frame_rate(page: Page) -> float:
+    return 1000 / statistics.mean(map(float, page.evaluate(_FRAME_GAPS, 5)))
+
+
+def stepping(page: Page, bare: Page, url: str) -> None:
+    sent: list[object] = []
+    page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
+    page.goto(url)
+    settle(page)
+    page.on("request", lambda request: sent.append(request) if request.url.startswith("http") else None)
+    sent.clear()
+    ours, theirs = [], []
+    for _ in range(PRESSES):
+        theirs.append(time_the_baseline(bare))
+        ours.append(time_a_click(page.get_by_role("button", name="Step forward"), page.locator(".position")))
+    player, rerun = statistics.median(ours), statistics.median(theirs)
+    print(f"A step paints in {player:.1f} ms, a rerun in {rerun:.0f} ms: {rerun / player:.1f} times sooner (target 10)")
+    print(f"Messages to the server in {PRESSES} steps: {len(sent)} (target 0)")
+
+
+def playback(page: Page, url: str) -> float:
+    """Return the length of the display's frame."""
+    page.goto(url + CROWDED)
+    settle(page)
+    display = frame_rate(page)
+    for speed in "1", "4", "16":
+        page.get_by_label("Speed").select_option(speed)
+        records = page.locator(".stage .tile").count()
+        page.get_by_role("button", name="Play").click()
+        rate = frame_rate(page)
+        page.get_by_role("button", name="Pause").click()
+        print(f"Playing at {speed}x with {records} records: {rate:.1f} frames a second, {rate / display:.2f} of idle")
+    return 1000 / display
+
+
+def seeking(page: Page, url: str, frame: float) -> None:
+    page.goto(url + LONG)
+    settle(page)
+    scrub = page.get_by_role("slider", name="Step")
+    last = int(scrub.get_attribute("max") or 0)
+    # Far jumps both ways, and single steps back from the end, which replay the most.
+    steps = [7919 * count % last for count in range(1, 100)] + list(range(last, last - 20, -1))
+    times = scrub.evaluate(_SEEK, steps)
+    median, worst = statistics.median(times), max(times)
+    print(f"A seek among {last:,} steps: {median:.1f} ms, at worst {worst:.1f} ms, {worst / frame:.2f} of a frame")
+
+
+def main() -> None:
+    with serving() as app, chromium() as browser:
+        page = browser.new_page(viewport={"width": 1366, "height": 768})
+        with bare_page(browser) as bare:
+            stepping(page, bare, app.url)
+        seeking(page, app.url, playback(page, app.url))
+
+
+if __name__ == "__main__":
+    main()
