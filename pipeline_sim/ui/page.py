@@ -13,7 +13,7 @@ from pipeline_sim.errors import InputError
 from pipeline_sim.fields import Choice
 from pipeline_sim.link import Settings
 from pipeline_sim.paths import APP_ROOT
-from pipeline_sim.ui import share
+from pipeline_sim.ui import garbage, share
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.words import LANGUAGES, Text, language, t
@@ -45,6 +45,7 @@ def navigation() -> st.Page:
     """Choose the language, draw the menu, and return the page to run."""
     language.set(_chosen_language())
     st.session_state["navigated"] = True
+    garbage.collect_soon()
     st.set_page_config(page_icon="🎞️", layout="wide")
     return st.navigation([_page(name) for name in PAGES], position="top")
 
