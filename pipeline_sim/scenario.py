@@ -49,6 +49,7 @@ class Scenario:
             "own": Text("My own files"),
         },
         label=Text("Records"),
+        hint=Text("Each set has 20 sample pictures, which repeat if the files need more."),
     )  # fmt: skip
 
     producer: str = _setting(

@@ -12,7 +12,7 @@ from pipeline_sim.formats.datafile import DataFile
 from pipeline_sim.formats.pictures import thumbnail_url
 from pipeline_sim.scenario import FIELDS, Scenario
 from pipeline_sim.story import findings, remarks
-from pipeline_sim.story.dataset import Dataset, letter, own_dataset, sample_dataset
+from pipeline_sim.story.dataset import Dataset, letter, own_dataset, own_settings, sample_dataset
 from pipeline_sim.story.presets import SETTINGS
 from pipeline_sim.story.program import program
 from pipeline_sim.story.steps import Steps
@@ -70,7 +70,7 @@ def stage(scenario: Scenario, own_files: Sequence[DataFile] = ()) -> Stage:
         "program": asdict(program(trace, dataset)),
         "order": {"exact": not scenario.doubts(), "verdict": verdict, "reason": reason},
         "remarks": list(remarks.idle_settings(trace)),
-        "trouble": _trouble(trace, dataset),
+        "trouble": _trouble(trace, dataset, own_settings(own_files) if own_files else {}),
         "choices": _choices(trace),
     }
 
@@ -107,14 +107,15 @@ def _records(dataset: Dataset, steps: Steps) -> dict[str, Any]:
     return {"records": described, "pictures": urls}
 
 
-def _trouble(trace: Trace, dataset: Dataset) -> dict[str, Any] | None:
+def _trouble(trace: Trace, dataset: Dataset, given: Mapping[str, Any]) -> dict[str, Any] | None:
+    """`given` holds what the viewer's own files decide, which no button can change."""
     found = findings.findings(trace, dataset)
     if not found:
         return None
     return {
         "symptom": findings.symptom(trace),
         "console": findings.console(trace, dataset),
-        "findings": [asdict(finding) for finding in found],
+        "findings": [asdict(each) | {"fix": None if each.fix.keys() & given.keys() else each.fix} for each in found],
     }
 
 

@@ -26,6 +26,11 @@ def draw(form: Form) -> tuple[DataFile, ...]:
     show("preset", "data")
     files = own_data.picker() if own else ()
     show("batching", "batch_size", "capacity", "min_after_dequeue", "schedule")
+    defaults = form.settings.defaults(form["preset"])
+    if idle := [name for name in unused(form["batching"]) if form[name] != defaults[name]]:
+        st.caption(
+            t("No effect here, as {kind} doesn't take it: {names}.", kind=form["batching"], names=", ".join(idle))
+        )
     if form["schedule"] == "random":
         show("schedule_seed")
     epochs = ("num_epochs", "shuffle", "producer_seed", "producer", "producer_capacity")

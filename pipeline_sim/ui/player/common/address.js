@@ -14,7 +14,7 @@ export function keepInAddress(name, value, host) {
   const write = () => {
     const url = new URL(location.href);
     const text = value();
-    if (!host.send || url.pathname !== page || url.searchParams.get(name) === text) return;
+    if (!host.send || host.signal.aborted || url.pathname !== page || url.searchParams.get(name) === text) return;
     if (text === null) url.searchParams.delete(name);
     else url.searchParams.set(name, text);
     history.replaceState(history.state, "", url.href.replaceAll("%2C", ","));
@@ -26,6 +26,7 @@ export function keepInAddress(name, value, host) {
   for (const type of ["pointerdown", "keyup", "blur"])
     addEventListener(type, write, { capture: true, signal: host.signal });
   return () => {
-    if (performance.now() - written > REPAIR_EVERY_MS) write();
+    // A write takes as long as drawing a step, so let the step be painted first.
+    if (performance.now() - written > REPAIR_EVERY_MS) requestAnimationFrame(() => setTimeout(write));
   };
 }

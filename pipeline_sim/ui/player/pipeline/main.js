@@ -8,6 +8,7 @@ import { countersPanel, sizePanel } from "./gauges.js";
 import { outputPanel } from "./output.js";
 import { createStage } from "./stage.js";
 import { State } from "./state.js";
+import { pictureStyles } from "./tiles.js";
 import { troublePanel } from "./trouble.js";
 
 const NOTABLE_BEATS = 2.6;
@@ -26,6 +27,7 @@ export function mount(run, host) {
   const scene = h(
     "div",
     { class: `pipeline scene${run.pictures.length ? "" : " text"}` },
+    pictureStyles(run),
     follow.ring,
     stage.element,
     narration,

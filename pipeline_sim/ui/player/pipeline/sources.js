@@ -9,6 +9,7 @@ import { arrange, markHead, nameChip, recordTile, tray } from "./tiles.js";
 /** @typedef {(token: number) => HTMLElement} Tokens */
 
 const NAMES_SHOWN = 32;
+const THRONG = 6; // more threads than this get one line each
 
 /**
  * @param {string} kind
@@ -24,9 +25,7 @@ export function station(kind, title, aside, ...children) {
 /** @param {Run} run @returns {Panel} */
 export function filesPanel(run) {
   const { reads_files } = run.scenario;
-  const longest = Math.min(run.window, Math.max(...run.files.map((file) => file.count ?? 0)));
-  const wide = run.files.length > 4 || (longest > 5 && run.files.length > 2);
-  const columns = run.pictures.length ? (wide ? Math.max(8, longest) : longest < 5 && run.files.length < 4 ? 4 : 5) : 3;
+  const columns = run.pictures.length ? fileColumns(run) : 3;
   const rows = run.files.map((file, index) => fileRow(run, file, index, columns));
   const title = reads_files ? t("Files") : t("Rows in memory");
   return {
@@ -35,6 +34,21 @@ export function filesPanel(run) {
       for (const row of rows) row.draw(state);
     },
   };
+}
+
+/**
+ * The fewest columns, and so the largest pictures, with which the files fit the stage's usual height.
+ * @param {Run} run
+ */
+function fileColumns(run) {
+  const [tileArea, label, room] = [17, 1.8, 26]; // in em: a row's height is about tileArea / columns
+  const sizes = run.files.map((file) => Math.min(run.window, file.count ?? 0));
+  /** @param {number} columns */
+  const height = (columns) =>
+    sizes.reduce((sum, size) => sum + label + (Math.ceil(size / columns) * tileArea) / columns, 0);
+  return (
+    [4, 5, 6, 8].find((columns) => height(columns) <= room && (columns > 4 || Math.max(...sizes) <= 4)) ?? run.window
+  );
 }
 
 /**
@@ -118,11 +132,11 @@ export function readersPanel(run, tokens) {
     const hand = tray(1, 1);
     const badge = statusBadge(name);
     const holds = h("div", { class: "holds" }, open?.element ?? null, hand.element);
-    const who = threads > 1 && h("div", { class: "who" }, threadName(run, name));
+    const who = threads > 1 && h("div", { class: "who" }, threads > THRONG ? name : threadName(run, name));
     return { name, open, hand, badge, element: h("div", { class: "worker" }, who, holds, badge.element) };
   });
   const title = !reads_files ? t("Threads") : joins && threads > 1 ? t("Readers") : t("Reader");
-  const crowd = threads > 6 ? " throng" : threads > 2 ? " crowd" : "";
+  const crowd = threads > THRONG ? " throng" : threads > 2 ? " crowd" : "";
   const file = shared && h("div", { class: "holds" }, h("span", { class: "aside" }, t("shared file")), shared.element);
   return {
     element: station(`readers${crowd}`, title, null, file, ...workers.map((worker) => worker.element)),

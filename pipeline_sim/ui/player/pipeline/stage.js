@@ -47,10 +47,13 @@ export function createStage(run) {
     for (const flight of flights.values()) flight.cancel();
     flights.clear();
     for (const panel of panels) panel.draw(state);
-    for (const tile of element.querySelectorAll(".latest")) tile.classList.remove("latest");
+    for (const marked of element.querySelectorAll(".latest, .landing")) marked.classList.remove("latest", "landing");
     const moved = new Set(state.steps[state.step].moves.map(([token]) => token));
     const star = state.steps[state.step].moves.find(([, place]) => place)?.[0];
-    if (star !== undefined) tokens(star).classList.add("latest");
+    if (star !== undefined) {
+      tokens(star).classList.add("latest");
+      tokens(star).parentElement?.classList.add("landing"); // so that it flies over the other trays
+    }
     if (!before) return;
     // Measure everything first: a read after each write would lay the page out again and again.
     const trips = [...measure()].map(([token, to]) => {

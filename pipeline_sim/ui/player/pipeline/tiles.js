@@ -15,21 +15,38 @@ function colour(run, file) {
  * @param {number} [epoch]
  */
 export function recordTile(run, number, epoch) {
-  const { file, tag, key, text, picture } = run.records[number];
-  const marked = epoch !== undefined && run.scenario.num_epochs !== 1;
+  const { file, tag, key, text } = run.records[number];
+  const travels = epoch !== undefined;
   return h(
     "div",
-    {
-      class: `tile${(epoch ?? 0) % 2 ? " odd" : ""}`,
-      style: colour(run, file),
-      title: `${key}  ${text}`,
-      "data-record": number,
-    },
-    picture === null
-      ? h("span", { class: "face" }, text)
-      : h("img", { class: "face", src: run.pictures[picture], alt: text }),
+    { class: "tile", style: colour(run, file), title: `${key}  ${text}`, "data-record": number },
+    face(run, number, travels),
     h("span", { class: "tag" }, tag),
-    marked && h("span", { class: "epoch", title: t("epoch {number}", { number: epoch + 1 }) }, String(epoch + 1)),
+    travels &&
+      run.scenario.num_epochs !== 1 &&
+      h("span", { class: epoch % 2 ? "epoch odd" : "epoch" }, String(epoch + 1)),
+  );
+}
+
+/**
+ * A far seek needs hundreds of new travelling tiles. A class from `pictureStyles` is much quicker to make than an image.
+ * @param {Run} run
+ * @param {number} number
+ * @param {boolean} travels
+ */
+function face(run, number, travels) {
+  const { tag, text, picture } = run.records[number];
+  if (picture === null) return h("span", { class: "face" }, text);
+  if (!travels) return h("img", { class: "photo", src: run.pictures[picture], alt: text });
+  return h("span", { class: `photo photo-${picture}`, role: "img", "aria-label": text || tag });
+}
+
+/** @param {Run} run */
+export function pictureStyles(run) {
+  return h(
+    "style",
+    {},
+    run.pictures.map((url, index) => `.photo-${index} { background-image: url(${url}); }`).join(""),
   );
 }
 
@@ -91,7 +108,10 @@ export function arrange(parent, children) {
 export function tray(size, columns, kind = "tile") {
   const slots = Array.from({ length: size }, () => h("div", { class: `slot ${kind}-slot` }));
   const contents = h("div", { class: "contents" });
-  const attributes = { class: `tray${columns > 6 ? " dense" : ""}`, style: `--columns: ${columns}` };
+  const attributes = {
+    class: `tray${columns > 6 ? " dense" : ""}${columns > 9 ? " packed" : ""}`,
+    style: `--columns: ${columns}`,
+  };
   return { element: h("div", attributes, h("div", { class: "slots" }, ...slots), contents), contents };
 }
 

@@ -18,7 +18,7 @@ export function troublePanel({ symptom, console: messages, findings }, host) {
       "div",
       {},
       h("p", {}, happened),
-      host.send ? h("button", { class: "button primary", onclick: mend }, words) : words,
+      host.send && fix ? h("button", { class: "button primary", onclick: mend }, words) : words,
     );
   });
   const element = h(

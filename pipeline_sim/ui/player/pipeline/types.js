@@ -12,7 +12,7 @@
 
 /** @typedef {{file: number, tag: string, key: string, text: string, picture: number | null}} Example */
 /** @typedef {{name: string, letter: string, start: number, count: number | null}} DataFile */
-/** @typedef {{happened: string, remedy: string, fix: object, at_end: boolean}} Finding */
+/** @typedef {{happened: string, remedy: string, fix: object | null, at_end: boolean}} Finding */
 
 /**
  * @typedef {object} Scenario
