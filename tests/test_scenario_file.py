@@ -68,6 +68,10 @@ def test_files_as_windows_saves_them(run, encoding):
     assert run(saved, "--json").out == run(GOOD, "--json").out != ""
 
 
+def test_whole_numbers_may_have_a_point(run):
+    assert run(GOOD | {"version": 1.0, "files": [3.0, 3.0]}, "--json").out == run(GOOD, "--json").out != ""
+
+
 def test_the_table_shows_batches_the_loss_and_the_exactness(run):
     out = run(GOOD).out
     assert "3 4 5 0" in out
