@@ -89,6 +89,7 @@ def _parsed(name: str, content: bytes) -> Lesson:
         raise InputError(t("Byte {place:,} is not valid {encoding}. Save the file as UTF-8.", **words))
     text = re.sub(r"\r+\n?", "\n", decode(content, encoding).removeprefix("\ufeff"))
     try:
-        return read_lesson(name, tomllib.loads(text))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        document = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
         raise InputError(t("It is not valid TOML: {reason}.", reason=error)) from None
+    return read_lesson(name, document)

@@ -5,13 +5,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from pipeline_sim.errors import InputError, quoted
 from pipeline_sim.lessons.experiment import REFERENCE, Experiment, Reference
-from pipeline_sim.words import language
+from pipeline_sim.words import language, t
 
-PLACEHOLDER = re.compile(r"\{(" + REFERENCE.pattern + r")\}", re.ASCII)
+PLACEHOLDER = re.compile(r"\{\{(?P<literal>[^{}]*)\}\}|\{(?P<reference>" + REFERENCE.pattern + r")\}", re.ASCII)
 # Chinese has no spaces between words, so a line break beside it must not become one.
 _BREAK_IN_CHINESE = re.compile(r"(?<=[\u3000-\u9fff\uff00-\uffef])\s*\n\s*(?=[\u3000-\u9fff\uff00-\uffef])")
 
+_BLANK_LINE = re.compile(r"\n\s*\n")
 _STYLED = re.compile(r"(`[^`]*`|\*\*)")
 
 
@@ -35,7 +37,7 @@ class Prose:
 
     def paragraphs(self, experiment: Experiment | None = None) -> list[Paragraph]:
         """Return the text in the viewer's language, with the experiment's figures in it."""
-        return [_spans(block, experiment) for block in re.split(r"\n\s*\n", str(self).strip())]
+        return [_spans(block, experiment) for block in _BLANK_LINE.split(str(self).strip())]
 
     def line(self, experiment: Experiment | None = None) -> Paragraph:
         """Like `paragraphs`, for text that has to stay on one line."""
@@ -43,6 +45,19 @@ class Prose:
 
     def bare(self) -> str:
         return "".join(span.text for span in self.line())
+
+
+def check(text: str, experiment: Experiment | None) -> None:
+    """Refuse text that would be shown with a stray backtick or an unfilled placeholder."""
+    if not text.strip():
+        raise InputError(t("The text is empty."))
+    for block in _BLANK_LINE.split(text):
+        if block.count("`") % 2:
+            raise InputError(t("A backtick has no partner."))
+        _spans(block, experiment)
+        words = _STYLED.sub("", PLACEHOLDER.sub("", block) if experiment else block)
+        if stray := re.search(r"\{[^}]*\}?|\S*\}", words):
+            raise InputError(t("{text} is not a placeholder that can be filled in.", text=quoted(stray[0])))
 
 
 def _spans(block: str, experiment: Experiment | None) -> Paragraph:
@@ -60,7 +75,9 @@ def fill(text: str, experiment: Experiment, *, code: bool) -> str:
     """Replace each placeholder with its value, spelled as in Python or as in a sentence."""
 
     def figure(found: re.Match[str]) -> str:
-        reference = Reference.parse(found[1])
+        if found["reference"] is None:
+            return "{" + found["literal"] + "}"
+        reference = Reference.parse(found["reference"])
         value = experiment.value(reference)
         return str(value) if code else experiment.spell(reference, value)
 

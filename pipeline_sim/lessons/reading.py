@@ -13,7 +13,7 @@ from pipeline_sim.lessons.benches.base import Bench
 from pipeline_sim.lessons.benches.pipeline import PIPELINE, record_number
 from pipeline_sim.lessons.experiment import Condition, Experiment, Reference
 from pipeline_sim.lessons.lesson import Challenge, Lesson, Option, Prediction, Term
-from pipeline_sim.lessons.prose import Prose, fill
+from pipeline_sim.lessons.prose import Prose, check, fill
 from pipeline_sim.lessons.table import Table, expect
 from pipeline_sim.words import LANGUAGES, speaking, t
 
@@ -29,8 +29,10 @@ def read_lesson(name: str, document: dict[str, Any]) -> Lesson:
         if top.get("version", int) != VERSION:
             raise InputError(t("This app reads only version {version}.", version=VERSION))
     top.allow("version", "title", "summary", "term", "predict", "challenge")
-    for key in ("predict", "challenge"):
-        top.need(key)
+    top.need("challenge")
+    if not top.tables("predict"):
+        with top.at("predict"):
+            raise InputError(t("This field is missing."))
     return Lesson(
         name,
         _prose(top, "title"),
@@ -52,12 +54,7 @@ def _as_prose(value: object, path: str, experiment: Experiment | None) -> Prose:
     prose = Prose({code: versions.get(code, str) for code in dict.fromkeys(["en", *versions.content])})
     for code, text in prose.versions.items():
         with versions.at(code if isinstance(value, dict) else ""):
-            if not text.strip():
-                raise InputError(t("The text is empty."))
-            if text.count("`") % 2:
-                raise InputError(t("A backtick has no partner."))
-            if experiment:
-                fill(text, experiment, code=False)
+            check(text, experiment)
     return prose
 
 
@@ -106,6 +103,9 @@ def _part(table: Table) -> dict[str, Any]:
     )
     with table.at("settings"):
         result = experiment.result()
+    for name, changes in experiment.runs.items():
+        with runs.at(name):
+            experiment.changed(changes).result()
     with table.at("follow"):
         tag = table.get("follow", str, "")
         if tag and bench is not PIPELINE:
@@ -131,8 +131,10 @@ def _part(table: Table) -> dict[str, Any]:
 
 def _option(table: Table, question: Table, experiment: Experiment) -> Option:
     table.allow("value", "when", "text", "why")
+    if "value" not in table.content and not table.texts("when"):
+        table.need("value")
     why = _prose(table, "why", experiment) if "why" in table.content else None
-    if "when" in table.content and "value" not in table.content:
+    if "value" not in table.content:
         return Option(_prose(table, "text", experiment), _conditions(table, "when", experiment), why)
     with question.at("ask"):
         asked = Reference.parse(question.get("ask", str))
@@ -169,9 +171,7 @@ def _prediction(table: Table) -> Prediction:
             raise InputError(t("A question needs from 2 to {limit} options.", limit=MOST_OPTIONS))
         right = sum(map(prediction.is_right, prediction.options))
         if right != 1:
-            value = (
-                quoted(experiment.value(prediction.options[0].when[0].subject)) if prediction.options[0].when else ""
-            )
+            value = quoted(experiment.value(prediction.options[0].when[0].subject))
             raise InputError(
                 t("One option must be right, but {count} are. The run gives {value}.", count=right, value=value)
             )

@@ -24,7 +24,7 @@ class FieldError(InputError):
 def expect(value: object, kind: type[T]) -> T:
     if type(value) is not kind:
         raise InputError(t("It must be {expected}, not {value}.", expected=_KINDS[kind], value=quoted(value)))
-    if isinstance(value, list) and len(value) > MOST_ENTRIES:
+    if isinstance(value, list | dict) and len(value) > MOST_ENTRIES:
         raise InputError(t("It has more entries than the limit of {limit}.", limit=MOST_ENTRIES))
     return value
 

@@ -1,6 +1,5 @@
 """The timed model of the ways to feed a trainer."""
 
-import math
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -18,7 +17,8 @@ def _run(settings: Mapping[str, Any]) -> dict[Way, Figures]:
 
 
 def _of_way(label: Text, of: Callable[[Figures], float]) -> Measure:
-    return Measure(label, lambda results, way: of(results[Way(way)]), _WAY)
+    """Figures have three digits, as in the comparison that is drawn beside them."""
+    return Measure(label, lambda results, way: float(f"{of(results[Way(way)]):.3g}"), _WAY)
 
 
 FEEDING = Bench(
@@ -26,11 +26,9 @@ FEEDING = Bench(
     {field.name: field for field in FIELDS},
     _run,
     {
-        "seconds": _of_way(Text("The whole job, in seconds"), lambda figures: round(figures.total_ms / 1000, 2)),
-        "first_batch": _of_way(
-            Text("Seconds until the first batch"), lambda figures: round(figures.first_batch_ms / 1000, 2)
-        ),
+        "seconds": _of_way(Text("The whole job, in seconds"), lambda figures: figures.total_ms / 1000),
+        "first_batch": _of_way(Text("Seconds until the first batch"), lambda figures: figures.first_batch_ms / 1000),
         "idle": _of_way(Text("Trainer idle, in %"), lambda figures: round(figures.idle_share * 100)),
-        "memory_mb": _of_way(Text("Memory, in MB"), lambda figures: math.ceil(figures.memory_bytes / 1e5) / 10),
+        "memory_mb": _of_way(Text("Memory, in MB"), lambda figures: figures.memory_bytes / 1e6),
     },
 )

@@ -40,9 +40,7 @@ SHUFFLE = Bench(
         ),
         "classes_per_batch": Measure(Text("Classes per batch"), lambda ran: round(ran.measures.classes_per_batch, 1)),
         "perfect_classes": Measure(Text("Classes per batch after a perfect shuffle"), _perfect_classes),
-        "memory_mb": Measure(
-            Text("Memory for the buffer, in MB"), lambda ran: math.ceil(ran.measures.memory / 1e4) / 100
-        ),
+        "memory_mb": Measure(Text("Memory, in MB"), lambda ran: math.ceil(ran.measures.memory / 1e4) / 100),
         "repeats": Measure(Text("Early repeats"), lambda ran: ran.measures.repeats),
         "file_records": Measure(Text("Records in the first file"), lambda ran: ran.data.files[0]),
     },

@@ -18,7 +18,6 @@ from pipeline_sim.story.dataset import sample_dataset
 from pipeline_sim.ui import charts
 from pipeline_sim.ui.feeding import settings as feeding_settings
 from pipeline_sim.ui.feeding import show_comparison
-from pipeline_sim.ui.units import memory
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.layout import settings as layout_settings
 from pipeline_sim.ui.layout import views
@@ -27,6 +26,7 @@ from pipeline_sim.ui.page import link_to
 from pipeline_sim.ui.pipeline.home import play
 from pipeline_sim.ui.shuffle import gallery, lab, work
 from pipeline_sim.ui.shuffle import settings as shuffle_settings
+from pipeline_sim.ui.units import memory
 from pipeline_sim.words import t
 
 Query = dict[str, str]  # opens the same run on the bench's own page
@@ -46,6 +46,7 @@ def _pipeline(form: Form, part: Part, experiment: Experiment) -> Query:
     trace: Trace = experiment.result()
     if "console" in part.show:
         lines = [findings.symptom(trace), *findings.console(trace, sample_dataset(trace.scenario))]
+        st.markdown(f"**{t('What the programmer sees')}**")
         st.code("\n".join(lines), language=None, wrap_lines=True)
     follow = part.follow if part.follow is not None and part.follow < trace.scenario.total else None
     play(form, trace.scenario, panels=part.show, follow=follow)

@@ -34,10 +34,11 @@ def question(place: Place, part: Prediction, guess: int | None) -> Json:
     experiment = part.experiment
     card = _card(place, "asked" if guess is None else "answered") | {
         "question": part.question.paragraphs(experiment),
+        "code": part.code,
         "options": [option.text.line(experiment) for option in part.options],
     }
     if guess is None:
-        return card | {"code": part.code, "terms": _terms(place, _asked(part), part.code)}
+        return card | {"terms": _terms(place, _asked(part), part.code)}
     why = part.options[guess - 1].why if guess else None
     right = next(number for number, option in enumerate(part.options, 1) if part.is_right(option))
     return card | {"verdict": {"guess": guess, "right": right, "why": why.paragraphs(experiment) if why else []}}
@@ -67,6 +68,7 @@ def challenge(place: Place, part: Challenge, changes: Mapping[str, Any]) -> Json
     told = [part.task, part.hint, part.moral]
     return _card(place, "challenge") | {
         "task": part.task.paragraphs(start),
+        "code": part.code,
         "goal": goal,
         "hint": part.hint.paragraphs(start),
         "solution": [f"{name} = {start.bench.fields[name].to_text(value)}" for name, value in part.solution.items()],

@@ -94,5 +94,3 @@ def _bench(form: Form, place: Place) -> None:
             st.error(plain(error), icon=":material/error:")
         if isinstance(part, Prediction) and part.table:
             component.show("lessons/table.js", cards.table(part), key="table")
-        elif part.code:
-            st.code(part.code, wrap_lines=True)

@@ -16,7 +16,15 @@ export function paragraphs(lines) {
   return lines.map((spans) => h("p", {}, ...line(spans)));
 }
 
-/** @param {string} summary @param {Node[]} children */
+/**
+ * Code, with an element for each line, so that one that has to wrap can hang.
+ * @param {string} code
+ */
+export function listing(code) {
+  return code ? h("pre", {}, ...code.split("\n").map((text) => h("span", {}, `${text}\n`))) : null;
+}
+
+/** @param {string} summary @param {import("../common/dom.js").Child[]} children */
 export function fold(summary, ...children) {
   return h("details", {}, h("summary", {}, summary), ...children);
 }

@@ -1,6 +1,6 @@
 import { h } from "../common/dom.js";
 import { t } from "../common/words.js";
-import { fold, glossary, line, paragraphs } from "./prose.js";
+import { fold, glossary, line, listing, paragraphs } from "./prose.js";
 
 /** @typedef {import("./types.js").Question} Question */
 
@@ -16,7 +16,7 @@ export function questionCard({ lesson, part, question, code, options, terms }, h
   );
   return [
     h("div", { class: "question", tabindex: -1 }, ...paragraphs(question)),
-    code ? h("pre", {}, code) : null,
+    listing(code),
     h("h2", { id: "pick" }, t("Pick your prediction")),
     h("div", { class: "options", role: "group", "aria-labelledby": "pick" }, ...buttons),
     glossary(terms),
@@ -24,13 +24,13 @@ export function questionCard({ lesson, part, question, code, options, terms }, h
 }
 
 /** @param {Question} card @param {import("./types.js").Verdict} verdict */
-export function verdictCard({ question, options }, { guess, right, why }) {
+export function verdictCard({ question, code, options }, { guess, right, why }) {
   const wrong = guess > 0 && guess !== right;
   /** @param {string} lead @param {number} number */
   const naming = (lead, number) => h("p", {}, h("b", {}, lead), " ", ...line(options[number - 1]));
   const answer = naming(guess === right ? t("Right:") : t("The answer:"), right);
   return [
-    fold(t("The question again"), ...paragraphs(question)),
+    fold(t("The question again"), ...paragraphs(question), listing(code)),
     h(
       "div",
       { class: "verdicts", tabindex: -1 },

@@ -16,8 +16,8 @@
  */
 
 /** @typedef {{guess: number, right: number, why: Line[]}} Verdict Options count from 1, and a guess of 0 is none. */
-/** @typedef {Card & {question: Line[], options: Line[], code?: string, verdict?: Verdict}} Question */
+/** @typedef {Card & {question: Line[], options: Line[], code: string, verdict?: Verdict}} Question */
 /** @typedef {{label: string, wanted: string, now: string, met: boolean}} Condition */
-/** @typedef {Card & {task: Line[], goal: Condition[], hint: Line[], solution: string[], moral: Line[] | null}} Challenge */
+/** @typedef {Card & {task: Line[], code: string, goal: Condition[], hint: Line[], solution: string[], moral: Line[] | null}} Challenge */
 
 export {};

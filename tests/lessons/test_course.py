@@ -1,0 +1,149 @@
+"""The built-in lessons: true to the engine, solvable, and complete in both languages."""
+
+import re
+import tomllib
+
+import pytest
+
+from pipeline_sim.lessons.experiment import Reference
+from pipeline_sim.lessons.prose import PLACEHOLDER
+from pipeline_sim.scenario import ImpossibleSettings
+from pipeline_sim.words import speaking
+from tests.lessons.examples import COURSE, FILES, right_answer, words
+
+each_lesson = pytest.mark.parametrize("lesson", COURSE.lessons.values(), ids=COURSE.lessons)
+each_file = pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
+PROSE = {"title", "summary", "means", "question", "watch", "explanation", "why", "text", "task", "hint", "moral"}
+
+# Links carry these names and the options' numbers, so they must not drift.
+ANSWERS = {
+    "journey": [(2, "The second")],
+    "filename-queue": [(4, "32"), (2, "a b a b")],
+    "read-ahead": [(4, "4")],
+    "shuffle-batch": [(3, "8"), (1, "It delivers batches of 6")],
+    "class-per-file": [(2, "Two or three")],
+    "threads": [(3, "Only B"), (3, "Usually a little, but it can be more than 3 places")],
+    "epochs": [(2, "2"), (1, "Yes, but it evens out by the end")],
+    "pairs": [(3, "Every row once, in a shuffled order"), (3, "3 4 5")],
+    "bytes": [(1, "[0, 1, 2]"), (2, "[1, 32, 32, 3]")],
+    "feeding": [(3, "A little more"), (2, "A queue, filled by 4 threads")],
+    "diagnosis": [(3, "The second file is missing"), (2, "local_variables_initializer was never run")],
+    "today": [(3, "Poorly mixed"), (3, "Good mixing, with hardly any memory")],
+}
+
+
+def texts(node, key=""):
+    """Yield every text in a lesson's TOML that is prose, or that has a translation."""
+    if key in PROSE or (isinstance(node, dict) and "en" in node):
+        yield node
+    elif isinstance(node, dict):
+        for name, value in node.items():
+            yield from texts(value, name)
+    elif isinstance(node, list):
+        for value in node:
+            yield from texts(value)
+
+
+def test_every_lesson_loads_in_order():
+    assert COURSE.problems == []
+    assert list(COURSE.lessons) == list(ANSWERS)
+
+
+@each_lesson
+def test_the_engine_finds_the_expected_answers(lesson):
+    found = []
+    for part in lesson.predictions:
+        right = right_answer(part)
+        found.append((right, words([part.options[right - 1].text.line(part.experiment)])))
+        whys = [str(option.why) for option in part.options if not part.is_right(option)]
+        assert len(set(whys) - {"None"}) == len(part.options) - 1
+    assert found == ANSWERS[lesson.name]
+
+
+@each_lesson
+def test_claims_hold(lesson):
+    claims = [(part.experiment, claim) for part in lesson.parts.values() for claim in part.claims]
+    assert claims
+    assert [claim for experiment, claim in claims if not experiment.holds(claim)] == []
+
+
+@each_lesson
+def test_the_challenge_fails_as_it_starts_and_can_be_solved(lesson):
+    assert not lesson.challenge.is_met({})
+    assert lesson.challenge.is_met(lesson.challenge.solution)
+
+
+@pytest.mark.parametrize(
+    ("name", "changes", "passes"),
+    [
+        ("journey", {"batch_size": 7}, True),
+        ("journey", {"batch_size": 11}, False),
+        ("filename-queue", {"files": (6,), "num_epochs": 6}, True),
+        ("filename-queue", {"files": (6,), "num_epochs": 5}, False),
+        ("read-ahead", {"capacity": 3, "num_threads": 4}, True),
+        ("shuffle-batch", {"capacity": 7, "min_after_dequeue": 6}, True),
+        ("shuffle-batch", {"capacity": 100}, False),
+        ("class-per-file", {"readers": 10, "capacity": 600}, True),
+        ("class-per-file", {"capacity": 5000}, False),
+        ("threads", {"num_threads": 16}, False),
+        ("epochs", {"num_epochs": 1, "batch_size": 2}, True),
+        ("epochs", {"num_epochs": 2}, False),
+        ("pairs", {"fetch": "together", "batch_size": 12}, True),
+        ("pairs", {"fetch": "extra", "batch_size": 3}, False),
+        ("pairs", {"batch_size": 100}, False),
+        ("bytes", {"shape": "[-1, 32, 32]", "perm": "1 -1 0"}, True),
+        ("bytes", {"shape": "3,32,32", "perm": "2,1,0"}, False),
+        ("feeding", {"num_threads": 8, "margin": 0}, True),
+        ("feeding", {"num_threads": 16}, False),
+        ("diagnosis", {"local_variables_initializer": True, "files": (4, 4, 4)}, False),
+        ("today", {"cycle_length": 10, "buffer_size": 600}, False),
+    ],
+)
+def test_goals_judge_the_result_and_not_the_settings(name, changes, passes):
+    assert COURSE.lessons[name].challenge.is_met(changes) is passes
+
+
+@each_file
+def test_all_prose_is_in_both_languages_with_the_same_figures(path):
+    for text in texts(tomllib.loads(path.read_text("utf-8"))):
+        assert set(text) == {"en", "zh"}, text
+        assert not text["zh"].isascii(), text
+        english, chinese = ({found[0] for found in PLACEHOLDER.finditer(text[code])} for code in ("en", "zh"))
+        assert english == chinese, text
+
+
+@each_file
+def test_no_figure_is_typed_into_the_prose(path):
+    for text in texts(tomllib.loads(path.read_text("utf-8"))):
+        for version in text.values():
+            assert not re.search(r"\d", re.sub(r"`[^`]*`|CIFAR-10", "", PLACEHOLDER.sub("", version))), version
+
+
+@each_lesson
+def test_every_placeholder_has_a_value(lesson):
+    for part in lesson.predictions:
+        for prose in (part.question, part.watch, part.explanation, *(option.why for option in part.options)):
+            for found in PLACEHOLDER.finditer(str(prose)):
+                assert part.experiment.value(Reference.parse(found["reference"])) is not None
+
+
+@each_lesson
+def test_every_term_is_used_by_its_lesson(lesson):
+    [path] = [path for path in FILES if path.stem.endswith(lesson.name)]
+    document = tomllib.loads(path.read_text("utf-8"))
+    parts = [*document["predict"], document["challenge"]]
+    english = " ".join([*(text["en"] for text in texts(parts)), *(part.get("code", "") for part in parts)])
+    assert [str(term.name) for term in lesson.terms if not term.appears_in(english)] == []
+
+
+def test_figures_reach_the_prose_in_both_languages():
+    [part] = COURSE.lessons["read-ahead"].predictions
+    assert words(part.explanation.paragraphs(part.experiment)).startswith("1 delivered + 2 queued + 1 in the thread's")
+    with speaking("zh"):
+        assert "算进去了。再取一个批次后，计数是 5。" in words(part.explanation.paragraphs(part.experiment))
+
+
+def test_the_refusal_that_lesson_4_invites_is_tensorflows():
+    experiment = COURSE.lessons["shuffle-batch"].predictions[1].experiment
+    with pytest.raises(ImpossibleSettings, match="must be bigger than min_after_dequeue"):
+        experiment.changed({"min_after_dequeue": experiment.settings["capacity"]}).result()

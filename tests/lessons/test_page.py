@@ -1,0 +1,108 @@
+"""What the server sends for each link."""
+
+import json
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from pipeline_sim.lessons.course import FOLDER_VARIABLE
+from tests.lessons.examples import COURSE, EXAMPLE, words
+from tests.support import ROOT
+
+
+def opened(**query):
+    app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=60).switch_page("pages/lessons.py")
+    app.query_params.update(query)
+    app.run()
+    assert not app.exception
+    return app
+
+
+def views(app):
+    """Return the data of each view but Share."""
+    parcels = [json.loads(component.proto.json) for component in app.get("bidi_component")]
+    return [parcel["data"] for parcel in parcels if parcel["data"]["id"] != "share"]
+
+
+def errors(app):
+    return " ".join(error.value for error in app.error)
+
+
+@pytest.mark.parametrize("name", COURSE.lessons)
+def test_nothing_is_sent_before_the_guess(name):
+    for number, part in enumerate(COURSE.lessons[name].predictions, 1):
+        app = opened(lesson=name, part=str(number))
+        [card] = views(app)
+        assert set(card) == {"id", "lesson", "part", "parts", "back", "next", "question", "code", "options", "terms"}
+        assert len(card["options"]) == len(part.options)
+        assert not (app.error or app.number_input or app.get("arrow_vega_lite_chart"))
+
+
+def test_each_wrong_guess_gets_its_own_explanation():
+    whys = [words(views(opened(lesson="read-ahead", guess=guess))[0]["verdict"]["why"]) for guess in "1234"]
+    assert [why[:18] for why in whys] == ["The counter counts", "That is only what ", "Close: you counted", ""]
+
+
+def test_controls_change_the_stage_and_the_link_but_not_the_answer():
+    app = opened(lesson="read-ahead", guess="4")
+    [capacity] = app.number_input
+    capacity.set_value(5).run()
+    card, _, stage, debrief = views(app)
+    assert (card["verdict"]["right"], stage["scenario"]["capacity"]) == (4, 5)
+    assert "2 queued" in words(debrief["explanation"])
+    assert {name: app.query_params[name] for name in ("guess", "capacity")} in (
+        {"guess": "4", "capacity": "5"},
+        {"guess": ["4"], "capacity": ["5"]},
+    )
+
+
+def test_a_challenge_shows_each_condition_with_its_value():
+    card = views(opened(lesson="shuffle-batch", part="challenge", min_after_dequeue="6"))[0]
+    assert [(each["now"], each["wanted"], each["met"]) for each in card["goal"]] == [
+        ("7", "at least 6", True),
+        ("12", "at most 8", False),
+    ]
+    assert card["moral"] is None
+
+
+def test_settings_that_cannot_run_meet_nothing_and_say_why():
+    app = opened(lesson="shuffle-batch", part="challenge", min_after_dequeue="8", capacity="8")
+    assert [each["met"] for each in views(app)[0]["goal"]] == [False, False]
+    assert "TensorFlow refuses this" in errors(app)
+
+
+def test_a_challenge_takes_only_its_own_controls():
+    app = opened(lesson="filename-queue", part="challenge", producer_capacity="5")
+    assert views(app)[0]["moral"] is None
+    assert "no setting called 'producer_capacity'" in errors(app)
+
+
+@pytest.mark.parametrize(
+    ("query", "message", "shown"),
+    [
+        ({"lesson": "nope"}, "lesson can't be 'nope'", "contents"),
+        ({"lesson": "journey", "part": "9"}, "part can't be '9'", "journey/1/asked"),
+        ({"lesson": "journey", "guess": "4"}, "guess can't be '4'", "journey/1/asked"),
+        ({"lesson": "bytes", "part": "challenge", "shape": "5,5"}, "too few", "bytes/challenge/challenge"),
+    ],
+)
+def test_a_bad_link_says_what_is_wrong(query, message, shown):
+    app = opened(**query)
+    assert message in errors(app)
+    assert views(app)[0]["id"] == shown
+
+
+def test_terms_are_defined_where_they_appear():
+    [card] = views(opened(lesson="read-ahead"))
+    terms = {words([term["name"]]): term["fresh"] for term in card["terms"]}
+    assert (terms["thread"], terms["capacity"], "epoch" in terms) == (True, False, False)
+
+
+def test_a_teachers_folder_is_listed_with_its_faults(tmp_path, monkeypatch):
+    (tmp_path / "leftovers.toml").write_text(EXAMPLE)
+    (tmp_path / "broken.toml").write_text(EXAMPLE.replace("hint =", "hnt ="))
+    monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path))
+    app = opened()
+    assert [lesson["name"] for lesson in views(app)[0]["lessons"]] == [*COURSE.lessons, "leftovers"]
+    assert errors(app).startswith("broken.toml: challenge.hnt: No such field")
+    assert views(opened(lesson="leftovers", part="challenge", batch_size="11"))[0]["moral"]
