@@ -1,7 +1,7 @@
 """Widgets for a page's settings. The address bar holds the values; widgets only show them and edit it."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Container, Mapping
+from typing import Any, cast
 
 import streamlit as st
 
@@ -68,6 +68,22 @@ class Form:
                 # The browser remembers a choice by its label, so each language needs a widget of its own.
                 self.shown[name] = f"{name}-{language.get()}"
                 self._draw(field, self.shown[name], options)
+
+    def choose(self, name: str, widget: Callable[..., object], labels: Mapping[Any, object], **options: Any) -> None:
+        """Draw a setting with a widget, or with options, that its field doesn't imply."""
+        self.offered[name] = str(self.settings[name].label or name)
+        if self.visible(name):
+            key, texts = f"{name}-{language.get()}", {option: str(text) for option, text in labels.items()}
+            st.session_state[key] = self[name] if self[name] in texts else next(iter(texts))
+            options |= {"key": key, "on_change": lambda: self.change({name: st.session_state[key]})}
+            widget(self.offered[name], list(texts), format_func=texts.__getitem__, **options)
+
+    def buttons(self, name: str, *, small: bool = False, among: Container[str] | None = None) -> None:
+        """Draw a choice as a row of buttons, which wraps on a phone."""
+        options = cast(Choice, self.settings[name]).options
+        labels = {option: text for option, text in options.items() if among is None or option in among}
+        widget = st.pills if small else st.segmented_control
+        self.choose(name, widget, labels, required=True, wrap=True, label_visibility="collapsed")
 
     def change(self, changes: Mapping[str, Any], step: int | None = None) -> None:
         """Change some settings. Use it as a callback, or follow it with `st.rerun()`."""

@@ -78,7 +78,7 @@ def test_the_saved_file_works_without_the_server(visit, tmp_path):
     page = visit("/feeding?way=feed_dict")
     page.get_by_role("button", name="Share").click()
     with page.expect_download() as download:
-        page.get_by_role("button", name="Save this comparison").click()
+        page.get_by_role("button", name="Offline page").click()
     download.value.save_as(tmp_path / "feeding.html")
     saved = visit((tmp_path / "feeding.html").as_uri())
     expect(saved.locator(".answer")).to_contain_text("taking turns")

@@ -132,7 +132,7 @@ def test_the_walk_through_works_as_one_small_file(visit, tmp_path):
     page = visit("/layout?record=6")
     page.get_by_role("button", name="Share").click()
     with page.expect_download() as download:
-        page.get_by_role("button", name="Download the walk-through").click()
+        page.get_by_role("button", name="Offline page").click()
     path = tmp_path / "walk.html"
     download.value.save_as(path)
     assert path.stat().st_size < 300_000

@@ -10,10 +10,11 @@ from hypothesis import given
 
 from pipeline_sim.engine import simulate
 from pipeline_sim.errors import InputError
+from pipeline_sim.formats import samples
 from pipeline_sim.formats.opening import open_uploads
 from pipeline_sim.scenario import Scenario
 from pipeline_sim.scenario_file import from_json
-from pipeline_sim.story.dataset import own_settings
+from pipeline_sim.story.dataset import own_settings, sample_dataset
 from pipeline_sim.story.presets import SETTINGS
 from pipeline_sim.story.stage import scenario_of, stage
 from pipeline_sim.story.symptoms import SYMPTOMS, recognise
@@ -64,6 +65,12 @@ def test_both_settings_matter_on_the_first_screen():
 def test_filling_the_filename_queue_is_one_step():
     filling = [step for step in stage(preset("classic_1"))["steps"] if step["say"].startswith("The producer shuffles")]
     assert [len(step["moves"]) for step in filling] == [32]
+
+
+def test_the_classic_presets_read_the_two_sample_files():
+    dataset = sample_dataset(preset("classic_1"))
+    lines = [(f"{file.name}:{line.position}", line.raw) for file in samples.text_files() for line in file.examples]
+    assert [(dataset.key(number), dataset.example(number).raw) for number in range(12)] == lines
 
 
 def test_the_classic_presets_are_the_recorded_cases():

@@ -1,12 +1,14 @@
 """The parts of the feeding page, from top to bottom."""
 
 import html
+from functools import partial
 
 import streamlit as st
 
 from pipeline_sim.feeding import Setup, Way
 from pipeline_sim.feeding.timeline import Moment
 from pipeline_sim.link import PRESET
+from pipeline_sim.ui import downloads
 from pipeline_sim.ui.feeding.comparison import comparison_file, show_comparison, show_margins
 from pipeline_sim.ui.feeding.settings import PRESETS
 from pipeline_sim.ui.form import Form
@@ -50,14 +52,7 @@ def comparison(page: Page, setup: Setup, title: str) -> None:
         on_pick=lambda way, moment: form.change({"way": way.value, "moment": moment.value}),
     )
     page.keepsakes.append(
-        lambda: st.download_button(
-            t("Save this comparison as one HTML file"),
-            comparison_file(setup, way, moment, title),
-            "feeding.html",
-            "text/html",
-            on_click="ignore",
-            icon=":material/download:",
-        )
+        partial(downloads.offer_page, "feeding.html", partial(comparison_file, setup, way, moment, title))
     )
 
 

@@ -1,8 +1,6 @@
 """The page /layout: a choice of view, the pictures to use, and the downloads."""
 
-from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any
 
 import streamlit as st
 
@@ -12,12 +10,12 @@ from pipeline_sim.formats.datafile import DataFile
 from pipeline_sim.formats.limits import MB
 from pipeline_sim.layout.packing import MOST_SAVED, MOST_SAVED_BYTES, Packing, saved
 from pipeline_sim.layout.records import CifarRecords, pictured
-from pipeline_sim.ui import own_data
+from pipeline_sim.ui import downloads, own_data
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.layout import views
-from pipeline_sim.ui.layout.settings import STORAGES, VIEWS
+from pipeline_sim.ui.layout.settings import STORAGES
 from pipeline_sim.ui.page import Page
-from pipeline_sim.words import language, t
+from pipeline_sim.words import t
 
 # Shapes and permutations worth trying, the right one last.
 _SUGGESTIONS = (
@@ -31,9 +29,13 @@ _SUGGESTIONS = (
 
 def draw(page: Page) -> None:
     form = page.form
-    _choose(form, "view", {view: str(name) for view, name in VIEWS.items()}, _tabs)
+    form.buttons("view")
     file, record = _choose_picture(page)
-    page.keepsakes.append(lambda: _offer_walk(file, record, page.shared_step if form["view"] == "walk" else 0))
+
+    def walk_page() -> str:
+        return views.walk_html(file, record, page.shared_step if form["view"] == "walk" else 0)
+
+    page.keepsakes.append(partial(downloads.offer_page, "bytes-to-picture.html", walk_page))
     match form["view"]:
         case "walk":
             views.show_walk(file, record, step=form.step)
@@ -80,26 +82,8 @@ def _choose_own_file(page: Page) -> DataFile | None:
     if form["file"] >= len(files):
         form.report(t("There is no file {file}, so the first is shown.", file=form["file"]))
     if len(files) > 1 or form["file"]:
-        _choose(form, "file", {index: f"{index}: {file.name}" for index, file in enumerate(files)}, st.selectbox)
+        form.choose("file", st.selectbox, {index: f"{index}: {file.name}" for index, file in enumerate(files)})
     return files[form["file"] if form["file"] < len(files) else 0]
-
-
-def _choose(form: Form, name: str, labels: Mapping[Any, str], widget: Callable[..., object]) -> None:
-    """Draw a setting with a widget or with options that the form doesn't know."""
-    form.offered[name] = str(form.settings[name].label)
-    if form.visible(name):
-        key = f"layout-{name}-{language.get()}"
-        st.session_state[key] = form[name] if form[name] in labels else next(iter(labels))
-        widget(
-            form.offered[name],
-            list(labels),
-            format_func=labels.__getitem__,
-            key=key,
-            on_change=lambda: form.change({name: st.session_state[key]}),
-        )
-
-
-_tabs = partial(st.segmented_control, required=True, label_visibility="collapsed")
 
 
 def _playground_controls(form: Form) -> None:
@@ -120,30 +104,15 @@ def _choose_packing(form: Form, file: DataFile) -> Packing:
     packing = Packing(form["height"], form["width"], channels, STORAGES[form["encoding"]])
     with st.sidebar:
         form.show("encoding", "height", "width", "channels")
-        st.download_button(
+        downloads.offer(
             t("Download as a TFRecord"),
-            partial(saved, file, packing),
             "pictures.tfrecord",
-            "application/octet-stream",
+            partial(saved, file, packing),
             help=t(
                 "This file's pictures, packed as shown: at most {count:,}, or about {size} MB of pixels.",
                 count=MOST_SAVED,
                 size=MOST_SAVED_BYTES // MB,
             ),
-            on_click="ignore",
-            icon=":material/download:",
             width="stretch",
         )
     return packing
-
-
-def _offer_walk(file: DataFile, record: int, step: int) -> None:
-    st.download_button(
-        t("Download the walk-through as one HTML file"),
-        views.walk_html(file, record, step),
-        "bytes-to-picture.html",
-        "text/html",
-        help=t("It works without a server or a network, and contains the four pictures that it shows."),
-        on_click="ignore",
-        icon=":material/download:",
-    )

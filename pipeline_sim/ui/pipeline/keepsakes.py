@@ -1,7 +1,6 @@
 """A run as files to keep: the player, the scenario and the trace."""
 
 import json
-from collections.abc import Callable
 from dataclasses import asdict
 
 import streamlit as st
@@ -12,26 +11,18 @@ from pipeline_sim.scenario import Scenario
 from pipeline_sim.story.stage import Stage, check_fits
 from pipeline_sim.story.table import trace_csv
 from pipeline_sim.ui import offline
+from pipeline_sim.ui.downloads import offer, offer_page
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.pipeline.player import VIEW
-from pipeline_sim.words import language, speaking, t
+from pipeline_sim.words import t
 
 
 def downloads(scenario: Scenario, run: Stage, step: int) -> None:
-    code = language.get()
-
-    def offer(label: str, name: str, make: Callable[[], str | bytes]) -> None:
-        def in_language() -> str | bytes:
-            with speaking(code):  # Streamlit makes the file later, in another thread
-                return make()
-
-        st.download_button(label, in_language, name, icon=":material/download:", on_click="ignore")
-
     if scenario.data == "own":
         st.warning(t("Your own files are not in the link or the scenario. They are in the offline page."))
     with st.container(horizontal=True):
-        offer(t("Offline page"), "run.html", lambda: offline.page(VIEW, run, t("From files to batches"), step))
+        offer_page("run.html", lambda: offline.page(VIEW, run, t("From files to batches"), step))
         offer(t("Scenario (JSON)"), "scenario.json", lambda: json.dumps(scenario_file.to_json(scenario), indent=2))
         offer(t("Trace (CSV)"), "trace.csv", lambda: trace_csv(run))
 

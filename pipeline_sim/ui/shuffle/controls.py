@@ -1,17 +1,14 @@
 """The sidebar, and the rows of buttons that choose what to look at."""
 
-from typing import cast
-
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pipeline_sim.fields import Choice
 from pipeline_sim.link import PRESET
 from pipeline_sim.shuffle.loaders import LOADERS, Queue
 from pipeline_sim.ui import component, own_data
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.shuffle.settings import DESCRIPTION, PICTURES, SHARED, SIDES, own_settings
-from pipeline_sim.words import language, t
+from pipeline_sim.words import t
 
 _SLIDES = [*({"view": "pictures", "picture": name} for name in PICTURES), {"view": "measures"}, {"view": "training"}]
 
@@ -46,27 +43,6 @@ def _setup(form: Form, side: str) -> None:
 
 def _fold(form: Form, label: str, names: list[str], key: str, expanded: bool = False) -> DeltaGenerator:
     return st.expander(label, expanded, key=f"more-{key}") if form.visible(*names) else st.container()
-
-
-def buttons(form: Form, name: str, *, small: bool = False, among: list[str] | None = None) -> None:
-    """Draw a choice as a row of buttons, which wraps on a phone."""
-    field = cast(Choice, form.settings[name])
-    form.offered[name] = str(field.label)
-    if not form.visible(name):
-        return
-    labels = {option: str(text) for option, text in field.options.items() if among is None or option in among}
-    key = f"{name}-{language.get()}"
-    st.session_state[key] = form[name] if form[name] in labels else next(iter(labels))
-    (st.pills if small else st.segmented_control)(
-        str(field.label),
-        list(labels),
-        format_func=labels.__getitem__,
-        required=True,
-        wrap=True,
-        key=key,
-        label_visibility="collapsed",
-        on_change=lambda: form.change({name: st.session_state[key]}),
-    )
 
 
 def full_screen(form: Form) -> None:

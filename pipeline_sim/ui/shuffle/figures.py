@@ -11,6 +11,7 @@ import streamlit as st
 from pipeline_sim.shuffle import Dataset, Loader, Measures, run
 from pipeline_sim.shuffle.measures import WELL_MIXED
 from pipeline_sim.spreadsheet import to_csv
+from pipeline_sim.ui import downloads
 from pipeline_sim.ui.shuffle import work
 from pipeline_sim.ui.shuffle.lab import Lab
 from pipeline_sim.ui.shuffle.verdicts import share
@@ -70,14 +71,10 @@ def show(lab: Lab) -> None:
         t("“Well mixed” means that class variety and neighbours parted both reach {share}.", share=share(WELL_MIXED))
     )
     with st.container(horizontal=True):
-        _download(t("Measures (CSV)"), "measures.csv", partial(measures_csv, lab))
+        downloads.offer(t("Measures (CSV)"), "measures.csv", partial(measures_csv, lab))
         for entry in lab.setups:
             label = t("Order of {letter} (CSV)", letter=entry.short_title)
-            _download(label, f"order-{entry.key}.csv", partial(order_csv, lab.data, entry.loader))
-
-
-def _download(label: str, name: str, make: Callable[[], bytes]) -> None:
-    st.download_button(label, make, name, "text/csv", icon=":material/download:", on_click="ignore")
+            downloads.offer(label, f"order-{entry.key}.csv", partial(order_csv, lab.data, entry.loader))
 
 
 def measures_csv(lab: Lab) -> bytes:

@@ -10,7 +10,6 @@ from pipeline_sim.shuffle.pictures import COLOURS, group_names
 from pipeline_sim.ui import charts
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.palette import PALETTE
-from pipeline_sim.ui.shuffle import controls
 from pipeline_sim.ui.shuffle.lab import Entry, Lab
 from pipeline_sim.words import Text, t
 
@@ -55,9 +54,9 @@ def show(form: Form, lab: Lab) -> None:
     picture = form["picture"]
     coloured = picture in ("batches", "stream")
     with st.container(horizontal=True, horizontal_alignment="distribute", key="picture-buttons"):
-        controls.buttons(form, "picture", small=True)
+        form.buttons("picture", small=True)
         if coloured:
-            controls.buttons(form, "colour", small=True)
+            form.buttons("colour", small=True)
     st.markdown(str(_WORDS[picture][2]))
     table = f"{picture} {form['colour']}" if coloured else picture
     with st.container(key="panels"):

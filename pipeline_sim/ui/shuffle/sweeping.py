@@ -13,7 +13,7 @@ from pipeline_sim.shuffle.sweeps import VARY, Point, setting_name
 from pipeline_sim.ui import charts
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain
-from pipeline_sim.ui.shuffle import controls, lines, work
+from pipeline_sim.ui.shuffle import lines, work
 from pipeline_sim.ui.shuffle.lab import Lab
 from pipeline_sim.ui.shuffle.verdicts import share
 from pipeline_sim.ui.units import memory
@@ -25,7 +25,7 @@ def show(form: Form, lab: Lab) -> None:
     if not possible:
         st.markdown(t("Neither set-up has a buffer to vary."))
         return
-    controls.buttons(form, "vary", small=True, among=possible)
+    form.buttons("vary", small=True, among=possible)
     vary = form["vary"] if form["vary"] in possible else possible[0]
     swept = _swept(lab, vary)
     seeds = 3 if work.is_large(lab.data, lab.setups[0].loader) else 5

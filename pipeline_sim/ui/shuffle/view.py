@@ -28,7 +28,7 @@ def draw(page: Page) -> None:
         verdicts.describe(form, data)
         lab = compare(form, data)
     verdicts.cards(form, lab)
-    controls.buttons(form, "view")
+    form.buttons("view")
     with st.container(key=f"showing-{form['view']}"):
         match form["view"]:
             case "pictures":
