@@ -1,8 +1,10 @@
 """A viewer without a browser: it speaks Streamlit's protocol, and so asks the same work of the server."""
 
+import asyncio
 import json
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from typing import Any
 
@@ -82,3 +84,17 @@ async def viewer(server: Server, link: str) -> AsyncIterator[Viewer]:
         address, subprotocols=protocols, proxy=None, max_size=None, ping_interval=None, open_timeout=60
     ) as socket:
         yield Viewer(socket, link)
+
+
+def look(server: Server, link: str, changes: Mapping[str, str] | None = None) -> Viewer:
+    """Open a link, choose or type a text in each labelled widget, and return the viewer as it leaves."""
+
+    async def visit() -> Viewer:
+        async with asyncio.timeout(120), viewer(server, link) as person:
+            await person.run()
+            for label, text in (changes or {}).items():
+                await person.change(label, string_value=text)
+            return person
+
+    with ThreadPoolExecutor(1) as pool:  # Playwright may be holding this thread's event loop
+        return pool.submit(asyncio.run, visit()).result()

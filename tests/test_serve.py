@@ -1,4 +1,3 @@
-import asyncio
 import os
 import socket
 import subprocess
@@ -10,7 +9,7 @@ import psutil
 import pytest
 
 from scripts.browsing import ROOT, free_port, serving, wait_for
-from scripts.viewer import viewer
+from scripts.viewer import look
 
 SERVE = (sys.executable, "-m", "pipeline_sim", "serve")
 
@@ -51,15 +50,8 @@ def test_streamlits_own_flag_chooses_another_address():
 def test_the_data_folder_is_offered_to_a_viewer(tmp_path):
     (tmp_path / "data").mkdir()
     (tmp_path / "data/fruit.txt").write_text("apple\npear\nplum\n")
-
-    async def choose_the_folder(server):
-        async with viewer(server, "/?data=own") as person:
-            await person.run()
-            await person.change("Where your data comes from", string_value="The server's folder")
-            return person
-
     with serving((*SERVE, "--data", "data"), folder=tmp_path, environment={"PYTHONPATH": str(ROOT)}) as server:
-        person = asyncio.run(choose_the_folder(server))
+        person = look(server, "/?data=own", {"Where your data comes from": "The server's folder"})
     assert not person.errors
     assert [record["text"] for record in person.stage["records"].values()] == ["apple", "pear", "plum"]
 

@@ -1,6 +1,5 @@
 """The app as it is installed elsewhere: built through the sdist, and served from an unrelated folder."""
 
-import asyncio
 import os
 import subprocess
 import sys
@@ -14,7 +13,7 @@ from packaging.requirements import Requirement
 from pipeline_sim.ui.page import PAGES
 from pipeline_sim.words import catalogue
 from scripts.browsing import ROOT, serving
-from scripts.viewer import viewer
+from scripts.viewer import look
 
 
 def python(*arguments, **options):
@@ -36,19 +35,13 @@ def site(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def look(site, tmp_path_factory):
-    """Open a link on the installed command's server."""
+def server(site, tmp_path_factory):
+    """The installed command, started where nothing of the clone can be found."""
     elsewhere, environment = tmp_path_factory.mktemp("elsewhere"), {"PYTHONPATH": str(site)}
     asking = "from pipeline_sim.paths import APP_ROOT; print(APP_ROOT)"
     assert Path(python("-c", asking, cwd=elsewhere, env=os.environ | environment).strip()).is_relative_to(site)
-
-    async def open_link(link):
-        async with viewer(server, link) as person:
-            await person.run()
-            return person
-
-    with serving((str(site / "bin/pipeline-sim"), "serve"), folder=elsewhere, environment=environment) as server:
-        yield lambda link: asyncio.run(asyncio.wait_for(open_link(link), 120))
+    with serving((str(site / "bin/pipeline-sim"), "serve"), folder=elsewhere, environment=environment) as running:
+        yield running
 
 
 def title(person):
@@ -71,17 +64,17 @@ def test_no_file_is_left_behind(site, source, target):
     assert files(ROOT / source) <= files(site / "pipeline_sim" / target)
 
 
-def test_every_page_is_served(look):
-    pages = [look("/" if name == "pipeline" else f"/{name}") for name in PAGES]
+def test_every_page_is_served(server):
+    pages = [look(server, "/" if name == "pipeline" else f"/{name}") for name in PAGES]
     assert [error for page in pages for error in page.errors] == []
     assert len(set(map(title, pages))) == len(PAGES)
-    assert title(look("/?lang=zh")) == catalogue("zh")[title(pages[0])]
+    assert title(look(server, "/?lang=zh")) == catalogue("zh")[title(pages[0])]
 
 
-def test_it_has_its_samples_and_its_theme(look):
-    home = look("/")
+def test_it_has_its_samples_and_its_theme(server):
+    home = look(server, "/")
     assert len(home.stage["pictures"]) == 20
-    assert look("/?preset=classic_1").stage["records"]["0"]["text"] == "test line1"
+    assert look(server, "/?preset=classic_1").stage["records"]["0"]["text"] == "test line1"
     theme = tomllib.loads((ROOT / ".streamlit/config.toml").read_text())["theme"]
     assert home.session.custom_theme.light.primary_color == theme["light"]["primaryColor"]
     assert home.session.custom_theme.dark.primary_color == theme["dark"]["primaryColor"]
