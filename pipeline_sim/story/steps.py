@@ -35,7 +35,7 @@ class Steps:
         self._counts = {"produced": 0, "completed": 0}
         self._trainer_has_waited = False
         self._cancelled: set[str] = set()
-        self._in_line: set[str] = set()  # threads that wait to enqueue an example
+        self._states: dict[str, tuple[str, str]] = {}
         self.tokens: dict[Token, int] = {}
         self.steps = [Step(self._narrator.opening(), line="start")]
         self.deliveries: list[int] = []  # the steps at which a sess.run returns
@@ -116,9 +116,6 @@ class Steps:
                 for item in items:
                     self._move("name" if queue == "filenames" else "record", item, queue)
                 self._state(thread, "ready", t("ready"))
-                if queue == "examples" and event.size == self._scenario.capacity:
-                    for other in sorted(self._in_line):
-                        self._state(other, Wait.FULL, _reason(Wait.FULL))
             case events.Dequeued(queue="filenames"):
                 self._open(thread, event.item)
             case events.Read(record=record):
@@ -157,8 +154,6 @@ class Steps:
                 self._move("record", item, f"fetch:{fetches}")
                 if filler:
                     self._move("record", filler, "examples", position)
-                for other in sorted(self._in_line):
-                    self._state(other, "turn", t("waits for its turn"))
                 self._state(TRAINER, "ready", t("in sess.run"))
             case events.GaveBack(items=items, to_front=to_front):
                 for item in items:
@@ -203,10 +198,8 @@ class Steps:
         self.steps[-1].facts[counter] = self._counts[counter]
 
     def _state(self, thread: str, state: str, words: str) -> None:
-        self.steps[-1].facts[f"thread:{thread}"] = (str(state), words)
-        self._in_line.discard(thread)
-        if thread != PRODUCER and state in (Wait.FULL, "turn"):
-            self._in_line.add(thread)
+        if self._states.get(thread) != (state, words):
+            self._states[thread] = self.steps[-1].facts[f"thread:{thread}"] = (str(state), words)
 
 
 def _reason(why: Wait) -> str:

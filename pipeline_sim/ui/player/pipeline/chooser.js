@@ -36,7 +36,7 @@ export function chooser(run, { made, threads, can_move }, host) {
     );
   const buttons = threads.map((thread) => {
     const free = can_move.includes(thread);
-    const why = free ? t("can move") : threadStatus(end, thread)[1];
+    const why = free ? t("can move") : threadStatus(run, end, thread)[1];
     return button(thread, free, [...made, thread], h("b", {}, threadName(run, thread)), h("small", {}, why));
   });
   const question = h("h2", {}, can_move.length ? t("Who moves next?") : t("The run is over."));

@@ -65,10 +65,10 @@ function levelGauge(run) {
       fill.style.transform = `scaleX(${state.at("examples").length / capacity})`;
       const blocked = Array.from(
         { length: threads },
-        (_, index) => threadStatus(state, String(index + 1))[0] === "full",
+        (_, index) => threadStatus(run, state, String(index + 1))[0] === "full",
       );
       top.classList.toggle("binding", blocked.includes(true));
-      level.classList.toggle("binding", threadStatus(state, "t")[0] === "level");
+      level.classList.toggle("binding", threadStatus(run, state, "t")[0] === "level");
     },
   };
 }
@@ -81,7 +81,7 @@ export function trainerPanel(run, tokens) {
   const rowsEach = Math.ceil(batch_size / columns) * fetches;
   const shown = Math.max(1, Math.min(4, Math.floor((run.pictures.length ? (columns > 4 ? 4 : 3) : 4) / rowsEach)));
   const batches = Array.from({ length: shown }, () => batchView(run, tokens, columns));
-  const trainer = statusBadge("t");
+  const trainer = statusBadge(run, "t");
   const stop = h("div", { class: "aside" });
   const list = h("div", { class: "batches" }, ...batches.map((batch) => batch.element));
   return {

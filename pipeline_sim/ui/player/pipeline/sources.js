@@ -93,7 +93,7 @@ function fileRow(run, file, index, columns) {
 export function namesPanel(run, tokens) {
   const { reads_files, producer_capacity } = run.scenario;
   const names = tray(Math.min(producer_capacity, NAMES_SHOWN), 4, "chip");
-  const producer = statusBadge("p");
+  const producer = statusBadge(run, "p");
   const size = h("span", { class: "size" });
   const note = h("div", { class: "aside" });
   const title = reads_files ? t("Filename queue") : t("Index queue");
@@ -130,7 +130,7 @@ export function readersPanel(run, tokens) {
     const name = String(index + 1);
     const open = reads_files && !shared ? tray(1, 1, "chip") : null;
     const hand = tray(1, 1);
-    const badge = statusBadge(name);
+    const badge = statusBadge(run, name);
     const holds = h("div", { class: "holds" }, open?.element ?? null, hand.element);
     const who = threads > 1 && h("div", { class: "who" }, threads > THRONG ? name : threadName(run, name));
     return { name, open, hand, badge, element: h("div", { class: "worker" }, who, holds, badge.element) };

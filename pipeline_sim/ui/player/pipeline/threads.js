@@ -13,25 +13,30 @@ export function threadName(run, thread) {
 }
 
 /**
+ * @param {import("./types.js").Run} run
  * @param {import("./state.js").State} state
  * @param {string} thread
  * @returns {[kind: string, words: string]}
  */
-export function threadStatus(state, thread) {
-  return state.facts[`thread:${thread}`] ?? ["unborn", t("not started")];
+export function threadStatus(run, state, thread) {
+  const status = state.facts[`thread:${thread}`] ?? ["unborn", t("not started")];
+  // A batch is drawn over several steps, during which "queue full" would contradict the picture.
+  const roomInSight = status[0] === "full" && thread !== "p" && state.at("examples").length < run.scenario.capacity;
+  return roomInSight ? ["turn", t("waits for its turn")] : status;
 }
 
 /**
  * A badge that says what a thread is doing, or why it waits.
+ * @param {import("./types.js").Run} run
  * @param {string} thread
  * @returns {import("./types.js").Panel}
  */
-export function statusBadge(thread) {
+export function statusBadge(run, thread) {
   const element = h("div", { class: "badge", "data-thread": thread });
   return {
     element,
     draw(state) {
-      const [kind, words] = threadStatus(state, thread);
+      const [kind, words] = threadStatus(run, state, thread);
       element.dataset.kind = kind;
       element.classList.toggle("waiting", WAITING.includes(kind));
       element.classList.toggle("moving", state.steps[state.step].thread === thread);
