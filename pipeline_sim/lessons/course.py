@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
+from threading import Lock
 
 from pipeline_sim.errors import InputError, quoted
 from pipeline_sim.formats.encodings import decode, detect_encoding, first_invalid_byte
@@ -19,6 +20,9 @@ FOLDER_VARIABLE = "PIPELINE_SIM_LESSONS"
 CONTENTS = "all"  # in a link, in place of a lesson's name
 MAX_BYTES = 100_000
 MAX_FILES = 100  # in one folder
+
+# Reading a lesson runs it. When a class arrives together, one viewer does that and the rest wait for the result.
+_reading = Lock()
 
 
 @dataclass
@@ -49,8 +53,9 @@ def load_lesson(path: Path) -> Lesson:
     if len(content) > MAX_BYTES:
         raise InputError(t("{name} is larger than the limit of {limit:,} bytes.", name=path.name, limit=MAX_BYTES))
     try:
-        # A number at the front of a file's name only sets the order, so renumbering breaks no link.
-        return _parsed(re.sub(r"^\d+[-_ ](?=.)", "", path.stem), content)
+        with _reading:
+            # A number at the front of a file's name only sets the order, so renumbering breaks no link.
+            return _parsed(re.sub(r"^\d+[-_ ](?=.)", "", path.stem), content)
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from None
 
@@ -87,7 +92,7 @@ def _parsed(name: str, content: bytes) -> Lesson:
     if (place := first_invalid_byte(memoryview(content), encoding)) is not None:
         words = {"place": place, "encoding": encoding}
         raise InputError(t("Byte {place:,} is not valid {encoding}. Save the file as UTF-8.", **words))
-    text = re.sub(r"\r+\n?", "\n", decode(content, encoding).removeprefix("\ufeff"))
+    text = re.sub(r"\r\n?", "\n", decode(content, encoding).removeprefix("\ufeff"))
     try:
         document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:

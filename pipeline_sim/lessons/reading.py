@@ -146,7 +146,8 @@ def _option(table: Table, question: Table, experiment: Experiment) -> Option:
     spelled = {}
     for code in LANGUAGES:
         with speaking(code):
-            spelled[code] = experiment.spell(asked, value)
+            words = experiment.spell(asked, value)
+            spelled[code] = f"`{words}`" if words == value else words  # such as a b a b, or a shape
     text = _prose(table, "text", experiment) if "text" in table.content else Prose(spelled)
     return Option(text, (is_value, *_conditions(table, "when", experiment)), why)
 

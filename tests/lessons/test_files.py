@@ -40,7 +40,7 @@ def test_the_answer_follows_the_settings(tmp_path):
     [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-16-be", "\n"), ("gbk", "\r\n"), ("utf-8", "\r")],
 )
 def test_files_load_the_same_however_they_were_saved(tmp_path, encoding, line_end):
-    text = EXAMPLE.replace('title = "Leftovers"', 'title.en = """Left\novers"""\ntitle.zh = "剩下的记录"')
+    text = EXAMPLE.replace('title = "Leftovers"', 'title.en = """Left\n\novers"""\ntitle.zh = "剩下的记录"')
     expected = loaded(tmp_path, text).lessons["leftovers"]
     assert loaded(tmp_path, text.replace("\n", line_end).encode(encoding)).lessons["leftovers"] == expected
 

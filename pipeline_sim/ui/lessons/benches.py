@@ -34,7 +34,8 @@ Query = dict[str, str]  # opens the same run on the bench's own page
 
 def draw(form: Form, part: Part, experiment: Experiment) -> None:
     query = _DRAWERS[experiment.bench.name](form, part, experiment)
-    link_to(experiment.bench.name, t("Open this with every control"), query)
+    if not form.hidden:
+        link_to(experiment.bench.name, t("Open this with every control"), query)
 
 
 def idle_controls(experiment: Experiment) -> tuple[str, ...]:

@@ -112,8 +112,10 @@ def _used(place: Place, texts: Iterable[Prose], code: str) -> list[Term]:
     """Return the terms of the whole course that some text uses. A lesson's own definition outranks another's."""
     assert place.lesson
     english = " ".join([code, *(text.versions["en"] for text in texts)])
-    lessons = (*place.course.lessons.values(), place.lesson)
-    terms = {term.name.versions["en"]: term for lesson in lessons for term in lesson.terms}
+    terms: dict[str, Term] = {}
+    for lesson in (place.lesson, *place.course.lessons.values()):
+        for term in lesson.terms:
+            terms.setdefault(term.name.versions["en"], term)
     return [term for term in terms.values() if term.appears_in(english)]
 
 

@@ -8,7 +8,8 @@ import { t } from "../common/words.js";
  * @param {import("../common/host.js").Host} host
  */
 export function presentButton({ lesson, part, back }, asking, { root, signal, send }) {
-  const presenting = () => root.matches(":fullscreen");
+  // Not :fullscreen, which the card still matches once the stage has taken the screen from it.
+  const presenting = () => /** @type {ShadowRoot} */ (root.getRootNode()).fullscreenElement === root;
   const toggle = () => (presenting() ? document.exitFullscreen() : root.requestFullscreen());
 
   /** @param {KeyboardEvent} event */

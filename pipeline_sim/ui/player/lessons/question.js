@@ -29,8 +29,10 @@ export function verdictCard({ question, code, options }, { guess, right, why }) 
   /** @param {string} lead @param {number} number */
   const naming = (lead, number) => h("p", {}, h("b", {}, lead), " ", ...line(options[number - 1]));
   const answer = naming(guess === right ? t("Right:") : t("The answer:"), right);
+  const again = fold(t("The question again"), ...paragraphs(question), listing(code));
+  again.open = Boolean(document.fullscreenElement); // there is room, and a clicker can't unfold it
   return [
-    fold(t("The question again"), ...paragraphs(question), listing(code)),
+    again,
     h(
       "div",
       { class: "verdicts", tabindex: -1 },
