@@ -13,7 +13,7 @@ from pipeline_sim.words import language
 VIEW = "pipeline/main.js"
 PANELS = ("remarks", "trouble", "output", "code", "counters", "size")
 
-# A step takes up to 1.6 kB, and the pictures and program about as much as 100 steps, so this is some 110 MB:
+# A step takes about 0.8 kB, and the pictures and program about as much as 100 steps, so this is some 60 MB:
 # two of the largest runs, or 250 of the usual size.
 _shared = Shelf[Stage](70_000, lambda run: len(run["steps"]) + 100)
 
