@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TypeVar
 
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from pipeline_sim.errors import InputError
 from pipeline_sim.formats.datafile import DataFile
@@ -71,7 +72,7 @@ def _folder() -> str:
     return os.environ.get(FOLDER_VARIABLE, "")
 
 
-@st.cache_resource(max_entries=4, show_spinner=False)
+@st.cache_resource(max_entries=2, show_spinner=False)
 def _open_folder(folder: str, options: Options) -> Opened:
     return open_folder(Path(folder), options)
 
@@ -100,7 +101,8 @@ def _shape() -> Shape | None:
 def _draw_uploader() -> None:
     # Streamlit empties an uploader on a page switch, so the files are kept beside it.
     def keep() -> None:
-        uploads = st.session_state["own_uploader"]
+        # After a restart the browser still lists files that the server has lost.
+        uploads = [each for each in st.session_state["own_uploader"] if isinstance(each, UploadedFile)]
         _keep(tuple((upload.name, upload.getvalue()) for upload in uploads))
 
     showing = st.file_uploader(

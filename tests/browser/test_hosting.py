@@ -199,9 +199,10 @@ def test_after_a_restart_an_open_page_and_a_link_show_the_same_view(visit):
         expect_step(page, run_of(preset="two_readers", batch_size="3", capacity="9"), 0)
 
 
-def test_after_a_restart_lost_uploads_are_asked_for(visit):
+def test_after_a_restart_lost_uploads_are_asked_for_and_can_be_added_again(visit):
     with serving() as before:
         page = visit(f"{before.url}/?data=own")
         upload(page, "before.txt", b"a line\n" * 8)
     with serving(port=before.port):
         expect(page.get_by_text("files are never part of a link")).to_be_visible(timeout=90_000)
+        upload(page, "after.txt", b"a line\n" * 8)
