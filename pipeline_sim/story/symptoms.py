@@ -33,7 +33,8 @@ _CLOSED = (
         Text("A file is missing"),
         Text("coord.join raises NotFoundError. Look for a wrong folder, or a line break at the end of a name."),
         {"preset": "missing_file"},
-        clue="NotFoundError|NOT_FOUND|No such file",
+        # With TensorFlow 2's variables, a forgotten initializer is a NotFoundError too, about a "Container".
+        clue="(?s:(NotFoundError|NOT_FOUND)(?!.*Container))|No such file",
     ),
     Cause(
         Text("num_epochs without local_variables_initializer"),

@@ -125,6 +125,11 @@ def test_symptoms_in_plain_words(text, symptom):
     assert recognise(text)[0] == symptom
 
 
+def test_a_missing_variable_is_not_taken_for_a_missing_file():
+    _, named = recognise("NotFoundError:\nContainer localhost does not exist. (input_producer/limit_epochs/epochs)")
+    assert [cause.query for cause in named] == [{"preset": "no_initializer"}]
+
+
 def test_every_cause_links_to_a_run():
     for cause in (cause for symptom in SYMPTOMS.values() for cause in symptom.causes if cause.page == "pipeline"):
         values, problems = SETTINGS.read(cause.query)

@@ -37,6 +37,6 @@ class Bench:
         return _result(self, tuple(settings[name] for name in self.fields))
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=24)
 def _result(bench: Bench, values: tuple[Any, ...]) -> Any:
     return bench.runner(dict(zip(bench.fields, values, strict=True)))
