@@ -11,6 +11,7 @@ from pipeline_sim.words import t
 
 VERSION = "1"
 PRESET = "preset"
+EVERY_CONTROL = "all"  # as the value of hide
 # These describe the view, not the run, and mean the same on every page.
 VIEW_PARAMETERS = ("v", "lang", "hide", "step", "follow")
 # Mail, chat and course sites add these to links that pass through them.

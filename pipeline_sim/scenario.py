@@ -246,8 +246,8 @@ class Scenario:
         else:
             complaint = f"InvalidArgumentError: min_after_dequeue {level} must be < capacity {capacity}"
         message = t(
-            "TensorFlow refuses this: “{complaint}” The queue could never rise above the level, so nothing could "
-            "be drawn. Raise capacity above {level}, or lower min_after_dequeue below {capacity}.",
+            "TensorFlow refuses this: “{complaint}” The queue could never rise above min_after_dequeue, so nothing "
+            "could be drawn. Raise capacity above {level}, or lower min_after_dequeue below {capacity}.",
             complaint=complaint, level=level, capacity=capacity,
         )  # fmt: skip
         raise ImpossibleSettings(message, {"min_after_dequeue": capacity // 2})

@@ -55,6 +55,17 @@ def test_files_are_parsed_once_outlast_the_control_and_can_be_removed(app):
     assert app.button(key="own_remove").click().run().session_state["files"] == ()
 
 
+def test_an_upload_after_a_page_switch_joins_the_earlier_ones(app):
+    bring(app, {"a.txt": b"first"})
+    for elsewhere in (True, True, False):
+        app.session_state["elsewhere"] = elsewhere
+        app.run()
+    bring(app, {"b.txt": b"second"})
+    assert texts(app) == ["first", "second"]
+    app.button(key="own_remove").click().run()
+    assert texts(app) == ["second"]
+
+
 def test_another_viewer_sees_nothing(app):
     bring(app, {"a.txt": b"private"})
     assert AppTest.from_function(page).run().session_state["files"] == ()

@@ -35,7 +35,13 @@ class Narrator(Endings):
         epochs = [event for event in run if isinstance(event, events.EpochListed)]
         count = sum(len(event.items) for event in run if isinstance(event, events.Enqueued))
         order = listed([letter(n) if self.scenario.reads_files else str(n) for n in epochs[0].order[: MOST_LISTED + 1]])
-        words = {"order": order or "–", "first": epochs[0].epoch + 1, "last": epochs[-1].epoch + 1, "count": count}
+        if count == 1:
+            entries = t("1 name") if self.scenario.reads_files else t("1 index")
+        else:
+            entries = (
+                t("{count} names", count=count) if self.scenario.reads_files else t("{count} indices", count=count)
+            )
+        words = {"order": order or "–", "first": epochs[0].epoch + 1, "last": epochs[-1].epoch + 1, "count": entries}
         if self.scenario.shuffle:
             start = t("The producer shuffles its list for epoch {first} ({order})", **words)
         else:

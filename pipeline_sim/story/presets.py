@@ -70,8 +70,9 @@ _PRESETS: dict[str, tuple[Text, dict[str, Any]]] = {
 }
 
 # The stage has to draw what it is given, so its limits are lower than the engine's.
+MAX_FILES = 12
 _STAGE_LIMITS: dict[str, dict[str, Any]] = {
-    "files": {"longest": 12},
+    "files": {"longest": MAX_FILES},
     "capacity": {"high": 200},
     "min_after_dequeue": {"high": 199},
     "batch_size": {"high": 128},

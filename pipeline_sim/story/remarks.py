@@ -47,7 +47,10 @@ def _idle_sizes(trace: Trace) -> Iterator[str]:
     scenario = trace.scenario
     waits = {event.why for event in trace.events if isinstance(event, events.Waits) and event.queue == "examples"}
     if not scenario.shuffles_records:
-        yield t("{kind} keeps the order, so capacity only sets how far the readers get ahead.", kind=scenario.batching)
+        yield t(
+            "tf.train.{kind} keeps the order, so capacity only sets how far the readers get ahead.",
+            kind=scenario.batching,
+        )
         return
     if Wait.FULL not in waits and scenario.schedule == "eager":
         yield t("capacity has no effect here: the eager trainer draws records before the queue can fill.")
@@ -56,8 +59,8 @@ def _idle_sizes(trace: Trace) -> Iterator[str]:
     if scenario.min_after_dequeue and Wait.LEVEL not in waits:
         if scenario.schedule == "settled" and Wait.FULL in waits:
             yield t(
-                "min_after_dequeue has no effect here: a slow trainer finds the queue full, and {batch} out of "
-                "{capacity} leaves at least {level}. Try an eager trainer, or a larger batch.",
+                "min_after_dequeue has no effect here: a slow trainer finds {capacity} records waiting, and a "
+                "batch of {batch} never takes them below {level}. Try an eager trainer, or a larger batch.",
                 batch=scenario.batch_size, capacity=scenario.capacity, level=scenario.min_after_dequeue,
             )  # fmt: skip
         else:

@@ -114,6 +114,7 @@ def _trouble(trace: Trace, dataset: Dataset, given: Mapping[str, Any]) -> dict[s
         return None
     return {
         "symptom": findings.symptom(trace),
+        "ends_normally": trace.failure is None,
         "console": findings.console(trace, dataset),
         "findings": [asdict(each) | {"fix": None if each.fix.keys() & given.keys() else each.fix} for each in found],
     }

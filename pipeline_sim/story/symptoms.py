@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import partial
 
 from pipeline_sim.words import Text
 
@@ -109,7 +110,7 @@ _LABELS = (
         Text("The first label is right, later ones are junk such as 156, and the pictures drift sideways."),
         {"view": "mistakes"},
         page="layout",
-        clue="label value of|outside the valid range|Input to reshape|Expected size",
+        clue="label value of|outside the valid range",
     ),
 )
 _PICTURE = (
@@ -130,6 +131,28 @@ _SKIPPED = (
         Text("The last, partial batch is dropped"),
         Text("Fewer than batch_size records are missing, all at the very end."),
         {"preset": "last_batch"},
+    ),
+)
+
+_OTHER = (
+    Cause(
+        Text("Eager execution is on"),
+        Text(
+            "Queues need graph mode. Start with tf.compat.v1.disable_v2_behavior(), "
+            "as the program here does, or move to tf.data."
+        ),
+        {},
+        clue="eager execution",
+    ),
+    Cause(
+        Text("A record is not the size that the code expects"),
+        Text(
+            "Compare the two numbers in the message. One apart is the label byte or record_bytes; "
+            "four times is the dtype."
+        ),
+        {"view": "mistakes", "step": "3"},
+        page="layout",
+        clue="Input to reshape|Expected size|Input to DecodeRaw|Shape mismatch",
     ),
 )
 
@@ -167,15 +190,23 @@ SYMPTOMS = {
         r"\bskip(s|ped)\b|half|every other|never arrive|丢|一半",
         _SKIPPED,
     ),
+    "other": Symptom(
+        Text("Another error"),
+        Text("Paste it above, or compare it with these."),
+        "",
+        _OTHER,
+    ),
 }
+
+
+def mentions(pasted: str, pattern: str) -> bool:
+    return bool(pattern and re.search(pattern, pasted, re.IGNORECASE))
 
 
 def recognise(pasted: str) -> tuple[str | None, list[Cause]]:
     """Return the symptom that some text describes, and the causes that it names outright."""
 
-    def found(pattern: str) -> bool:
-        return bool(pattern and re.search(pattern, pasted, re.IGNORECASE))
-
+    found = partial(mentions, pasted)
     named = {name: [cause for cause in symptom.causes if found(cause.clue)] for name, symptom in SYMPTOMS.items()}
     # A thread's log line quotes the error that killed it, but what the programmer is left with is a hang.
     for name in ("hang", *SYMPTOMS):

@@ -7,7 +7,7 @@ import streamlit as st
 
 from pipeline_sim.errors import InputError, quoted
 from pipeline_sim.fields import Choice, Field, Number, Switch, Whole
-from pipeline_sim.link import PRESET, Settings
+from pipeline_sim.link import EVERY_CONTROL, PRESET, Settings
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.words import language, t
 
@@ -26,6 +26,8 @@ class Form:
         self._problems = st.container()
         self.values, problems = settings.read(self._query)
         self.hidden = [name for name in self._query.get("hide", "").split(",") if name]
+        if self.hidden == [EVERY_CONTROL]:
+            self.hidden = list(self.values)
         for name in sorted(set(self.hidden) - self.values.keys()):
             self.hidden.remove(name)
             problems.append(t("hide names {name}, which is not a control on this page.", name=quoted(name)))
@@ -115,7 +117,7 @@ class Form:
     def _draw(self, field: Field, key: str, options: dict[str, Any]) -> None:
         value = self.values[field.name]
         label = self.offered[field.name]
-        shared = {"key": key, "help": str(field.hint) or None, "on_change": self._edited, "args": (field.name,)}
+        shared = {"key": key, "help": _help(field), "on_change": self._edited, "args": (field.name,)}
         options = shared | options
         match field:
             case Switch():
@@ -128,16 +130,22 @@ class Form:
             case Number():
                 _put(key, float(value))
                 bounds = float(field.low), float(field.high)
-                st.number_input(label, *bounds, step=float(field.step), format="%g", **options)
+                st.number_input(label, *bounds, step=float(field.step), value=float(value), format="%g", **options)
             case Whole() if abs(value or 0) <= _LARGEST_IN_BROWSER:
-                if field.if_none:
-                    options |= {"value": None, "placeholder": str(field.if_none)}
+                # An emptied box goes back to `value`, or else to its minimum.
+                options |= {"value": None, "placeholder": str(field.if_none)} if field.if_none else {"value": value}
                 _put(key, value)
                 low, high = max(field.low, -_LARGEST_IN_BROWSER), min(field.high, _LARGEST_IN_BROWSER)
                 st.number_input(label, low, high, step=1, **options)
             case _:
                 _put(key, self._query.get(field.name, field.to_text(value)))
                 st.text_input(label, **options)
+
+
+def _help(field: Field) -> str | None:
+    if field.hint and isinstance(field, Whole | Number) and field.high < _LARGEST_IN_BROWSER:
+        return t("{hint} It must be {expected}.", hint=field.hint, expected=field.expected())
+    return str(field.hint) or None
 
 
 def _put(key: str, value: object) -> None:

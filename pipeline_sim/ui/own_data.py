@@ -99,27 +99,30 @@ def _shape() -> Shape | None:
 
 
 def _draw_uploader() -> None:
-    # Streamlit empties an uploader on a page switch, so the files are kept beside it.
-    def keep() -> None:
-        # After a restart the browser still lists files that the server has lost.
-        uploads = [each for each in st.session_state["own_uploader"] if isinstance(each, UploadedFile)]
-        _keep(tuple((upload.name, upload.getvalue()) for upload in uploads))
-
+    state = st.session_state
     showing = st.file_uploader(
         t("Text, CSV, CIFAR, TFRecord, PNG or JPEG"),
         accept_multiple_files=True,
         key="own_uploader",
-        on_change=keep,
+        on_change=_keep,
         max_upload_size=MAX_FILE_BYTES // MB,
         help=t("The format is detected. Only you can see your files, and a link doesn't carry them."),
     )
-    if st.session_state.get("own_uploads") and not showing:
-        st.button(t("Remove my files"), key="own_remove", on_click=_keep, args=((),))
+    # Streamlit empties an uploader on a page switch, so the files are kept beside it, and new ones join them.
+    if not showing:
+        state["own_earlier"] = state.get("own_uploads", ())
+    if state.get("own_earlier"):
+        st.button(t("Remove my earlier files"), key="own_remove", on_click=_keep, args=(False,))
 
 
-def _keep(uploads: tuple[tuple[str, bytes], ...]) -> None:
-    st.session_state["own_uploads"] = uploads
-    st.session_state.pop("own_opened_upload", None)
+def _keep(earlier_too: bool = True) -> None:
+    state = st.session_state
+    # After a restart the browser still lists files that the server has lost.
+    new = [(each.name, each.getvalue()) for each in state["own_uploader"] or () if isinstance(each, UploadedFile)]
+    earlier = state.get("own_earlier", ()) if earlier_too else ()
+    state["own_earlier"] = tuple(upload for upload in earlier if upload not in new)
+    state["own_uploads"] = (*state["own_earlier"], *new)
+    state.pop("own_opened_upload", None)
 
 
 def _describe(file: DataFile) -> None:

@@ -27,7 +27,7 @@ PAGES = {
     "lessons": (Text("Lessons"), ":material/school:"),
 }
 _LANGUAGE = Choice("lang", "en", LANGUAGES)
-_STYLE = Path(__file__).with_name("page.css")
+_STYLE = Path(__file__).with_name("page.css").read_text("utf-8")
 
 
 @dataclass
@@ -57,7 +57,7 @@ def frame(title: str, settings: Settings) -> Iterator[Page]:
         # A cold server runs a deep link's file without app.py, until st.navigation has been called once.
         navigation()
         st.rerun()
-    st.html(_STYLE)
+    st.html(f'<style>{_STYLE}:root {{ --sidebar-label: "{t("Menu and settings")}"; }}</style>')
     header = st.container(horizontal=True, vertical_alignment="center", key="header")
     header.title(title, anchor=False, width="stretch")
     page = Page(Form(settings), header.container(width="content"))

@@ -48,14 +48,15 @@ def _draw_link(address: str, form: Form) -> None:
     top = st.container()
     hidden = form.hidden
     if form.offered:
-        labels = {name: name for name in hidden} | form.offered
-        hidden = st.multiselect(
+        chosen = st.multiselect(
             t("Controls to hide from whoever opens it"),
-            list(labels),
-            default=hidden,
-            format_func=labels.__getitem__,
+            list(form.offered),
+            default=[name for name in hidden if name in form.offered],
+            format_func=form.offered.__getitem__,
             placeholder=t("None hidden"),
         )
+        out_of_sight = [name for name in hidden if name not in form.offered and len(hidden) < len(form.values)]
+        hidden = [link.EVERY_CONTROL] if len(chosen) == len(form.offered) > 1 else chosen + out_of_sight
     url = link.address(here._replace(query="", fragment="").geturl(), query, hidden)
     with top:
         st.code(url, language=None, wrap_lines=True)

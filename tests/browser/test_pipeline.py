@@ -116,6 +116,15 @@ def test_settings_presets_and_the_back_button(visit):
     expect(page.get_by_role("spinbutton", name="batch_size")).to_have_value("2")
 
 
+def test_an_emptied_number_box_keeps_its_value(visit):
+    page = visit("/?batch_size=5")
+    set_number(page, "batch_size", "")
+    expect(page.get_by_role("spinbutton", name="batch_size")).to_have_value("5")
+    set_number(page, "batch_size", 3)
+    set_number(page, "batch_size", "")
+    expect(page).to_have_url(re.compile(r"\?batch_size=3$"))
+
+
 def test_bad_links_and_impossible_settings_are_explained(visit):
     page = visit("/?batch_size=**x**&step=9999&colour=red")
     expect(page.get_by_role("alert")).to_have_text(

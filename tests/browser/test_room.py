@@ -44,6 +44,13 @@ def test_presenting_with_a_clicker(visit, size, type_size):
     assert page.get_by_role("status").evaluate("text => parseFloat(getComputedStyle(text).fontSize)") >= type_size
 
 
+@pytest.mark.parametrize("size", [(1024, 768), (1920, 1080)])
+def test_a_mistake_and_its_fix_fit_the_projector(visit, size):
+    page = visit("/?preset=missing_file&step=24", size=size)
+    page.keyboard.press("f")
+    expect(page.locator(".view:fullscreen .trouble")).to_be_in_viewport(ratio=1)
+
+
 def test_a_deep_link_is_a_cold_servers_first_visit(visit):
     with serving() as cold:
         page = visit(f"{cold.url}/layout?step=2")

@@ -32,6 +32,18 @@ def test_share_gives_this_view_with_controls_hidden(visit, server):
     assert picture(visit(link.inner_text() + "&embed=true")) == picture(page)
 
 
+def test_every_control_can_be_hidden_and_sharing_pauses(visit):
+    page = visit("/?hide=all")
+    expect(page.get_by_role("spinbutton")).to_have_count(0)
+    press(page, "Play")
+    press(page, "Share")
+    link = page.get_by_role("dialog").locator("code").first
+    expect(link).to_contain_text("&hide=all")
+    step = page.locator(".position").inner_text().split()[0]
+    assert f"step={step}&" in link.inner_text()
+    expect(page.locator(".play")).to_have_text("Play")
+
+
 def test_the_offline_page_plays_from_a_file(visit, tmp_path):
     page = visit("/?step=40")
     seen = picture(page)

@@ -118,6 +118,8 @@ def test_a_mistakes_own_output_leads_back_to_it(name):
         ("my labels are wrong", "labels"),
         ("My picture is a grey grid", "picture"),
         ("程序卡住了", "hang"),
+        ("Input to reshape is a tensor with 3073 values", "other"),
+        ("not supported when eager execution is enabled", "other"),
         ("hello", None),
     ],
 )

@@ -70,12 +70,14 @@ def _choose_picture(page: Page) -> tuple[DataFile, int]:
             form.report(error)
         else:
             return choice
+    st.warning(t("Showing the CIFAR-10 sample instead."))
     return sample, 0
 
 
 def _choose_own_file(page: Page) -> DataFile | None:
     form = page.form
     files = own_data.picker()
+    files = tuple(file for file in files if file.reader != "text") or files
     page.keepsakes.append(lambda: st.warning(t("Your files are not in this link. Whoever opens it must add them.")))
     if not files:
         return None

@@ -22,7 +22,7 @@ SETTINGS = Settings(
         Choice(
             "data",
             "cifar10",
-            {"cifar10": Text("CIFAR-10 sample"), "cifar100": Text("CIFAR-100 sample"), "own": Text("Your own files")},
+            {"cifar10": Text("CIFAR-10 sample"), "cifar100": Text("CIFAR-100 sample"), "own": Text("My own files")},
             label=Text("Take pictures from"),
         ),
         Whole("file", 0, 0, MAX_FILES - 1, label=Text("File")),

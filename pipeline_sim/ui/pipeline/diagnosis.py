@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pipeline_sim.story.symptoms import SYMPTOMS, recognise
+from pipeline_sim.story.symptoms import SYMPTOMS, mentions, recognise
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.page import link_to
@@ -31,7 +31,10 @@ def draw(form: Form) -> None:
     if text.strip() and name is None:
         st.warning(t("That text matches no failure known here. Pick the nearest symptom instead."))
     symptom = SYMPTOMS[form["symptom"]]
-    st.markdown(plain(symptom.advice))
+    if named and name == form["symptom"] and not mentions(text, symptom.pattern):
+        st.markdown(t("Your text names its cause, which comes first below."))
+    else:
+        st.markdown(plain(symptom.advice))
     for cause in sorted(symptom.causes, key=lambda cause: cause not in named):
         with st.container(horizontal=True, vertical_alignment="center"):
             mark = f":orange-badge[{t('named in your text')}] " if cause in named else ""

@@ -11,6 +11,7 @@ from pipeline_sim.fields import Whole
 from pipeline_sim.formats.datafile import DataFile
 from pipeline_sim.scenario import ImpossibleSettings, Scenario
 from pipeline_sim.story.dataset import own_settings
+from pipeline_sim.story.presets import MAX_FILES
 from pipeline_sim.story.stage import scenario_of
 from pipeline_sim.ui import component
 from pipeline_sim.ui.form import Form
@@ -35,6 +36,14 @@ def draw(page: Page) -> None:
     if form["data"] == "own" and not files:
         st.warning(t("This run is on your own files, and files are never part of a link. Add them in the sidebar."))
         return
+    if len(files) > MAX_FILES:
+        words = {"count": len(files), "limit": MAX_FILES}
+        raise InputError(
+            t(
+                "You have {count} files, and the stage draws at most {limit}. Remove some, or use the shuffle lab.",
+                **words,
+            )
+        )
     values = form.values | (own_settings(files) if files else {})
     try:
         scenario = scenario_of(values)

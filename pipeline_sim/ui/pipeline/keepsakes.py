@@ -37,7 +37,8 @@ def scenario_upload(form: Form) -> None:
             except InputError as error:
                 st.session_state["scenario-problem"] = str(error)
             else:
-                form.replace(asdict(scenario))
+                idle = scenario_file.unused(scenario.batching)
+                form.replace({name: value for name, value in asdict(scenario).items() if name not in idle})
 
     with st.expander(t("Open a saved scenario"), key="fold-scenario"):
         st.file_uploader(t("Scenario (JSON)"), key="scenario-upload", max_upload_size=1, on_change=load)

@@ -18,7 +18,7 @@ def draw(form: Form) -> tuple[DataFile, ...]:
         form.show(*(name for name in names if name not in unused(form["batching"])))
 
     def fold(title: str, *names: str) -> None:
-        if form.visible(*names):
+        if form.visible(*(name for name in names if name not in unused(form["batching"]))):
             with st.expander(title, key=f"fold-{names[0]}"):
                 show(*names)
 

@@ -1,3 +1,5 @@
+/** The window gets this event just before Share reads the address. */
+export const SHARING = "pipeline-sim:sharing";
 const REPAIR_EVERY_MS = 350;
 
 /**
@@ -23,7 +25,7 @@ export function keepInAddress(name, value, host) {
   const timer = setInterval(write, REPAIR_EVERY_MS);
   host.signal.addEventListener("abort", () => clearInterval(timer));
   // Catch up at once before anything that may read the address: a click on Share, or leaving for the address bar.
-  for (const type of ["pointerdown", "keyup", "blur"])
+  for (const type of [SHARING, "pointerdown", "keyup", "blur"])
     addEventListener(type, write, { capture: true, signal: host.signal });
   return () => {
     // A write takes as long as drawing a step, so let the step be painted first.

@@ -1,4 +1,4 @@
-import { keepInAddress } from "./address.js";
+import { keepInAddress, SHARING } from "./address.js";
 import { h, icon, prefersStill, setText } from "./dom.js";
 import { onKeys } from "./keys.js";
 import { savePicture } from "./snapshot.js";
@@ -59,7 +59,7 @@ export function createTransport(walk, host) {
   }
 
   function toggle() {
-    if (timer !== undefined) return pause();
+    if (timer !== undefined || walk.last === 0) return pause();
     if (memory.step === walk.last) draw(0, false);
     play.replaceChildren(icon("pause"), t("Pause"));
     timer = setTimeout(advance, 0);
@@ -121,6 +121,8 @@ export function createTransport(walk, host) {
     signal,
   );
   signal.addEventListener("abort", pause);
+  addEventListener(SHARING, pause, { signal });
+  play.ariaDisabled = String(walk.last === 0);
 
   const element = h(
     "div",

@@ -64,8 +64,8 @@ export function mount(run, host) {
       transport.element,
       run.choices && host.send && chooser(run, run.choices, host),
       scene,
-      verdict(run, Boolean(wants("remarks"))),
       trouble?.element ?? null,
+      verdict(run, Boolean(wants("remarks"))),
       output && follow.element,
       output?.element ?? null,
       (code || numbers) && h("div", { class: "details" }, code?.element ?? null, numbers),
@@ -75,11 +75,13 @@ export function mount(run, host) {
 }
 
 /** @param {import("./types.js").Run} run @param {boolean} withRemarks */
-function verdict({ order, remarks, scenario }, withRemarks) {
+function verdict({ order, remarks, scenario, records }, withRemarks) {
   const label = h("b", { class: order.exact ? "exact" : "possible" }, `${order.exact ? "=" : "≈"} ${order.verdict}`);
   const lines = withRemarks ? remarks.map((remark) => h("p", {}, remark)) : [];
   const legend = [
-    scenario.reads_files && t("b:2 is file b, record 2."),
+    scenario.reads_files &&
+      records[0] &&
+      t("{tag} is short for the reader's key, {key}.", { tag: records[0].tag, key: records[0].key }),
     scenario.num_epochs !== 1 && t("Small numbers are epochs."),
   ];
   const key = h("span", {}, legend.filter(Boolean).join(" "));

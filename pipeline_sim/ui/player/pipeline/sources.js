@@ -108,6 +108,9 @@ export function namesPanel(run, tokens) {
     h("div", { class: "foot" }, note, size),
   );
   markHead(names.element);
+  const mostHeld = Math.max(8, run.tokens.filter(([kind]) => kind === "name").length);
+  for (const slot of [...names.element.querySelectorAll(".slot")].slice(8 * Math.ceil(mostHeld / 8)))
+    slot.classList.add("spare");
   return {
     element,
     draw(state) {

@@ -22,7 +22,7 @@ export function threadStatus(run, state, thread) {
   const status = state.facts[`thread:${thread}`] ?? ["unborn", t("not started")];
   // A batch is drawn over several steps, during which "queue full" would contradict the picture.
   const roomInSight = status[0] === "full" && thread !== "p" && state.at("examples").length < run.scenario.capacity;
-  return roomInSight ? ["turn", t("waits for its turn")] : status;
+  return roomInSight ? ["turn", run.scenario.threads > 1 ? t("waits for its turn") : t("about to enqueue")] : status;
 }
 
 /**
@@ -40,7 +40,7 @@ export function statusBadge(run, thread) {
       element.dataset.kind = kind;
       element.classList.toggle("waiting", WAITING.includes(kind));
       element.classList.toggle("moving", state.steps[state.step].thread === thread);
-      setText(element, words);
+      setText(element, words.replace(/(?<=[a-z])(?=[A-Z])/g, "\u200b")); // an error's name may break between its words
     },
   };
 }

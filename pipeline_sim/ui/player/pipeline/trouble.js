@@ -7,10 +7,12 @@ import { t } from "../common/words.js";
  * @param {import("../common/host.js").Host} host
  * @returns {import("./types.js").Panel}
  */
-export function troublePanel({ symptom, console: messages, findings }, host) {
+export function troublePanel({ symptom, ends_normally, console: messages, findings }, host) {
   const said = messages.length
-    ? messages.map((line) => h("samp", {}, line))
+    ? messages.map((line) => h("samp", { class: ends_normally && "normal" }, line))
     : [h("p", { class: "aside" }, t("No message at all."))];
+  if (ends_normally && messages.length)
+    said.push(h("p", { class: "aside" }, t("Every run ends with this, and except catches it.")));
   const causes = findings.map(({ happened, remedy, fix }) => {
     const mend = () => host.send?.({ change: fix });
     const words = t("Fix: {remedy}", { remedy });

@@ -45,7 +45,7 @@
  * @property {{text: string, lines: Record<string, [number, number]>}} program
  * @property {{exact: boolean, verdict: string, reason: string}} order
  * @property {string[]} remarks
- * @property {{symptom: string, console: string[], findings: Finding[]} | null} trouble
+ * @property {{symptom: string, ends_normally: boolean, console: string[], findings: Finding[]} | null} trouble
  * @property {{made: string[], threads: string[], can_move: string[]} | null} choices
  * @property {string[]} palette
  * @property {string[]} panels Which parts to show besides the stage.

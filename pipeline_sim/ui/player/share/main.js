@@ -1,3 +1,4 @@
+import { SHARING } from "../common/address.js";
 import { h, icon } from "../common/dom.js";
 import { t } from "../common/words.js";
 
@@ -7,7 +8,9 @@ import { t } from "../common/words.js";
  * @param {import("../common/host.js").Host} host
  */
 export function mount(_data, host) {
-  host.root.append(
-    h("button", { class: "button", onclick: () => host.send?.(location.href) }, icon("share"), t("Share")),
-  );
+  const share = () => {
+    dispatchEvent(new Event(SHARING));
+    host.send?.(location.href);
+  };
+  host.root.append(h("button", { class: "button", onclick: share }, icon("share"), t("Share")));
 }
