@@ -20,6 +20,10 @@ PARTLY_MIXED = 0.5
 YARDSTICK_RECORDS = 50_000
 # Any order looks mixed in batches of one record, so tiny batches are judged several at a time.
 SMALLEST_JUDGED = 4
+# A single batch holds the same records in any order.
+FEWEST_BATCHES = 2
+# How far below its mean a perfect shuffle may fall by luck, in standard deviations.
+LUCK = 3
 
 Grade = Literal["well", "partly", "poorly"]
 
@@ -35,6 +39,9 @@ class Measures:
     repeats: int
     memory: int  # bytes
     read_first: int
+    well_from: float  # the mixing that counts as well mixed: lower on small data, where luck plays a part
+    full_shuffle: bool  # every order was equally likely, so a low figure is only bad luck
+    too_little: bool  # there are too few batches for the grade to mean anything
 
     @property
     def mixing(self) -> float:
@@ -43,7 +50,9 @@ class Measures:
 
     @property
     def grade(self) -> Grade:
-        return "well" if self.mixing >= WELL_MIXED else "partly" if self.mixing >= PARTLY_MIXED else "poorly"
+        if self.full_shuffle or self.mixing >= self.well_from:
+            return "well"
+        return "partly" if self.mixing >= PARTLY_MIXED else "poorly"
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +82,7 @@ class Run:
         if batch_size < SMALLEST_JUDGED:
             batch_size = SMALLEST_JUDGED
             effective = _classes_in_batches(labels, batch_size)[1]
-        best_effective, best_parted = _perfect(self.data, batch_size)
+        best_effective, best_parted, well_from = _perfect(self.data, batch_size)
         batch_of = _batch_of(first, self.data.records, batch_size)
         return Measures(
             correlation=correlation(first),
@@ -83,6 +92,9 @@ class Run:
             repeats=len(first) - int(np.count_nonzero(batch_of >= 0)),
             memory=self.loader.memory(self.data.records, self.data.record_bytes),
             read_first=self.delivery.read_first,
+            well_from=well_from,
+            full_shuffle=self.loader.is_full_shuffle(self.data.records),
+            too_little=self.data.records < FEWEST_BATCHES * batch_size,
         )
 
 
@@ -138,9 +150,13 @@ def _parted(batch_of: Integers) -> float:
 
 
 @lru_cache(maxsize=4)
-def _perfect(data: Dataset, batch_size: int) -> tuple[float, float]:
-    """Return a perfect shuffle's effective classes in a batch, and the share of neighbours that it parts."""
+def _perfect(data: Dataset, batch_size: int) -> tuple[float, float, float]:
+    """Return a perfect shuffle's effective classes in a batch, the share of neighbours parted, and the pass mark."""
     epochs = min(limits.EPOCHS, max(1, YARDSTICK_RECORDS // data.records))
     orders = PerfectShuffle(epochs=epochs).deliver(data.files).records.reshape(epochs, -1)
-    effective = np.mean([_classes_in_batches(data.labels[order], batch_size)[1] for order in orders])
-    return float(effective), float(np.mean([_parted(_batch_of(order, data.records, batch_size)) for order in orders]))
+    effective = np.array([_classes_in_batches(data.labels[order], batch_size)[1] for order in orders])
+    parted = np.array([_parted(_batch_of(order, data.records, batch_size)) for order in orders])
+    noise = max(float(draws.std() / draws.mean()) for draws in (effective, parted) if draws.any())
+    # A whole percentage, so that the mark that is shown is the one that is used.
+    well_from = min(WELL_MIXED, max(PARTLY_MIXED, round(1 - LUCK * noise, 2)))
+    return float(effective.mean()), float(parted.mean()), well_from

@@ -45,11 +45,21 @@ def stream(run: Run, by: ColourBy) -> pd.DataFrame:
 
 def batches(run: Run, by: ColourBy) -> pd.DataFrame:
     """Stack the shares of each class or file in evenly spaced batches."""
-    every_batch = full_batches(run.first_epoch, run.loader.batch_size)
-    edges = _edges(len(every_batch), min(COLUMNS, len(every_batch)))
-    chosen = every_batch[edges[:-1]]
+    chosen, edges = _some_batches(run)
     column = np.arange(len(chosen)).repeat(chosen.shape[1])
     return _stacked(_counts(column, _groups(run.data, chosen.ravel(), by), len(chosen), COLOURS), edges)
+
+
+def variety(run: Run, by: ColourBy) -> pd.DataFrame:
+    """Stack the number of different classes or files in those batches, which shows even when they share colours."""
+    chosen, edges = _some_batches(run)
+    numbers, count = _numbers(run.data, chosen, by)
+    counts = np.array([np.bincount(_group(np.unique(batch), count), minlength=COLOURS) for batch in numbers])
+    column, group = np.nonzero(counts)
+    top = counts.cumsum(axis=1)[column, group]
+    return pd.DataFrame(
+        {"x": edges[column], "x2": edges[column + 1], "y": top - counts[column, group], "y2": top, "group": group}
+    )
 
 
 def distances(run: Run) -> pd.DataFrame:
@@ -77,8 +87,23 @@ def group_names(count: int, first: int = 0) -> list[str]:
     return [str(low) if high == low + 1 else f"{low}–{high - 1}" for low, high in pairwise(edges)]
 
 
+def _some_batches(run: Run) -> tuple[NDArray[np.integer], NDArray[np.int64]]:
+    """Return evenly spaced batches, and the edges of the stretches that they stand for."""
+    every_batch = full_batches(run.first_epoch, run.loader.batch_size)
+    edges = _edges(len(every_batch), min(COLUMNS, len(every_batch)))
+    return every_batch[edges[:-1]], edges
+
+
+def _numbers(data: Dataset, records: NDArray[np.integer], by: ColourBy) -> tuple[NDArray[np.integer], int]:
+    """Return each record's class or file, and how many of those there are."""
+    return (data.labels[records], data.classes) if by == "class" else (data.file_of(records), len(data.files))
+
+
 def _groups(data: Dataset, records: NDArray[np.integer], by: ColourBy) -> NDArray[np.int64]:
-    numbers, count = (data.labels[records], data.classes) if by == "class" else (data.file_of(records), len(data.files))
+    return _group(*_numbers(data, records, by))
+
+
+def _group(numbers: NDArray[np.integer], count: int) -> NDArray[np.int64]:
     return numbers.astype(np.int64) * min(count, COLOURS) // count
 
 

@@ -25,6 +25,7 @@ POINTS = 9
 @dataclass(frozen=True)
 class Point:
     value: int
+    loader: Loader  # other settings may have had to move with the value
     by_seed: tuple[Measures, ...]
 
 
@@ -56,7 +57,7 @@ def sweep(data: Dataset, loader: Loader, vary: str, seeds: int = 5, progress: Pr
             by_seed.append(measure(data, seeded))
             if progress:
                 progress((len(points) + number / seeds) / len(values))
-        points.append(Point(value, tuple(by_seed)))
+        points.append(Point(value, varied, tuple(by_seed)))
     return points
 
 

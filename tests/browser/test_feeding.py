@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from scripts.browsing import settle
@@ -72,6 +73,39 @@ def test_it_works_by_touch_on_a_phone(visit, language, words):
     expect(page.locator(".answer")).to_contain_text(words)
     expect(page.locator(".feeding")).to_have_count(2)
     assert max(view.evaluate(OVERFLOW) for view in page.locator(".feeding").all()) <= 1
+
+
+def test_f_opens_and_closes_full_screen_even_after_a_pick(visit):
+    page = visit("/feeding")
+    page.keyboard.press("f")
+    expect(page.locator(".view:fullscreen")).to_be_visible()
+    page.get_by_role("radio", name="Preloaded").check()
+    settle(page)
+    page.keyboard.press("f")
+    expect(page.locator(":fullscreen")).to_have_count(0)
+
+
+def test_the_saved_picture_marks_the_picked_way_and_has_no_tools(visit):
+    page = visit("/feeding")
+    page.get_by_role("radio", name="Preloaded").check()
+    settle(page)
+    camera = page.get_by_role("button", name="Save picture")
+    with page.expect_download() as download:
+        camera.click()
+    expect(camera).to_be_visible()
+    picture = Image.open(download.value.path()).convert("RGB")
+    whole = page.locator(".feeding").bounding_box()
+
+    def colour(part, across):
+        """Return the picture's colour at a part's middle height. It has a margin of 12, and twice the scale."""
+        box = part.bounding_box()
+        x, y = box["x"] + across * box["width"] - whole["x"], box["y"] + box["height"] / 2 - whole["y"]
+        return picture.getpixel((round(2 * (x + 12)), round(2 * (y + 12))))
+
+    paper = picture.getpixel((1, 1))
+    assert [colour(row, 0.004) != paper for row in page.locator("label.way").all()] == [True] + [False] * 4
+    for tool in camera, page.locator(".detail").get_by_role("button", name="Full screen"):
+        assert {colour(tool, tenths / 10) for tenths in range(10)} == {paper}
 
 
 def test_the_saved_file_works_without_the_server(visit, tmp_path):

@@ -68,6 +68,58 @@ def test_an_impossible_queue_offers_a_way_out_and_spares_the_other_set_up(visit)
     expect(charts(page)).to_have_count(4)
 
 
+def test_the_cards_give_the_settings_behind_the_grade(visit):
+    page = visit("/shuffle")
+    expect(verdict(page, "a")).to_contain_text("Buffer: 20,384 records, 62.6 MB · Readers: 1 · Files shuffled")
+    expect(verdict(page, "b")).to_contain_text("Buffer: 1,000 records, 3.07 MB · Readers: 1 · Files not shuffled")
+
+
+def test_the_sweep_names_the_capacity_that_moved_too(visit):
+    page = visit("/shuffle?preset=toy&view=sweep")
+    expect(page.get_by_text("min_after_dequeue = 1, capacity = 25")).to_be_visible()
+
+
+def test_bars_go_by_height_when_classes_share_colours(visit):
+    page = visit("/shuffle?classes=100")
+    expect(page.get_by_text("go by height")).to_be_visible()
+    choose(page, "By file")
+    expect(page.get_by_text("every bar holds every colour")).to_be_visible()
+
+
+def test_the_advice_lists_all_that_its_button_changes(visit):
+    offer = visit("/shuffle?view=advice&budget_mb=20").get_by_text("This changes").last
+    expect(offer).to_contain_text("Trainer's pace: Slow → Eager")
+    expect(offer).to_contain_text("Order on disk, for both A and B: Sorted by class → Already mixed")
+
+
+def test_a_few_unlabelled_lines_are_explained_and_have_a_way_out(visit):
+    page = visit("/shuffle?data=own&b.buffer_size=1")
+    files = [{"name": f"{name}.txt", "mimeType": "text/plain", "buffer": b"some words\n" * 8} for name in "wxyz"]
+    page.locator("input[type=file]").set_input_files(files)
+    expect(page.get_by_text("Your files have no labels, so each file counts as a class.")).to_be_visible()
+    expect(verdict(page, "b")).to_contain_text("Too little to judge")
+    verdict(page, "a").get_by_role("button", name="Lower the batch size to 8").click()
+    expect(verdict(page, "a")).to_contain_text("Well mixed")
+    expect(verdict(page, "b")).to_contain_text("Poorly mixed")
+
+
+def test_the_file_that_lacks_labels_is_named(visit):
+    page = visit("/shuffle?data=own")
+    labelled = {"name": "data_batch_1.bin", "mimeType": "application/octet-stream", "buffer": bytes(3073 * 3)}
+    bare = {"name": "notes.txt", "mimeType": "text/plain", "buffer": b"some words\n"}
+    page.locator("input[type=file]").set_input_files([labelled, bare])
+    expect(page.get_by_text("notes.txt has none. So each file counts as a class.")).to_be_visible()
+
+
+def test_f_opens_and_closes_full_screen(visit):
+    page = visit("/shuffle?preset=toy")
+    choose(page, "Stream")
+    page.keyboard.press("f")
+    expect(page.locator("[data-testid=stMain]:fullscreen")).to_be_visible()
+    page.keyboard.press("f")
+    expect(page.locator(":fullscreen")).to_have_count(0)
+
+
 def test_too_much_data_is_refused(visit):
     page = visit("/shuffle?records=2000000&epochs=4")
     expect(page.get_by_role("alert")).to_contain_text("limit of 6,000,000")

@@ -93,6 +93,47 @@ def test_the_yardsticks_are_the_ends_of_the_scale():
     assert (perfect.correlation, perfect.grade) == (pytest.approx(0, abs=0.05), "well")
 
 
+@pytest.mark.parametrize("records", [8, 16, 48])
+@pytest.mark.parametrize(
+    "loader", [Torch(), PerfectShuffle(), TfData(buffer_size=48), Queue(capacity=48, min_after_dequeue=1), WebDataset()]
+)
+def test_a_full_shuffle_is_well_mixed_however_unlucky(records, loader):
+    data = Dataset.described(records, 4, 4, "per_file")
+    assert {measure(data, loader.changed(batch_size=4, seed=seed)).grade for seed in range(100)} == {"well"}
+
+
+@pytest.mark.parametrize(
+    "loader",
+    [
+        NoShuffle(),
+        TfData(buffer_size=47),
+        TfData(buffer_size=48, repeat_before_shuffle=True, epochs=2),
+        Queue(shuffle=False),
+        Queue(capacity=48, min_after_dequeue=1, trainer="eager"),
+        WebDataset(initial=4),
+    ],
+)
+def test_a_buffer_that_lets_records_out_early_is_no_full_shuffle(loader):
+    assert not loader.is_full_shuffle(48)
+
+
+def test_only_small_data_is_allowed_some_luck():
+    toy = Dataset.described(48, 4, 4, "per_file")
+    nearly_full = [measure(toy, TfData(buffer_size=47, batch_size=8, seed=seed)) for seed in range(100)]
+    assert sum(measures.mixing < 0.9 for measures in nearly_full) > 5
+    assert sum(measures.grade != "well" for measures in nearly_full) <= 1
+    assert measure(toy, TfData(buffer_size=8, batch_size=8)).grade != "well"
+    assert measure(ONE_CLASS_PER_FILE, TfData(batch_size=50)).well_from == 0.9
+
+
+@pytest.mark.parametrize("batch_size", [1, 4, 9])
+def test_an_unshuffled_order_is_either_poor_or_too_little_to_judge(batch_size):
+    for records in range(1, 40):
+        measures = measure(Dataset.described(records, 1, 1), NoShuffle(batch_size=batch_size))
+        assert measures.too_little == (records < 2 * max(4, batch_size))
+        assert measures.too_little or measures.grade == "poorly"
+
+
 def test_mixed_labels_alone_do_not_count_as_shuffled():
     measures = measure(Dataset.described(5000, 10, 10, "mixed"), NoShuffle(batch_size=50))
     assert measures.class_variety > 0.95

@@ -8,7 +8,9 @@ from pipeline_sim.shuffle.loaders import LOADERS
 
 
 def tables(ran):
-    coloured = [draw(ran, by) for draw in (pictures.stream, pictures.batches) for by in ("class", "file")]
+    coloured = [
+        draw(ran, by) for draw in (pictures.stream, pictures.batches, pictures.variety) for by in ("class", "file")
+    ]
     return [pictures.positions(ran), pictures.distances(ran), pictures.epochs(ran), *coloured]
 
 
@@ -56,6 +58,15 @@ def test_a_short_stream_shows_every_record():
 )
 def test_epochs_share_a_column_only_if_they_overlap(loader, overlap):
     assert pictures.epochs(run(Dataset.described(5003, 5, 10), loader))["x"].duplicated().any() == overlap
+
+
+def test_bars_count_the_classes_that_shared_colours_hide():
+    data = Dataset.described(20_000, 20, 200)
+    poor = run(data, TfData(buffer_size=1, cycle_length=20, batch_size=100))
+    assert poor.measures.grade == "poorly"
+    assert set(pictures.batches(poor, "class").groupby("x").size()) == {pictures.COLOURS}
+    assert set(pictures.variety(poor, "class").groupby("x")["y2"].max()) == {20}
+    assert pictures.variety(run(data, PerfectShuffle(batch_size=100)), "class").groupby("x")["y2"].max().min() > 60
 
 
 def test_many_classes_share_colours_in_named_groups():

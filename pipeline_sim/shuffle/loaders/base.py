@@ -100,6 +100,15 @@ class Loader(ABC):
     def epochs_overlap(self) -> bool:
         return False
 
+    @property
+    def shuffles_files(self) -> bool:
+        return False
+
+    def is_full_shuffle(self, records: int) -> bool:
+        """Say whether every order of this many records is equally likely."""
+        waiting = records * (self.epochs if self.epochs_overlap else 1)
+        return bool(self.buffer_setting) and getattr(self, self.buffer_setting) >= waiting
+
     def changed(self, **settings: Any) -> Self:
         return dataclasses.replace(self, **settings)
 

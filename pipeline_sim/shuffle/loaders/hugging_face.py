@@ -59,6 +59,10 @@ class HuggingFace(Loader):
         merged, turns = in_turns(lengths, np.arange(lanes), lanes, self._chunk)
         return listed.one_by_one()[merged], np.flatnonzero(np.diff(turns[merged], append=-1)) + 1
 
+    @property
+    def shuffles_files(self) -> bool:
+        return True
+
     def memory(self, records: int, record_bytes: int) -> int:
         # Chunks go in whole, so the buffer overshoots: first from empty, and later from half full.
         fullest = max(self.buffer_size + (kept - self.buffer_size) % self._chunk for kept in (0, self.buffer_size // 2))

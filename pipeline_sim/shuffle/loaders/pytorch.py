@@ -32,6 +32,9 @@ class Torch(Loader):
             epochs.append(window_shuffle(count_to(total) + epoch * total, words, total)[:kept])
         return np.concatenate(epochs), min(self.batch_size, total)
 
+    def is_full_shuffle(self, records: int) -> bool:
+        return True
+
     def memory(self, records: int, record_bytes: int) -> int:
         return records * BYTES_PER_INDEX
 

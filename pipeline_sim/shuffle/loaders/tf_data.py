@@ -70,6 +70,10 @@ class TfData(Loader):
     def epochs_overlap(self) -> bool:
         return self.repeat_before_shuffle
 
+    @property
+    def shuffles_files(self) -> bool:
+        return self.shuffle_files
+
     def memory(self, records: int, record_bytes: int) -> int:
         return min(self.buffer_size, records * (self.epochs if self.epochs_overlap else 1)) * record_bytes
 

@@ -139,6 +139,15 @@ class Queue(Loader):
             return Text("an eager trainer races the reader")
         return None
 
+    @property
+    def shuffles_files(self) -> bool:
+        return self.shuffle_files
+
+    def is_full_shuffle(self, records: int) -> bool:
+        return self.shuffle and records * self.epochs <= (
+            self.min_after_dequeue if self.trainer == "eager" else self.capacity
+        )
+
     def memory(self, records: int, record_bytes: int) -> int:
         # Even an eager trainer pauses now and then, and the queue fills.
         return min(self.capacity, records * self.epochs) * record_bytes

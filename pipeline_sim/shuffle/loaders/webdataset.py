@@ -47,6 +47,13 @@ class WebDataset(Loader):
         last_draw = min(self.batch_size, len(sizes)) - 1
         return np.concatenate(epochs), int(sizes[last_draw]) + last_draw
 
+    @property
+    def shuffles_files(self) -> bool:
+        return self.shardshuffle > 1
+
+    def is_full_shuffle(self, records: int) -> bool:
+        return min(self.bufsize, self.initial) >= records
+
     def memory(self, records: int, record_bytes: int) -> int:
         return int(_buffer_sizes(records, self.bufsize, self.initial).max()) * record_bytes
 

@@ -36,5 +36,8 @@ class PerfectShuffle(Loader):
             generator.shuffle(epoch)
         return tickets, total
 
+    def is_full_shuffle(self, records: int) -> bool:
+        return True
+
     def memory(self, records: int, record_bytes: int) -> int:
         return records * record_bytes

@@ -9,12 +9,11 @@ import pandas as pd
 import streamlit as st
 
 from pipeline_sim.shuffle import Dataset, Loader, Measures, run
-from pipeline_sim.shuffle.measures import WELL_MIXED
 from pipeline_sim.spreadsheet import to_csv
 from pipeline_sim.ui import downloads
 from pipeline_sim.ui.shuffle import work
 from pipeline_sim.ui.shuffle.lab import Lab
-from pipeline_sim.ui.shuffle.verdicts import share
+from pipeline_sim.ui.shuffle.verdicts import allowance, share
 from pipeline_sim.ui.units import memory
 from pipeline_sim.words import Text, t
 
@@ -67,9 +66,9 @@ def show(lab: Lab) -> None:
         cells = "".join(f"<td>{figure(entry.summary.measures)}</td>" for entry in lab.entries.values())
         rows.append(f'<tr><th scope="row">{escape(str(name))}<small>{escape(str(meaning))}</small></th>{cells}</tr>')
     st.html(f'<table class="shuffle-measures">{"".join(rows)}</table>')
-    st.markdown(
-        t("“Well mixed” means that class variety and neighbours parted both reach {share}.", share=share(WELL_MIXED))
-    )
+    mark = share(lab.yardstick.well_from)
+    rule = t("“Well mixed” means that class variety and neighbours parted both reach {share}.", share=mark)
+    st.markdown(" ".join([rule, *allowance(lab.yardstick)]))
     with st.container(horizontal=True):
         downloads.offer(t("Measures (CSV)"), "measures.csv", partial(measures_csv, lab))
         for entry in lab.setups:

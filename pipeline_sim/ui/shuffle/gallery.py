@@ -25,6 +25,14 @@ _WORDS = {
         Text("Share of the batch"),
         Text("Each bar is one batch of the first epoch. In a well-mixed order, every bar holds every colour."),
     ),
+    "variety": (
+        Text("Batch"),
+        Text("Different classes"),
+        Text(
+            "Each bar is one batch. Colours are shared here, so go by height: "
+            "well-mixed bars are as tall as a perfect shuffle's."
+        ),
+    ),
     "stream": (
         _OUTPUT,
         Text("Records in a row"),
@@ -57,13 +65,20 @@ def show(form: Form, lab: Lab) -> None:
         form.buttons("picture", small=True)
         if coloured:
             form.buttons("colour", small=True)
-    st.markdown(str(_WORDS[picture][2]))
+    grouped = coloured and (lab.data.classes if form["colour"] == "class" else len(lab.data.files)) > COLOURS
+    if grouped and picture == "batches":
+        picture = "variety"  # a few classes out of a thousand are enough to fill a bar with every colour
+    explanation = str(_WORDS[picture][2])
+    if grouped and picture == "stream":
+        explanation += " " + t("Colours are shared here, which can hide poor mixing.")
+    st.markdown(explanation)
     table = f"{picture} {form['colour']}" if coloured else picture
+    top = max(float(entry.summary.tables[table]["y2"].max()) for entry in lab.entries.values())
     with st.container(key="panels"):
         for entry, column in zip(lab.entries.values(), st.columns(len(lab.entries)), strict=True):
             with column:
                 st.markdown(f"**{entry.title}**")
-                charts.show(panel(entry, picture, table, lab.data.records))
+                charts.show(panel(entry, picture, table, lab.data.records, top))
     if picture == "epochs":
         legend(t("Epoch"), group_names(form["epochs"], first=1))
     elif coloured and form["colour"] == "file":
@@ -72,7 +87,8 @@ def show(form: Form, lab: Lab) -> None:
         legend(t("Class"), group_names(lab.data.classes))
 
 
-def panel(entry: Entry, picture: str, table: str, records: int) -> Any:
+def panel(entry: Entry, picture: str, table: str, records: int, top: float = 0) -> Any:
+    """Draw one order. `top` is the tallest bar among the panels, for counts that need one scale."""
     x_title, y_title, explanation = map(str, _WORDS[picture])
     cells = entry.summary.tables[table]
     x_domain, y_domain = [0, int(cells["x2"].max())], [0, float(cells["y2"].max())]
@@ -84,6 +100,10 @@ def panel(entry: Entry, picture: str, table: str, records: int) -> Any:
     more: dict[str, Any] = {}
     if picture == "stream":
         y_domain, y_axis = y_domain[::-1], {"labels": False, "ticks": False}
+    elif picture == "variety":
+        y_domain, y_axis = [0, max(top, y_domain[1])], _SHORT_NUMBERS
+        if table == "variety file":
+            y_title = t("Different files")
     elif picture == "positions":
         y_domain, y_axis = [0, records], _SHORT_NUMBERS
         # One colour at varying strength reads the same on a light page and on a dark one.

@@ -46,6 +46,11 @@ class Lab:
     def setups(self) -> list[Entry]:
         return [self.entries[side] for side in SIDES if side in self.entries]
 
+    @property
+    def yardstick(self) -> Measures:
+        """The perfect shuffle's measures. Their pass mark, and whether there is enough to judge, hold for all."""
+        return self.entries["perfect"].summary.measures
+
 
 def compare(form: Form, data: Dataset) -> Lab:
     limits.check_size(data.records, form["epochs"])
@@ -75,5 +80,6 @@ def summarise(data: Dataset, loader: Loader, progress: Progress) -> Summary:
     for colour in "class", "file":
         tables[f"stream {colour}"] = pictures.stream(ran, colour)
         tables[f"batches {colour}"] = pictures.batches(ran, colour)
+        tables[f"variety {colour}"] = pictures.variety(ran, colour)
     first = ran.first_epoch
     return Summary(ran.measures, tables, np.array_equal(first, ran.order[len(first) : 2 * len(first)]))

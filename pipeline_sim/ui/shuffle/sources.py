@@ -31,6 +31,20 @@ def dataset(form: Form) -> Dataset | None:
     return data.sorted_by_class() if form["sort_own"] else data
 
 
+def why_files_are_classes(form: Form) -> str:
+    """Say why each of the viewer's files counts as a class, or nothing if it doesn't."""
+    files = [file for file in own_data.loaded() if len(file.examples)] if form["data"] == "own" else []
+    bare = [file for file in files if file.labels is None]
+    if not bare:
+        return ""
+    if len(bare) == len(files):
+        return t("Your files have no labels, so each file counts as a class.")
+    return t(
+        "Labels are used only if every file has them, and {name} has none. So each file counts as a class.",
+        name=bare[0].name,
+    )
+
+
 def photos(data: Dataset) -> Photos | None:
     """Return loaded pictures that can stand for this data's classes, if there are any."""
     with st.spinner(t("Reading the pictures…")):

@@ -8,14 +8,14 @@ import pandas as pd
 import streamlit as st
 
 from pipeline_sim.shuffle import Loader, Queue, sweep
-from pipeline_sim.shuffle.measures import WELL_MIXED
+from pipeline_sim.shuffle.loaders.tf_queue import SPARE_BATCHES
 from pipeline_sim.shuffle.sweeps import VARY, Point, setting_name
 from pipeline_sim.ui import charts
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.shuffle import lines, work
 from pipeline_sim.ui.shuffle.lab import Lab
-from pipeline_sim.ui.shuffle.verdicts import share
+from pipeline_sim.ui.shuffle.verdicts import allowance, share
 from pipeline_sim.ui.units import memory
 from pipeline_sim.words import t
 
@@ -35,17 +35,28 @@ def show(form: Form, lab: Lab) -> None:
         for (title, loader), progress in zip(swept.values(), parts, strict=True):
             points = work.shared(sweep, lab.data, loader, vary, seeds, progress=progress)
             name = setting_name(loader, vary)
-            rows += [_row(title, name, point) for point in points]
-            sentences.append(f"**{title}** — {plain(_finding(name, points))}")
-    st.markdown("  \n".join(sentences))
-    charts.show(_chart(pd.DataFrame(rows), {key: title for key, (title, _) in swept.items()}, vary))
-    st.markdown(
-        t(
-            "Mixing is the lower of class variety and neighbours parted. The band is its range over {seeds} seeds, "
-            "and the level line marks “well mixed”.",
-            seeds=seeds,
+            rows += [_row(title, _tried(loader, name, point), point) for point in points]
+            sentences.append(f"**{title}** — {plain(_finding(loader, name, points))}")
+    if vary == "buffer" and any(isinstance(loader, Queue) for _, loader in swept.values()):
+        sentences.append(
+            plain(
+                t(
+                    "Here capacity moves too, staying {count} batches above min_after_dequeue. "
+                    "With a slow trainer, that room also mixes.",
+                    count=SPARE_BATCHES,
+                )
+            )
         )
+    st.markdown("  \n".join(sentences))
+    charts.show(
+        _chart(pd.DataFrame(rows), {key: title for key, (title, _) in swept.items()}, vary, lab.yardstick.well_from)
     )
+    key = t(
+        "Mixing is the lower of class variety and neighbours parted. Each line is its mean over {seeds} seeds and the "
+        "band its range. The level line marks “well mixed”.",
+        seeds=seeds,
+    )
+    st.markdown(" ".join([key, *allowance(lab.yardstick)]))
 
 
 def _swept(lab: Lab, vary: str) -> dict[str, tuple[str, Loader]]:
@@ -61,19 +72,32 @@ def _swept(lab: Lab, vary: str) -> dict[str, tuple[str, Loader]]:
     return {entry.key: (entry.title, entry.loader) for entry in able}
 
 
-def _finding(name: str, points: list[Point]) -> str:
+def _tried(loader: Loader, name: str, point: Point) -> str:
+    """Name the value, and every other setting that moved with it."""
+    moved = [other for other in loader.fields() if getattr(point.loader, other) != getattr(loader, other)]
+    values = {each: getattr(point.loader, each) for each in (name, *moved)}
+    return ", ".join(
+        f"{each} = {value if isinstance(value, bool) else format(value, ',')}" for each, value in values.items()
+    )
+
+
+def _finding(loader: Loader, name: str, points: list[Point]) -> str:
     for point in points:
         if all(measures.grade == "well" for measures in point.by_seed):
-            words = {"name": name, "value": point.value, "memory": memory(point.by_seed[0].memory)}
-            return t("The first value tried that mixes well is {name} = {value:,}, in {memory}.", **words)
+            words = {"settings": _tried(loader, name, point), "memory": memory(point.by_seed[0].memory)}
+            return t("The first settings tried that mix well with every seed are {settings}, in {memory}.", **words)
     best = max(min(measures.mixing for measures in point.by_seed) for point in points)
-    return t("No value of {name} that was tried mixes well. The best reaches {share}.", name=name, share=share(best))
+    return t(
+        "No value of {name} that was tried mixes well with every seed. The best reaches {share} with its worst seed.",
+        name=name,
+        share=share(best),
+    )
 
 
-def _row(title: str, name: str, point: Point) -> dict[str, Any]:
+def _row(title: str, tried: str, point: Point) -> dict[str, Any]:
     mixing = [measures.mixing for measures in point.by_seed]
     size = point.by_seed[0].memory
-    words = {"line": title, "setting": f"{name} = {point.value:,}", "size": memory(size)}
+    words = {"line": title, "setting": tried, "size": memory(size)}
     return words | {
         "value": point.value,
         "bytes": size,
@@ -83,7 +107,7 @@ def _row(title: str, name: str, point: Point) -> dict[str, Any]:
     }
 
 
-def _chart(table: pd.DataFrame, titles: dict[str, str], vary: str) -> Any:
+def _chart(table: pd.DataFrame, titles: dict[str, str], vary: str, well_from: float) -> Any:
     if vary == "readers":  # they cost next to no memory
         x = alt.X("value:Q", title=t("Files read side by side"), axis=alt.Axis(format="d", tickMinStep=1, grid=False))
         x = x.scale(type="log", base=2, nice=False, padding=12)
@@ -103,7 +127,7 @@ def _chart(table: pd.DataFrame, titles: dict[str, str], vary: str) -> Any:
     ]
     return (
         alt.layer(
-            alt.Chart(pd.DataFrame({"mixing": [WELL_MIXED]})).mark_rule(color="gray", aria=False).encode(y=y),
+            alt.Chart(pd.DataFrame({"mixing": [well_from]})).mark_rule(color="gray", aria=False).encode(y=y),
             base.mark_area(opacity=0.25, aria=False).encode(
                 y=alt.Y("low:Q", title=t("Mixing")), y2="high:Q", fill=fill
             ),

@@ -7,7 +7,7 @@ import streamlit as st
 
 from pipeline_sim.errors import InputError
 from pipeline_sim.shuffle import Dataset, Loader, Measures, Queue
-from pipeline_sim.shuffle.measures import WELL_MIXED
+from pipeline_sim.shuffle.measures import FEWEST_BATCHES, SMALLEST_JUDGED, WELL_MIXED
 from pipeline_sim.story import presets, stage
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain
@@ -23,6 +23,7 @@ _GRADES = {
     "poorly": (Text("Poorly mixed"), ":material/warning:"),
 }
 _IN_ORDER = Text("Not shuffled"), ":material/sort:"
+_TOO_LITTLE = Text("Too little to judge"), ":material/help:"
 _ON_DISK = {
     "mixed": Text("already mixed"),
     "sorted": Text("sorted by class"),
@@ -31,8 +32,10 @@ _ON_DISK = {
 }
 
 
-def describe(form: Form, data: Dataset) -> None:
+def describe(form: Form, data: Dataset, why_files_are_classes: str) -> None:
     arrangement = form["arrangement"] if form["data"] == "described" else "sorted" if form["sort_own"] else "own"
+    if why_files_are_classes:
+        arrangement = "per_file"
     st.markdown(
         t(
             "Records: **{records:,}** · Files: **{files:,}** · Classes: **{classes:,}**, **{on_disk}** · "
@@ -44,6 +47,8 @@ def describe(form: Form, data: Dataset) -> None:
             batch_size=form["batch_size"],
         )
     )
+    if why_files_are_classes:
+        st.markdown(plain(why_files_are_classes))
 
 
 def cards(form: Form, lab: Lab) -> None:
@@ -53,27 +58,68 @@ def cards(form: Form, lab: Lab) -> None:
                 _card(lab.data, lab.entries[side])
                 _link_home(lab.data, lab.entries[side].loader)
             else:
-                _refusal(form, side, lab.refusals[side])
+                _refusal(form, lab.data, side, lab.refusals[side])
 
 
 def _card(data: Dataset, entry: Entry) -> None:
     measures = entry.summary.measures
     loader = entry.loader
-    grade, icon = _IN_ORDER if isinstance(loader, Queue) and not loader.shuffle else _GRADES[measures.grade]
+    grade, icon = _TOO_LITTLE if measures.too_little else _GRADES[measures.grade]
+    if isinstance(loader, Queue) and not loader.shuffle:
+        grade, icon = _IN_ORDER
     st.subheader(f"{icon} " + t("{title}: {grade}", title=entry.title, grade=grade), anchor=False)
-    sentences = [_reason(measures), t("It needs {memory} of memory.", memory=memory(measures.memory))]
-    if loader.readers_setting and (readers := min(getattr(loader, loader.readers_setting), len(data.files))) > 1:
-        sentences.append(t("It reads {count:,} files side by side.", count=readers))
+    sentences = [
+        _reason(measures),
+    ]
     if entry.summary.same_every_epoch:
         sentences.append(t("Every epoch has the same order."))
-    st.markdown(plain(" ".join(sentences)))
+    st.markdown(f"{_set_up(data, loader, measures)}  \n{plain(' '.join(sentences))}")
     st.caption(plain(" ".join([*_pool(data, loader), str(loader.fidelity)])))
 
 
+def _set_up(data: Dataset, loader: Loader, measures: Measures) -> str:
+    """Give the settings that decide the grade, in the same words for all, so that the library isn't blamed."""
+    size = memory(measures.memory)
+    if not loader.buffer_setting:
+        return t("No buffer: it shuffles all the record numbers, in **{memory}**", memory=size)
+    room = loader.capacity if isinstance(loader, Queue) else getattr(loader, loader.buffer_setting)
+    return t(
+        "Buffer: **{records:,}** records, **{memory}** · Readers: **{readers:,}** · Files **{order}**",
+        records=min(room, measures.memory // data.record_bytes),  # the data may not fill it
+        memory=size,
+        readers=min(getattr(loader, loader.readers_setting), len(data.files)) if loader.readers_setting else 1,
+        order=t("shuffled") if loader.shuffles_files else t("not shuffled"),
+    )
+
+
+def too_little() -> str:
+    return t(
+        "Judging an order takes at least {batches} batches of {size} or more records. "
+        "Add records, or lower the batch size.",
+        batches=FEWEST_BATCHES,
+        size=SMALLEST_JUDGED,
+    )
+
+
+def allowance(measures: Measures) -> list[str]:
+    """Say why the pass mark is lower than usual, if it is."""
+    if measures.well_from == WELL_MIXED:
+        return []
+    words = {"mark": share(measures.well_from), "usual": share(WELL_MIXED)}
+    return [t("On so little data even a perfect shuffle varies by luck, so the mark is {mark}, not {usual}.", **words)]
+
+
 def _reason(measures: Measures) -> str:
+    if measures.too_little:
+        return too_little()
+    if measures.grade == "well" and measures.mixing < WELL_MIXED:
+        return t(
+            "It scores {share}, but on so little data a perfect shuffle can score that by luck.",
+            share=share(measures.mixing),
+        )
     if measures.grade == "well":
         return t("Batches are about as varied as after a perfect shuffle.")
-    if measures.class_variety < WELL_MIXED:
+    if measures.class_variety < measures.well_from:
         return t("A batch has {share} of a perfect shuffle's variety of classes.", share=share(measures.class_variety))
     return t("The classes are mixed, but records that are neighbours on disk keep landing in the same batch.")
 
@@ -84,7 +130,7 @@ def _pool(data: Dataset, loader: Loader) -> list[str]:
         return []
     if not loader.shuffle:
         return [t("This queue is first in, first out, which is right for evaluation.")]
-    if data.records * loader.epochs <= (loader.min_after_dequeue if loader.trainer == "eager" else loader.capacity):
+    if loader.is_full_shuffle(data.records):
         return [t("All the data is in the queue before any leaves, so a larger queue changes nothing.")]
     if loader.trainer == "eager":
         return [t("The eager trainer keeps the queue low, so min_after_dequeue sets the mixing.")]
@@ -103,7 +149,7 @@ def _link_home(data: Dataset, loader: Loader) -> None:
         link_to("pipeline", t("Watch it record by record"), presets.SETTINGS.write(asdict(scenario)))
 
 
-def _refusal(form: Form, side: str, error: Exception) -> None:
+def _refusal(form: Form, data: Dataset, side: str, error: Exception) -> None:
     st.subheader(":material/error: " + t("Set-up {letter} can't run", letter=side.upper()), anchor=False)
     st.markdown(plain(error))
     level = form[f"{side}.min_after_dequeue"]
@@ -112,6 +158,10 @@ def _refusal(form: Form, side: str, error: Exception) -> None:
         changes = {f"{side}.capacity": roomy.capacity}
         label = t("Raise capacity to {capacity:,}", capacity=roomy.capacity)
         st.button(label, key=f"raise-{side}", on_click=form.change, args=(changes,))
+    elif form["batch_size"] > data.records:
+        size = max(min(SMALLEST_JUDGED, data.records), data.records // 4)  # several batches, if the data has them
+        label = t("Lower the batch size to {size:,}, for A and B", size=size)
+        st.button(label, key=f"lower-{side}", on_click=form.change, args=({"batch_size": size},))
 
 
 def share(value: float) -> str:

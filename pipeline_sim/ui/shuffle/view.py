@@ -25,7 +25,7 @@ def draw(page: Page) -> None:
         st.warning(t("This run is on your own files, and files are never part of a link. Add them in the sidebar."))
         return
     with st.container(gap=None):
-        verdicts.describe(form, data)
+        verdicts.describe(form, data, sources.why_files_are_classes(form))
         lab = compare(form, data)
     verdicts.cards(form, lab)
     form.buttons("view")
@@ -35,6 +35,8 @@ def draw(page: Page) -> None:
                 gallery.show(form, lab)
             case "measures":
                 figures.show(lab)
+            case "sweep" | "advice" if lab.yardstick.too_little:
+                st.markdown(verdicts.too_little())
             case "sweep":
                 sweeping.show(form, lab)
             case "advice":

@@ -1,4 +1,5 @@
 import { h, icon } from "../common/dom.js";
+import { onKeys } from "../common/keys.js";
 import { savePicture } from "../common/snapshot.js";
 import { t } from "../common/words.js";
 import { levelChart } from "./level.js";
@@ -51,13 +52,25 @@ export function mount({ job, note, ways, moments, reportsPicks }, host) {
     const closeUp = way.closeUps[momentNow()];
     answer.classList.toggle("starved", !way.healthy);
     answer.replaceChildren(h("strong", {}, way.headline), " ", h("span", {}, way.verdict));
-    list.radios[wayNow()].checked = true;
+    list.radios.forEach((radio, index) => {
+      radio.checked = index === wayNow();
+      radio.defaultChecked = radio.checked; // a saved picture is drawn from markup, which holds only the attribute
+    });
     momentButtons.forEach((button, index) => {
       button.ariaPressed = String(index === momentNow());
     });
     title.replaceChildren(way.name);
     charts.replaceChildren(timeline(closeUp, way.level.floor !== null), levelChart(way.level, closeUp));
   }
+
+  function saveWithoutTools() {
+    // The markup is copied at once, so the page is never painted like this.
+    picture.classList.add("saving");
+    savePicture(root, picture, "feeding.png");
+    picture.classList.remove("saving");
+  }
+
+  const toggleFullScreen = () => (document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen?.());
 
   const answer = h("p", { class: "narration answer", "aria-live": "polite" });
   const list = wayList(ways, job, (way) => pick(way, momentNow()));
@@ -66,16 +79,23 @@ export function mount({ job, note, ways, moments, reportsPicks }, host) {
   const momentButtons = moments.map((name, moment) =>
     h("button", { class: "button", onclick: () => pick(wayNow(), moment) }, name),
   );
-  const save = tool("camera", t("Save picture"), () => savePicture(root, picture, "feeding.png"));
-  const present = tool("expand", t("Full screen"), () =>
-    document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen(),
-  );
+  const save = tool("camera", t("Save picture"), saveWithoutTools);
+  const present = tool("expand", t("Full screen"), toggleFullScreen);
+  present.title += " (F)";
   present.hidden = !document.fullscreenEnabled;
   const choices = h("div", { class: "moments", role: "group", "aria-label": t("Moment to look at") }, ...momentButtons);
   const detail = h("div", { class: "detail" }, h("div", { class: "bar" }, title, choices, save, present), charts);
   const picture = h("div", { class: "feeding" }, answer, list.element, detail, h("p", { class: "note" }, note));
   root.append(picture);
   draw();
+
+  onKeys({ f: (event) => event.repeat || toggleFullScreen() }, signal);
+  // onKeys leaves letters to a focused input, and picking a way focuses its radio button.
+  list.element.addEventListener("keydown", (event) => {
+    if (event.key.toLowerCase() !== "f" || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
+    event.preventDefault();
+    toggleFullScreen();
+  });
 
   // A clicker goes through the ways. Outside full screen its keys are needed to scroll the page.
   /** @param {KeyboardEvent} event */

@@ -1,4 +1,5 @@
 import { h, icon } from "../common/dom.js";
+import { onKeys } from "../common/keys.js";
 import { t } from "../common/words.js";
 
 // The least room, in pixels, that the verdicts and a row of charts need. The page is enlarged until they fill the screen.
@@ -15,10 +16,14 @@ export function mount(_data, { root, signal, send }) {
   if (!(page instanceof HTMLElement) || !document.fullscreenEnabled) return;
   const label = t("Full screen");
   const present = () => {
+    if (document.fullscreenElement) return document.exitFullscreen();
     page.style.setProperty("--paper", getComputedStyle(root).backgroundColor);
-    page.requestFullscreen();
+    return page.requestFullscreen();
   };
-  root.append(h("button", { class: "button", "aria-label": label, title: label, onclick: present }, icon("expand")));
+  onKeys({ f: (event) => event.repeat || present() }, signal);
+  root.append(
+    h("button", { class: "button", "aria-label": label, title: `${label} (F)`, onclick: present }, icon("expand")),
+  );
 
   const enlarge = () =>
     page.style.setProperty("--enlarged", String(Math.max(1, Math.min(innerWidth / WIDTH, innerHeight / HEIGHT))));
