@@ -87,7 +87,9 @@ def settle(page: Page) -> None:
     page.evaluate("window.idleSince = undefined")
     page.wait_for_function(
         """() => {
-          const busy = document.querySelector('[data-test-script-state]').dataset.testScriptState !== 'notRunning'
+          const views = [...document.querySelectorAll('[data-testid=stBidiComponentIsolated]')];
+          const busy = views.some((view) => !view.shadowRoot?.querySelector('.view'))
+            || document.querySelector('[data-test-script-state]').dataset.testScriptState !== 'notRunning'
             || document.querySelector('[data-testid=stSkeleton]');
           window.idleSince = busy ? undefined : (window.idleSince ?? performance.now());
           return performance.now() - window.idleSince > 400;

@@ -1,6 +1,7 @@
-const TYPING = "input:not([type=range], [type=checkbox]), textarea, select, [contenteditable], [role=dialog]";
+const TYPING =
+  "input:not([type=range], [type=checkbox], [type=radio]), textarea, select, [contenteditable], [role=dialog]";
 const USES_ARROWS = "input, [role=slider], [role=tab], [role=radio], [role=listbox], [role=menu], [role=grid], pre";
-const USES_SPACE = "button, summary, input[type=checkbox], [role=button]";
+const USES_SPACE = "button, summary, [type=checkbox], [type=radio], [role=button]";
 
 /**
  * Act on keys pressed anywhere on the page, unless the focused control has its own use for them.

@@ -90,12 +90,6 @@ export function mount({ job, note, ways, moments, reportsPicks }, host) {
   draw();
 
   onKeys({ f: (event) => event.repeat || toggleFullScreen() }, signal);
-  // onKeys leaves letters to a focused input, and picking a way focuses its radio button.
-  list.element.addEventListener("keydown", (event) => {
-    if (event.key.toLowerCase() !== "f" || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-    event.preventDefault();
-    toggleFullScreen();
-  });
 
   // A clicker goes through the ways. Outside full screen its keys are needed to scroll the page.
   /** @param {KeyboardEvent} event */
