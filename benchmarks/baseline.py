@@ -10,7 +10,7 @@ from pathlib import Path
 
 from playwright.sync_api import Browser, Locator, Page
 
-from scripts.browsing import STREAMLIT, serving, settle
+from scripts.browsing import ROOT, STREAMLIT, serving, settle
 
 BARE_ALTAIR = """
 import altair as alt, pandas as pd, streamlit as st
@@ -34,11 +34,15 @@ _TIME_A_CLICK = """async ([button, watched, chart]) => {
 
 
 @contextmanager
-def bare_page(browser: Browser) -> Iterator[Page]:
+def bare_page(browser: Browser, tuned: bool = False) -> Iterator[Page]:
+    """Serve it with Streamlit's default settings or, if `tuned`, with this app's."""
     with tempfile.TemporaryDirectory() as folder:
         script = Path(folder, "bare.py")
         script.write_text(BARE_ALTAIR)
-        with serving((*STREAMLIT, str(script))) as server, browser.new_page() as page:
+        with (
+            serving((*STREAMLIT, str(script)), folder=ROOT if tuned else Path(folder)) as server,
+            browser.new_page() as page,
+        ):
             page.goto(server.url)
             settle(page)
             yield page

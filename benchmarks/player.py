@@ -4,10 +4,11 @@ The player beside a plain stepper that reruns on the server for each press, in t
 """
 
 import statistics
+from functools import partial
 
 from playwright.sync_api import Page
 
-from benchmarks.baseline import bare_page, time_a_click, time_the_baseline
+from benchmarks.baseline import bare_page, report, time_a_click, time_the_baseline
 from scripts.browsing import chromium, serving, settle
 
 PRESSES = 40
@@ -39,20 +40,18 @@ def frame_rate(page: Page) -> float:
     return 1000 / statistics.mean(map(float, page.evaluate(_FRAME_GAPS, 5)))
 
 
-def stepping(page: Page, bare: Page, url: str) -> None:
+def stepping(page: Page, bare: Page, tuned: Page, url: str) -> None:
     sent: list[object] = []
     page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
     page.goto(url)
     settle(page)
     page.on("request", lambda request: sent.append(request) if request.url.startswith("http") else None)
     sent.clear()
-    ours, theirs = [], []
-    for _ in range(PRESSES):
-        theirs.append(time_the_baseline(bare))
-        ours.append(time_a_click(page.get_by_role("button", name="Step forward"), page.locator(".position")))
-    player, rerun = statistics.median(ours), statistics.median(theirs)
-    print(f"A step paints in {player:.1f} ms, a rerun in {rerun:.0f} ms: {rerun / player:.1f} times sooner (target 10)")
-    print(f"Messages to the server in {PRESSES} steps: {len(sent)} (target 0)")
+    step = partial(time_a_click, page.get_by_role("button", name="Step forward"), page.locator(".position"))
+    timers = {"the player": step, "a rerun": partial(time_the_baseline, bare)}
+    timers["a rerun with this app's server settings"] = partial(time_the_baseline, tuned)
+    report("From a press to its painted step (target: a rerun takes 10 times as long)", timers, PRESSES)
+    print(f"Messages to the server while stepping: {len(sent)} (target 0)")
 
 
 def playback(page: Page, url: str) -> float:
@@ -78,15 +77,17 @@ def seeking(page: Page, url: str, frame: float) -> None:
     # Far jumps both ways, and single steps back from the end, which replay the most.
     steps = [7919 * count % last for count in range(1, 100)] + list(range(last, last - 20, -1))
     times = scrub.evaluate(_SEEK, steps)
-    median, worst = statistics.median(times), max(times)
-    print(f"A seek among {last:,} steps: {median:.1f} ms, at worst {worst:.1f} ms, {worst / frame:.2f} of a frame")
+    median, high, worst = statistics.median(times), statistics.quantiles(times, n=20)[-1], max(times)
+    print(f"A seek among {last:,} steps, in ms and in frames (target: under 1)")
+    for name, time in ("median", median), ("95th percentile", high), ("worst", worst):
+        print(f"  {name:16}{time:6.1f}{time / frame:6.2f}")
 
 
 def main() -> None:
     with serving() as app, chromium() as browser:
         page = browser.new_page(viewport={"width": 1366, "height": 768})
-        with bare_page(browser) as bare:
-            stepping(page, bare, app.url)
+        with bare_page(browser) as bare, bare_page(browser, tuned=True) as tuned:
+            stepping(page, bare, tuned, app.url)
         seeking(page, app.url, playback(page, app.url))
 
 
