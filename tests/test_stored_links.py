@@ -8,7 +8,6 @@ import sys
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
-from streamlit.testing.v1 import AppTest
 
 from pipeline_sim import feeding, shuffle
 from pipeline_sim.engine import simulate
@@ -20,7 +19,8 @@ from pipeline_sim.ui.layout import settings as layout_settings
 from pipeline_sim.ui.lessons.place import locate
 from pipeline_sim.ui.shuffle import settings as shuffle_settings
 from pipeline_sim.ui.shuffle import sources
-from tests.support import ROOT, only_like, recorded
+from tests.pages import open_page
+from tests.support import only_like, recorded
 
 
 def parts(link):
@@ -64,11 +64,7 @@ def opened(link):
 def test_a_stored_link_opens_the_same_run(case):
     assert only_like(opened(case["link"]), case) == case
     page, query = parts(case["link"])
-    app = AppTest.from_file(ROOT / "pages" / f"{page}.py", default_timeout=60)
-    app.session_state["navigated"] = True
-    app.query_params.update(query)
-    app.run()
-    assert (list(app.exception), [error.value for error in app.error]) == ([], [])
+    assert [error.value for error in open_page(page, **query).error] == []
 
 
 def test_every_preset_has_a_stored_link():

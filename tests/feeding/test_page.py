@@ -1,30 +1,18 @@
 import json
+from functools import partial
 
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
-from streamlit.testing.v1 import AppTest
 
 from pipeline_sim.feeding import Bottleneck, Setup, Way, compare
 from pipeline_sim.feeding.setup import FIELDS
 from pipeline_sim.ui import units
 from pipeline_sim.ui.feeding.drawing import comparison_data
 from pipeline_sim.ui.feeding.settings import PRESETS, SETTINGS, setup_of
-from tests.support import ROOT
+from tests.pages import open_page, views
 
-
-def opened(**query):
-    app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=60).switch_page("pages/feeding.py")
-    app.query_params.update(query)
-    app.run()
-    assert not app.exception
-    return app
-
-
-def views(app):
-    """Return the data of each view but Share."""
-    parcels = [json.loads(component.proto.json) for component in app.get("bidi_component")]
-    return [parcel["data"] for parcel in parcels if parcel["data"]["id"] != "share"]
+opened = partial(open_page, "feeding")
 
 
 def results(preset, **changes):

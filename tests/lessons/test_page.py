@@ -1,27 +1,14 @@
 """What the server sends for each link."""
 
-import json
+from functools import partial
 
 import pytest
-from streamlit.testing.v1 import AppTest
 
 from pipeline_sim.lessons.course import FOLDER_VARIABLE
 from tests.lessons.examples import COURSE, EXAMPLE, words
-from tests.support import ROOT
+from tests.pages import open_page, views
 
-
-def opened(**query):
-    app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=60).switch_page("pages/lessons.py")
-    app.query_params.update(query)
-    app.run()
-    assert not app.exception
-    return app
-
-
-def views(app):
-    """Return the data of each view but Share."""
-    parcels = [json.loads(component.proto.json) for component in app.get("bidi_component")]
-    return [parcel["data"] for parcel in parcels if parcel["data"]["id"] != "share"]
+opened = partial(open_page, "lessons")
 
 
 def errors(app):

@@ -1,0 +1,21 @@
+"""Running a page without a browser."""
+
+import json
+
+from streamlit.testing.v1 import AppTest
+
+from tests.support import ROOT
+
+
+def open_page(name, /, **query):
+    app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=60).switch_page(f"pages/{name}.py")
+    app.query_params.update(query)
+    app.run()
+    assert not app.exception
+    return app
+
+
+def views(app):
+    """Return the data of each view but Share."""
+    parcels = [json.loads(component.proto.json) for component in app.get("bidi_component")]
+    return [parcel["data"] for parcel in parcels if parcel["data"]["id"] != "share"]
