@@ -25,7 +25,8 @@ def message(failure: failures.Failure, scenario: Scenario, dataset: Dataset) -> 
 
 
 def _first_local_variable(scenario: Scenario) -> str:
-    if scenario.empty_file_list:
+    # With a pattern, epochs and a shuffle, the two variables race, and the counter nearly always fails first.
+    if scenario.empty_file_list and not (scenario.num_epochs and scenario.shuffle):
         return "matching_filenames"
     scope = "input_producer/input_producer" if scenario.producer == "slice_input_producer" else "input_producer"
     return f"{scope}/limit_epochs/epochs"

@@ -130,6 +130,9 @@ def _session(scenario: Scenario, dataset: Dataset, settles: bool) -> Iterator[Pa
     yield "loop", f"        for step in {steps}:"
     for name, code in _training_step(scenario, dataset, settles):
         yield name, textwrap.indent(code, " " * 12)
+    if settles and scenario.max_batches and (None in scenario.files or scenario.damaged_record is not None):
+        # A thread may meet the fault after the last batch. Without this wait it would race the program's end.
+        yield "", "        settle(sess)"
     yield "except", "    except tf.errors.OutOfRangeError as error:"
     yield "", '        said = re.search(".* is closed .*", error.message)\n        print("OutOfRangeError:", said[0])'
     if coordinated:

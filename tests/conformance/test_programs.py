@@ -90,10 +90,14 @@ def check(forker, scenario, folder, files=()):
 
     assert printed == [([*map(key, b.records)], [*map(label, b.labels_from)]) for b in trace.batches]
     assert ("OutOfRangeError" in out) == (trace.end == "OutOfRangeError")
+    said = re.sub(r"Queue '_\d+_", "Queue '_1_", out + err)
+    if scenario.num_epochs and scenario.shuffle:
+        # Where both are uninitialized, TensorFlow names this one in about 1 run of 100.
+        said = said.replace("value matching_filenames", "value input_producer/limit_epochs/epochs")
     for line in console(trace, dataset):
         kind, message = line.split(": ", 1)
-        assert kind in out + err
-        assert message in re.sub(r"Queue '_\d+_", "Queue '_1_", out + err)
+        assert kind in said
+        assert message in said
 
 
 @pytest.mark.parametrize("name", SETTINGS.presets)
@@ -117,6 +121,19 @@ def test_no_initializer_in_memory(forker, tmp_path, producer):
     check(
         forker, Scenario(producer=producer, num_epochs=1, producer_seed=1, local_variables_initializer=False), tmp_path
     )
+
+
+@pytest.mark.parametrize(("num_epochs", "shuffle"), [(None, True), (1, False), (1, True)])
+def test_no_initializer_and_a_pattern(forker, tmp_path, num_epochs, shuffle):
+    mistakes = {"empty_file_list": True, "local_variables_initializer": False}
+    check(forker, Scenario(num_epochs=num_epochs, shuffle=shuffle, producer_seed=1, **mistakes), tmp_path)
+
+
+def test_a_fault_met_after_the_last_batch(forker, tmp_path):
+    queue = {"batching": "batch", "batch_size": 30, "capacity": 30}
+    scenario = Scenario(files=(59, None), shuffle=False, max_batches=1, **queue)
+    assert simulate(scenario).join_error
+    check(forker, scenario, tmp_path)
 
 
 @pytest.mark.parametrize("kind", ["csv", "long", "tfrecord", "cut", "cifar100"])
