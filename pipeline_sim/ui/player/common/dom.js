@@ -56,6 +56,17 @@ export function icon(name) {
 }
 
 /**
+ * @param {keyof typeof ICONS} name
+ * @param {string} label
+ * @param {() => void} onclick
+ * @param {string} [aside] Follows the label in the tooltip.
+ */
+export function iconButton(name, label, onclick, aside) {
+  const title = aside ? `${label} (${aside})` : label;
+  return h("button", { class: "button", "aria-label": label, title, onclick }, icon(name));
+}
+
+/**
  * Change an element's text only if it differs, which spares the browser a layout.
  * @param {Element} element
  * @param {string} text

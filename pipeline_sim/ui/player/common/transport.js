@@ -1,5 +1,6 @@
 import { keepInAddress, SHARING } from "./address.js";
-import { h, icon, prefersStill, setText } from "./dom.js";
+import { h, icon, iconButton, prefersStill, setText } from "./dom.js";
+import { fullScreenButton, toggleFullScreen } from "./fullscreen.js";
 import { onKeys } from "./keys.js";
 import { savePicture } from "./snapshot.js";
 import { t } from "./words.js";
@@ -77,11 +78,11 @@ export function createTransport(walk, host) {
     forward: () => go(memory.step + 1),
     jump: () => go(walk.stops?.steps.find((step) => step > memory.step) ?? walk.last),
     save: () => savePicture(host.root, walk.picture, `step-${memory.step}.png`),
-    present: () => (document.fullscreenElement ? document.exitFullscreen() : host.root.requestFullscreen?.()),
+    present: () => toggleFullScreen(host.root),
   };
-  const restart = iconButton("restart", t("Restart"), "Home", act.restart);
-  const back = iconButton("back", t("Step back"), "←", act.back);
-  const forward = iconButton("forward", t("Step forward"), "→", act.forward);
+  const restart = iconButton("restart", t("Restart"), act.restart, "Home");
+  const back = iconButton("back", t("Step back"), act.back, "←");
+  const forward = iconButton("forward", t("Step forward"), act.forward, "→");
   const play = h(
     "button",
     { class: "button primary play", title: t("Space bar"), onclick: toggle },
@@ -100,8 +101,7 @@ export function createTransport(walk, host) {
   const speeds = SPEEDS.map((value) => h("option", { value, selected: value === memory.speed }, `${value}×`));
   const speed = h("select", { class: "button", "aria-label": t("Speed"), title: `${t("Speed")} (− +)` }, ...speeds);
   speed.addEventListener("change", () => (memory.speed = Number(speed.value)));
-  const present = iconButton("expand", t("Full screen"), "F", act.present);
-  present.hidden = !document.fullscreenEnabled;
+  const present = fullScreenButton(act.present, "F");
 
   onKeys(
     {
@@ -134,20 +134,10 @@ export function createTransport(walk, host) {
       scrub,
       position,
       speed,
-      iconButton("camera", t("Save picture"), "PNG", act.save),
+      iconButton("camera", t("Save picture"), act.save, "PNG"),
       present,
     ),
   );
   draw(memory.step, false);
   return { element, go };
-}
-
-/**
- * @param {Parameters<typeof icon>[0]} name
- * @param {string} label
- * @param {string} aside
- * @param {() => void} onclick
- */
-function iconButton(name, label, aside, onclick) {
-  return h("button", { class: "button", "aria-label": label, title: `${label} (${aside})`, onclick }, icon(name));
 }

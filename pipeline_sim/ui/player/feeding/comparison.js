@@ -1,4 +1,5 @@
-import { h, icon } from "../common/dom.js";
+import { h, iconButton } from "../common/dom.js";
+import { fullScreenButton, onClicker, toggleFullScreen } from "../common/fullscreen.js";
 import { onKeys } from "../common/keys.js";
 import { savePicture } from "../common/snapshot.js";
 import { t } from "../common/words.js";
@@ -70,7 +71,7 @@ export function mount({ job, note, ways, moments, reportsPicks }, host) {
     picture.classList.remove("saving");
   }
 
-  const toggleFullScreen = () => (document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen?.());
+  const toggle = () => toggleFullScreen(root);
 
   const answer = h("p", { class: "narration answer", "aria-live": "polite" });
   const list = wayList(ways, job, (way) => pick(way, momentNow()));
@@ -79,34 +80,17 @@ export function mount({ job, note, ways, moments, reportsPicks }, host) {
   const momentButtons = moments.map((name, moment) =>
     h("button", { class: "button", onclick: () => pick(wayNow(), moment) }, name),
   );
-  const save = tool("camera", t("Save picture"), saveWithoutTools);
-  const present = tool("expand", t("Full screen"), toggleFullScreen);
-  present.title += " (F)";
-  present.hidden = !document.fullscreenEnabled;
+  const save = iconButton("camera", t("Save picture"), saveWithoutTools);
+  const present = fullScreenButton(toggle, "F");
   const choices = h("div", { class: "moments", role: "group", "aria-label": t("Moment to look at") }, ...momentButtons);
   const detail = h("div", { class: "detail" }, h("div", { class: "bar" }, title, choices, save, present), charts);
   const picture = h("div", { class: "feeding" }, answer, list.element, detail, h("p", { class: "note" }, note));
   root.append(picture);
   draw();
 
-  onKeys({ f: (event) => event.repeat || toggleFullScreen() }, signal);
+  onKeys({ f: (event) => event.repeat || toggle() }, signal);
 
-  // A clicker goes through the ways. Outside full screen its keys are needed to scroll the page.
-  /** @param {KeyboardEvent} event */
-  function onClicker(event) {
-    const by = { PageUp: -1, PageDown: 1 }[event.key];
-    if (!by || !root.matches(":fullscreen")) return;
-    event.preventDefault();
-    if (ways[wayNow() + by]) pick(wayNow() + by, momentNow());
-  }
-  document.addEventListener("keydown", onClicker, { signal });
-}
-
-/**
- * @param {Parameters<typeof icon>[0]} name
- * @param {string} label
- * @param {() => void} onclick
- */
-function tool(name, label, onclick) {
-  return h("button", { class: "button", "aria-label": label, title: label, onclick }, icon(name));
+  /** @param {number} by */
+  const turn = (by) => ways[wayNow() + by] && pick(wayNow() + by, momentNow());
+  onClicker(() => root.matches(":fullscreen"), turn, { signal });
 }

@@ -1,4 +1,5 @@
-import { h, icon, setText } from "../common/dom.js";
+import { h, setText } from "../common/dom.js";
+import { fullScreenButton, toggleFullScreen } from "../common/fullscreen.js";
 import { onKeys } from "../common/keys.js";
 import { t } from "../common/words.js";
 import { createBoard } from "./board.js";
@@ -41,18 +42,12 @@ export function mount(data, host) {
     setText(readout, t("Offset in flat: {offsets}. Value: {values}. Point at any pixel to follow it.", words));
   }
 
-  const present = () => (document.fullscreenElement ? document.exitFullscreen() : host.root.requestFullscreen?.());
+  const present = () => toggleFullScreen(host.root);
   onKeys({ f: present }, host.signal);
-  const button = { class: "button", "aria-label": t("Full screen"), title: t("Full screen"), onclick: present };
   const [goal, ...tried] = panels.map((panel) => panel.element);
   const results = h("div", { class: "results" }, ...tried.flatMap((one) => [arrow(), one]).slice(1), goal);
   const spellings = Object.entries(data.code).map(([library, code]) => figure("", library, "", h("code", {}, code)));
-  const footer = h(
-    "div",
-    { class: "footer" },
-    readout,
-    document.fullscreenEnabled && h("button", button, icon("expand")),
-  );
+  const footer = h("div", { class: "footer" }, readout, fullScreenButton(present));
   host.root.append(
     h(
       "div",

@@ -1,5 +1,4 @@
-import { h, icon } from "../common/dom.js";
-import { t } from "../common/words.js";
+import { fullScreenButton, onClicker } from "../common/fullscreen.js";
 
 /**
  * A button that puts the card on the projector, where a clicker goes from the question to its answer to the stage.
@@ -12,19 +11,15 @@ export function presentButton({ lesson, part, back }, asking, { root, signal, se
   const presenting = () => /** @type {ShadowRoot} */ (root.getRootNode()).fullscreenElement === root;
   const toggle = () => (presenting() ? document.exitFullscreen() : root.requestFullscreen());
 
-  /** @param {KeyboardEvent} event */
-  function onClicker(event) {
-    if (!presenting() || !["PageUp", "PageDown"].includes(event.key)) return;
-    event.preventDefault(); // or the stage behind would step too
-    if (event.key === "PageUp") send?.(asking ? back : { lesson, part });
+  /** @param {number} by */
+  function turn(by) {
+    if (by < 0) send?.(asking ? back : { lesson, part });
     else if (asking) send?.({ lesson, part, guess: 0 });
     else presentBench();
   }
-  document.addEventListener("keydown", onClicker, { capture: true, signal });
+  onClicker(presenting, turn, { capture: true, signal }); // captured, or the stage behind would step too
 
-  const label = t("Full screen");
-  const attributes = { class: "button", "aria-label": label, title: label, hidden: !document.fullscreenEnabled };
-  return h("button", { ...attributes, onclick: toggle }, icon("expand"));
+  return fullScreenButton(toggle);
 }
 
 /** Hand the screen to the bench, if it is one that can be stepped through. */

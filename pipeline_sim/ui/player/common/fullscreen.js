@@ -1,0 +1,35 @@
+import { iconButton } from "./dom.js";
+import { t } from "./words.js";
+
+/** @param {HTMLElement} element */
+export function toggleFullScreen(element) {
+  return document.fullscreenElement ? document.exitFullscreen() : element.requestFullscreen?.();
+}
+
+/**
+ * Make the button, which stays hidden where the browser allows no full screen.
+ * @param {() => void} toggle
+ * @param {string} [key] The key that does the same, for the tooltip.
+ */
+export function fullScreenButton(toggle, key) {
+  const button = iconButton("expand", t("Full screen"), toggle, key);
+  button.hidden = !document.fullscreenEnabled;
+  return button;
+}
+
+/**
+ * Act on a clicker's two keys while presenting. At other times they are needed to scroll the page.
+ * @param {() => boolean} presenting
+ * @param {(by: number) => void} turn Gets -1 for back and 1 for forward.
+ * @param {AddEventListenerOptions} options
+ */
+export function onClicker(presenting, turn, options) {
+  /** @param {KeyboardEvent} event */
+  const listener = (event) => {
+    const by = { PageUp: -1, PageDown: 1 }[event.key];
+    if (!by || !presenting()) return;
+    event.preventDefault();
+    turn(by);
+  };
+  document.addEventListener("keydown", listener, options);
+}
