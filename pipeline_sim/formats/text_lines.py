@@ -33,15 +33,14 @@ def read_text(content: memoryview, skip_header_lines: int = 0) -> Reading:
 
 def open_text(name: str, content: memoryview, skip_header_lines: int = 0) -> DataFile:
     """Return the reader's records, each with readable text. If they aren't the author's lines, add those too."""
-    file = _as_read(name, content, skip_header_lines)
-    encoding = encodings.detect_encoding(content)
+    file, encoding = _as_read(name, content, skip_header_lines)
     plain_utf8 = encoding == "UTF-8" and not encodings.marked_encoding(bytes(content[:4]))
     if plain_utf8 and _lone_cr(content, encoding) is None:
         return file
     text = encodings.decode(content, encoding).removeprefix("\ufeff")
     # CR CR LF is what a CRLF becomes when Windows translates it again: one line end.
     saved_again = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").encode()
-    repaired = _as_read(name, memoryview(saved_again), skip_header_lines)
+    repaired, _ = _as_read(name, memoryview(saved_again), skip_header_lines)
     detected = Text("Text in {encoding}, saved again as UTF-8 with LF line ends", encoding=encoding)
     return replace(file, repaired=replace(repaired, detected=detected))
 
@@ -52,15 +51,16 @@ def line_decoder(reading: Reading) -> Callable[[int], str]:
     return lambda index: _readable(reading, index, encoding)
 
 
-def _as_read(name: str, content: memoryview, skip_header_lines: int) -> DataFile:
+def _as_read(name: str, content: memoryview, skip_header_lines: int) -> tuple[DataFile, str]:
+    """Return the file as the reader cuts it, and its encoding, which can take a pass over every byte to find."""
     reading = read_text(content, skip_header_lines)
-    text_of = line_decoder(reading)
+    encoding = encodings.detect_encoding(content)
 
     def example(index: int) -> Example:
-        return Example(int(reading.positions[index]), reading.record(index), text_of(index))
+        return Example(int(reading.positions[index]), reading.record(index), _readable(reading, index, encoding))
 
-    detected = Text("Text in {encoding}", encoding=encodings.detect_encoding(content))
-    return DataFile(name, "text", detected, LazyExamples(len(reading), example), notes=reading.notes)
+    detected = Text("Text in {encoding}", encoding=encoding)
+    return DataFile(name, "text", detected, LazyExamples(len(reading), example), notes=reading.notes), encoding
 
 
 def _line_feeds(data: NDArray[np.uint8]) -> NDArray[np.int64]:
