@@ -24,7 +24,7 @@ _MAGIC: dict[PictureFormat, bytes] = {"PNG": b"\x89PNG\r\n\x1a\n", "JPEG": b"\xf
 
 def thumbnail_url(picture: Picture, longest: int = 64) -> str:
     """Return a PNG data URL of the picture, shrunk only if a side is longer than `longest`."""
-    image = _image(picture)
+    image = as_image(picture)
     image.thumbnail((longest, longest))
     return "data:image/png;base64," + base64.b64encode(_saved(image, "PNG")).decode()
 
@@ -35,7 +35,7 @@ def picture_format(content: bytes | memoryview) -> PictureFormat | None:
 
 def encode_picture(picture: Picture, kind: PictureFormat) -> bytes:
     """Return PNG or JPEG bytes. JPEG has no alpha channel, so it drops a fourth one."""
-    return _saved(_image(picture[:, :, :3] if kind == "JPEG" else picture), kind)
+    return _saved(as_image(picture[:, :, :3] if kind == "JPEG" else picture), kind)
 
 
 def decode_picture(content: bytes) -> Picture:
@@ -95,7 +95,7 @@ def _pixels(image: Image.Image) -> Picture:
     return np.asarray(image).reshape(image.height, image.width, -1)
 
 
-def _image(picture: Picture) -> Image.Image:
+def as_image(picture: Picture) -> Image.Image:
     return Image.fromarray(picture[:, :, 0] if picture.shape[2] == 1 else picture)
 
 

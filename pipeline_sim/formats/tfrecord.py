@@ -14,6 +14,7 @@ from pipeline_sim.words import Text
 LENGTH = struct.Struct("<Q")
 CHECKSUM_BYTES = 4
 HEADER_BYTES = LENGTH.size + CHECKSUM_BYTES
+FRAME_BYTES = HEADER_BYTES + CHECKSUM_BYTES
 _MASK_DELTA = 0xA282EAD8
 
 
@@ -87,7 +88,7 @@ def _read_frames(content: memoryview) -> Reading:
         offsets.append(offset)
         lengths.append(length)
         check_records(len(offsets), MAX_TFRECORDS)
-        offset += HEADER_BYTES + length + CHECKSUM_BYTES
+        offset += FRAME_BYTES + length
     note = damage
     if not damage and offset < len(content):
         note = Text(

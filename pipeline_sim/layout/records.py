@@ -2,12 +2,12 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageOps
+from PIL import ImageOps
 
 from pipeline_sim.errors import InputError, quoted
 from pipeline_sim.formats.cifar import CIFAR10, CIFAR100, PIXEL_BYTES
 from pipeline_sim.formats.datafile import DataFile, Example
-from pipeline_sim.formats.pictures import Picture
+from pipeline_sim.formats.pictures import Picture, as_image
 from pipeline_sim.words import t
 
 _MODES = {1: "L", 3: "RGB", 4: "RGBA"}
@@ -32,7 +32,7 @@ def fitted(picture: Picture, height: int, width: int, channels: int) -> Picture:
     """Crop a picture to the proportions asked for, about its centre, and then scale it."""
     if picture.shape == (height, width, channels):
         return picture
-    image = Image.fromarray(picture[:, :, 0] if picture.shape[2] == 1 else picture).convert(_MODES[channels])
+    image = as_image(picture).convert(_MODES[channels])
     return np.asarray(ImageOps.fit(image, (width, height))).reshape(height, width, channels)
 
 

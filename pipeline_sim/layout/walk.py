@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipeline_sim.formats.cifar import PIXEL_BYTES, PLANES
-from pipeline_sim.layout.index_map import PLANES_TO_PIXELS, IndexMap, arranged
+from pipeline_sim.layout.index_map import PLANES_TO_PIXELS, IndexMap, arranged, cifar_picture
 from pipeline_sim.layout.records import CifarRecords
 from pipeline_sim.layout.step import Step
 from pipeline_sim.words import Text
@@ -75,7 +75,7 @@ def twelve_numbers() -> Scene:
 def one_record(records: CifarRecords) -> Scene:
     record, skipped = records.record(records.chosen), records.cifar.label_bytes
     data = np.frombuffer(record, np.uint8)
-    planes, picture = arranged(PLANES, start=skipped), arranged(PLANES, PLANES_TO_PIXELS, skipped)
+    planes, picture = arranged(PLANES, start=skipped), cifar_picture(skipped)
     read = Step(
         "read",
         f"reader = tf.FixedLengthRecordReader(record_bytes={len(record)})\nkey, value = reader.read(filename_queue)",

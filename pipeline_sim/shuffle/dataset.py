@@ -32,6 +32,7 @@ ARRANGEMENT = Choice(
     {"mixed": Text("Already mixed"), "sorted": Text("Sorted by class"), "per_file": Text("One class per file")},
     label=Text("Order on disk"),
 )
+DESCRIPTION = (RECORDS, FILES, CLASSES, ARRANGEMENT, RECORD_BYTES)  # in the order of Dataset.described
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,11 +12,9 @@ from typing import Any
 from pipeline_sim.errors import InputError
 from pipeline_sim.formats import samples
 from pipeline_sim.formats.datafile import DataFile, Example, ReaderKind
+from pipeline_sim.formats.tfrecord import FRAME_BYTES
 from pipeline_sim.scenario import Scenario
 from pipeline_sim.words import t
-
-TFRECORD_HEADER = 12
-TFRECORD_FRAME = 16
 
 
 class Dataset:
@@ -62,7 +60,7 @@ class Dataset:
 
         def framed(file: int, index: int) -> Example:
             example = lookup(file, index)
-            return replace(example, position=index * (size + TFRECORD_FRAME), raw=example.raw.ljust(size)[:size])
+            return replace(example, position=index * (size + FRAME_BYTES), raw=example.raw.ljust(size)[:size])
 
         self.names = [f"{name.removesuffix('.bin').removesuffix('.txt')}.tfrecord" for name in self.names]
         self.reader, self._lookup = "tfrecord", framed
@@ -126,7 +124,7 @@ def own_dataset(scenario: Scenario, files: Sequence[DataFile]) -> Dataset:
         examples = files[file].examples
         if index < len(examples):
             return examples[index]
-        return Example(examples[-1].position + len(examples[-1].raw) + TFRECORD_FRAME if examples else 0, b"?", "?")
+        return Example(examples[-1].position + len(examples[-1].raw) + FRAME_BYTES if examples else 0, b"?", "?")
 
     # The generated program writes files of these names, so they must be plain and distinct.
     names = [re.sub(r"[^\w.-]|^\.", "_", file.name.rsplit("/", 1)[-1])[-60:] or "_" for file in files]

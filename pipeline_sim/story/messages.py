@@ -1,8 +1,9 @@
 """TensorFlow's own messages, which are never translated."""
 
 from pipeline_sim.engine import failures
+from pipeline_sim.formats.tfrecord import HEADER_BYTES
 from pipeline_sim.scenario import Scenario
-from pipeline_sim.story.dataset import TFRECORD_HEADER, Dataset
+from pipeline_sim.story.dataset import Dataset
 
 
 def message(failure: failures.Failure, scenario: Scenario, dataset: Dataset) -> str:
@@ -16,7 +17,7 @@ def message(failure: failures.Failure, scenario: Scenario, dataset: Dataset) -> 
         case failures.MissingFile(file):
             return f"{dataset.names[file]}; No such file or directory"
         case failures.DamagedRecord(record):
-            return f"corrupted record at {dataset.example(record).position + TFRECORD_HEADER}"
+            return f"corrupted record at {dataset.example(record).position + HEADER_BYTES}"
         case failures.Uninitialized():
             return f"Attempting to use uninitialized value {_first_local_variable(scenario)}"
         case failures.NoFiles():

@@ -3,11 +3,12 @@
 import pprint
 
 from pipeline_sim.engine import Trace, events
+from pipeline_sim.formats.cifar import PIXEL_BYTES
 from pipeline_sim.formats.datafile import Example
-from pipeline_sim.story.dataset import TFRECORD_HEADER, Dataset
+from pipeline_sim.formats.tfrecord import HEADER_BYTES
+from pipeline_sim.story.dataset import Dataset
 from pipeline_sim.words import t
 
-_PIXELS = 3 * 32 * 32
 _LONGEST_LINE = 60
 _WHOLE_FILE = 50  # a longer file is cut after the last record that the run reads
 
@@ -43,7 +44,7 @@ def data(trace: Trace, dataset: Dataset) -> str:
 
 def reader(dataset: Dataset) -> str:
     if dataset.reader == "fixed":
-        return f"tf.FixedLengthRecordReader({_label_bytes(dataset) + _PIXELS})"
+        return f"tf.FixedLengthRecordReader({_label_bytes(dataset) + PIXEL_BYTES})"
     if dataset.reader == "tfrecord":
         return "tf.TFRecordReader()"
     return f"tf.TextLineReader({f'skip_header_lines={_header_lines(dataset)}' if _header_lines(dataset) else ''})"
@@ -96,7 +97,7 @@ def _first(dataset: Dataset) -> Example | None:
 
 def _label_bytes(dataset: Dataset) -> int:
     first = _first(dataset)
-    return 2 if first and len(first.raw) == _PIXELS + 2 else 1
+    return 2 if first and len(first.raw) == PIXEL_BYTES + 2 else 1
 
 
 def _header_lines(dataset: Dataset) -> int:
@@ -113,7 +114,7 @@ def _writing(dataset: Dataset) -> str:
         )
     if dataset.reader == "fixed":
         labels = "label" if _label_bytes(dataset) == 1 else "0, label"
-        content = f"bytes([{labels}]) + bytes({_PIXELS}) for label in records"
+        content = f"bytes([{labels}]) + bytes({PIXEL_BYTES}) for label in records"
     else:
         header = f'[b"header"] * {_header_lines(dataset)} + ' if _header_lines(dataset) else ""
         content = f'line + b"\\n" for line in {header}records'
@@ -126,7 +127,7 @@ def _damage(number: int | None, dataset: Dataset, kept: list[int]) -> str:
     file, index = dataset.locate(number)
     if index >= kept[file]:
         return ""
-    last_byte = dataset.example(number).position + TFRECORD_HEADER + max(len(dataset.example(number).raw), 1) - 1
+    last_byte = dataset.example(number).position + HEADER_BYTES + max(len(dataset.example(number).raw), 1) - 1
     return (
         f"\n# {t('Damage one byte of one record.')}\n"
         f'with open({dataset.names[file]!r}, "r+b") as file:\n    file.seek({last_byte})\n    file.write(b"\\xff")'

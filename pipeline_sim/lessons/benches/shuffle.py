@@ -6,12 +6,12 @@ from typing import Any
 
 from pipeline_sim.errors import InputError
 from pipeline_sim.lessons.benches.base import Bench, Measure
-from pipeline_sim.shuffle import Dataset, PerfectShuffle, Run, dataset, measure, run
+from pipeline_sim.shuffle import Dataset, PerfectShuffle, Run, measure, run
+from pipeline_sim.shuffle.dataset import DESCRIPTION
 from pipeline_sim.shuffle.loaders import LOADER, LOADERS
 from pipeline_sim.words import Text, t
 
 MOST_DELIVERED = 200_000
-DESCRIPTION = (dataset.RECORDS, dataset.FILES, dataset.CLASSES, dataset.ARRANGEMENT, dataset.RECORD_BYTES)
 _GRADES = {"well": Text("Well mixed"), "partly": Text("Partly mixed"), "poorly": Text("Poorly mixed")}
 
 

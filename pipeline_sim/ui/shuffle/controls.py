@@ -4,10 +4,11 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from pipeline_sim.link import PRESET
+from pipeline_sim.shuffle.dataset import DESCRIPTION
 from pipeline_sim.shuffle.loaders import LOADERS, Queue
 from pipeline_sim.ui import component, own_data
 from pipeline_sim.ui.form import Form
-from pipeline_sim.ui.shuffle.settings import DESCRIPTION, PICTURES, SHARED, SIDES, own_settings
+from pipeline_sim.ui.shuffle.settings import PICTURES, SHARED, SIDES, own_settings
 from pipeline_sim.words import t
 
 _SLIDES = [*({"view": "pictures", "picture": name} for name in PICTURES), {"view": "measures"}, {"view": "training"}]

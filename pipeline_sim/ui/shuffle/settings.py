@@ -6,14 +6,13 @@ from typing import Any
 
 from pipeline_sim.fields import Choice, Field, Number, Switch
 from pipeline_sim.link import PRESET, Settings
-from pipeline_sim.shuffle import dataset
+from pipeline_sim.shuffle.dataset import DESCRIPTION
 from pipeline_sim.shuffle.loaders import LOADER, LOADERS, Loader
 from pipeline_sim.shuffle.sweeps import VARY
 from pipeline_sim.words import Text
 
 SIDES = ("a", "b")
 SHARED = Loader.fields()  # the same in both set-ups, so that they can be compared
-DESCRIPTION = (dataset.RECORDS, dataset.FILES, dataset.CLASSES, dataset.ARRANGEMENT, dataset.RECORD_BYTES)
 
 _TUTORIAL = {"a.min_after_dequeue": 20_000, "a.capacity": 20_384, "a.shuffle_files": True}
 PRESETS: dict[str, tuple[Text, dict[str, Any]]] = {

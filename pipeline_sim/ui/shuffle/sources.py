@@ -8,10 +8,10 @@ import streamlit as st
 
 from pipeline_sim.formats.datafile import DataFile
 from pipeline_sim.shuffle import Dataset
+from pipeline_sim.shuffle.dataset import DESCRIPTION
 from pipeline_sim.shuffle.tasks import Photos
 from pipeline_sim.ui import own_data
 from pipeline_sim.ui.form import Form
-from pipeline_sim.ui.shuffle.settings import DESCRIPTION
 from pipeline_sim.words import t
 
 T = TypeVar("T")
