@@ -1,6 +1,6 @@
 import streamlit as st
 
-from pipeline_sim.ui.feeding import sections
+from pipeline_sim.ui.feeding import entry
 from pipeline_sim.ui.feeding.settings import SETTINGS, setup_of
 from pipeline_sim.ui.page import frame
 from pipeline_sim.words import t
@@ -8,8 +8,8 @@ from pipeline_sim.words import t
 title = t("Keeping the trainer fed")
 with frame(title, SETTINGS) as page:
     with st.sidebar:
-        sections.controls(page.form)
+        entry.controls(page.form)
     setup = setup_of(page.form.values)
-    sections.comparison(page, setup, title)
-    sections.queue_size(page.form, setup)
-    sections.todays_loaders()
+    entry.comparison(page, setup, title)
+    entry.queue_size(page.form, setup)
+    entry.todays_loaders()

@@ -3,10 +3,10 @@
 import streamlit as st
 
 from pipeline_sim.lessons import load_course
-from pipeline_sim.ui.lessons import view
+from pipeline_sim.ui.lessons import entry
 from pipeline_sim.ui.lessons.place import locate
 from pipeline_sim.ui.page import frame
 
 place = locate(load_course(), st.query_params.to_dict())
-with frame(view.title(place), place.settings) as page:
-    view.draw(page, place)
+with frame(entry.title(place), place.settings) as page:
+    entry.draw(page, place)

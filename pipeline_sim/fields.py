@@ -5,7 +5,7 @@ import re
 import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field, fields
 from typing import Any
 
 from pipeline_sim.errors import InputError, quoted
@@ -59,6 +59,22 @@ class Field(ABC):
     def _refusal(self, value: object, name: str = "") -> InputError:
         words = {"name": name or self.name, "value": quoted(value), "expected": self.expected()}
         return InputError(t("{name} can't be {value}: it must be {expected}.", **words))
+
+
+def setting(described: Field) -> Any:
+    """Declare an attribute of a dataclass. The field gives its default, its check, its widget and its name in links."""
+    return field(default=described.default, metadata={"field": described})
+
+
+def declared(kind: type) -> dict[str, Field]:
+    """Return the settings of a dataclass, by attribute."""
+    return {each.name: each.metadata["field"] for each in fields(kind)}
+
+
+def check_settings(instance: object) -> None:
+    """Check each declared setting of a frozen dataclass, from its `__post_init__`. Lists become tuples."""
+    for name, described in declared(type(instance)).items():
+        object.__setattr__(instance, name, described.check(getattr(instance, name)))
 
 
 def _tidy(text: str) -> str:

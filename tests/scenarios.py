@@ -4,7 +4,7 @@ import random
 
 from hypothesis import strategies as st
 
-from pipeline_sim.scenario import FIELDS, Scenario
+from pipeline_sim.scenario.queues import FIELDS, QueueScenario
 
 
 def draw(seed, faults=False, **fixed):
@@ -37,7 +37,7 @@ def draw(seed, faults=False, **fixed):
         values |= {"start_queue_runners": rng.random() < 0.95, "should_stop": rng.random() < 0.25}
         values |= {"fetch": rng.choice(["together", "together", "separate", "extra"])}
         values |= _file_fault(rng, values["files"])
-    return Scenario(**values | fixed)
+    return QueueScenario(**values | fixed)
 
 
 def _file_fault(rng, files):

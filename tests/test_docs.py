@@ -3,9 +3,9 @@ import re
 
 import pytest
 
-from pipeline_sim.scenario import FIELDS
-from pipeline_sim.scenario_file import from_json
-from pipeline_sim.story.presets import SETTINGS
+from pipeline_sim.scenario.queues import FIELDS
+from pipeline_sim.scenario.queues_file import from_json
+from pipeline_sim.story.queues.presets import SETTINGS
 from tests.support import ROOT
 
 DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

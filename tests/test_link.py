@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pipeline_sim.link import address
-from pipeline_sim.story.presets import SETTINGS
+from pipeline_sim.story.queues.presets import SETTINGS
 from tests.scenarios import any_scenario, settings_of
 
 

@@ -4,8 +4,8 @@ import argparse
 import json
 from pathlib import Path
 
-from pipeline_sim import jsonfile
 from pipeline_sim.errors import InputError, quoted
+from pipeline_sim.formats import jsonfile
 from pipeline_sim.shuffle.loaders import Delivery, Loader, make_loader
 from pipeline_sim.words import t
 

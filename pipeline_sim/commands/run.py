@@ -6,12 +6,12 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from pipeline_sim import jsonfile
 from pipeline_sim.engine import Batch, Counters, Trace, simulate
-from pipeline_sim.scenario_file import from_json
-from pipeline_sim.story.dataset import Dataset, sample_dataset
-from pipeline_sim.story.findings import console, findings
-from pipeline_sim.story.remarks import exactness
+from pipeline_sim.formats import jsonfile
+from pipeline_sim.scenario.queues_file import from_json
+from pipeline_sim.story.queues.remarks import exactness
+from pipeline_sim.story.queues.trouble import console, findings
+from pipeline_sim.story.records import Records, sample_records
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -21,11 +21,11 @@ def configure(parser: ArgumentParser) -> None:
 
 def execute(options: Namespace) -> None:
     trace = simulate(from_json(jsonfile.load(options.scenario)))
-    dataset = sample_dataset(trace.scenario)
+    dataset = sample_records(trace.scenario)
     print(json.dumps(_result(trace, dataset)) if options.json else _table(trace, dataset))
 
 
-def _result(trace: Trace, dataset: Dataset) -> dict[str, Any]:
+def _result(trace: Trace, dataset: Records) -> dict[str, Any]:
     return {
         "start": _counters(trace.start),
         "batches": [_batch(batch, dataset) for batch in trace.batches],
@@ -41,7 +41,7 @@ def _counters(counters: Counters | None) -> dict[str, int]:
     return {name: value for name, value in asdict(counters).items() if value is not None} if counters else {}
 
 
-def _batch(batch: Batch, dataset: Dataset) -> dict[str, Any]:
+def _batch(batch: Batch, dataset: Records) -> dict[str, Any]:
     result = {"records": batch.records, "size": len(batch.records), "keys": [dataset.key(n) for n in batch.records]}
     if batch.labels_from != batch.records:
         result["labels_from"] = batch.labels_from
@@ -50,7 +50,7 @@ def _batch(batch: Batch, dataset: Dataset) -> dict[str, Any]:
     return result | _counters(batch.counters)
 
 
-def _table(trace: Trace, dataset: Dataset) -> str:
+def _table(trace: Trace, dataset: Records) -> str:
     def row(name: object, counters: Counters | None, records: str = "") -> str:
         cells = "".join(f"{_counters(counters).get(counter, '-'):>11}" for counter in Counters.__annotations__)
         return f"{name:>5}{cells}  {records}".rstrip()
@@ -66,7 +66,7 @@ def _table(trace: Trace, dataset: Dataset) -> str:
     return "\n".join([f"batch{titles}  records", row("start", trace.start), *rows, "", *_ending(trace, dataset)])
 
 
-def _ending(trace: Trace, dataset: Dataset) -> list[str]:
+def _ending(trace: Trace, dataset: Records) -> list[str]:
     found = [f"{finding.happened} Fix: {finding.remedy}." for finding in findings(trace, dataset)]
     end = f"end: {trace.end}" + " (max_batches reached)" * (trace.end == "running")
     return [end, *console(trace, dataset), *found, ". ".join(exactness(trace.scenario))]

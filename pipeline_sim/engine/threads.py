@@ -4,8 +4,8 @@ from collections.abc import Callable, Generator
 from typing import TypeAlias, TypeVar
 
 T = TypeVar("T")
-Condition = Callable[[], bool]
-Work: TypeAlias = Generator[Condition, None, T]
+Until = Callable[[], bool]
+Work: TypeAlias = Generator[Until, None, T]
 
 
 def at_once() -> bool:
@@ -18,7 +18,7 @@ def never() -> bool:
 
 
 class Thread:
-    def __init__(self, name: str, work: Work[None], until: Condition = at_once) -> None:
+    def __init__(self, name: str, work: Work[None], until: Until = at_once) -> None:
         self.name = name
         self.done = False
         self._work = work

@@ -3,8 +3,8 @@
 from enum import Enum, auto
 
 from pipeline_sim.feeding.queued import queued
-from pipeline_sim.feeding.schedule import Schedule
 from pipeline_sim.feeding.setup import Setup, Way
+from pipeline_sim.feeding.timing import Timing
 
 # A trainer that waits for less than this share of the run is as good as busy.
 SLIGHT = 0.05
@@ -26,7 +26,7 @@ class Bottleneck(Enum):
     THREADS = auto()
 
 
-def find_bottleneck(setup: Setup, way: Way, schedule: Schedule) -> Bottleneck:
+def find_bottleneck(setup: Setup, way: Way, schedule: Timing) -> Bottleneck:
     start, idle = schedule.step_start[0] / schedule.total, schedule.waits.sum() / schedule.total
     if way is Way.PRELOADED:
         return Bottleneck.PRELOADING if start > _LONG_START else Bottleneck.TRAINER
@@ -49,7 +49,7 @@ def find_bottleneck(setup: Setup, way: Way, schedule: Schedule) -> Bottleneck:
     return Bottleneck.OPENING if costs.open.sum() > costs.read.sum() else Bottleneck.READER
 
 
-def _room_would_help(setup: Setup, schedule: Schedule, readers: int) -> bool:
+def _room_would_help(setup: Setup, schedule: Timing, readers: int) -> bool:
     """Say whether a queue that never fills would end half of the trainer's waiting."""
     costs = schedule.costs
     ready = schedule.begun + (costs.open + costs.read) + costs.preprocess

@@ -8,8 +8,8 @@ from pipeline_sim.feeding.bottleneck import Bottleneck, find_bottleneck
 from pipeline_sim.feeding.costs import draw_costs
 from pipeline_sim.feeding.levels import in_memory
 from pipeline_sim.feeding.queued import queued
-from pipeline_sim.feeding.schedule import Schedule, feed_dict, preloaded
 from pipeline_sim.feeding.setup import Setup, Way
+from pipeline_sim.feeding.timing import Timing, feed_dict, preloaded
 
 MARGINS = (0, 3, 10, 30, 100)
 
@@ -24,7 +24,7 @@ class Figures:
     examples_per_second: float
     memory_bytes: int
     bottleneck: Bottleneck
-    schedule: Schedule = field(repr=False, compare=False)
+    schedule: Timing = field(repr=False, compare=False)
 
 
 @dataclass(frozen=True)
@@ -72,9 +72,9 @@ def try_margins(setup: Setup) -> list[Trial]:
     return trials
 
 
-def _idle_share(schedule: Schedule) -> float:
+def _idle_share(schedule: Timing) -> float:
     return float(schedule.waits.sum() / (schedule.total - schedule.step_start[0]))
 
 
-def _memory_bytes(setup: Setup, way: Way, schedule: Schedule) -> int:
+def _memory_bytes(setup: Setup, way: Way, schedule: Timing) -> int:
     return round(int(np.max(in_memory(setup, way, schedule).counts)) * setup.record_kb * 1000)

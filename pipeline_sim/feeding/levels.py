@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipeline_sim.feeding.costs import Times
-from pipeline_sim.feeding.schedule import Schedule
 from pipeline_sim.feeding.setup import Setup, Way
+from pipeline_sim.feeding.timing import Timing
 
-Counts = NDArray[np.int64]
+Sizes = NDArray[np.int64]
 
 
 @dataclass(frozen=True)
@@ -17,9 +17,9 @@ class Level:
     """There are `counts[i]` records from `times[i]` on. The first time is 0."""
 
     times: Times
-    counts: Counts
+    counts: Sizes
 
-    def outline(self, until: float, columns: int) -> tuple[Counts, Counts]:
+    def outline(self, until: float, columns: int) -> tuple[Sizes, Sizes]:
         """Return the least and the most in each of some equal stretches of time, so that no dip or peak is missed."""
         edges = np.linspace(0, until, columns, endpoint=False)
         least = self.counts[np.searchsorted(self.times, edges, "right") - 1]
@@ -30,11 +30,11 @@ class Level:
         return least, most
 
 
-def in_queue(schedule: Schedule) -> Level:
+def in_queue(schedule: Timing) -> Level:
     return _level(schedule.handed, schedule.dequeued)
 
 
-def in_memory(setup: Setup, way: Way, schedule: Schedule) -> Level:
+def in_memory(setup: Setup, way: Way, schedule: Timing) -> Level:
     """A record takes memory from its read until its step ends, or for good if it is preloaded."""
     if way is Way.PRELOADED:
         return _level(schedule.begun, np.empty(0))

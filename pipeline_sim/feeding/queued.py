@@ -14,13 +14,13 @@ from itertools import chain
 import numpy as np
 
 from pipeline_sim.feeding.costs import Costs
-from pipeline_sim.feeding.schedule import Schedule, batch_ends
 from pipeline_sim.feeding.setup import Setup
+from pipeline_sim.feeding.timing import Timing, batch_ends
 
 _NONE = -1
 
 
-def queued(setup: Setup, costs: Costs, *, readers: int, capacity: int) -> Schedule:
+def queued(setup: Setup, costs: Costs, *, readers: int, capacity: int) -> Timing:
     """Run `setup.num_threads` threads, which share one reader or have one each."""
     # The loop runs once a record, and plain lists and local names keep it quick.
     reading, preprocessing = (costs.open + costs.read).tolist(), costs.preprocess.tolist()
@@ -69,4 +69,4 @@ def queued(setup: Setup, costs: Costs, *, readers: int, capacity: int) -> Schedu
     for _ in range(enqueued - len(dequeued)):
         dequeue(closed)
     out = np.array(dequeued)
-    return Schedule(costs, np.array(thread_of), np.array(begun), np.array(handed), out[batch_ends(setup) - 1], out)
+    return Timing(costs, np.array(thread_of), np.array(begun), np.array(handed), out[batch_ends(setup) - 1], out)

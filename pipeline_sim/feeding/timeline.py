@@ -5,8 +5,8 @@ from enum import StrEnum
 import numpy as np
 
 from pipeline_sim.feeding.costs import Times
-from pipeline_sim.feeding.schedule import Schedule
 from pipeline_sim.feeding.setup import Setup, Way
+from pipeline_sim.feeding.timing import Timing
 
 _GOLDEN_RATIO = (1 + 5**0.5) / 2
 
@@ -34,7 +34,7 @@ class Moment(StrEnum):
     LONGEST_WAIT = "longest_wait"
 
 
-def window(schedule: Schedule, moment: Moment, length: float) -> tuple[float, float]:
+def window(schedule: Timing, moment: Moment, length: float) -> tuple[float, float]:
     """Return the start and end of a close-up. It grows beyond `length` to fit a long wait."""
     if moment is Moment.FIRST_BATCH:
         middle = schedule.step_start[0]
@@ -47,7 +47,7 @@ def window(schedule: Schedule, moment: Moment, length: float) -> tuple[float, fl
     return float(start), float(min(start + length, schedule.total))
 
 
-def rows(setup: Setup, way: Way, schedule: Schedule, start: float, end: float, slices: int) -> list[str]:
+def rows(setup: Setup, way: Way, schedule: Timing, start: float, end: float, slices: int) -> list[str]:
     """Return a row of `Doing` letters for each thread that loads, and then one for the trainer."""
     # Looking at the middle of every slice could fall into step with a steady run, and see only one part of it.
     index = np.arange(slices)
@@ -56,7 +56,7 @@ def rows(setup: Setup, way: Way, schedule: Schedule, start: float, end: float, s
     return [*(_loader_row(way, schedule, thread, times) for thread in threads), _trainer_row(schedule, times)]
 
 
-def _loader_row(way: Way, schedule: Schedule, thread: int, times: Times) -> str:
+def _loader_row(way: Way, schedule: Timing, thread: int, times: Times) -> str:
     records = np.flatnonzero(schedule.thread == thread)  # a thread meets its records in order
     if not len(records):
         return Doing.NOTHING * len(times)
@@ -76,7 +76,7 @@ def _loader_row(way: Way, schedule: Schedule, thread: int, times: Times) -> str:
     return letters.astype(np.uint8).tobytes().decode()
 
 
-def _trainer_row(schedule: Schedule, times: Times) -> str:
+def _trainer_row(schedule: Timing, times: Times) -> str:
     step = np.searchsorted(schedule.step_start, times, "right") - 1
     training = np.where(step % 2, ord(Doing.TRAINING_NEXT), ord(Doing.TRAINING))
     started = np.where(times < schedule.step_end[step], training, ord(Doing.IDLE))

@@ -10,8 +10,8 @@ from google.protobuf.message import DecodeError
 from pipeline_sim.errors import InputError
 from pipeline_sim.words import Text
 
-Values = list[bytes] | list[float] | list[int]
-Features = dict[str, Values]
+FeatureValues = list[bytes] | list[float] | list[int]
+Features = dict[str, FeatureValues]
 
 # On the wire a map is a list of entries. Declared as one, it keeps the order of the file.
 _SCHEMA = """
@@ -50,7 +50,7 @@ def message_class(name: str) -> Any:
 _Example = message_class("Example")
 
 
-def pack_example(features: Mapping[str, Values]) -> bytes:
+def pack_example(features: Mapping[str, FeatureValues]) -> bytes:
     example = _Example()
     for name, values in features.items():
         feature = example.features.feature.add(key=name).value
@@ -78,7 +78,7 @@ def value_list(entry: Any) -> Any:
     return getattr(entry.value, entry.value.WhichOneof("kind") or "bytes_list")
 
 
-def summary(values: Values, longest: int = 40) -> str:
+def summary(values: FeatureValues, longest: int = 40) -> str:
     """Show a feature's values briefly: short text as text, and other bytes by their count."""
     shown = [_brief(value, longest) for value in values[:4]] + ["…"] * (len(values) > 4)
     return shown[0] if len(shown) == 1 else f"[{', '.join(shown)}]"

@@ -13,14 +13,14 @@ from pipeline_sim.formats.picture_records import Storage, picture_features, writ
 from pipeline_sim.formats.pictures import Picture, decode_picture
 from pipeline_sim.formats.tf_example import Features, pack_example
 from pipeline_sim.formats.tfrecord import frame
-from pipeline_sim.layout.records import fitted
-from pipeline_sim.layout.step import Step
+from pipeline_sim.layout.cifar_records import fitted
+from pipeline_sim.layout.walk_step import WalkStep
 from pipeline_sim.words import Text
 
 MOST_SAVED = 10_000
 MOST_SAVED_BYTES = 64 * MB  # of pixels
 # The part of the record that a step works on.
-Part = Literal["pixels", "features", "payload", "frame", "picture"]
+Piece = Literal["pixels", "features", "payload", "frame", "picture"]
 
 
 @dataclass(frozen=True)
@@ -42,8 +42,8 @@ class RoundTrip:
     picture_feature: str
     framed: bytes
     decoded: Picture
-    writing: tuple[tuple[Part, Step], ...]
-    reading: tuple[tuple[Part, Step], ...]
+    writing: tuple[tuple[Piece, WalkStep], ...]
+    reading: tuple[tuple[Piece, WalkStep], ...]
 
 
 def round_trip(picture: Picture, label: int | None, storage: Storage) -> RoundTrip:
@@ -72,7 +72,7 @@ def saved(file: DataFile, packing: Packing) -> bytes:
     return write_tfrecord(pictures(), packing.storage)
 
 
-def _writing(features: Features, content: bytes, payload: bytes, storage: Storage) -> Iterator[tuple[Part, Step]]:
+def _writing(features: Features, content: bytes, payload: bytes, storage: Storage) -> Iterator[tuple[Piece, WalkStep]]:
     if storage == "raw":
         code = "pixels = picture.tobytes()"
         why = Text(
@@ -87,7 +87,7 @@ def _writing(features: Features, content: bytes, payload: bytes, storage: Storag
             storage=storage,
             size=len(content),
         )
-    yield "pixels", Step(Text("bytes"), code, "pixels", content, why)
+    yield "pixels", WalkStep(Text("bytes"), code, "pixels", content, why)
 
     lines = ["example = tf.train.Example()", "feature = example.features.feature"]
     for name, (value,) in features.items():
@@ -99,7 +99,7 @@ def _writing(features: Features, content: bytes, payload: bytes, storage: Storag
         "The names, and protobuf's tags and lengths, bring it to {size:,} bytes.",
         size=len(payload),
     )
-    yield "payload", Step("Example", "\n".join(lines), "payload", payload, why)
+    yield "payload", WalkStep("Example", "\n".join(lines), "payload", payload, why)
 
     code = (
         'with tf.io.TFRecordWriter("pictures.tfrecord") as writer:\n    writer.write(payload)\n'
@@ -109,39 +109,39 @@ def _writing(features: Features, content: bytes, payload: bytes, storage: Storag
         "The writer adds a frame of 16 bytes: the length, a checksum of the length, and a checksum of the payload. "
         "A TFRecord file is just such records, one after another."
     )
-    yield "frame", Step("write", code, "record", frame(payload), why)
+    yield "frame", WalkStep("write", code, "record", frame(payload), why)
 
 
-def _reading(features: Features, name: str, content: bytes, payload: bytes) -> Iterator[tuple[Part, Step]]:
+def _reading(features: Features, name: str, content: bytes, payload: bytes) -> Iterator[tuple[Piece, WalkStep]]:
     code = 'queue = tf.train.string_input_producer(["pictures.tfrecord"])\nkey, value = tf.TFRecordReader().read(queue)'
     why = Text(
         "The reader learns the length from the frame, so records may differ in size. "
         "It checks both checksums, and hands over the payload as one string."
     )
-    yield "payload", Step("read", code, "value", payload, why)
+    yield "payload", WalkStep("read", code, "value", payload, why)
 
     kinds = {key: "tf.string" if key == name else "tf.int64" for key in features}
     wanted = "".join(f'    "{key}": tf.FixedLenFeature([], {kind}),\n' for key, kind in kinds.items())
     code = f'parsed = tf.parse_single_example(value, {{\n{wanted}}})\npixels = parsed["{name}"]'
     why = Text("parse_single_example finds each feature by its name and type. Both must be as they were written.")
-    yield "features", Step("parse", code, "pixels", content, why)
+    yield "features", WalkStep("parse", code, "pixels", content, why)
 
 
-def _reshaping(picture: Picture) -> Iterator[tuple[Part, Step]]:
+def _reshaping(picture: Picture) -> Iterator[tuple[Piece, WalkStep]]:
     why = Text(
         "decode_raw reads the string as {count:,} numbers. The type must be the one written.", count=picture.size
     )
-    yield "pixels", Step("decode_raw", "flat = tf.decode_raw(pixels, tf.uint8)", "flat", picture.reshape(-1), why)
+    yield "pixels", WalkStep("decode_raw", "flat = tf.decode_raw(pixels, tf.uint8)", "flat", picture.reshape(-1), why)
 
     code = 'shape = [parsed["height"], parsed["width"], parsed["depth"]]\nimage = tf.reshape(flat, shape)'
     why = Text(
         "Here reshape alone is right. These bytes were written pixel by pixel, not plane by plane as in CIFAR, "
         "so there is nothing to transpose."
     )
-    yield "picture", Step("reshape", code, "image", picture, why)
+    yield "picture", WalkStep("reshape", code, "image", picture, why)
 
 
-def _decoding(content: bytes, storage: Storage) -> Iterator[tuple[Part, Step]]:
+def _decoding(content: bytes, storage: Storage) -> Iterator[tuple[Piece, WalkStep]]:
     if storage == "PNG":
         name, options = "decode_png", ""
         why = Text("decode_png finds the shape in the file, and gives back every value exactly. decode_raw would not.")
@@ -151,4 +151,4 @@ def _decoding(content: bytes, storage: Storage) -> Iterator[tuple[Part, Step]]:
             "decode_jpeg finds the shape in the file. JPEG is lossy and has no alpha channel, "
             "so the values come back close to the original, but not equal."
         )
-    yield "picture", Step(name, f"image = tf.image.{name}(pixels{options})", "image", decode_picture(content), why)
+    yield "picture", WalkStep(name, f"image = tf.image.{name}(pixels{options})", "image", decode_picture(content), why)

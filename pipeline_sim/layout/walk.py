@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipeline_sim.formats.cifar import PIXEL_BYTES, PLANES
+from pipeline_sim.layout.cifar_records import CifarRecords
 from pipeline_sim.layout.index_map import PLANES_TO_PIXELS, IndexMap, arranged, cifar_picture
-from pipeline_sim.layout.records import CifarRecords
-from pipeline_sim.layout.step import Step
+from pipeline_sim.layout.walk_step import WalkStep
 from pipeline_sim.words import Text
 
 BATCH_SIZE = 4
@@ -24,13 +24,13 @@ class Scene:
     values: NDArray[np.uint8]
     channels_first: IndexMap
     channels_last: IndexMap
-    steps: tuple[tuple[Sight, Step], ...]
+    steps: tuple[tuple[Sight, WalkStep], ...]
 
 
 def twelve_numbers() -> Scene:
     numbers = np.arange(1, 13, dtype=np.uint8)
     planes, picture = arranged((3, 2, 2)), arranged((3, 2, 2), PLANES_TO_PIXELS)
-    start = Step(
+    start = WalkStep(
         Text("12 numbers"),
         "flat = tf.constant(list(range(1, 13)), tf.uint8)",
         "flat",
@@ -40,7 +40,7 @@ def twelve_numbers() -> Scene:
             "A screen wants red, green and blue together for each pixel. Press Play."
         ),
     )
-    scramble = Step(
+    scramble = WalkStep(
         Text("reshape alone"),
         "wrong = tf.reshape(flat, [2, 2, 3])",
         "wrong",
@@ -50,14 +50,14 @@ def twelve_numbers() -> Scene:
             "three reds. The shape is right and the picture is wrong."
         ),
     )
-    reshape = Step(
+    reshape = WalkStep(
         "reshape",
         "planes = tf.reshape(flat, [3, 2, 2])",
         "planes",
         numbers[planes],
         Text("Start again, with the shape that the numbers really have: 3 planes, each of 2 rows and 2 columns."),
     )
-    transpose = Step(
+    transpose = WalkStep(
         "transpose",
         "image = tf.transpose(planes, [1, 2, 0])",
         "image",
@@ -67,7 +67,7 @@ def twelve_numbers() -> Scene:
             "the first gets 1, 5 and 9."
         ),
     )
-    steps: tuple[tuple[Sight, Step], ...]
+    steps: tuple[tuple[Sight, WalkStep], ...]
     steps = ("file", start), ("scrambled", scramble), ("planes", reshape), ("picture", transpose)
     return Scene(numbers, planes, picture, steps)
 
@@ -76,7 +76,7 @@ def one_record(records: CifarRecords) -> Scene:
     record, skipped = records.record(records.chosen), records.cifar.label_bytes
     data = np.frombuffer(record, np.uint8)
     planes, picture = arranged(PLANES, start=skipped), cifar_picture(skipped)
-    read = Step(
+    read = WalkStep(
         "read",
         f"reader = tf.FixedLengthRecordReader(record_bytes={len(record)})\nkey, value = reader.read(filename_queue)",
         "value",
@@ -88,14 +88,14 @@ def one_record(records: CifarRecords) -> Scene:
             offset=records.chosen * len(record),
         ),
     )
-    decode = Step(
+    decode = WalkStep(
         "decode_raw",
         "data = tf.decode_raw(value, tf.uint8)",
         "data",
         data,
         Text("decode_raw reads each byte as a number from 0 to 255, drawn here from black to white. Nothing moves."),
     )
-    cut = Step(
+    cut = WalkStep(
         "slice",
         f"label = data[{skipped - 1}]\nflat = data[{skipped}:]",
         "flat",
@@ -106,14 +106,14 @@ def one_record(records: CifarRecords) -> Scene:
             label=records.label(records.chosen),
         ),
     )
-    reshape = Step(
+    reshape = WalkStep(
         "reshape",
         "planes = tf.reshape(flat, [3, 32, 32])",
         "planes",
         data[planes],
         Text("Cut into rows of 32, the same values in the same order make three planes: [channel, height, width]."),
     )
-    transpose = Step(
+    transpose = WalkStep(
         "transpose",
         "image = tf.transpose(planes, [1, 2, 0])",
         "image",
@@ -123,7 +123,7 @@ def one_record(records: CifarRecords) -> Scene:
             "Values that lay 1,024 bytes apart are now neighbours, and there is the picture."
         ),
     )
-    cast = Step(
+    cast = WalkStep(
         "cast",
         "image = tf.cast(image, tf.float32)",
         "image",
@@ -134,7 +134,7 @@ def one_record(records: CifarRecords) -> Scene:
             size=4 * PIXEL_BYTES,
         ),
     )
-    steps: tuple[tuple[Sight, Step], ...] = (
+    steps: tuple[tuple[Sight, WalkStep], ...] = (
         ("bytes", read),
         ("bytes", decode),
         ("file", cut),
@@ -150,7 +150,7 @@ def one_batch(records: CifarRecords) -> Scene:
     data = records.between(records.chosen * size, (records.chosen + BATCH_SIZE) * size)
     nchw = arranged((BATCH_SIZE, size))[:, records.cifar.label_bytes :].reshape(BATCH_SIZE, *PLANES)
     nhwc = nchw.transpose(0, 2, 3, 1)
-    stack = Step(
+    stack = WalkStep(
         "NHWC",
         f"nhwc, labels = tf.train.batch([image, label], batch_size={BATCH_SIZE})",
         "nhwc",
@@ -160,7 +160,7 @@ def one_batch(records: CifarRecords) -> Scene:
             "NHWC, which is TensorFlow's default."
         ),
     )
-    transpose = Step(
+    transpose = WalkStep(
         "NCHW",
         "nchw = tf.transpose(nhwc, [0, 3, 1, 2])",
         "nchw",

@@ -12,7 +12,7 @@ from threading import Lock
 from pipeline_sim.errors import InputError, quoted
 from pipeline_sim.formats.encodings import decode, detect_encoding, first_invalid_byte
 from pipeline_sim.lessons.lesson import Lesson
-from pipeline_sim.lessons.reading import read_lesson
+from pipeline_sim.lessons.lesson_file import read_lesson
 from pipeline_sim.words import t
 
 BUILT_IN = Path(__file__).with_name("files")

@@ -17,7 +17,7 @@ _BLANK_LINE = re.compile(r"\n\s*\n")
 _STYLED = re.compile(r"(`[^`]*`|\*\*)")
 
 
-class Span(NamedTuple):
+class Phrase(NamedTuple):
     """The browser makes a text node of each, so lesson text is never markup."""
 
     text: str
@@ -25,7 +25,7 @@ class Span(NamedTuple):
     strong: bool = False
 
 
-Paragraph = list[Span]
+Paragraph = list[Phrase]
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def _spans(block: str, experiment: Experiment | None) -> Paragraph:
             strong = not strong
         elif piece:
             code, text = piece.startswith("`"), piece.strip("`")
-            spans.append(Span(fill(text, experiment, code=code) if experiment else text, code, strong))
+            spans.append(Phrase(fill(text, experiment, code=code) if experiment else text, code, strong))
     return spans
 
 

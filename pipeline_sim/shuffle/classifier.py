@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pipeline_sim.shuffle.measures import Run, full_batches
-from pipeline_sim.shuffle.tasks import Features, Labels, Task
+from pipeline_sim.shuffle.tasks import Labels, Task, Vectors
 
 CHECKS = 40  # points on a curve
 MOST_STEPS = 2000
@@ -44,10 +44,10 @@ class _Softmax:
         self.weights = np.zeros((features, classes), dtype=np.float32)
         self.bias = np.zeros(classes, dtype=np.float32)
 
-    def scores(self, features: Features) -> Features:
+    def scores(self, features: Vectors) -> Vectors:
         return features @ self.weights + self.bias
 
-    def learn(self, features: Features, labels: Labels, learning_rate: float) -> None:
+    def learn(self, features: Vectors, labels: Labels, learning_rate: float) -> None:
         """Take one step down the gradient of the batch's mean cross-entropy."""
         scores = self.scores(features)
         error = np.exp(scores - scores.max(axis=1, keepdims=True))

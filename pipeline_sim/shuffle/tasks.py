@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from pipeline_sim.formats.datafile import DataFile
 from pipeline_sim.shuffle.dataset import Dataset
 
-Features = NDArray[np.float32]
+Vectors = NDArray[np.float32]
 Labels = NDArray[np.int16]
 
 TEST_RECORDS = 1000
@@ -33,7 +33,7 @@ HELD_OUT = 5  # one picture in this many is kept for testing
 class Photos:
     """Labelled pictures, each averaged down to a few pixels and laid out as one row."""
 
-    features: Features
+    features: Vectors
     labels: Labels
 
     @classmethod
@@ -78,11 +78,11 @@ def _cells(picture: NDArray[np.uint8], pixels: int = 2) -> NDArray[np.uint8]:
 class Task:
     """A record's features are its class's centre plus one of the `rows`, so a million records cost little memory."""
 
-    centres: Features
-    rows: Features
+    centres: Vectors
+    rows: Vectors
     labels: Labels  # for each record
     row_of: NDArray[np.int32]  # for each record
-    test_features: Features
+    test_features: Vectors
     test_labels: Labels
     learning_rate: float
 

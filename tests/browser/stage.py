@@ -2,8 +2,8 @@
 
 from playwright.sync_api import expect
 
-from pipeline_sim.story.presets import SETTINGS
-from pipeline_sim.story.stage import scenario_of, stage
+from pipeline_sim.story.queues.presets import SETTINGS
+from pipeline_sim.story.queues.stage import scenario_of, stage
 from scripts.browsing import settle
 
 

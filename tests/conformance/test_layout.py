@@ -8,10 +8,10 @@ import pytest
 from pipeline_sim.formats import samples
 from pipeline_sim.formats.pictures import encode_picture
 from pipeline_sim.layout import walk
+from pipeline_sim.layout.cifar_records import CifarRecords
 from pipeline_sim.layout.index_map import arranged
 from pipeline_sim.layout.mistakes import mistakes
 from pipeline_sim.layout.packing import Packing, round_trip, saved
-from pipeline_sim.layout.records import CifarRecords
 from pipeline_sim.layout.shapes import fit_shape, spellings
 from pipeline_sim.paths import SAMPLE_DATA
 

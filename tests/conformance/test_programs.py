@@ -16,12 +16,12 @@ from pipeline_sim.formats import samples
 from pipeline_sim.formats.detect import Options
 from pipeline_sim.formats.opening import open_uploads
 from pipeline_sim.paths import SAMPLE_DATA
-from pipeline_sim.scenario import Scenario
-from pipeline_sim.story.dataset import own_dataset, own_settings, sample_dataset
-from pipeline_sim.story.findings import console
-from pipeline_sim.story.presets import SETTINGS
-from pipeline_sim.story.program import program
-from pipeline_sim.story.stage import scenario_of
+from pipeline_sim.scenario.queues import QueueScenario
+from pipeline_sim.story.queues.presets import SETTINGS
+from pipeline_sim.story.queues.program import program
+from pipeline_sim.story.queues.stage import scenario_of
+from pipeline_sim.story.queues.trouble import console
+from pipeline_sim.story.records import own_records, own_settings, sample_records
 from tests.scenarios import draw
 
 ONE_THREAD = {"num_threads": 1, "num_readers": 1, "schedule": "settled"}
@@ -70,7 +70,7 @@ def execute(forker, code, folder, hangs_after):
 
 def check(forker, scenario, folder, files=()):
     trace = simulate(scenario)
-    dataset = own_dataset(scenario, files) if files else sample_dataset(scenario)
+    dataset = own_records(scenario, files) if files else sample_records(scenario)
     hangs = trace.end == "hang"
     out, err, status = execute(forker, program(trace, dataset), folder, len(trace.batches) if hangs else None)
     assert status == (None if hangs else int(bool(trace.join_error))), err
@@ -119,19 +119,21 @@ def test_fresh_mistakes(forker, tmp_path, seed):
 @pytest.mark.parametrize("producer", ["range_input_producer", "slice_input_producer"])
 def test_no_initializer_in_memory(forker, tmp_path, producer):
     check(
-        forker, Scenario(producer=producer, num_epochs=1, producer_seed=1, local_variables_initializer=False), tmp_path
+        forker,
+        QueueScenario(producer=producer, num_epochs=1, producer_seed=1, local_variables_initializer=False),
+        tmp_path,
     )
 
 
 @pytest.mark.parametrize(("num_epochs", "shuffle"), [(None, True), (1, False), (1, True)])
 def test_no_initializer_and_a_pattern(forker, tmp_path, num_epochs, shuffle):
     mistakes = {"empty_file_list": True, "local_variables_initializer": False}
-    check(forker, Scenario(num_epochs=num_epochs, shuffle=shuffle, producer_seed=1, **mistakes), tmp_path)
+    check(forker, QueueScenario(num_epochs=num_epochs, shuffle=shuffle, producer_seed=1, **mistakes), tmp_path)
 
 
 def test_a_fault_met_after_the_last_batch(forker, tmp_path):
     queue = {"batching": "batch", "batch_size": 30, "capacity": 30}
-    scenario = Scenario(files=(59, None), shuffle=False, max_batches=1, **queue)
+    scenario = QueueScenario(files=(59, None), shuffle=False, max_batches=1, **queue)
     assert simulate(scenario).join_error
     check(forker, scenario, tmp_path)
 
@@ -148,4 +150,4 @@ def test_own_files(forker, tmp_path, kind):
     }[kind]
     files = open_uploads([(name, content)], Options(skip_header_lines=1)).files
     shuffled = {"batching": "shuffle_batch", "capacity": 5, "min_after_dequeue": 2, "seed": 3, "batch_size": 2}
-    check(forker, Scenario(**own_settings(files), **shuffled, data="own", max_batches=4), tmp_path, files)
+    check(forker, QueueScenario(**own_settings(files), **shuffled, data="own", max_batches=4), tmp_path, files)

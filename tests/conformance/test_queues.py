@@ -9,8 +9,9 @@ from dataclasses import replace
 
 import pytest
 
-from pipeline_sim.engine import events, simulate
-from pipeline_sim.engine.events import PRODUCER, TRAINER
+from pipeline_sim.engine import simulate
+from pipeline_sim.engine.queues import events
+from pipeline_sim.engine.queues.events import PRODUCER, TRAINER
 from tests.scenarios import draw
 
 PATIENCE = 60

@@ -3,7 +3,8 @@ from dataclasses import replace
 
 from hypothesis import given
 
-from pipeline_sim.engine import events, simulate
+from pipeline_sim.engine import simulate
+from pipeline_sim.engine.queues import events
 from tests.scenarios import any_scenario, scenarios
 
 

@@ -2,11 +2,13 @@ from dataclasses import replace
 
 import pytest
 
-from pipeline_sim.engine import events, simulate
-from pipeline_sim.scenario import ImpossibleSettings, Scenario
+from pipeline_sim.engine import simulate
+from pipeline_sim.engine.queues import events
+from pipeline_sim.errors import ImpossibleSettings
+from pipeline_sim.scenario.queues import QueueScenario
 
-SHUFFLED = Scenario(files=(60,), batching="shuffle_batch", capacity=20, min_after_dequeue=5, seed=1, max_batches=9)
-BY_HAND = Scenario(files=(4,), num_epochs=1, num_threads=2, batch_size=2, capacity=4, schedule="manual")
+SHUFFLED = QueueScenario(files=(60,), batching="shuffle_batch", capacity=20, min_after_dequeue=5, seed=1, max_batches=9)
+BY_HAND = QueueScenario(files=(4,), num_epochs=1, num_threads=2, batch_size=2, capacity=4, schedule="manual")
 
 
 def pools(scenario):
@@ -28,7 +30,9 @@ def test_each_race_number_is_another_run():
 
 
 def test_readers_take_turns():
-    scenario = Scenario(files=(3, 3), shuffle=False, num_epochs=1, batching="batch_join", num_readers=2, capacity=1)
+    scenario = QueueScenario(
+        files=(3, 3), shuffle=False, num_epochs=1, batching="batch_join", num_readers=2, capacity=1
+    )
     assert order(scenario) == (0, 3, 1, 4, 2, 5)
 
 
@@ -50,7 +54,7 @@ def test_an_impossible_choice_is_named(choices, kept):
 
 
 def test_should_stop_abandons_what_is_queued():
-    scenario = Scenario(files=(4, None), shuffle=False, batch_size=2)
+    scenario = QueueScenario(files=(4, None), shuffle=False, batch_size=2)
     assert order(scenario) == (0, 1, 2, 3)
     trace = simulate(replace(scenario, should_stop=True))
     assert (trace.batches, trace.end, trace.join_error) == ([], "stopped", "NotFoundError")
@@ -58,4 +62,4 @@ def test_should_stop_abandons_what_is_queued():
 
 @pytest.mark.parametrize(("num_epochs", "end"), [(None, "hang"), (2, "OutOfRangeError")])
 def test_a_range_of_nothing(num_epochs, end):
-    assert simulate(Scenario(files=(0,), producer="range_input_producer", num_epochs=num_epochs)).end == end
+    assert simulate(QueueScenario(files=(0,), producer="range_input_producer", num_epochs=num_epochs)).end == end

@@ -8,8 +8,8 @@ from pipeline_sim.errors import InputError
 from pipeline_sim.formats import samples
 from pipeline_sim.formats.opening import open_uploads
 from pipeline_sim.layout import packing, walk
+from pipeline_sim.layout.cifar_records import CifarRecords
 from pipeline_sim.layout.mistakes import mistakes
-from pipeline_sim.layout.records import CifarRecords
 
 
 def uploaded(name, content):

@@ -5,9 +5,9 @@ import tomllib
 
 import pytest
 
+from pipeline_sim.errors import ImpossibleSettings
 from pipeline_sim.lessons.experiment import Reference
 from pipeline_sim.lessons.prose import PLACEHOLDER
-from pipeline_sim.scenario import ImpossibleSettings
 from pipeline_sim.words import speaking
 from tests.lessons.examples import COURSE, FILES, right_answer, words
 

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline_sim import philox
+from pipeline_sim.engine import philox
 from pipeline_sim.shuffle import buffers
 from pipeline_sim.shuffle.loaders.webdataset import random_below
 

@@ -3,15 +3,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline_sim.shuffle import Dataset, NoShuffle, PerfectShuffle, Queue, TfData, pictures, run
+from pipeline_sim.shuffle import Dataset, NoShuffle, PerfectShuffle, Queue, TfData, chart_data, run
 from pipeline_sim.shuffle.loaders import LOADERS
 
 
 def tables(ran):
     coloured = [
-        draw(ran, by) for draw in (pictures.stream, pictures.batches, pictures.variety) for by in ("class", "file")
+        draw(ran, by)
+        for draw in (chart_data.stream, chart_data.batches, chart_data.variety)
+        for by in ("class", "file")
     ]
-    return [pictures.positions(ran), pictures.distances(ran), pictures.epochs(ran), *coloured]
+    return [chart_data.positions(ran), chart_data.distances(ran), chart_data.epochs(ran), *coloured]
 
 
 @given(st.integers(1, 700), st.sampled_from(list(LOADERS.values())), st.integers(1, 13), st.data())
@@ -24,32 +26,32 @@ def test_every_size_can_be_drawn_and_measured(records, kind, epochs, more):
         assert len(table)
         assert (table["x"] < table["x2"]).all()
         assert (table["y"] < table["y2"]).all()
-    assert pictures.distances(ran)["y2"].sum() == pytest.approx(1)
+    assert chart_data.distances(ran)["y2"].sum() == pytest.approx(1)
 
 
 def test_a_million_records_make_small_tables():
     ran = run(Dataset.described(1_000_000, 1000, 1000), PerfectShuffle(batch_size=256))
-    assert max(map(len, tables(ran))) <= pictures.GRID**2
+    assert max(map(len, tables(ran))) <= chart_data.GRID**2
 
 
 def test_no_shuffle_is_a_diagonal_that_moves_nothing():
     ran = run(Dataset.described(5000, 5, 10), NoShuffle())
-    grid = pictures.positions(ran)
+    grid = chart_data.positions(ran)
     assert grid["x"].tolist() == grid["y"].tolist()
-    [bar] = pictures.distances(ran).itertuples()
+    [bar] = chart_data.distances(ran).itertuples()
     assert (bar.x, bar.y2) == (-bar.x2, 1)
-    assert pictures.stream(ran, "file")["group"].is_monotonic_increasing
+    assert chart_data.stream(ran, "file")["group"].is_monotonic_increasing
 
 
 def test_a_buffer_advances_a_record_by_at_most_its_size_but_delays_it_more():
-    bars = pictures.distances(run(Dataset.described(1000, 1, 10), TfData(buffer_size=100)))
+    bars = chart_data.distances(run(Dataset.described(1000, 1, 10), TfData(buffer_size=100)))
     assert bars["x2"].min() > -100
     assert bars["x"].max() > 300
 
 
 def test_a_short_stream_shows_every_record():
     ran = run(Dataset.described(47, 4, 4), PerfectShuffle())
-    assert np.array_equal(pictures.stream(ran, "class")["group"], ran.data.labels[ran.order])
+    assert np.array_equal(chart_data.stream(ran, "class")["group"], ran.data.labels[ran.order])
 
 
 @pytest.mark.parametrize(
@@ -57,18 +59,18 @@ def test_a_short_stream_shows_every_record():
     [(TfData(epochs=3), False), (TfData(epochs=3, repeat_before_shuffle=True), True), (Queue(epochs=3), True)],
 )
 def test_epochs_share_a_column_only_if_they_overlap(loader, overlap):
-    assert pictures.epochs(run(Dataset.described(5003, 5, 10), loader))["x"].duplicated().any() == overlap
+    assert chart_data.epochs(run(Dataset.described(5003, 5, 10), loader))["x"].duplicated().any() == overlap
 
 
 def test_bars_count_the_classes_that_shared_colours_hide():
     data = Dataset.described(20_000, 20, 200)
     poor = run(data, TfData(buffer_size=1, cycle_length=20, batch_size=100))
     assert poor.measures.grade == "poorly"
-    assert set(pictures.batches(poor, "class").groupby("x").size()) == {pictures.COLOURS}
-    assert set(pictures.variety(poor, "class").groupby("x")["y2"].max()) == {20}
-    assert pictures.variety(run(data, PerfectShuffle(batch_size=100)), "class").groupby("x")["y2"].max().min() > 60
+    assert set(chart_data.batches(poor, "class").groupby("x").size()) == {chart_data.COLOURS}
+    assert set(chart_data.variety(poor, "class").groupby("x")["y2"].max()) == {20}
+    assert chart_data.variety(run(data, PerfectShuffle(batch_size=100)), "class").groupby("x")["y2"].max().min() > 60
 
 
 def test_many_classes_share_colours_in_named_groups():
-    assert pictures.group_names(3, first=1) == ["1", "2", "3"]
-    assert pictures.group_names(1000)[::9] == ["0–99", "900–999"]
+    assert chart_data.group_names(3, first=1) == ["1", "2", "3"]
+    assert chart_data.group_names(1000)[::9] == ["0–99", "900–999"]

@@ -5,7 +5,8 @@ from itertools import takewhile
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pipeline_sim.engine import events, simulate
+from pipeline_sim.engine import simulate
+from pipeline_sim.engine.queues import events
 from pipeline_sim.shuffle import Queue
 
 

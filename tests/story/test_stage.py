@@ -12,13 +12,13 @@ from pipeline_sim.engine import simulate
 from pipeline_sim.errors import InputError
 from pipeline_sim.formats import samples
 from pipeline_sim.formats.opening import open_uploads
-from pipeline_sim.scenario import Scenario
-from pipeline_sim.scenario_file import from_json
-from pipeline_sim.story.dataset import own_settings, sample_dataset
-from pipeline_sim.story.presets import SETTINGS
-from pipeline_sim.story.stage import scenario_of, stage
-from pipeline_sim.story.symptoms import SYMPTOMS, recognise
-from pipeline_sim.story.table import trace_csv
+from pipeline_sim.scenario.queues import QueueScenario
+from pipeline_sim.scenario.queues_file import from_json
+from pipeline_sim.story.queues.presets import SETTINGS
+from pipeline_sim.story.queues.stage import scenario_of, stage
+from pipeline_sim.story.queues.symptoms import SYMPTOMS, recognise
+from pipeline_sim.story.records import own_settings, sample_records
+from pipeline_sim.story.trace_csv import trace_csv
 from pipeline_sim.ui import offline
 from pipeline_sim.ui.pipeline.player import VIEW, staged
 from tests.scenarios import any_scenario
@@ -68,7 +68,7 @@ def test_filling_the_filename_queue_is_one_step():
 
 
 def test_the_classic_presets_read_the_two_sample_files():
-    dataset = sample_dataset(preset("classic_1"))
+    dataset = sample_records(preset("classic_1"))
     lines = [(f"{file.name}:{line.position}", line.raw) for file in samples.text_files() for line in file.examples]
     assert [(dataset.key(number), dataset.example(number).raw) for number in range(12)] == lines
 
@@ -151,7 +151,7 @@ def test_the_default_run_exports_under_300_kb():
 def test_a_users_text_stays_text():
     lines = ["=1+1", "</script><b>", '"""); import os  #\\']
     files = open_uploads([("=a'b\".txt", "\n".join(lines).encode())]).files
-    run = staged(Scenario(**own_settings(files), data="own", num_epochs=1), files)
+    run = staged(QueueScenario(**own_settings(files), data="own", num_epochs=1), files)
     cells = [cell for row in csv.reader(io.StringIO(trace_csv(run).decode("utf-8-sig"))) for cell in row]
     assert "'=1+1" in cells
     assert not any(cell.startswith("=") for cell in cells)
@@ -162,6 +162,6 @@ def test_a_users_text_stays_text():
 
 def test_a_large_upload_sends_only_what_comes_into_view():
     files = open_uploads([("big.bin", bytes(3073) * 10_000)]).files
-    run = stage(Scenario(**own_settings(files), data="own", batch_size=4), files)
+    run = stage(QueueScenario(**own_settings(files), data="own", batch_size=4), files)
     assert len(json.dumps(run)) < 150_000
     assert "cut short" in run["program"]["text"]

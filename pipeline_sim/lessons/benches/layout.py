@@ -9,9 +9,9 @@ from pipeline_sim.fields import Words
 from pipeline_sim.formats import samples
 from pipeline_sim.formats.cifar import CIFAR10, PIXEL_BYTES, PLANES
 from pipeline_sim.formats.tfrecord import frame
+from pipeline_sim.layout.cifar_records import pictured
 from pipeline_sim.layout.index_map import IndexMap, arranged, cifar_picture
 from pipeline_sim.layout.packing import round_trip
-from pipeline_sim.layout.records import pictured
 from pipeline_sim.layout.shapes import fit_perm, fit_shape, parse_axes
 from pipeline_sim.lessons.benches.base import Bench, Measure
 from pipeline_sim.words import Text

@@ -5,14 +5,15 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
-from pipeline_sim.engine import Batch, Trace, events, simulate
+from pipeline_sim.engine import Batch, Trace, simulate
+from pipeline_sim.engine.queues import events
 from pipeline_sim.errors import InputError, quoted
 from pipeline_sim.fields import Whole, Words
 from pipeline_sim.lessons.benches.base import Bench, Measure, Value
-from pipeline_sim.scenario import FIELDS, Scenario
-from pipeline_sim.story.dataset import letter, sample_dataset
-from pipeline_sim.story.presets import SETTINGS
-from pipeline_sim.story.stage import check_fits, scenario_of
+from pipeline_sim.scenario.queues import FIELDS, QueueScenario
+from pipeline_sim.story.queues.presets import SETTINGS
+from pipeline_sim.story.queues.stage import check_fits, scenario_of
+from pipeline_sim.story.records import letter, sample_records
 from pipeline_sim.words import Text, t
 
 _COUNT = Whole("N", 1, 1, 5000)
@@ -33,9 +34,9 @@ def _run(settings: Mapping[str, Any]) -> Trace:
     return simulate(scenario)
 
 
-def record_number(scenario: Scenario, tag: str) -> int:
+def record_number(scenario: QueueScenario, tag: str) -> int:
     """Return the record that the stage tags like this, as in b:2."""
-    dataset = sample_dataset(scenario)
+    dataset = sample_records(scenario)
     for number in range(min(scenario.total, _COUNT.high)):
         if dataset.tag(number) == tag:
             return number
@@ -51,7 +52,7 @@ def _of_batch(label: Text, of: Callable[[Trace, Batch], Value]) -> Measure:
 
 
 def _tags(trace: Trace, records: tuple[int, ...]) -> str:
-    return " ".join(map(sample_dataset(trace.scenario).tag, records))
+    return " ".join(map(sample_records(trace.scenario).tag, records))
 
 
 def _batch_of(trace: Trace, tag: str) -> int | None:
@@ -100,7 +101,7 @@ def _open_files(trace: Trace) -> int:
 
 
 def _fewest_files(trace: Trace) -> int | None:
-    locate = sample_dataset(trace.scenario).locate
+    locate = sample_records(trace.scenario).locate
     return min((len({locate(record)[0] for record in batch.records}) for batch in trace.batches), default=None)
 
 

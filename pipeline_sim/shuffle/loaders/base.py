@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipeline_sim.errors import InputError
-from pipeline_sim.fields import Field, Switch, Whole
+from pipeline_sim.fields import Field, Switch, Whole, check_settings, declared, setting
 from pipeline_sim.shuffle import limits
 from pipeline_sim.shuffle.buffers import Integers
 from pipeline_sim.words import Text, t
@@ -25,11 +25,6 @@ SHUFFLE_FILES = Switch(
 )
 BUFFER_HINT = Text("Records held in memory. Each one that leaves is picked at random from among them.")
 READERS_HINT = Text("Files that are read side by side.")
-
-
-def setting(field: Field) -> Any:
-    """Declare a loader's attribute, so that one description gives its default, its check and its widget."""
-    return dataclasses.field(default=field.default, metadata={"field": field})
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,12 +51,11 @@ class Loader(ABC):
     batch_size: int = setting(BATCH_SIZE)
 
     def __post_init__(self) -> None:
-        for name, field in self.fields().items():
-            field.check(getattr(self, name))
+        check_settings(self)
 
     @classmethod
     def fields(cls) -> dict[str, Field]:
-        return {entry.name: entry.metadata["field"] for entry in dataclasses.fields(cls)}
+        return declared(cls)
 
     def deliver(self, files: Sequence[int]) -> Delivery:
         """Run over files with these numbers of records."""
@@ -75,7 +69,7 @@ class Loader(ABC):
 
     @abstractmethod
     def _tickets(self, files: Integers) -> tuple[Integers, int]:
-        """Return the order as tickets (see `reading.py`), and how many records the first batch waits for."""
+        """Return the order as tickets (see `file_lists.py`), and how many records the first batch waits for."""
 
     @abstractmethod
     def memory(self, records: int, record_bytes: int) -> int:

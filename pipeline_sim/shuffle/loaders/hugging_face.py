@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import default_rng
 
-from pipeline_sim.fields import Whole
+from pipeline_sim.fields import Whole, setting
 from pipeline_sim.shuffle import limits
 from pipeline_sim.shuffle.buffers import Indices, Integers
-from pipeline_sim.shuffle.loaders.base import BUFFER_HINT, READERS_HINT, Loader, setting
-from pipeline_sim.shuffle.reading import FileList, in_turns
+from pipeline_sim.shuffle.file_lists import FileList, in_turns
+from pipeline_sim.shuffle.loaders.base import BUFFER_HINT, READERS_HINT, Loader
 
 
 @dataclass(frozen=True, kw_only=True)

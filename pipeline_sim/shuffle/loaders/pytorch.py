@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pipeline_sim.fields import Switch
+from pipeline_sim.fields import Switch, setting
 from pipeline_sim.shuffle.buffers import Integers, count_to, window_shuffle
-from pipeline_sim.shuffle.loaders.base import Loader, setting
+from pipeline_sim.shuffle.loaders.base import Loader
 from pipeline_sim.words import Text
 
 BYTES_PER_INDEX = 40  # the sampler keeps a Python list: an 8-byte pointer to a 32-byte int for each record

@@ -5,12 +5,12 @@ from typing import Self
 
 import numpy as np
 
-from pipeline_sim import philox
-from pipeline_sim.fields import Switch, Whole
+from pipeline_sim.engine import philox
+from pipeline_sim.fields import Switch, Whole, setting
 from pipeline_sim.shuffle import limits
 from pipeline_sim.shuffle.buffers import Integers, count_to, window_shuffle
-from pipeline_sim.shuffle.loaders.base import BUFFER_HINT, READERS_HINT, SHUFFLE_FILES, Loader, setting
-from pipeline_sim.shuffle.reading import FileList
+from pipeline_sim.shuffle.file_lists import FileList
+from pipeline_sim.shuffle.loaders.base import BUFFER_HINT, READERS_HINT, SHUFFLE_FILES, Loader
 from pipeline_sim.words import Text
 
 

@@ -6,15 +6,14 @@ from typing import Self
 
 import numpy as np
 
-from pipeline_sim import philox
-from pipeline_sim.errors import InputError
-from pipeline_sim.fields import Choice, Switch, Whole
-from pipeline_sim.scenario import Scenario
+from pipeline_sim.engine import philox
+from pipeline_sim.fields import Choice, Switch, Whole, setting
+from pipeline_sim.scenario.queues import QueueScenario, check_capacity
 from pipeline_sim.shuffle import limits
 from pipeline_sim.shuffle.buffers import Indices, Integers, count_to, draw_from_list, pick, window_shuffle
-from pipeline_sim.shuffle.loaders.base import READERS_HINT, SHUFFLE_FILES, Loader, setting
-from pipeline_sim.shuffle.reading import FileList
-from pipeline_sim.words import Text, t
+from pipeline_sim.shuffle.file_lists import FileList
+from pipeline_sim.shuffle.loaders.base import READERS_HINT, SHUFFLE_FILES, Loader
+from pipeline_sim.words import Text
 
 SPARE_BATCHES = 3  # the CIFAR-10 tutorial's room above min_after_dequeue
 
@@ -51,9 +50,7 @@ class Queue(Loader):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if self._level >= self.capacity:
-            words = {"capacity": self.capacity, "level": self._level}
-            raise InputError(t("capacity, {capacity:,}, must be more than min_after_dequeue, {level:,}.", **words))
+        check_capacity(self.capacity, self._level, joins=self.readers > 1)
 
     @property
     def _level(self) -> int:
@@ -159,9 +156,9 @@ class Queue(Loader):
     def with_readers(self, readers: int) -> Self:
         return self.changed(readers=readers, shuffle_files=True)
 
-    def scenario(self, files: Sequence[int]) -> Scenario:
+    def scenario(self, files: Sequence[int]) -> QueueScenario:
         """Return the same pipeline for the step-by-step engine."""
-        return Scenario(
+        return QueueScenario(
             files=tuple(files),
             shuffle=self.shuffle_files,
             num_epochs=self.epochs,

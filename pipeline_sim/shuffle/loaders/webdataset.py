@@ -5,11 +5,11 @@ from typing import Self
 
 import numpy as np
 
-from pipeline_sim.fields import Switch, Whole
+from pipeline_sim.fields import Switch, Whole, setting
 from pipeline_sim.shuffle import limits
 from pipeline_sim.shuffle.buffers import Integers, count_to, draw_from_list
-from pipeline_sim.shuffle.loaders.base import BUFFER_HINT, Loader, setting
-from pipeline_sim.shuffle.reading import FileList
+from pipeline_sim.shuffle.file_lists import FileList
+from pipeline_sim.shuffle.loaders.base import BUFFER_HINT, Loader
 from pipeline_sim.words import Text
 
 DEFAULT_INITIAL = 100

@@ -9,13 +9,13 @@ from pipeline_sim.formats.cifar import PIXEL_BYTES, PLANES
 from pipeline_sim.formats.pictures import Picture, thumbnail_url
 from pipeline_sim.formats.record_spans import Kind, Span, record_spans
 from pipeline_sim.layout import walk
+from pipeline_sim.layout.cifar_records import CifarRecords
 from pipeline_sim.layout.index_map import Axes, IndexMap, arranged, cifar_picture, strides
 from pipeline_sim.layout.mistakes import Mistake, Recipe, mistakes
 from pipeline_sim.layout.packing import RoundTrip
-from pipeline_sim.layout.records import CifarRecords
 from pipeline_sim.layout.shapes import fit_shape, spellings
-from pipeline_sim.layout.step import Step
 from pipeline_sim.layout.verdict import verdict
+from pipeline_sim.layout.walk_step import WalkStep
 from pipeline_sim.words import Text, t
 
 Json = dict[str, Any]
@@ -130,7 +130,7 @@ def _photo(picture: Picture) -> Json:
     return {"url": thumbnail_url(picture, _LARGEST_PHOTO_SHOWN), "shape": picture.shape}
 
 
-def _step(step: Step) -> Json:
+def _step(step: WalkStep) -> Json:
     return {
         "name": str(step.name),
         "code": step.code,

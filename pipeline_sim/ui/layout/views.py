@@ -7,8 +7,8 @@ import streamlit as st
 from pipeline_sim.errors import InputError
 from pipeline_sim.formats.cifar import PIXEL_BYTES
 from pipeline_sim.formats.datafile import DataFile
+from pipeline_sim.layout.cifar_records import CifarRecords, pictured
 from pipeline_sim.layout.packing import Packing, round_trip
-from pipeline_sim.layout.records import CifarRecords, pictured
 from pipeline_sim.layout.shapes import fit_perm, fit_shape, parse_axes
 from pipeline_sim.ui import component, offline
 from pipeline_sim.ui.layout import payloads

@@ -10,11 +10,11 @@ from pipeline_sim.feeding import Setup
 from pipeline_sim.formats import samples
 from pipeline_sim.lessons import Part
 from pipeline_sim.lessons.experiment import Experiment
-from pipeline_sim.scenario_file import unused
+from pipeline_sim.scenario.queues_file import unused
 from pipeline_sim.shuffle import PerfectShuffle, Run
-from pipeline_sim.shuffle.pictures import group_names
-from pipeline_sim.story import findings, presets
-from pipeline_sim.story.dataset import sample_dataset
+from pipeline_sim.shuffle.chart_data import group_names
+from pipeline_sim.story.queues import presets, trouble
+from pipeline_sim.story.records import sample_records
 from pipeline_sim.ui import charts
 from pipeline_sim.ui.feeding import settings as feeding_settings
 from pipeline_sim.ui.feeding import show_comparison
@@ -23,7 +23,7 @@ from pipeline_sim.ui.layout import settings as layout_settings
 from pipeline_sim.ui.layout import views
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.page import link_to
-from pipeline_sim.ui.pipeline.home import play
+from pipeline_sim.ui.pipeline.entry import play
 from pipeline_sim.ui.shuffle import gallery, lab, work
 from pipeline_sim.ui.shuffle import settings as shuffle_settings
 from pipeline_sim.ui.units import memory
@@ -46,7 +46,7 @@ def idle_controls(experiment: Experiment) -> tuple[str, ...]:
 def _pipeline(form: Form, part: Part, experiment: Experiment) -> Query:
     trace: Trace = experiment.result()
     if "console" in part.show:
-        lines = [findings.symptom(trace), *findings.console(trace, sample_dataset(trace.scenario))]
+        lines = [trouble.symptom(trace), *trouble.console(trace, sample_records(trace.scenario))]
         st.markdown(f"**{t('What the programmer sees')}**")
         st.code("\n".join(lines), language=None, wrap_lines=True)
     follow = part.follow if part.follow is not None and part.follow < trace.scenario.total else None

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pipeline_sim.story.symptoms import SYMPTOMS, mentions, recognise
+from pipeline_sim.story.queues.symptoms import SYMPTOMS, mentions, recognise
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.page import link_to

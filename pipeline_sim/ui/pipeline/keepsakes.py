@@ -5,11 +5,12 @@ from dataclasses import asdict
 
 import streamlit as st
 
-from pipeline_sim import jsonfile, scenario_file
 from pipeline_sim.errors import InputError
-from pipeline_sim.scenario import Scenario
-from pipeline_sim.story.stage import Stage, check_fits
-from pipeline_sim.story.table import trace_csv
+from pipeline_sim.formats import jsonfile
+from pipeline_sim.scenario import queues_file
+from pipeline_sim.scenario.queues import QueueScenario
+from pipeline_sim.story.queues.stage import Stage, check_fits
+from pipeline_sim.story.trace_csv import trace_csv
 from pipeline_sim.ui import offline
 from pipeline_sim.ui.downloads import offer, offer_page
 from pipeline_sim.ui.form import Form
@@ -18,12 +19,12 @@ from pipeline_sim.ui.pipeline.player import VIEW
 from pipeline_sim.words import t
 
 
-def downloads(scenario: Scenario, run: Stage, step: int) -> None:
+def downloads(scenario: QueueScenario, run: Stage, step: int) -> None:
     if scenario.data == "own":
         st.warning(t("Your own files are not in the link or the scenario. They are in the offline page."))
     with st.container(horizontal=True):
         offer_page("run.html", lambda: offline.page(VIEW, run, t("From files to batches"), step))
-        offer(t("Scenario (JSON)"), "scenario.json", lambda: json.dumps(scenario_file.to_json(scenario), indent=2))
+        offer(t("Scenario (JSON)"), "scenario.json", lambda: json.dumps(queues_file.to_json(scenario), indent=2))
         offer(t("Trace (CSV)"), "trace.csv", lambda: trace_csv(run))
 
 
@@ -32,12 +33,12 @@ def scenario_upload(form: Form) -> None:
         st.session_state["scenario-problem"] = None
         if upload := st.session_state["scenario-upload"]:
             try:
-                scenario = scenario_file.from_json(jsonfile.parse(upload.getvalue(), upload.name))
+                scenario = queues_file.from_json(jsonfile.parse(upload.getvalue(), upload.name))
                 check_fits(scenario)
             except InputError as error:
                 st.session_state["scenario-problem"] = str(error)
             else:
-                idle = scenario_file.unused(scenario.batching)
+                idle = queues_file.unused(scenario.batching)
                 form.replace({name: value for name, value in asdict(scenario).items() if name not in idle})
 
     with st.expander(t("Open a saved scenario"), key="fold-scenario"):

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 
 from pipeline_sim.formats.datafile import DataFile
-from pipeline_sim.scenario import Scenario
-from pipeline_sim.story.stage import Stage, stage
+from pipeline_sim.scenario.queues import QueueScenario
+from pipeline_sim.story.queues.stage import Stage, stage
 from pipeline_sim.ui.palette import PALETTE
 from pipeline_sim.ui.shelf import Shelf
 from pipeline_sim.words import language
@@ -18,7 +18,7 @@ PANELS = ("remarks", "trouble", "output", "code", "counters", "size")
 _shared = Shelf[Stage](70_000, lambda run: len(run["steps"]) + 100)
 
 
-def staged(scenario: Scenario, own_files: Sequence[DataFile] = (), panels: Sequence[str] = PANELS) -> Stage:
+def staged(scenario: QueueScenario, own_files: Sequence[DataFile] = (), panels: Sequence[str] = PANELS) -> Stage:
     """Return the player's data. Runs on samples are shared between viewers, and runs on uploads never are."""
     make = partial(stage, scenario, own_files)
     run = make() if own_files else _shared.get((scenario, language.get()), make)

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from pipeline_sim.formats.datafile import DataFile
-from pipeline_sim.scenario_file import unused
+from pipeline_sim.scenario.queues_file import unused
 from pipeline_sim.ui import own_data
 from pipeline_sim.ui.form import Form
 from pipeline_sim.words import t

@@ -6,7 +6,7 @@ from typing import Any
 import altair as alt
 import streamlit as st
 
-from pipeline_sim.shuffle.pictures import COLOURS, group_names
+from pipeline_sim.shuffle.chart_data import COLOURS, group_names
 from pipeline_sim.ui import charts
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.palette import PALETTE

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pipeline_sim.errors import InputError
-from pipeline_sim.shuffle import Dataset, Loader, Measures, NoShuffle, PerfectShuffle, limits, pictures, run
+from pipeline_sim.shuffle import Dataset, Loader, Measures, NoShuffle, PerfectShuffle, chart_data, limits, run
 from pipeline_sim.shuffle.sweeps import Progress
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.shuffle import work
@@ -73,13 +73,13 @@ def summarise(data: Dataset, loader: Loader, progress: Progress) -> Summary:
     ran = run(data, loader)
     progress(0.6)
     tables = {
-        "positions": pictures.positions(ran),
-        "distances": pictures.distances(ran),
-        "epochs": pictures.epochs(ran),
+        "positions": chart_data.positions(ran),
+        "distances": chart_data.distances(ran),
+        "epochs": chart_data.epochs(ran),
     }
     for colour in "class", "file":
-        tables[f"stream {colour}"] = pictures.stream(ran, colour)
-        tables[f"batches {colour}"] = pictures.batches(ran, colour)
-        tables[f"variety {colour}"] = pictures.variety(ran, colour)
+        tables[f"stream {colour}"] = chart_data.stream(ran, colour)
+        tables[f"batches {colour}"] = chart_data.batches(ran, colour)
+        tables[f"variety {colour}"] = chart_data.variety(ran, colour)
     first = ran.first_epoch
     return Summary(ran.measures, tables, np.array_equal(first, ran.order[len(first) : 2 * len(first)]))

@@ -8,7 +8,7 @@ import streamlit as st
 from pipeline_sim.errors import InputError
 from pipeline_sim.shuffle import Dataset, Loader, Measures, Queue
 from pipeline_sim.shuffle.measures import FEWEST_BATCHES, SMALLEST_JUDGED, WELL_MIXED
-from pipeline_sim.story import presets, stage
+from pipeline_sim.story.queues import presets, stage
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.page import link_to

@@ -1,0 +1,33 @@
+"""TensorFlow's own messages, which are never translated."""
+
+from pipeline_sim.engine.queues import failures
+from pipeline_sim.formats.tfrecord import HEADER_BYTES
+from pipeline_sim.scenario.queues import QueueScenario
+from pipeline_sim.story.records import Records
+
+
+def message(failure: failures.Failure, scenario: QueueScenario, dataset: Records) -> str:
+    match failure:
+        case failures.OutOfRange(requested, size):
+            kind, op = ("RandomShuffleQueue", "random_shuffle") if scenario.shuffles_records else ("FIFOQueue", "fifo")
+            return (
+                f"{kind} '_1_{scenario.batching}/{op}_queue' is closed and has insufficient elements "
+                f"(requested {requested}, current size {size})"
+            )
+        case failures.MissingFile(file):
+            return f"{dataset.names[file]}; No such file or directory"
+        case failures.DamagedRecord(record):
+            return f"corrupted record at {dataset.example(record).position + HEADER_BYTES}"
+        case failures.Uninitialized():
+            return f"Attempting to use uninitialized value {_first_local_variable(scenario)}"
+        case failures.NoFiles():
+            return "assertion failed: [string_input_producer requires a non-null input tensor]"
+    return "Enqueue operation was cancelled"
+
+
+def _first_local_variable(scenario: QueueScenario) -> str:
+    # With a pattern, epochs and a shuffle, the two variables race, and the counter nearly always fails first.
+    if scenario.empty_file_list and not (scenario.num_epochs and scenario.shuffle):
+        return "matching_filenames"
+    scope = "input_producer/input_producer" if scenario.producer == "slice_input_producer" else "input_producer"
+    return f"{scope}/limit_epochs/epochs"

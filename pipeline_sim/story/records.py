@@ -1,0 +1,133 @@
+"""What a scenario's numbered records stand for: pictures or lines, in named files."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import accumulate
+from string import ascii_lowercase
+from typing import Any
+
+from pipeline_sim.errors import InputError
+from pipeline_sim.formats import samples
+from pipeline_sim.formats.datafile import DataFile, Example, ReaderKind
+from pipeline_sim.formats.tfrecord import FRAME_BYTES
+from pipeline_sim.scenario.queues import QueueScenario
+from pipeline_sim.words import t
+
+
+class Records:
+    """`lookup(file, index)` returns a record. Records are numbered from 0 across the files."""
+
+    def __init__(
+        self, scenario: QueueScenario, names: Sequence[str], reader: ReaderKind, lookup: Callable[[int, int], Example]
+    ) -> None:
+        self.in_files = scenario.reads_files
+        self.counts = scenario.files
+        self.starts = [0, *accumulate(count or 0 for count in scenario.files)]
+        self.names = list(names)
+        self.reader = reader
+        self._lookup = lookup
+        if scenario.damaged_record is not None and reader != "tfrecord":
+            self._store_as_tfrecords()
+
+    def locate(self, number: int) -> tuple[int, int]:
+        """Return a record's file, and its index there."""
+        file = bisect_right(self.starts, number) - 1
+        return file, number - self.starts[file]
+
+    def example(self, number: int) -> Example:
+        return self._lookup(*self.locate(number))
+
+    def key(self, number: int) -> str:
+        """Return the key that TensorFlow's reader gives a record, or its row number if there is no reader."""
+        if not self.in_files:
+            return str(number)
+        return f"{self.names[self.locate(number)[0]]}:{self.example(number).position}"
+
+    def tag(self, number: int) -> str:
+        """Return a key short enough to fit under a thumbnail."""
+        if not self.in_files:
+            return str(number)
+        file, index = self.locate(number)
+        return f"{letter(file)}:{index if self.reader == 'tfrecord' else self.example(number).position}"
+
+    def _store_as_tfrecords(self) -> None:
+        # Only a TFRecord has checksums, so only there can a reader notice damage.
+        lookup = self._lookup
+        size = max(len(lookup(file, count - 1).raw) for file, count in enumerate(self.counts) if count) or 1
+
+        def framed(file: int, index: int) -> Example:
+            example = lookup(file, index)
+            return replace(example, position=index * (size + FRAME_BYTES), raw=example.raw.ljust(size)[:size])
+
+        self.names = [f"{name.removesuffix('.bin').removesuffix('.txt')}.tfrecord" for name in self.names]
+        self.reader, self._lookup = "tfrecord", framed
+
+
+def letter(file: int) -> str:
+    """Return a, b, ... z, aa, ab, ..."""
+    rest, last = divmod(file, len(ascii_lowercase))
+    return (letter(rest - 1) if rest else "") + ascii_lowercase[last]
+
+
+def sample_records(scenario: QueueScenario) -> Records:
+    """Fill a scenario's files from the samples, which repeat if the files need more than there are."""
+    numbers = range(len(scenario.files))
+    if scenario.data in ("text", "own"):
+        stems = [f"test{file + 1}" if file else "test" for file in numbers]
+
+        def line(file: int, index: int) -> Example:
+            text = f"{stems[file]} line{index + 1}"
+            return Example(index + 1, text.encode(), text)
+
+        return Records(scenario, [f"{stem}.txt" for stem in stems], "text", line)
+
+    starts = [0, *accumulate(count or 0 for count in scenario.files)]
+    everything = (samples.cifar100() if scenario.data == "cifar100" else samples.cifar10()).examples
+
+    def picture(file: int, index: int) -> Example:
+        if scenario.data == "by_class":
+            pool, place = _classes()[file % len(_classes())], index
+        else:
+            pool, place = everything, starts[file] + index
+        return replace(pool[place % len(pool)], position=index)
+
+    return Records(scenario, [f"{letter(file)}.bin" for file in numbers], "fixed", picture)
+
+
+@cache
+def _classes() -> list[Sequence[Example]]:
+    """Return the CIFAR-10 samples of each class, largest class first."""
+    groups: dict[int | None, list[Example]] = {}
+    for example in samples.cifar10().examples:
+        groups.setdefault(example.label, []).append(example)
+    return sorted(groups.values(), key=len, reverse=True)
+
+
+def own_settings(files: Sequence[DataFile]) -> dict[str, Any]:
+    """Return the settings that a viewer's own files decide."""
+    if len({file.reader for file in files}) > 1:
+        kinds = "; ".join(f"{file.name}: {file.detected}" for file in files)
+        raise InputError(t("One pipeline has one kind of reader, but these files need several. {kinds}", kinds=kinds))
+    counts = [len(file.examples) for file in files]
+    broken = next((index for index, file in enumerate(files) if file.damaged), None)
+    if broken is None:
+        return {"files": tuple(counts)}
+    counts[broken] += 1  # the record that can't be read
+    return {"files": tuple(counts), "damaged_record": sum(counts[: broken + 1]) - 1}
+
+
+def own_records(scenario: QueueScenario, files: Sequence[DataFile]) -> Records:
+    def lookup(file: int, index: int) -> Example:
+        examples = files[file].examples
+        if index < len(examples):
+            return examples[index]
+        return Example(examples[-1].position + len(examples[-1].raw) + FRAME_BYTES if examples else 0, b"?", "?")
+
+    # The generated program writes files of these names, so they must be plain and distinct.
+    names = [re.sub(r"[^\w.-]|^\.", "_", file.name.rsplit("/", 1)[-1])[-60:] or "_" for file in files]
+    if len({name.lower() for name in names}) < len(names):
+        names = [f"{letter(index)}_{name}" for index, name in enumerate(names)]
+    return Records(scenario, names, files[0].reader, lookup)

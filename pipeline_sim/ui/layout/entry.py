@@ -1,0 +1,120 @@
+"""The page /layout: a choice of view, the pictures to use, and the downloads."""
+
+from functools import partial
+
+import streamlit as st
+
+from pipeline_sim.errors import InputError
+from pipeline_sim.formats import samples
+from pipeline_sim.formats.datafile import DataFile
+from pipeline_sim.formats.limits import MB
+from pipeline_sim.layout.cifar_records import CifarRecords, pictured
+from pipeline_sim.layout.packing import MOST_SAVED, MOST_SAVED_BYTES, Packing, saved
+from pipeline_sim.ui import downloads, own_data
+from pipeline_sim.ui.form import Form
+from pipeline_sim.ui.layout import views
+from pipeline_sim.ui.layout.settings import STORAGES
+from pipeline_sim.ui.page import Page
+from pipeline_sim.words import t
+
+# Shapes and permutations worth trying, the right one last.
+_SUGGESTIONS = (
+    ("3,32,32", ""),
+    ("-1,32", ""),
+    ("3,32,32", "2,1,0"),
+    ("3,16,2,16,2", "2,4,1,3,0"),
+    ("3,32,32", "1,2,0"),
+)
+
+
+def draw(page: Page) -> None:
+    form = page.form
+    form.buttons("view")
+    file, record = _choose_picture(page)
+
+    def walk_page() -> str:
+        return views.walk_html(file, record, page.shared_step if form["view"] == "walk" else 0)
+
+    page.keepsakes.append(partial(downloads.offer_page, "bytes-to-picture.html", walk_page))
+    match form["view"]:
+        case "walk":
+            views.show_walk(file, record, step=form.step)
+        case "mistakes":
+            views.show_mistakes(file, record, step=form.step)
+        case "playground":
+            _playground_controls(form)
+            views.show_playground(file, record, form["shape"], form["perm"])
+        case "tfrecord":
+            views.show_tfrecord(file, record, _choose_packing(form, file), step=form.step)
+    if form["view"] != "tfrecord" and CifarRecords(file, record).converted:
+        st.caption(t("Your pictures are cropped and scaled to 32 × 32, and stored here as CIFAR-10 would store them."))
+
+
+def _choose_picture(page: Page) -> tuple[DataFile, int]:
+    """Draw the controls. If they name no picture, say why and fall back, so that there is always one to look at."""
+    form = page.form
+    sample = file = samples.cifar100() if form["data"] == "cifar100" else samples.cifar10()
+    with st.sidebar:
+        form.show("data")
+        if form["data"] == "own":
+            file = _choose_own_file(page) or sample
+        form.show("record")
+    record = form["record"]
+    if form["data"] == "own" and file is sample:
+        st.warning(t("A link doesn't carry files. Add yours in the sidebar; until then, this is the CIFAR-10 sample."))
+        record %= len(sample.examples)
+    for choice in dict.fromkeys([(file, record), (file, 0)]):
+        try:
+            pictured(*choice)
+        except InputError as error:
+            form.report(error)
+        else:
+            return choice
+    st.warning(t("Showing the CIFAR-10 sample instead."))
+    return sample, 0
+
+
+def _choose_own_file(page: Page) -> DataFile | None:
+    form = page.form
+    files = own_data.picker()
+    files = tuple(file for file in files if file.reader != "text") or files
+    page.keepsakes.append(lambda: st.warning(t("Your files are not in this link. Whoever opens it must add them.")))
+    if not files:
+        return None
+    if form["file"] >= len(files):
+        form.report(t("There is no file {file}, so the first is shown.", file=form["file"]))
+    if len(files) > 1 or form["file"]:
+        form.choose("file", st.selectbox, {index: f"{index}: {file.name}" for index, file in enumerate(files)})
+    return files[form["file"] if form["file"] < len(files) else 0]
+
+
+def _playground_controls(form: Form) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        form.show("shape")
+        form.show("perm", placeholder=t("No transpose"))
+        if form.visible("shape") and form.visible("perm"):
+            suggestions = {
+                f"[{shape}]" + (f" → [{perm}]" if perm else ""): (shape, perm) for shape, perm in _SUGGESTIONS
+            }
+            if picked := st.menu_button(t("Try one"), list(suggestions)):
+                form.change(dict(zip(("shape", "perm"), suggestions[picked], strict=True)))
+                st.rerun()
+
+
+def _choose_packing(form: Form, file: DataFile) -> Packing:
+    channels = None if form["channels"] == "same" else int(form["channels"])
+    packing = Packing(form["height"], form["width"], channels, STORAGES[form["encoding"]])
+    with st.sidebar:
+        form.show("encoding", "height", "width", "channels")
+        downloads.offer(
+            t("Download as a TFRecord"),
+            "pictures.tfrecord",
+            partial(saved, file, packing),
+            help=t(
+                "This file's pictures, packed as shown: at most {count:,}, or about {size} MB of pixels.",
+                count=MOST_SAVED,
+                size=MOST_SAVED_BYTES // MB,
+            ),
+            width="stretch",
+        )
+    return packing

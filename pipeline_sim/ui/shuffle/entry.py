@@ -1,0 +1,54 @@
+"""Puts the shuffle lab together."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from pipeline_sim.ui.markdown import plain
+from pipeline_sim.ui.page import Page
+from pipeline_sim.ui.shuffle import advising, controls, gallery, measures_table, sources, sweeping, training, verdicts
+from pipeline_sim.ui.shuffle.lab import Lab, compare
+from pipeline_sim.words import t
+
+_STYLE = Path(__file__).with_name("page.css")
+
+
+def draw(page: Page) -> None:
+    form = page.form
+    st.html(_STYLE)
+    with page.tools:
+        controls.full_screen(form)
+    with st.sidebar:
+        controls.sidebar(form)
+    data = sources.dataset(form)
+    if data is None:
+        st.warning(t("This run is on your own files, and files are never part of a link. Add them in the sidebar."))
+        return
+    with st.container(gap=None):
+        verdicts.describe(form, data, sources.why_files_are_classes(form))
+        lab = compare(form, data)
+    verdicts.cards(form, lab)
+    form.buttons("view")
+    with st.container(key=f"showing-{form['view']}"):
+        match form["view"]:
+            case "pictures":
+                gallery.show(form, lab)
+            case "measures":
+                measures_table.show(lab)
+            case "sweep" | "advice" if lab.yardstick.too_little:
+                st.markdown(verdicts.too_little())
+            case "sweep":
+                sweeping.show(form, lab)
+            case "advice":
+                advising.show(form, lab)
+            case "training":
+                training.show(lab, sources.photos(data))
+            case "code":
+                _code(lab)
+
+
+def _code(lab: Lab) -> None:
+    st.markdown(t("`paths` lists your files, and `train` is your training step."))
+    for entry, column in zip(lab.setups, st.columns(2), strict=False):
+        column.markdown(f"**{plain(entry.title)}**")
+        column.code(entry.loader.code(), wrap_lines=True)
