@@ -24,6 +24,7 @@ class Field(ABC):
     _: KW_ONLY
     label: Text | str = ""
     hint: Text | str = ""
+    beyond: Text | str = ""  # said after a value is refused as too large
 
     @abstractmethod
     def expected(self) -> str:
@@ -50,6 +51,8 @@ class Field(ABC):
         """Return the value that a link or a text box spells, or refuse it."""
         try:
             value = self.from_text(text)
+        except InputError:
+            raise
         except ValueError:
             raise self._refusal(text) from None
         if not self.accepts(value):
@@ -58,7 +61,11 @@ class Field(ABC):
 
     def _refusal(self, value: object, name: str = "") -> InputError:
         words = {"name": name or self.name, "value": quoted(value), "expected": self.expected()}
-        return InputError(t("{name} can't be {value}: it must be {expected}.", **words))
+        message = t("{name} can't be {value}: it must be {expected}.", **words)
+        return InputError(f"{message} {self.beyond}" if self.beyond and self._too_large(value) else message)
+
+    def _too_large(self, value: object) -> bool:
+        return False
 
 
 def setting(described: Field) -> Any:
@@ -102,6 +109,9 @@ class Whole(Field):
 
     def from_text(self, text: str) -> int | None:
         return None if _tidy(text) in (NOTHING, "null", "") else int(_tidy(text))
+
+    def _too_large(self, value: object) -> bool:
+        return str(value).strip().isdecimal() and float(str(value)) > self.high
 
 
 @dataclass(frozen=True)
@@ -187,6 +197,9 @@ class Counts(Field):
     def from_text(self, text: str) -> tuple[int | None, ...]:
         entries = re.findall(r"[^\s,;、]+", _tidy(text).strip("[]()"))
         return tuple(None if entry in (MISSING, NOTHING, "null") else int(entry) for entry in entries)
+
+    def _too_large(self, value: object) -> bool:
+        return str(value).count(",") >= self.longest
 
     def to_text(self, value: tuple[int | None, ...]) -> str:
         return ",".join(MISSING if count is None else str(count) for count in value)

@@ -27,9 +27,14 @@ class Settings:
     fields: tuple[Field, ...]
     presets: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     fleeting: tuple[str, ...] = ()  # settings that return to their defaults when a widget is edited
+    always: tuple[str, ...] = ()  # settings that a link spells even at their defaults
+    carried: str = ""  # parameters that start like this are not settings, and stay in the link through every edit
 
     def __getitem__(self, name: str) -> Field:
         return {field.name: field for field in self.fields}[name]
+
+    def carries(self, name: str) -> bool:
+        return bool(self.carried) and name.startswith(self.carried)
 
     def defaults(self, preset: str | None = None) -> Values:
         values = {field.name: field.default for field in self.fields}
@@ -51,7 +56,7 @@ class Settings:
                 )
             )
         for name, text in query.items():
-            if name in VIEW_PARAMETERS or name.startswith(_TRACKERS):
+            if name in VIEW_PARAMETERS or name.startswith(_TRACKERS) or self.carries(name):
                 continue
             try:
                 given[name] = self[name].parse(text)
@@ -70,10 +75,12 @@ class Settings:
         defaults = self.defaults(values.get(PRESET))
         if self.presets:
             defaults[PRESET] = self[PRESET].default
-        changed = (
-            field for field in self.fields if values.get(field.name, defaults[field.name]) != defaults[field.name]
-        )
-        return {field.name: field.to_text(values[field.name]) for field in changed}
+        chosen = defaults | dict(values)
+        return {
+            field.name: field.to_text(chosen[field.name])
+            for field in self.fields
+            if chosen[field.name] != defaults[field.name] or field.name in self.always
+        }
 
 
 def address(page: str, query: Mapping[str, str], hidden: Iterable[str] = ()) -> str:
@@ -81,4 +88,4 @@ def address(page: str, query: Mapping[str, str], hidden: Iterable[str] = ()) -> 
     parameters = {"v": VERSION} | {name: text for name, text in query.items() if name not in ("v", "hide")}
     if hide := ",".join(hidden):
         parameters["hide"] = hide
-    return f"{page}?{urlencode(parameters, safe=',')}"
+    return f"{page}?{urlencode(parameters, safe=',()=')}"

@@ -13,7 +13,7 @@ from pipeline_sim import feeding, shuffle
 from pipeline_sim.engine import simulate
 from pipeline_sim.lessons import load_course
 from pipeline_sim.story.queues import presets
-from pipeline_sim.story.queues.stage import scenario_of, stage
+from pipeline_sim.story.stage import scenario_of, stage
 from pipeline_sim.ui.feeding import settings as feeding_settings
 from pipeline_sim.ui.layout import settings as layout_settings
 from pipeline_sim.ui.lessons.place import locate

@@ -1,14 +1,13 @@
 """A queue pipeline: the data, the producer, the batching, the session and the schedule."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
 
 from pipeline_sim.errors import ImpossibleSettings, InputError
-from pipeline_sim.fields import Choice, Counts, Switch, Whole, Words, check_settings, declared, setting
+from pipeline_sim.fields import Choice, Switch, Whole, Words, check_settings, declared, setting
+from pipeline_sim.scenario.data import DATA, FILES, MAX_RECORDS, MAX_WORK, check_total
 from pipeline_sim.words import Text, t
 
-MAX_RECORDS = 2_000_000
-MAX_WORK = 1_000_000  # records and names that one run may move
 _SEEDS = (-(2**63), 2**64)
 
 
@@ -38,23 +37,12 @@ def check_capacity(capacity: int, level: int, joins: bool = False) -> None:
 class QueueScenario:
     """One input pipeline and the program that drives it. Defaults are TensorFlow's, where it has one."""
 
-    files: tuple[int | None, ...] = setting(Counts(
-        "files", (6, 6), MAX_RECORDS, 2048, gaps=True,
-        label=Text("Records in each file"),
-        hint=Text("Such as 5, 5, 5. Write missing for a file that does not exist."),
-    ))  # fmt: skip
-    data: str = setting(Choice(
-        "data", "cifar10",
-        {
-            "cifar10": Text("CIFAR-10 pictures"),
-            "cifar100": Text("CIFAR-100 pictures"),
-            "by_class": Text("CIFAR-10, one class per file"),
-            "text": Text("Lines of text"),
-            "own": Text("My own files"),
-        },
-        label=Text("Records"),
-        hint=Text("Each set has 20 sample pictures, which repeat if the files need more."),
-    ))  # fmt: skip
+    library: ClassVar[str] = "queues"
+
+    files: tuple[int | None, ...] = setting(
+        replace(FILES, gaps=True, hint=Text("Such as 5, 5, 5. Write missing for a file that does not exist."))
+    )
+    data: str = setting(DATA)
 
     producer: str = setting(Choice(
         "producer", "string_input_producer",
@@ -117,17 +105,17 @@ class QueueScenario:
     schedule: str = setting(Choice(
         "schedule", "settled",
         {
-            "settled": Text("Slow: asks once all is at rest"),
-            "eager": Text("Eager: asks at once"),
+            "settled": Text("Slow: finds the queue full"),
+            "eager": Text("Fast: takes records at once"),
             "random": Text("Threads race at random"),
             "manual": Text("I choose who moves"),
         },
         label=Text("Trainer's pace"),
-        hint=Text("A slow trainer draws from a full queue, and an eager one from just above min_after_dequeue."),
+        hint=Text("A slow trainer draws from a full queue, and a fast one from just above min_after_dequeue."),
     ))  # fmt: skip
     schedule_seed: int = setting(Whole(
-        "schedule_seed", 0, 0, 2**31 - 2, label=Text("Race number"),
-        hint=Text("Each number gives another possible run."),
+        "schedule_seed", 0, 0, 2**31 - 2, label=Text("Seed of the race"),
+        hint=Text("Each seed gives another possible run."),
     ))  # fmt: skip
     choices: str = setting(Words("choices", "", 4000))  # thread ids between commas, for the manual schedule
 
@@ -234,10 +222,7 @@ class QueueScenario:
             complaint = "ValueError: string_input_producer requires a non-null input tensor"
             message = t("files is empty. TensorFlow refuses to build that: {complaint}", complaint=complaint)
             raise ImpossibleSettings(message, {"files": (6, 6)})
-        if self.total > MAX_RECORDS:
-            raise InputError(
-                t("files holds {total:,} records. The limit is {limit:,}.", total=self.total, limit=MAX_RECORDS)
-            )
+        check_total(self.files)
         about_files: dict[str, tuple[bool, Any]] = {
             "files": (None in self.files, tuple(count or 0 for count in self.files)),
             "damaged_record": (self.damaged_record is not None, None),

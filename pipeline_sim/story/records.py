@@ -9,27 +9,36 @@ from itertools import accumulate
 from string import ascii_lowercase
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from pipeline_sim.errors import InputError
 from pipeline_sim.formats import samples
+from pipeline_sim.formats.cifar import PIXEL_BYTES
 from pipeline_sim.formats.datafile import DataFile, Example, ReaderKind
 from pipeline_sim.formats.tfrecord import FRAME_BYTES
-from pipeline_sim.scenario.queues import QueueScenario
+from pipeline_sim.scenario import AnyScenario, QueueScenario
 from pipeline_sim.words import t
+
+_DATASETS = {"text": "TextLineDataset", "fixed": "FixedLengthRecordDataset", "tfrecord": "TFRecordDataset"}
 
 
 class Records:
     """`lookup(file, index)` returns a record. Records are numbered from 0 across the files."""
 
     def __init__(
-        self, scenario: QueueScenario, names: Sequence[str], reader: ReaderKind, lookup: Callable[[int, int], Example]
+        self, scenario: AnyScenario, names: Sequence[str], reader: ReaderKind, lookup: Callable[[int, int], Example]
     ) -> None:
         self.in_files = scenario.reads_files
-        self.counts = scenario.files
+        self.counts: Sequence[int | None] = scenario.files
         self.starts = [0, *accumulate(count or 0 for count in scenario.files)]
         self.names = list(names)
         self.reader = reader
+        self.labels: list[NDArray[np.int64] | None] = []  # for each file, if known without decoding its pictures
         self._lookup = lookup
-        if scenario.damaged_record is not None and reader != "tfrecord":
+        self._examples: dict[int, Example] = {}  # a picture may have had to be decoded
+        self._phrases: dict[int, str] = {}
+        if isinstance(scenario, QueueScenario) and scenario.damaged_record is not None and reader != "tfrecord":
             self._store_as_tfrecords()
 
     def locate(self, number: int) -> tuple[int, int]:
@@ -38,7 +47,47 @@ class Records:
         return file, number - self.starts[file]
 
     def example(self, number: int) -> Example:
-        return self._lookup(*self.locate(number))
+        if number not in self._examples:
+            self._examples[number] = self._lookup(*self.locate(number))
+        return self._examples[number]
+
+    @property
+    def record_bytes(self) -> int:
+        return len(self.example(0).raw) if self.starts[-1] else PIXEL_BYTES + 1
+
+    @property
+    def reader_class(self) -> str:
+        """The class of tf.data that reads these files."""
+        return _DATASETS[self.reader]
+
+    def label(self, number: int) -> int:
+        """Return a record's class, or -1 if it has none."""
+        file, index = self.locate(number)
+        labels = self.labels[file] if self.labels else None
+        label = self.example(number).label if labels is None or index >= len(labels) else int(labels[index])
+        return -1 if label is None else label
+
+    def phrase(self, number: int) -> str:
+        """Return what a sentence calls a record."""
+        if number not in self._phrases:
+            example, tag = self.example(number), self.tag(number)
+            if example.class_name:
+                phrase = t("the {thing} ({tag})", thing=example.class_name, tag=tag)
+            elif example.picture is None and example.text.strip():
+                phrase = t("“{text}” ({tag})", text=example.text[:30] + "…" * (len(example.text) > 30), tag=tag)
+            else:
+                phrase = t("record {tag}", tag=tag)
+            self._phrases[number] = phrase
+        return self._phrases[number]
+
+    def tags_code(self) -> str:
+        """Return Python that defines FILES: each file's name, and the tags of its records."""
+        rows = []
+        for file, name in enumerate(self.names):
+            prefix, _, first = self.tag(self.starts[file]).rpartition(":") if self.counts[file] else ("", "", "0")
+            tag = f'f"{prefix}:{{n}}"' if prefix else "str(n)"
+            rows.append(f"    {name!r}: [{tag} for n in range({first}, {int(first) + (self.counts[file] or 0)})],\n")
+        return f"FILES = {{\n{''.join(rows)}}}"
 
     def key(self, number: int) -> str:
         """Return the key that TensorFlow's reader gives a record, or its row number if there is no reader."""
@@ -72,11 +121,13 @@ def letter(file: int) -> str:
     return (letter(rest - 1) if rest else "") + ascii_lowercase[last]
 
 
-def sample_records(scenario: QueueScenario) -> Records:
+def sample_records(scenario: AnyScenario) -> Records:
     """Fill a scenario's files from the samples, which repeat if the files need more than there are."""
     numbers = range(len(scenario.files))
     if scenario.data in ("text", "own"):
         stems = [f"test{file + 1}" if file else "test" for file in numbers]
+        if not isinstance(scenario, QueueScenario):  # list_files sorts, and test10 would come before test2
+            stems = [letter(file) for file in numbers]
 
         def line(file: int, index: int) -> Example:
             text = f"{stems[file]} line{index + 1}"
@@ -106,28 +157,38 @@ def _classes() -> list[Sequence[Example]]:
     return sorted(groups.values(), key=len, reverse=True)
 
 
-def own_settings(files: Sequence[DataFile]) -> dict[str, Any]:
+def own_settings(files: Sequence[DataFile], library: str = QueueScenario.library) -> dict[str, Any]:
     """Return the settings that a viewer's own files decide."""
     if len({file.reader for file in files}) > 1:
         kinds = "; ".join(f"{file.name}: {file.detected}" for file in files)
         raise InputError(t("One pipeline has one kind of reader, but these files need several. {kinds}", kinds=kinds))
     counts = [len(file.examples) for file in files]
     broken = next((index for index, file in enumerate(files) if file.damaged), None)
-    if broken is None:
+    if broken is None or library != QueueScenario.library:
         return {"files": tuple(counts)}
     counts[broken] += 1  # the record that can't be read
     return {"files": tuple(counts), "damaged_record": sum(counts[: broken + 1]) - 1}
 
 
-def own_records(scenario: QueueScenario, files: Sequence[DataFile]) -> Records:
+def own_records(scenario: AnyScenario, files: Sequence[DataFile]) -> Records:
     def lookup(file: int, index: int) -> Example:
         examples = files[file].examples
         if index < len(examples):
             return examples[index]
         return Example(examples[-1].position + len(examples[-1].raw) + FRAME_BYTES if examples else 0, b"?", "?")
 
-    # The generated program writes files of these names, so they must be plain and distinct.
-    names = [re.sub(r"[^\w.-]|^\.", "_", file.name.rsplit("/", 1)[-1])[-60:] or "_" for file in files]
+    names = [plain_name(file) for file in files]
     if len({name.lower() for name in names}) < len(names):
         names = [f"{letter(index)}_{name}" for index, name in enumerate(names)]
-    return Records(scenario, names, files[0].reader, lookup)
+    records = Records(scenario, names, files[0].reader, lookup)
+    records.labels = [file.labels for file in files]
+    return records
+
+
+def plain_name(file: DataFile) -> str:
+    """The generated program writes files of these names."""
+    return re.sub(r"[^\w.-]|^\.", "_", file.name.rsplit("/", 1)[-1])[-60:] or "_"
+
+
+def records_of(scenario: AnyScenario, own_files: Sequence[DataFile] = ()) -> Records:
+    return own_records(scenario, own_files) if own_files else sample_records(scenario)

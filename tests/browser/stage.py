@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from pipeline_sim.story.queues.presets import SETTINGS
-from pipeline_sim.story.queues.stage import scenario_of, stage
+from pipeline_sim.story.stage import scenario_of, stage
 from scripts.browsing import settle
 
 

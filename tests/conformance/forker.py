@@ -1,9 +1,10 @@
-"""Runs each program named on standard input in a child process, having paid for importing TensorFlow just once.
+"""Runs each program named on standard input in a child process, having imported one library just once.
 
 A child writes to PROGRAM.out and PROGRAM.err, logs the line that it is on in PROGRAM.lines,
 and leaves its status in PROGRAM.status.
 """
 
+import importlib
 import os
 import runpy
 import signal
@@ -14,7 +15,7 @@ import time
 import traceback
 from pathlib import Path
 
-import tensorflow.compat.v1  # noqa: F401
+importlib.import_module(sys.argv[1])
 
 
 def log_lines(program):
@@ -31,13 +32,17 @@ def log_lines(program):
 
 def run(program):
     for descriptor, suffix in (1, ".out"), (2, ".err"):
-        os.dup2(os.open(program.with_suffix(suffix), os.O_WRONLY | os.O_CREAT), descriptor)
-    threading.Thread(target=log_lines, args=(program,), daemon=True).start()
+        os.dup2(os.open(program.with_suffix(suffix), os.O_WRONLY | os.O_CREAT | os.O_APPEND), descriptor)
+    signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # the program may have children of its own
+    if "--lines" in sys.argv:
+        threading.Thread(target=log_lines, args=(program,), daemon=True).start()
     signal.alarm(300)  # so that a hanging program can't outlive its test
     tempfile.tempdir = str(program.parent)
     status = 0
     try:
         runpy.run_path(str(program), run_name="__main__")
+    except SystemExit as stop:
+        status = int(stop.code)
     except Exception:
         traceback.print_exc()
         status = 1

@@ -4,10 +4,6 @@ import ast
 import os
 import re
 import signal
-import subprocess
-import sys
-import time
-from pathlib import Path
 
 import pytest
 
@@ -19,41 +15,24 @@ from pipeline_sim.paths import SAMPLE_DATA
 from pipeline_sim.scenario.queues import QueueScenario
 from pipeline_sim.story.queues.presets import SETTINGS
 from pipeline_sim.story.queues.program import program
-from pipeline_sim.story.queues.stage import scenario_of
 from pipeline_sim.story.queues.trouble import console
 from pipeline_sim.story.records import own_records, own_settings, sample_records
+from pipeline_sim.story.stage import scenario_of
+from tests.conformance.forking import FIRST_SEED, forking, start, until
 from tests.scenarios import draw
 
 ONE_THREAD = {"num_threads": 1, "num_readers": 1, "schedule": "settled"}
-# Set FRESH_SEED to try other scenarios.
-FIRST_SEED = int(os.environ.get("FRESH_SEED", "1000"))
 
 
 @pytest.fixture(scope="module")
 def forker(tf):
-    if not hasattr(os, "fork"):
-        pytest.skip("this system can't fork")
-    command = [sys.executable, Path(__file__).with_name("forker.py")]
-    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as process:
+    with forking("tensorflow.compat.v1", "--lines") as process:
         yield process
-
-
-def until(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
 
 
 def execute(forker, code, folder, hangs_after):
     """Return a program's output, its errors, and its exit status or None if it hangs in a fetch."""
-    path = folder / "pipeline.py"
-    path.write_text(code.text, "utf-8")
-    out, err, lines, status = (path.with_suffix(suffix) for suffix in (".out", ".err", ".lines", ".status"))
-    for file in out, err, lines, status:
-        file.touch()
-    print(path, file=forker.stdin, flush=True)
-    child = int(forker.stdout.readline())
+    child, (out, err, lines, status) = start(forker, code.text, folder)
     fetches = [code.lines[name][0] + 1 for name in ("fetch", "second fetch") if name in code.lines]
 
     def is_stuck():

@@ -15,9 +15,9 @@ from pipeline_sim.formats.opening import open_uploads
 from pipeline_sim.scenario.queues import QueueScenario
 from pipeline_sim.scenario.queues_file import from_json
 from pipeline_sim.story.queues.presets import SETTINGS
-from pipeline_sim.story.queues.stage import scenario_of, stage
 from pipeline_sim.story.queues.symptoms import SYMPTOMS, recognise
 from pipeline_sim.story.records import own_settings, sample_records
+from pipeline_sim.story.stage import scenario_of, stage
 from pipeline_sim.story.trace_csv import trace_csv
 from pipeline_sim.ui import offline
 from pipeline_sim.ui.pipeline.player import VIEW, staged

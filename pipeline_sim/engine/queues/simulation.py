@@ -16,8 +16,7 @@ from pipeline_sim.engine.threads import Thread, Work
 from pipeline_sim.scenario.queues import QueueScenario
 
 
-def simulate(scenario: QueueScenario) -> Trace:
-    """Run a scenario until its program ends or hangs. The same scenario always gives the same trace."""
+def simulate_queues(scenario: QueueScenario) -> Trace:
     return Simulation(scenario).run()
 
 
@@ -47,10 +46,11 @@ class Simulation:
                 self.trace.end = "hang"
                 self.log.append(events.Hung(TRAINER))
                 break
+            if isinstance(schedule, Chosen):
+                self.trace.turns.append((len(self.log), tuple(thread.name for thread in ready)))
             chosen = schedule(ready)
             if chosen is None:
                 self.trace.end = "paused"
-                self.trace.can_move = tuple(thread.name for thread in ready)
                 break
             chosen.move()
         if isinstance(schedule, Chosen):

@@ -42,4 +42,5 @@ class Trace:
     join_error: str | None = None
     failure: Failure | None = None  # the first that a background thread met, whether or not anybody saw it
     left_over: tuple[int, ...] = ()  # records still in the example queue
-    can_move: tuple[str, ...] = ()  # the threads to choose from, when paused
+    # Where the learner chooses: before each move, the number of events so far and the threads that can move.
+    turns: list[tuple[int, tuple[str, ...]]] = field(default_factory=list)

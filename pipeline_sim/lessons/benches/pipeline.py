@@ -12,8 +12,9 @@ from pipeline_sim.fields import Whole, Words
 from pipeline_sim.lessons.benches.base import Bench, Measure, Value
 from pipeline_sim.scenario.queues import FIELDS, QueueScenario
 from pipeline_sim.story.queues.presets import SETTINGS
-from pipeline_sim.story.queues.stage import check_fits, scenario_of
+from pipeline_sim.story.queues.telling import check_work
 from pipeline_sim.story.records import letter, sample_records
+from pipeline_sim.story.stage import check_fits
 from pipeline_sim.words import Text, t
 
 _COUNT = Whole("N", 1, 1, 5000)
@@ -29,8 +30,9 @@ _JOINS: dict[str, Text | str] = {"returns": Text("returns cleanly"), "never": Te
 
 
 def _run(settings: Mapping[str, Any]) -> Trace:
-    scenario = scenario_of(settings)
+    scenario = QueueScenario(**{field.name: settings[field.name] for field in FIELDS})
     check_fits(scenario)
+    check_work(scenario)
     return simulate(scenario)
 
 

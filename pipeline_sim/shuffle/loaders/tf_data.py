@@ -1,5 +1,6 @@
 """tf.data: list_files, interleave, shuffle and repeat."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -7,6 +8,9 @@ import numpy as np
 
 from pipeline_sim.engine import philox
 from pipeline_sim.fields import Switch, Whole, setting
+from pipeline_sim.programs import tf_data
+from pipeline_sim.programs.listing import listing
+from pipeline_sim.scenario import ChainScenario, ops
 from pipeline_sim.shuffle import limits
 from pipeline_sim.shuffle.buffers import Integers, count_to, window_shuffle
 from pipeline_sim.shuffle.file_lists import FileList
@@ -60,10 +64,7 @@ class TfData(Loader):
         return FileList.of(files, order, epoch).side_by_side(self.cycle_length, self.block_length, idle_turn=True)
 
     def _shuffle(self, items: Integers, buffer_size: int, pass_number: int, reshuffle: bool) -> Integers:
-        pair = philox.op_seed(self.seed)
-        if reshuffle:  # each pass is seeded with two words of the op's own stream
-            first, second = philox.words(pair, 2 * pass_number + 2)[-2:].tolist()
-            pair = first, second
+        pair = philox.pass_seed(philox.op_seed(self.seed), pass_number, reshuffle)
         return window_shuffle(items, philox.words(pair, len(items)), buffer_size)
 
     @property
@@ -80,23 +81,19 @@ class TfData(Loader):
     def with_readers(self, readers: int) -> Self:
         return self.changed(cycle_length=readers, shuffle_files=True)
 
-    def code(self) -> str:
-        shuffle = (
-            f"dataset = dataset.shuffle(\n"
-            f"    {self.buffer_size}, seed={self.seed}, reshuffle_each_iteration={self.reshuffle_each_iteration})"
+    def scenario(self, files: Sequence[int]) -> ChainScenario:
+        """Return the same pipeline for the step-by-step engine, of which `_tickets` is a fast path."""
+        shuffle, repeat = (
+            ops.Shuffle(self.buffer_size, self.seed, self.reshuffle_each_iteration),
+            ops.Repeat(self.epochs),
         )
-        repeat = f"dataset = dataset.repeat({self.epochs})"
-        first, second = (repeat, shuffle) if self.repeat_before_shuffle else (shuffle, repeat)
-        return f"""\
-import tensorflow as tf
+        chain = (
+            ops.ListFiles(self.shuffle_files, self.seed),
+            ops.Interleave(self.cycle_length, self.block_length),
+            *((repeat, shuffle) if self.repeat_before_shuffle else (shuffle, repeat)),
+            ops.Batch(self.batch_size),
+        )
+        return ChainScenario(files=tuple(files), ops=chain)
 
-dataset = tf.data.Dataset.list_files(
-    paths, shuffle={self.shuffle_files}, seed={self.seed})
-dataset = dataset.interleave(
-    tf.data.TFRecordDataset,
-    cycle_length={self.cycle_length}, block_length={self.block_length})
-{first}
-{second}
-for batch in dataset.batch({self.batch_size}):
-    train(batch)
-"""
+    def code(self) -> str:
+        return listing([("", "import tensorflow as tf\n"), *tf_data.passages(self.scenario([1]))]).text

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from pipeline_sim.engine import philox
-from pipeline_sim.fields import Choice, Switch, Whole, setting
+from pipeline_sim.fields import Choice, Switch, Whole, declared, setting
+from pipeline_sim.programs import queues
+from pipeline_sim.programs.listing import listing
 from pipeline_sim.scenario.queues import QueueScenario, check_capacity
 from pipeline_sim.shuffle import limits
 from pipeline_sim.shuffle.buffers import Indices, Integers, count_to, draw_from_list, pick, window_shuffle
@@ -20,9 +22,9 @@ SPARE_BATCHES = 3  # the CIFAR-10 tutorial's room above min_after_dequeue
 TRAINER = Choice(
     "trainer",
     "settled",
-    {"settled": Text("Slow"), "eager": Text("Eager")},
+    {"settled": Text("Slow"), "eager": Text("Fast")},
     label=Text("Trainer's pace"),
-    hint=Text("A slow trainer draws from a full queue. An eager one draws from only min_after_dequeue + 1 records."),
+    hint=Text("A slow trainer draws from a full queue. A fast one draws from only min_after_dequeue + 1 records."),
 )
 
 
@@ -133,7 +135,7 @@ class Queue(Loader):
         if self.readers > 1:
             return Text("several readers race")
         if self.trainer == "eager" and self.shuffle:
-            return Text("an eager trainer races the reader")
+            return Text("a fast trainer races the reader")
         return None
 
     @property
@@ -158,41 +160,27 @@ class Queue(Loader):
 
     def scenario(self, files: Sequence[int]) -> QueueScenario:
         """Return the same pipeline for the step-by-step engine."""
-        return QueueScenario(
-            files=tuple(files),
-            shuffle=self.shuffle_files,
-            num_epochs=self.epochs,
-            producer_seed=self.seed,
-            batching=self._function,
-            batch_size=self.batch_size,
-            capacity=self.capacity,
-            min_after_dequeue=self._level,
-            seed=self.seed,
-            num_readers=self.readers,
-            allow_smaller_final_batch=self.allow_smaller_final_batch,
-            max_batches=None,
-            schedule=self.trainer,
-        )
+        return QueueScenario(**self._values() | {"files": tuple(files)})
+
+    def _values(self) -> dict[str, Any]:
+        return {name: field.default for name, field in declared(QueueScenario).items()} | {
+            "shuffle": self.shuffle_files,
+            "num_epochs": self.epochs,
+            "producer_seed": self.seed,
+            "batching": self._function,
+            "batch_size": self.batch_size,
+            "capacity": self.capacity,
+            "min_after_dequeue": self._level,
+            "seed": self.seed,
+            "num_readers": self.readers,
+            "allow_smaller_final_batch": self.allow_smaller_final_batch,
+            "max_batches": None,
+            "schedule": self.trainer,
+        }
 
     def code(self) -> str:
-        read = "[tf.TFRecordReader().read(names).value]"
-        records = f"[{read}\n           for _ in range({self.readers})]" if self.readers > 1 else read
-        shuffling = f"\n    min_after_dequeue={self.min_after_dequeue}, seed={self.seed}," if self.shuffle else ""
         slow = self.trainer == "settled" and self.shuffle
-        pause = "\n        time.sleep(1)  # a slow trainer: the queue fills first" if slow else ""
-        imports = "import time\n" if slow else ""
-        return f"""\
-{imports}import tensorflow.compat.v1 as tf
-
-tf.disable_eager_execution()
-names = tf.train.string_input_producer(
-    paths, num_epochs={self.epochs}, shuffle={self.shuffle_files}, seed={self.seed})
-records = {records}
-batch = tf.train.{self._function}(
-    records, batch_size={self.batch_size}, capacity={self.capacity},{shuffling}
-    allow_smaller_final_batch={self.allow_smaller_final_batch})
-
-with tf.train.MonitoredSession() as session:
-    while not session.should_stop():{pause}
-        train(session.run(batch))
-"""
+        decoding = queues.Decoding("tf.TFRecordReader()", "return [value]", ("records",))
+        return listing(
+            [("", "import time\n" * slow + queues.IMPORT), *queues.passages(self._values(), decoding, slow)]
+        ).text

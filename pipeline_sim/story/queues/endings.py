@@ -1,12 +1,19 @@
 """Sentences for how things end: closing, failing, stopping and hanging."""
 
+from pipeline_sim.engine import Trace
 from pipeline_sim.engine.queues import events, failures
 from pipeline_sim.engine.queues.events import COORDINATOR, PRODUCER, TRAINER, Event
-from pipeline_sim.story.queues.naming import Naming, records
+from pipeline_sim.story.queues.naming import Naming
+from pipeline_sim.story.script import records
 from pipeline_sim.words import t
 
 
-class Endings(Naming):
+class Endings:
+    def __init__(self, trace: Trace, naming: Naming) -> None:
+        self.trace = trace
+        self.scenario = trace.scenario
+        self._naming = naming
+
     def _refused(self, who: str, event: events.Refused) -> str:
         if event.thread == TRAINER and self.trace.left_over:
             return t(
@@ -24,19 +31,19 @@ class Endings(Naming):
         return t(
             "{who} asks for more, but {queue} is closed and empty: its work is done.",
             who=who,
-            queue=self.queue("filenames"),
+            queue=self._naming.queue("filenames"),
         )
 
     def _closes(self, who: str, event: events.Closed) -> str:
         if event.thread == COORDINATOR:
             return t(
                 "The Coordinator closes {queue}, which wakes any thread that waits on it.",
-                queue=self.queue(event.queue),
+                queue=self._naming.queue(event.queue),
             )
         if event.thread == PRODUCER:
             return t(
                 "The producer has listed its last epoch, so it closes {queue}; what is inside can still be taken.",
-                queue=self.queue(event.queue),
+                queue=self._naming.queue(event.queue),
             )
         if self.scenario.shuffles_records and self.scenario.min_after_dequeue:
             return t(
@@ -51,7 +58,7 @@ class Endings(Naming):
             case events.Closed():
                 return self._closes(who, event)
             case events.Failed(failure=failure):
-                words = {"who": who, "error": failure.raised, "cause": self.cause(failure)}
+                words = {"who": who, "error": failure.raised, "cause": self._naming.cause(failure)}
                 if self.scenario.coordinator:
                     return t(
                         "{who} fails with {error}, because {cause}; the Coordinator hears of it and "

@@ -6,16 +6,20 @@ from pipeline_sim.engine import Trace
 from pipeline_sim.engine.queues import events
 from pipeline_sim.engine.queues.events import Event, Item, Wait
 from pipeline_sim.story.queues.endings import Endings
-from pipeline_sim.story.queues.naming import MOST_LISTED, listed, records
+from pipeline_sim.story.queues.naming import Naming
 from pipeline_sim.story.records import Records, letter
+from pipeline_sim.story.script import MOST_LISTED, listed, records
 from pipeline_sim.words import t
 
 
-class Narrator(Endings):
+class Narrator:
     """Call `say` with each event in turn."""
 
     def __init__(self, trace: Trace, dataset: Records) -> None:
-        super().__init__(trace, dataset)
+        self.scenario = trace.scenario
+        self.dataset = dataset
+        self._naming = Naming(trace.scenario, dataset)
+        self._endings = Endings(trace, self._naming)
         self.fetches = 0  # finished so far
         self._taken = 0
         self._held: dict[str, Item] = {}
@@ -53,14 +57,14 @@ class Narrator(Endings):
             return t(
                 "{start} and enqueues {count}; now {queue} is full, so it waits.",
                 start=start,
-                queue=self.queue("filenames"),
+                queue=self._naming.queue("filenames"),
                 **words,
             )
-        return t("{start} and puts {count} into {queue}.", start=start, queue=self.queue("filenames"), **words)
+        return t("{start} and puts {count} into {queue}.", start=start, queue=self._naming.queue("filenames"), **words)
 
     def say(self, event: Event) -> str:
         """Return an event's sentence, or "" if it needs none."""
-        who = self.thread(event.thread)
+        who = self._naming.thread(event.thread)
         match event:
             case events.RunnersStarted() if self.scenario.schedule != "manual":
                 return t("start_queue_runners starts the threads that fill the queues in the background.")
@@ -69,7 +73,9 @@ class Narrator(Endings):
             case events.Read(record=record):
                 self._held[event.thread] = record
                 name = self.dataset.names[self.dataset.locate(record.number)[0]]
-                return t("{who} reads {record} from {file}.", who=who, record=self.record(record.number), file=name)
+                return t(
+                    "{who} reads {record} from {file}.", who=who, record=self.dataset.phrase(record.number), file=name
+                )
             case events.FileFinished(file=file):
                 name = self.dataset.names[file.number]
                 return t(
@@ -83,7 +89,7 @@ class Narrator(Endings):
                 events.Asked(queue="examples") | events.Dequeued() | events.Served(queue="examples") | events.GaveBack()
             ):
                 return self._batch(event)
-        return self.ending(who, event)
+        return self._endings.ending(who, event)
 
     def _took_name(self, who: str, event: events.Dequeued) -> str:
         number, epoch = event.item
@@ -97,11 +103,14 @@ class Narrator(Endings):
             )
         self._held[event.thread] = event.item
         return t(
-            "{who} takes index {index} and picks that row: {record}.", who=who, index=number, record=self.record(number)
+            "{who} takes index {index} and picks that row: {record}.",
+            who=who,
+            index=number,
+            record=self.dataset.phrase(number),
         )
 
     def _enqueued(self, who: str, event: events.Enqueued) -> str:
-        words = {"who": who, "record": self.record(event.items[0].number), "size": event.size}
+        words = {"who": who, "record": self.dataset.phrase(event.items[0].number), "size": event.size}
         if event.waited:
             return t("{who} has room at last, and puts {record} into the example queue.", **words)
         return t("{who} puts {record} into the example queue, which now holds {size}.", **words)
@@ -112,7 +121,7 @@ class Narrator(Endings):
             case Wait.FULL if event.queue == "examples":
                 words = {
                     "who": who,
-                    "record": self.record(self._held[event.thread].number),
+                    "record": self.dataset.phrase(self._held[event.thread].number),
                     "capacity": scenario.capacity,
                 }
                 return t(
@@ -126,7 +135,7 @@ class Narrator(Endings):
                     level=scenario.min_after_dequeue,
                 )
             case Wait.EMPTY:
-                return t("{who} waits, because {queue} is empty.", who=who, queue=self.queue(event.queue))
+                return t("{who} waits, because {queue} is empty.", who=who, queue=self._naming.queue(event.queue))
             case Wait.READER:
                 return t("{who} waits for its turn: the reader serves one thread at a time.", who=who)
             case Wait.SPINNING:
@@ -145,12 +154,17 @@ class Narrator(Endings):
             case events.Dequeued(item=item, pool=pool):
                 self._taken += 1
                 if not self.scenario.shuffles_records:
-                    return t("The trainer takes {record}, the oldest in the queue.", record=self.record(item.number))
+                    return t(
+                        "The trainer takes {record}, the oldest in the queue.", record=self.dataset.phrase(item.number)
+                    )
                 if pool == 1:
-                    return t("The trainer takes {record}, the only one in the queue.", record=self.record(item.number))
+                    return t(
+                        "The trainer takes {record}, the only one in the queue.",
+                        record=self.dataset.phrase(item.number),
+                    )
                 return t(
                     "The trainer draws {record} at random from the {pool} in the queue.",
-                    record=self.record(item.number),
+                    record=self.dataset.phrase(item.number),
                     pool=pool,
                 )
             case events.GaveBack(items=items):

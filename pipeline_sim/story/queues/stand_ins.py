@@ -1,32 +1,71 @@
 """The parts of a generated program that depend on the data. It writes its own files, so that it runs anywhere."""
 
 import pprint
+from collections.abc import Callable, Sequence
 
 from pipeline_sim.engine import Trace
 from pipeline_sim.engine.queues import events
 from pipeline_sim.formats.cifar import PIXEL_BYTES
 from pipeline_sim.formats.datafile import Example
 from pipeline_sim.formats.tfrecord import HEADER_BYTES
+from pipeline_sim.programs.queues import Decoding
 from pipeline_sim.story.records import Records
 from pipeline_sim.words import t
 
-_LONGEST_LINE = 60
+_MOST_TEXT = 500_000  # bytes of a viewer's lines that the program may hold
 _WHOLE_FILE = 50  # a longer file is cut after the last record that the run reads
+_WHOLE_MEMORY = 200  # of more rows, only those that the run picks are listed
 
 
-def data(trace: Trace, dataset: Records) -> str:
-    """Return code that defines LABELS, or that defines FILES and writes them."""
+def _kept(trace: Trace, dataset: Records) -> list[Sequence[int]]:
+    """Return the records that the program needs, for each file."""
     if not dataset.in_files:
-        return _labels(dataset)
+        picked = {event.item.number for event in trace.events if isinstance(event, events.Dequeued)}
+        return [sorted(picked) if dataset.starts[-1] > _WHOLE_MEMORY else range(dataset.starts[-1])]
     reached = [0] * len(dataset.counts)
     for event in trace.events:
         if isinstance(event, events.Read):
             file, index = dataset.locate(event.record.number)
             reached[file] = max(reached[file], index + 1)
-    kept = [min(count or 0, max(_WHOLE_FILE, read + 1)) for count, read in zip(dataset.counts, reached, strict=True)]
+    return [
+        range(start, start + min(count or 0, max(_WHOLE_FILE, read + 1)))
+        for start, count, read in zip(dataset.starts, dataset.counts, reached, strict=False)
+    ]
+
+
+def _too_long(trace: Trace, dataset: Records) -> bool:
+    numbers = (number for file in _kept(trace, dataset) for number in file)
+    return dataset.reader == "text" and sum(len(dataset.example(number).raw) for number in numbers) > _MOST_TEXT
+
+
+def values(trace: Trace, dataset: Records) -> Callable[[int], object]:
+    """Return what the program holds for each record: its line, or its label."""
+    if dataset.reader != "text":
+        return lambda number: (dataset.example(number).label or 0) % (256 if dataset.in_files else 2**31)
+    if _too_long(trace, dataset):
+        return lambda number: dataset.tag(number).encode()
+    return lambda number: dataset.example(number).raw
+
+
+def data(trace: Trace, dataset: Records) -> str:
+    """Return code that defines LABELS, or that defines paths and writes those files."""
+    value, wanted = values(trace, dataset), _kept(trace, dataset)
+    shortened = f"# {t('Your lines are too long to list, so each is replaced by its tag on the stage.')}\n"
+    return (
+        shortened * _too_long(trace, dataset)
+        + (_files(trace, dataset, value, wanted) if dataset.in_files else _rows(dataset, value, wanted[0]))
+        + "\n"
+    )
+
+
+def _files(trace: Trace, dataset: Records, value: Callable[[int], object], wanted: list[Sequence[int]]) -> str:
+    def stand_in(number: int) -> object:
+        return (value(number), len(dataset.example(number).raw)) if dataset.reader == "tfrecord" else value(number)
+
+    kept = [len(numbers) for numbers in wanted]
     listed = ""
     for file, name in enumerate(dataset.names):
-        records = [_stand_in(dataset, dataset.starts[file] + index) for index in range(kept[file])]
+        records = [stand_in(number) for number in wanted[file]]
         listed += f"    {name!r}: {_listing(None if dataset.counts[file] is None else records, 8)},\n"
     remarks = [t("Stand-in files: the same records in the same places, but blank pictures.")]
     if dataset.reader == "text":
@@ -36,14 +75,14 @@ def data(trace: Trace, dataset: Records) -> str:
     skip = "    if records is None:\n        continue\n" * (None in dataset.counts)
     return (
         "".join(f"# {remark}\n" for remark in remarks)
-        + f"FILES = {{\n{listed}}}\nos.chdir(tempfile.mkdtemp())\nfor name, records in FILES.items():\n"
+        + f"FILES = {{\n{listed}}}\npaths = list(FILES)\nos.chdir(tempfile.mkdtemp())\nfor name, records in FILES.items():\n"
         + skip
         + _writing(dataset)
         + _damage(trace.scenario.damaged_record, dataset, kept)
     )
 
 
-def reader(dataset: Records) -> str:
+def _reader(dataset: Records) -> str:
     if dataset.reader == "fixed":
         return f"tf.FixedLengthRecordReader({_label_bytes(dataset) + PIXEL_BYTES})"
     if dataset.reader == "tfrecord":
@@ -51,23 +90,18 @@ def reader(dataset: Records) -> str:
     return f"tf.TextLineReader({f'skip_header_lines={_header_lines(dataset)}' if _header_lines(dataset) else ''})"
 
 
-def tensors(dataset: Records) -> list[str]:
-    return {"fixed": ["keys", "images", "labels"], "tfrecord": ["keys", "labels"], "text": ["keys", "lines"]}[
-        dataset.reader
-    ]
-
-
-def decoding(dataset: Records) -> str:
+def decoding(dataset: Records) -> Decoding:
     if dataset.reader == "text":
-        return "return key, value"
+        return Decoding(_reader(dataset), "return key, value", ("keys", "lines"))
     if dataset.reader == "tfrecord":
-        return "return key, tf.decode_raw(value, tf.uint8)[0]"
+        return Decoding(_reader(dataset), "return key, tf.decode_raw(value, tf.uint8)[0]", ("keys", "labels"))
     start = _label_bytes(dataset)
-    return (
+    lines = (
         "record = tf.decode_raw(value, tf.uint8)\n"
         f"planes = tf.reshape(record[{start}:], [3, 32, 32])\n"
         f"return key, tf.transpose(planes, [1, 2, 0]), record[{start - 1}]"
     )
+    return Decoding(_reader(dataset), lines, ("keys", "images", "labels"))
 
 
 def _listing(value: object, indent: int) -> str:
@@ -75,21 +109,14 @@ def _listing(value: object, indent: int) -> str:
     return pprint.pformat(value, width=64, compact=True).replace("\n", "\n" + " " * indent)
 
 
-def _labels(dataset: Records) -> str:
+def _rows(dataset: Records, value: Callable[[int], object], wanted: Sequence[int]) -> str:
     total = dataset.starts[-1]
-    if not total:
-        return "LABELS = []"
-    labels = [dataset.example(number).label or 0 for number in range(min(total, 20 * _WHOLE_FILE))]
-    rest = f" + [0] * {total - len(labels)}" * (total > len(labels))
-    return f"# {t('The data is in memory: here, one label for each row.')}\nLABELS = {_listing(labels, 9)}{rest}"
-
-
-def _stand_in(dataset: Records, number: int) -> object:
-    example = dataset.example(number)
-    if dataset.reader == "text":
-        return example.raw[:_LONGEST_LINE]
-    label = (example.label or 0) % 256
-    return label if dataset.reader == "fixed" else (label, len(example.raw))
+    remark = f"# {t('The data is in memory: here, a line or a label for each row.')}\n"
+    if len(wanted) == total:
+        return f"{remark}LABELS = {_listing([value(number) for number in wanted], 9)}"
+    picked = _listing([(number, value(number)) for number in wanted], 14)
+    blank = b"" if dataset.reader == "text" else 0
+    return f"{remark}PICKED = dict({picked})\nLABELS = [PICKED.get(row, {blank!r}) for row in range({total})]"
 
 
 def _first(dataset: Records) -> Example | None:

@@ -1,25 +1,20 @@
 """What went wrong in a run: what the programmer would see, what really happened, and the fix."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 from pipeline_sim.engine import Trace
 from pipeline_sim.engine.queues import events, failures
 from pipeline_sim.engine.queues.events import TRAINER
+from pipeline_sim.findings import Kind
+from pipeline_sim.story.payload import Remedy
 from pipeline_sim.story.queues.endings import Endings
 from pipeline_sim.story.queues.messages import message
-from pipeline_sim.story.queues.naming import records
+from pipeline_sim.story.queues.naming import Naming
 from pipeline_sim.story.records import Records
+from pipeline_sim.story.script import records
+from pipeline_sim.story.verdict import Verdict
 from pipeline_sim.words import t
-
-
-@dataclass(frozen=True)
-class Finding:
-    happened: str
-    remedy: str
-    fix: dict[str, Any]  # changes to the scenario
-    at_end: bool = False  # a loss that healthy pipelines have too, so not worth showing sooner
 
 
 def console(trace: Trace, dataset: Records) -> list[str]:
@@ -46,27 +41,28 @@ def symptom(trace: Trace) -> str:
     return t("Batches delivered: {count}. The program exits with status 0, as if all were well.", count=count)
 
 
-def findings(trace: Trace, dataset: Records) -> list[Finding]:
+def remedies(trace: Trace, dataset: Records, verdict: Verdict) -> list[Remedy]:
     if trace.end == "paused":
         return []
-    return [*_faults(trace, dataset), *_hidden_errors(trace), *_losses(trace)]
+    return [*_faults(trace, dataset), *_hidden_errors(trace), *_losses(trace, verdict)]
 
 
-def _faults(trace: Trace, dataset: Records) -> Iterator[Finding]:
-    scenario, endings = trace.scenario, Endings(trace, dataset)
+def _faults(trace: Trace, dataset: Records) -> Iterator[Remedy]:
+    scenario, naming = trace.scenario, Naming(trace.scenario, dataset)
+    endings = Endings(trace, naming)
     if not scenario.start_queue_runners:
-        yield Finding(endings.hang(), t("Call start_queue_runners"), {"start_queue_runners": True})
+        yield Remedy("", endings.hang(), t("Call start_queue_runners"), {"start_queue_runners": True})
     elif trace.failure:
-        cause = endings.cause(trace.failure)
+        cause = naming.cause(trace.failure)
         happened = t(
             "A background thread failed with {error}, because {cause}.", error=trace.failure.raised, cause=cause
         )
-        yield Finding(happened, *_remedy(trace))
+        yield Remedy("", happened, *_remedy(trace))
     elif not scenario.total:
         happened = (
             endings.hang() if trace.end == "hang" else t("There are no records at all, which looks like a normal end.")
         )
-        yield Finding(happened, t("Put records in the files"), {"files": (5,) * len(scenario.files)})
+        yield Remedy("", happened, t("Put records in the files"), {"files": (5,) * len(scenario.files)})
 
 
 def _remedy(trace: Trace) -> tuple[str, dict[str, Any]]:
@@ -82,29 +78,29 @@ def _remedy(trace: Trace) -> tuple[str, dict[str, Any]]:
     return t("Correct the pattern"), {"empty_file_list": False}
 
 
-def _hidden_errors(trace: Trace) -> Iterator[Finding]:
+def _hidden_errors(trace: Trace) -> Iterator[Remedy]:
     if not trace.failure:
         return
     if not trace.scenario.coordinator:
         happened = t("With no Coordinator, the dead thread's queue stays open, and the trainer is never told.")
-        yield Finding(happened, t("Add a Coordinator"), {"coordinator": True, "join": True})
+        yield Remedy("", happened, t("Add a Coordinator"), {"coordinator": True, "join": True})
     elif not trace.scenario.join:
         happened = t("The Coordinator kept the real error for coord.join, which was never called.")
-        yield Finding(happened, t("Call coord.join"), {"join": True})
+        yield Remedy("", happened, t("Call coord.join"), {"join": True})
 
 
-def _losses(trace: Trace) -> Iterator[Finding]:
+def _losses(trace: Trace, verdict: Verdict) -> Iterator[Remedy]:
     scenario, together = trace.scenario, {"fetch": "together"}
-    if scenario.fetch == "separate" and trace.batches:
+    if verdict.has(Kind.MISLABELLED):
         happened = t("Each sess.run takes a new batch, so every image is trained with another record's label.")
-        yield Finding(happened, t("Fetch both in one call"), together)
+        yield Remedy("", happened, t("Fetch both in one call"), together)
     if scenario.fetch == "extra" and trace.batches:
         lost = records(sum(len(batch.thrown_away) for batch in trace.batches))
         happened = t("The extra sess.run takes every other batch, so the model never sees {records}.", records=lost)
-        yield Finding(happened, t("Remove the extra fetch"), together)
-    if trace.end == "OutOfRangeError" and trace.left_over and not trace.failure:
+        yield Remedy("", happened, t("Remove the extra fetch"), together)
+    if verdict.has(Kind.LOST) and trace.left_over and not trace.failure:
         happened = t(
             "The last batch could not be filled, so it was dropped: {records} lost.",
             records=records(len(trace.left_over)),
         )
-        yield Finding(happened, t("Allow a smaller final batch"), {"allow_smaller_final_batch": True}, at_end=True)
+        yield Remedy("", happened, t("Allow a smaller final batch"), {"allow_smaller_final_batch": True})

@@ -11,8 +11,8 @@ from pipeline_sim.fields import Whole
 from pipeline_sim.formats.datafile import DataFile
 from pipeline_sim.scenario.queues import QueueScenario
 from pipeline_sim.story.queues.presets import MAX_FILES
-from pipeline_sim.story.queues.stage import scenario_of
 from pipeline_sim.story.records import own_settings
+from pipeline_sim.story.stage import scenario_of
 from pipeline_sim.ui import component
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain

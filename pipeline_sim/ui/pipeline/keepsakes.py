@@ -9,7 +9,7 @@ from pipeline_sim.errors import InputError
 from pipeline_sim.formats import jsonfile
 from pipeline_sim.scenario import queues_file
 from pipeline_sim.scenario.queues import QueueScenario
-from pipeline_sim.story.queues.stage import Stage, check_fits
+from pipeline_sim.story.stage import Stage, check_fits
 from pipeline_sim.story.trace_csv import trace_csv
 from pipeline_sim.ui import offline
 from pipeline_sim.ui.downloads import offer, offer_page

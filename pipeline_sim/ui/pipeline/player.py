@@ -5,7 +5,7 @@ from functools import partial
 
 from pipeline_sim.formats.datafile import DataFile
 from pipeline_sim.scenario.queues import QueueScenario
-from pipeline_sim.story.queues.stage import Stage, stage
+from pipeline_sim.story.stage import Stage, stage
 from pipeline_sim.ui.palette import PALETTE
 from pipeline_sim.ui.shelf import Shelf
 from pipeline_sim.words import language

@@ -1,0 +1,1 @@
+"""What `run` prints for each library: `result` for --json, and `table` for people."""

@@ -1,0 +1,63 @@
+"""What `run` prints for a queue pipeline."""
+
+from dataclasses import asdict
+from typing import Any
+
+from pipeline_sim.engine import Batch, Counters, Trace, simulate
+from pipeline_sim.scenario import QueueScenario
+from pipeline_sim.story.queues.deliveries import deliveries
+from pipeline_sim.story.queues.remarks import exactness
+from pipeline_sim.story.queues.trouble import console, remedies
+from pipeline_sim.story.records import Records, sample_records
+from pipeline_sim.story.verdict import Verdict
+
+
+def result(scenario: QueueScenario) -> dict[str, Any]:
+    trace, dataset = simulate(scenario), sample_records(scenario)
+    return {
+        "start": _counters(trace.start),
+        "batches": [_batch(batch, dataset) for batch in trace.batches],
+        "end": trace.end,
+        "join_error": trace.join_error,
+        "thread_error": trace.failure.raised if trace.failure else None,
+        "left_over": trace.left_over,
+        "exact": not trace.scenario.doubts(),
+    }
+
+
+def _counters(counters: Counters | None) -> dict[str, int]:
+    return {name: value for name, value in asdict(counters).items() if value is not None} if counters else {}
+
+
+def _batch(batch: Batch, dataset: Records) -> dict[str, Any]:
+    result = {"records": batch.records, "size": len(batch.records), "keys": [dataset.key(n) for n in batch.records]}
+    if batch.labels_from != batch.records:
+        result["labels_from"] = batch.labels_from
+    if batch.thrown_away:
+        result["thrown_away"] = batch.thrown_away
+    return result | _counters(batch.counters)
+
+
+def table(scenario: QueueScenario) -> str:
+    trace, dataset = simulate(scenario), sample_records(scenario)
+
+    def row(name: object, counters: Counters | None, records: str = "") -> str:
+        cells = "".join(f"{_counters(counters).get(counter, '-'):>11}" for counter in Counters.__annotations__)
+        return f"{name:>5}{cells}  {records}".rstrip()
+
+    def listed(batch: Batch) -> str:
+        parts = {"": batch.records, "thrown away: ": batch.thrown_away}
+        if batch.labels_from != batch.records:
+            parts["labels of: "] = batch.labels_from
+        return "; ".join(title + " ".join(map(str, numbers)) for title, numbers in parts.items() if numbers)
+
+    titles = "".join(f"{title:>11}" for title in ("filenames", "examples", "produced", "files done"))
+    rows = [row(number, batch.counters, listed(batch)) for number, batch in enumerate(trace.batches, 1)]
+    return "\n".join([f"batch{titles}  records", row("start", trace.start), *rows, "", *_ending(trace, dataset)])
+
+
+def _ending(trace: Trace, dataset: Records) -> list[str]:
+    verdict = Verdict(deliveries(trace, dataset))
+    found = [f"{each.happened} Fix: {each.remedy}." for each in remedies(trace, dataset, verdict)]
+    end = f"end: {trace.end}" + " (max_batches reached)" * (trace.end == "running")
+    return [end, *console(trace, dataset), *found, ". ".join(filter(None, exactness(trace.scenario)))]

@@ -1,0 +1,48 @@
+"""What `run` prints for a DataLoader."""
+
+from typing import Any
+
+from pipeline_sim.engine.torch.events import Task
+from pipeline_sim.engine.torch.simulation import simulate_torch
+from pipeline_sim.scenario import TorchScenario
+from pipeline_sim.scenario.data import MAX_WORK
+from pipeline_sim.story.records import sample_records
+from pipeline_sim.story.torch import telling
+
+
+def result(scenario: TorchScenario) -> dict[str, Any]:
+    def batch(task: Task, requested: int) -> dict[str, Any]:
+        described: dict[str, Any] = {"records": [sample.number for sample in task.samples], "worker": task.worker}
+        if task.indices and task.worker is not None:
+            described["requested"] = requested
+        if scenario.crop != "none":
+            described["crops"] = [sample.crop for sample in task.samples]
+        return described
+
+    def ranks(split: str) -> list[Any]:
+        return [
+            [list(map(batch, loop.tasks, loop.requested)) for loop in loops if loop.split == split]
+            for loops in trace.loops
+        ]
+
+    trace = simulate_torch(scenario, events=False)
+    return {
+        "ranks": ranks("train"),
+        **({"validation": ranks("validation")} if scenario.held_out else {}),
+        "end": "hang" if trace.stuck else "finished",
+        "exact": not scenario.doubts(),
+    }
+
+
+def table(scenario: TorchScenario) -> str:
+    trace = simulate_torch(scenario, events=False)
+    rows = [
+        f"{rank:>4}{loop.epoch + 1:>7}  {loop.split:<10}{step:>6}{'-' if task.worker is None else task.worker:>8}  "
+        + " ".join(str(sample.number) for sample in task.samples)
+        for rank, loops in enumerate(trace.loops)
+        for loop in loops
+        for step, task in enumerate(loop.tasks, 1)
+    ]
+    verdict = telling.judge(trace, sample_records(scenario), MAX_WORK)
+    ending = [*verdict.lines(), ". ".join(filter(None, telling.fidelity(scenario)))]
+    return "\n".join(["rank  epoch  split      batch  worker  records", *rows, "", *ending])

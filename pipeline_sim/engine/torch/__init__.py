@@ -1,0 +1,1 @@
+"""PyTorch's DataLoader. Read `samplers` and `datasets`, then `loader` and `simulation`."""

@@ -1,0 +1,40 @@
+"""Everything that can happen in a DataLoader."""
+
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import NamedTuple
+
+from pipeline_sim.engine.torch.datasets import Sample
+
+
+@dataclass(eq=False)
+class Task:
+    """A request for one batch. An IterableDataset's has no indices: it just means "your next batch"."""
+
+    number: int
+    worker: int | None
+    indices: list[int] | None
+    samples: list[Sample] = field(default_factory=list)
+    done: bool = False  # with no samples, the worker has run out
+
+
+class Happening(Enum):
+    LOOP_BEGAN = auto()
+    GROUPED = auto()  # the next indices became a task
+    INDICES_DROPPED = auto()  # by drop_last
+    SENT = auto()
+    FETCHED = auto()  # one more sample
+    COLLATED = auto()
+    RAN_OUT = auto()  # a worker's share is over. drop_last may have cost it the task's samples
+    HELD_UP = auto()  # a later batch is ready, and the next one is not
+    DELIVERED = auto()
+    LOOP_ENDED = auto()
+    HUNG = auto()
+
+
+class Event(NamedTuple):
+    what: Happening
+    tick: int  # things that happen in one tick happen side by side
+    rank: int
+    task: Task | None = None
+    sample: Sample | None = None

@@ -1,0 +1,29 @@
+"""torch.Generator on the CPU: the Mersenne Twister, and the ways in which PyTorch spends its 32-bit words."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+class Twister:
+    def __init__(self, seed: int) -> None:
+        self.manual_seed(seed)
+
+    def manual_seed(self, seed: int) -> None:
+        self._state = np.random.RandomState(seed % 2**32)
+
+    def words(self, count: int) -> NDArray[np.uint32]:
+        return self._state.randint(0, 2**32, size=count, dtype=np.uint32)
+
+    def seed(self) -> int:
+        """Draw a 64-bit seed, and return the low half: seeding keeps no more than that."""
+        return int(self.words(2)[1])
+
+    def randint(self, high: int, count: int) -> list[int]:
+        return [word % high for word in self.words(count).tolist()]
+
+    def randperm(self, count: int) -> list[int]:
+        order = list(range(count))
+        for here, word in enumerate(self.words(max(0, count - 1)).tolist()):
+            there = here + word % (count - here)
+            order[here], order[there] = order[there], order[here]
+        return order

@@ -1,0 +1,1 @@
+"""A tf.data chain's story."""

@@ -1,0 +1,52 @@
+"""A chain's run as the table that findings are measured on."""
+
+from collections.abc import Iterator
+
+from pipeline_sim.engine.tf_data.elements import Element, Stack, numbers
+from pipeline_sim.engine.tf_data.simulation import ChainTrace
+from pipeline_sim.findings import Delivered, Deliveries
+from pipeline_sim.findings.deliveries import TRAIN, VALIDATION
+from pipeline_sim.scenario import ops
+from pipeline_sim.story.records import Records
+
+
+def examples(element: Element) -> Iterator[Element]:
+    """Yield the records or pairs in an element, however deeply it is batched."""
+    if isinstance(element, Stack):
+        for member in element.members:
+            yield from examples(member)
+    else:
+        yield element
+
+
+def deliveries(trace: ChainTrace, records: Records) -> Deliveries:
+    scenario = trace.scenario
+    splits = {branch: VALIDATION if branch == "validation" else TRAIN for branch in scenario.branches}
+    rows = [
+        Delivered(
+            loop.epoch,
+            int(loop.branch == "worker1"),
+            splits[loop.branch],
+            batch,
+            numbers(example),
+            records.label(numbers(example)),
+            numbers(example, 1),
+        )
+        for loop in trace.loops
+        for batch, element in enumerate(loop.elements)
+        for example in examples(element)
+    ]
+    repeating = [
+        splits[branch]
+        for branch, chain in scenario.branches.items()
+        if any(isinstance(op, ops.Repeat) and op.count != 1 for op in scenario.ops + chain)
+    ]
+    return Deliveries.of(
+        rows,
+        records=scenario.total,
+        epochs=trace.loops[-1].epoch + 1,
+        ranks=1 + scenario.has_workers,
+        steps_per_epoch=None if trace.failure else scenario.steps_per_epoch,
+        repeating=tuple(repeating),
+        cut_short=bool(trace.failure or scenario.steps_per_epoch) or any(map(scenario.endless, scenario.branches)),
+    )

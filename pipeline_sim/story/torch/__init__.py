@@ -1,0 +1,1 @@
+"""A PyTorch DataLoader's story."""

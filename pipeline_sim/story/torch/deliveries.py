@@ -1,0 +1,37 @@
+"""A DataLoader's run as the table that findings are measured on."""
+
+from collections.abc import Iterator
+
+from pipeline_sim.engine.torch.datasets import CROP_OFFSETS, Sample
+from pipeline_sim.engine.torch.simulation import TorchTrace
+from pipeline_sim.findings import Delivered, Deliveries
+from pipeline_sim.findings.deliveries import TRAIN, UNKNOWN, VALIDATION
+from pipeline_sim.story.records import Records
+
+
+def rows(trace: TorchTrace, records: Records) -> Iterator[tuple[Sample, Delivered]]:
+    for loops in zip(*trace.loops, strict=True):
+        for batch in range(max(len(loop.tasks) for loop in loops)):
+            for rank, loop in enumerate(loops):
+                for task in loop.tasks[batch : batch + 1]:
+                    split = TRAIN if loop.split == "train" else VALIDATION
+                    for sample in task.samples:
+                        crop = sample.crop[0] * CROP_OFFSETS + sample.crop[1] if sample.crop else UNKNOWN
+                        label, worker = records.label(sample.number), task.worker or 0
+                        yield (
+                            sample,
+                            Delivered(loop.epoch, rank, split, batch, sample.number, label, UNKNOWN, worker, crop),
+                        )
+
+
+def deliveries(trace: TorchTrace, records: Records) -> Deliveries:
+    scenario = trace.scenario
+    return Deliveries.of(
+        [row for _, row in rows(trace, records)],
+        records=scenario.total,
+        epochs=scenario.epochs,
+        ranks=scenario.world_size,
+        in_step=True,
+        workers=scenario.num_workers if scenario.reads_files else 0,
+        batch_size=scenario.batch_size,
+    )

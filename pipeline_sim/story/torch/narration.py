@@ -1,0 +1,169 @@
+"""One plain sentence for each thing that happens in a DataLoader."""
+
+from collections.abc import Mapping, Sequence
+
+from pipeline_sim.engine.torch.events import Event, Happening, Task
+from pipeline_sim.engine.torch.simulation import RankLoop, TorchTrace
+from pipeline_sim.story.records import Records
+from pipeline_sim.story.script import listed, records
+from pipeline_sim.words import t
+
+
+class Narrator:
+    def __init__(self, trace: TorchTrace, data: Records) -> None:
+        self._trace = trace
+        self._scenario = trace.scenario
+        self._records = data
+
+    def opening(self) -> str:
+        count = records(self._scenario.total)
+        if self._scenario.reads_files:
+            return t(
+                "The files hold {records}. An IterableDataset has no indices: it can only be read through. Press Play.",
+                records=count,
+            )
+        return t("The dataset has {records}, and gives any of them by its index. Press Play.", records=count)
+
+    def fetcher(self, rank: int, worker: int | None) -> str:
+        name = t("The main process") if worker is None else t("Worker {number}", number=worker)
+        return t("{who} of rank {rank}", who=name, rank=rank) if self._scenario.world_size > 1 else name
+
+    def destination(self, loop: RankLoop, rank: int, batch: str = "") -> str:
+        parts = [
+            t("Validation") * (loop.split == "validation"),
+            t("epoch {number}", number=loop.epoch + 1),
+            t("rank {number}", number=rank) * (self._scenario.world_size > 1),
+            batch,
+        ]
+        return t(", ").join(filter(None, parts))
+
+    def say(self, group: Sequence[Event], loop: RankLoop, numbers: Mapping[Task, int]) -> str:
+        """Return the sentence for things that happen side by side, or "" if they need no step."""
+        what, task = group[0].what, group[0].task
+        if task is None:
+            return self._began(loop) if what is Happening.LOOP_BEGAN else self._ended(what, loop)
+        if what is Happening.DELIVERED and len(group) > 1:
+            words = {"number": numbers[task], "ranks": ", ".join(str(event.rank) for event in group)}
+            if loop.split == "train":
+                return t(
+                    "Ranks {ranks} each get their batch {number}. A step ends only when every rank has taken it.",
+                    **words,
+                )
+            return t("Ranks {ranks} each get their batch {number}.", **words)
+        sentence = self._of_task(group[0], task, numbers.get(task, 0), loop)
+        if sentence and len(group) > 1:
+            others = (
+                t("Another does likewise.")
+                if len(group) == 2
+                else t("{count} others do likewise.", count=len(group) - 1)
+            )
+            return t("{finding} {cause}", finding=sentence, cause=others)
+        return sentence
+
+    def _of_task(self, event: Event, task: Task, number: int, loop: RankLoop) -> str:
+        scenario = self._scenario
+        words = {
+            "who": self.fetcher(event.rank, task.worker),
+            "number": number,
+            "indices": listed([*map(str, task.indices or ())]),
+        }
+        match event.what:
+            case Happening.GROUPED if task.indices:
+                return t("The next indices, [{indices}], will make batch {number}.", **words)
+            case Happening.INDICES_DROPPED:
+                return t(
+                    "The last indices, [{indices}], are too few for a batch, so drop_last leaves them out.", **words
+                )
+            case Happening.SENT if task.indices and task.worker is not None:
+                return t("{who} has the next turn, so [{indices}] goes into its queue.", **words)
+            case Happening.FETCHED if event.sample:
+                words["record"] = self._records.phrase(event.sample.number)
+                if event.sample.crop:
+                    top, left = event.sample.crop
+                    return t(
+                        "{who} fetches {record}, and crops it at row {top}, column {left}.", top=top, left=left, **words
+                    )
+                if scenario.reads_files:
+                    return t("{who} reads {record} from its own copy of the dataset.", **words)
+                return t("{who} fetches {record}.", **words)
+            case Happening.COLLATED if len(task.samples) < scenario.batch_size:
+                return t(
+                    "{who} has only {records} left, and collates a short batch {number}.",
+                    records=records(len(task.samples)),
+                    **words,
+                )
+            case Happening.COLLATED:
+                return t("{who} collates batch {number}.", **words)
+            case Happening.RAN_OUT if scenario.drop_last:
+                return t("{who} has too little left for a batch, so it drops the rest and ends.", **words)
+            case Happening.RAN_OUT:
+                return t("{who} has nothing left, so it ends.", **words)
+            case Happening.HELD_UP:
+                return t(
+                    "A later batch is ready, but batches keep their order, so the trainer waits for worker {worker}.",
+                    worker=task.worker,
+                )
+            case Happening.DELIVERED:
+                where = self.destination(loop, event.rank, t("batch {number}", number=number))
+                return t(
+                    "Delivered: {where}, with {tags}.",
+                    where=where,
+                    tags=listed([self._records.tag(x.number) for x in task.samples]),
+                )
+        return ""
+
+    def _began(self, loop: RankLoop) -> str:
+        scenario, words = self._scenario, {"number": loop.epoch + 1, "seed": self._scenario.seed or 0}
+        if loop.split == "validation":
+            if (
+                scenario.sampler == "distributed"
+                and scenario.pad_validation
+                and scenario.held_out % scenario.world_size
+            ):
+                return t(
+                    "Validation begins. Its records don't divide evenly, so DistributedSampler pads the list with repeats."
+                )
+            return t("Validation begins, on the records that random_split held out.")
+        if scenario.reads_files:
+            if scenario.num_workers:
+                return t("Epoch {number} begins. Each worker runs __iter__ on its own copy of the dataset.", **words)
+            return t("Epoch {number} begins, and the main process runs the dataset's __iter__.", **words)
+        match scenario.sampler:
+            case "distributed" if scenario.shuffle and loop.epoch and not scenario.set_epoch:
+                return t(
+                    "Epoch {number} begins. Without set_epoch, the sampler still shuffles with seed {seed} + 0, just as before.",
+                    **words,
+                )
+            case "distributed" if scenario.shuffle:
+                return t(
+                    "Epoch {number} begins. Every rank shuffles alike, with seed {seed} + {epoch}, and keeps its own share.",
+                    epoch=loop.epoch,
+                    **words,
+                )
+            case "distributed":
+                return t("Epoch {number} begins. Every rank keeps its own share of the indices, in order.", **words)
+            case "sequential":
+                return t("Epoch {number} begins, and the sampler lists the indices in order.", **words)
+            case "replacement":
+                return t(
+                    "Epoch {number} begins, and the sampler draws each index afresh, so it may draw one twice.", **words
+                )
+        if scenario.reseed and scenario.seed is not None and loop.epoch:
+            return t(
+                "Epoch {number} begins. The seed has been set again, so the sampler shuffles just as before.", **words
+            )
+        return t(
+            "Epoch {number} begins, and the sampler shuffles the indices. No picture has been touched yet.", **words
+        )
+
+    def _ended(self, what: Happening, loop: RankLoop) -> str:
+        if what is Happening.HUNG:
+            stuck = self._trace.stuck
+            left = [rank for rank in range(self._scenario.world_size) if rank not in stuck]
+            return t(
+                "It hangs: rank {stuck} waits for the gradients of rank {left}, which has no batch left and waits at the barrier.",
+                stuck=stuck[0], left=left[0],
+            )  # fmt: skip
+        if loop.split == "validation":
+            return t("Validation is over.")
+        return t("No batch is left, so epoch {number} is over.", number=loop.epoch + 1)

@@ -1,0 +1,75 @@
+"""Findings on the stage: their marks, their sentence, and a cause that has been tried."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+from pipeline_sim.errors import InputError
+from pipeline_sim.findings import Deliveries, Kind, all_clear, describe, find
+from pipeline_sim.scenario import ChainScenario, TorchScenario
+from pipeline_sim.story.payload import Remedy
+from pipeline_sim.words import t
+
+S = TypeVar("S", ChainScenario, TorchScenario)
+MOST_LOST_SHOWN = 30
+_MOST_TRIED = 6  # causes of one finding
+_MILD = {Kind.BATCH_OF_ONE, Kind.SHORT_BATCHES}
+
+
+@dataclass(frozen=True)
+class Cause:
+    """A guess, which is believed only if its changes make the finding go away. With no remedy, it is meant to be so."""
+
+    because: str
+    changes: dict[str, Any]
+    remedy: str = ""
+    costs: tuple[Kind, ...] = ()  # findings that the changes may bring instead
+
+
+class Verdict:
+    def __init__(self, table: Deliveries) -> None:
+        self.found = find(table)
+        self.sentence = describe(self.found[0]) if self.found else all_clear(table)
+        self.remedies: list[Remedy] = []
+        self.marks = [""] * len(table)
+        for finding in reversed(self.found):
+            for row in finding.rows.tolist():
+                self.marks[row] = finding.kind.value
+
+    def has(self, kind: Kind) -> bool:
+        return any(finding.kind is kind for finding in self.found)
+
+    def lines(self) -> list[str]:
+        """Return every finding and remedy, for the command line."""
+        fixes = [f"{each.happened} {t('Fix: {remedy}', remedy=each.remedy)}." for each in self.remedies]
+        return [self.sentence, *map(describe, self.found[1:]), *fixes]
+
+    def lost(self, epoch: int) -> list[int]:
+        return [record for finding in self.found if epoch in finding.lost for record in finding.lost[epoch].tolist()]
+
+    def explain(
+        self, scenario: S, causes: Callable[[S, Kind], Iterable[Cause]], deliver: Callable[[S], Deliveries]
+    ) -> None:
+        """Find each finding's cause. One that a remedy has already mended needs no other."""
+        kinds = {finding.kind for finding in self.found}
+        mended: set[Kind] = set()
+        for finding in (finding for finding in self.found if finding.kind not in mended):
+            for cause, after in _tried(scenario, causes(scenario, finding.kind), deliver):
+                if finding.kind in after or not after <= kinds | _MILD | set(cause.costs):
+                    continue
+                if cause.remedy:
+                    self.remedies.append(Remedy(describe(finding), cause.because, cause.remedy, cause.changes))
+                    mended |= kinds - after
+                elif finding is self.found[0]:
+                    self.sentence = t("{finding} {cause}", finding=self.sentence, cause=cause.because)
+                break
+
+
+def _tried(
+    scenario: S, causes: Iterable[Cause], deliver: Callable[[S], Deliveries]
+) -> Iterator[tuple[Cause, set[Kind]]]:
+    for _, cause in zip(range(_MOST_TRIED), causes, strict=False):
+        try:
+            yield cause, {finding.kind for finding in find(deliver(replace(scenario, **cause.changes)))}
+        except InputError:
+            continue  # the changed pipeline can't work, or is too large
