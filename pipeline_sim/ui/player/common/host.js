@@ -28,7 +28,7 @@ import { setWords } from "./words.js";
  * @param {(data: any, host: Host) => void} mount
  * @param {Parcel} parcel
  * @param {Host["send"]} send
- * @returns {() => void} Takes the view down.
+ * @returns {() => void} Takes the view down, if `parent` has left the page.
  */
 export function show(parent, mount, parcel, send) {
   parent.place ??= { root: parent.appendChild(h("div", { class: "view" })), memory: { step: 0, speed: 1 } };
@@ -48,8 +48,7 @@ export function show(parent, mount, parcel, send) {
       place.root.querySelector("button")?.focus({ preventScroll: true });
   }
   return () => {
-    place.life?.abort();
-    place.root.remove();
-    delete parent.place;
+    // Streamlit also calls this when newer data overtakes a call, while the view is still in use.
+    if (!place.root.isConnected) place.life?.abort();
   };
 }
