@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from pipeline_sim.formats import samples
 from pipeline_sim.formats.opening import open_uploads
 from scripts.browsing import settle
-from tests.support import ROOT
+from tests.browser.axe import violations
 
 VIEWS = (
     "step=3",
@@ -87,9 +87,6 @@ def test_each_view_suits_the_room(visit, query):
     page = visit(f"/layout?{query}")
     view = page.locator(".view:has(.layout)")
     expect(page.get_by_role("status")).to_be_in_viewport(ratio=1)
-    page.add_script_tag(path=ROOT / "node_modules/axe-core/axe.min.js")
-    audit = "view => axe.run(view).then(found => found.violations.map(one => [one.id, one.nodes[0].html]))"
-    assert view.evaluate(audit) == []
 
     page.set_viewport_size({"width": 390, "height": 844})
     settle(page)
@@ -103,6 +100,7 @@ def test_each_view_suits_the_room(visit, query):
         assert view.evaluate("view => [view.scrollWidth, view.scrollHeight]") == [width, height]
         page.keyboard.press("f")
         page.wait_for_function("!document.fullscreenElement")
+    assert violations(view) == []
 
 
 def test_the_grey_grid_is_drawn_from_the_real_bytes(visit):

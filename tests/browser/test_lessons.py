@@ -7,11 +7,10 @@ from playwright.sync_api import expect
 from pipeline_sim.fields import Choice, Switch
 from pipeline_sim.lessons.course import FOLDER_VARIABLE
 from scripts.browsing import serving, settle
+from tests.browser.axe import SERIOUS, violations
 from tests.lessons.examples import COURSE, EXAMPLE, right_answer, words
-from tests.support import ROOT
 
 STORE = "pipeline-sim.lessons"
-AXE = ROOT / "node_modules/axe-core/axe.min.js"
 SOLVED = "/lessons?lesson=journey&part=challenge&batch_size=6"
 BENCH = "[class*=st-key-bench-]"
 # How far the page, or anything in a card, reaches past the window's right edge.
@@ -202,13 +201,7 @@ def test_on_a_phone_in_chinese(visit, query, theme):
     page = visit(f"/lessons?{query}", (390, 844), has_touch=True, is_mobile=True, color_scheme=theme, locale="zh-CN")
     expect(page.locator(".card nav")).to_contain_text("挑战")
     assert page.locator(".lesson").evaluate_all(OVERFLOW) <= 0
-    if not AXE.exists():
-        pytest.skip("axe-core is not installed: npm install")
-    page.add_script_tag(path=AXE)
-    found = page.evaluate("axe.run('[data-testid=stBidiComponentIsolated]')")
-    serious = [each for each in found["violations"] if each["impact"] in ("serious", "critical")]
-    assert found["passes"]
-    assert [(each["id"], node["html"]) for each in serious for node in each["nodes"]] == []
+    assert violations(page.get_by_test_id("stBidiComponentIsolated"), SERIOUS) == []
 
 
 def test_a_teachers_text_stays_text(visit, tmp_path):

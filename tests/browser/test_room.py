@@ -5,11 +5,10 @@ from playwright.sync_api import expect
 
 from pipeline_sim.ui.page import PAGES
 from scripts.browsing import serving
+from tests.browser.axe import SERIOUS, violations
 from tests.browser.stage import expect_step, run_of
-from tests.support import ROOT
 
 LINKS = ["/" if name == "pipeline" else f"/{name}" for name in PAGES]
-AXE = ROOT / "node_modules/axe-core/axe.min.js"
 
 
 @pytest.mark.parametrize("link", [*LINKS, "/?preset=no_coordinator&step=20", "/?preset=scheduler&symptom=closed"])
@@ -22,14 +21,8 @@ def test_a_phone_needs_no_sideways_scrolling(visit, link):
 @pytest.mark.parametrize("theme", ["light", "dark"])
 @pytest.mark.parametrize("link", [*LINKS[1:], "/?step=166&follow=2", "/?preset=scheduler&choices=t&step=2"])
 def test_axe_finds_nothing_serious_in_our_markup(visit, link, theme):
-    if not AXE.exists():
-        pytest.skip("axe-core is not installed: npm install")
     page = visit(link, color_scheme=theme, reduced_motion="reduce")
-    page.add_script_tag(path=AXE)
-    found = page.evaluate("axe.run('[data-testid=stBidiComponentIsolated], .stHtml')")
-    assert found["passes"]
-    serious = [each for each in found["violations"] if each["impact"] in ("serious", "critical")]
-    assert [(each["id"], node["html"], node["failureSummary"]) for each in serious for node in each["nodes"]] == []
+    assert violations(page.locator("[data-testid=stBidiComponentIsolated], .stHtml"), SERIOUS) == []
 
 
 @pytest.mark.parametrize(("size", "type_size"), [((1024, 768), 20), ((1920, 1080), 32)])
