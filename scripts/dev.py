@@ -1,7 +1,7 @@
 """Set up `.venv` if need be, then run the app or its tests. It needs nothing but Python.
 
 usage: python scripts/dev.py serve [streamlit flags]
-       python scripts/dev.py test [--tensorflow] [pytest flags]
+       python scripts/dev.py test [--tensorflow] [--torch] [pytest flags]
 """
 
 import hashlib
@@ -15,6 +15,7 @@ ROOT = Path(__file__).resolve().parents[1]
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 OLDEST_PYTHON = (3, 11)
+LIBRARY_FLAGS = ("--tensorflow", "--torch")  # each installs the extra of its name
 
 
 def install(extras: list[str]) -> None:
@@ -38,8 +39,8 @@ def main(arguments: list[str]) -> int:
         install([])
         return subprocess.call([PYTHON, "-m", "pipeline_sim", *arguments])
     if arguments[:1] == ["test"]:
-        install(["test", "tensorflow"] if "--tensorflow" in arguments else ["test"])
-        flags = [flag for flag in arguments[1:] if flag != "--tensorflow"]
+        install(["test", *(flag.removeprefix("--") for flag in LIBRARY_FLAGS if flag in arguments)])
+        flags = [flag for flag in arguments[1:] if flag not in LIBRARY_FLAGS]
         return subprocess.call([PYTHON, "-m", "pytest", *flags], cwd=ROOT)
     sys.exit(__doc__)
 
