@@ -4,10 +4,12 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from pipeline_sim.errors import InputError
-from pipeline_sim.fields import Number, Whole
+from pipeline_sim.fields import Number, Whole, check_settings, declared, setting
+from pipeline_sim.scenario.queues import check_capacity
 from pipeline_sim.words import Text, t
 
 MAX_EXAMPLES = 50_000  # about a second for the whole page
+MAX_THREADS = 16  # each is a row of the timeline
 
 
 class Way(StrEnum):
@@ -26,28 +28,83 @@ class Way(StrEnum):
 
 @dataclass(frozen=True, kw_only=True)
 class Setup:
-    """`FIELDS` describes each setting. A value that can't be used raises InputError."""
+    """A value that can't be used raises InputError."""
 
-    read_ms: float = 1
-    preprocess_ms: float = 5
-    train_ms: float = 30
-    open_ms: float = 4
-    num_threads: int = 4
-    records: int = 2000
-    num_epochs: int = 2
-    batch_size: int = 16
-    record_kb: float = 150
-    min_after_dequeue: int = 100
-    margin: int = 3
-    capacity: int | None = None
-    stall_percent: float = 0
-    stall_ms: float = 400
-    jitter_percent: float = 0
-    seed: int = 1
+    read_ms: float = setting(Number(
+        "read_ms", 1, 0, 10_000, 1,
+        label=Text("Read a record (ms)"),
+        hint=Text("A reader does this for one thread at a time."),
+    ))  # fmt: skip
+    preprocess_ms: float = setting(Number(
+        "preprocess_ms", 5, 0, 10_000, 1,
+        label=Text("Preprocess a record (ms)"),
+        hint=Text("Decoding, cropping and the like. All threads can do this at once."),
+    ))  # fmt: skip
+    train_ms: float = setting(Number(
+        "train_ms", 30, 0.1, 60_000, 5,
+        label=Text("Train on a batch (ms)"),
+        hint=Text("The time that one training step takes."),
+    ))  # fmt: skip
+    open_ms: float = setting(Number(
+        "open_ms", 4, 0, 10_000, 1,
+        label=Text("Open a file (ms)"),
+        hint=Text("The reader pays this for each file it opens."),
+    ))  # fmt: skip
+    num_threads: int = setting(Whole(
+        "num_threads", 4, 1, MAX_THREADS,
+        hint=Text("How many threads read, preprocess and fill the example queue."),
+    ))  # fmt: skip
+
+    records: int = setting(Whole(
+        "records", 2000, 1, MAX_EXAMPLES,
+        label=Text("Records in the data set"),
+        hint=Text("How many records there are in all."),
+    ))  # fmt: skip
+    num_epochs: int = setting(Whole(
+        "num_epochs", 2, 1, 1000,
+        hint=Text("How many times the trainer goes through the data set."),
+    ))  # fmt: skip
+    batch_size: int = setting(Whole("batch_size", 16, 1, 4096, hint=Text("How many records one training step takes.")))
+    record_kb: float = setting(Number(
+        "record_kb", 150, 0.001, 100_000, 10,
+        label=Text("Size of a record (kB)"),
+        hint=Text("Its size in memory. A 224 × 224 colour picture takes 150 kB as bytes."),
+    ))  # fmt: skip
+
+    min_after_dequeue: int = setting(Whole(
+        "min_after_dequeue", 100, 0, MAX_EXAMPLES,
+        hint=Text("The queue keeps this many records back, to shuffle among."),
+    ))  # fmt: skip
+    margin: int = setting(Whole(
+        "margin", 3, 0, 1000,
+        hint=Text(
+            "Spare room in the queue, in batches: capacity = min_after_dequeue + (num_threads + margin) × batch_size."
+        ),
+    ))  # fmt: skip
+    capacity: int | None = setting(Whole(
+        "capacity", None, 1, 1_000_000, Text("from margin"),
+        hint=Text("The most records that the queue holds. Leave it empty to work it out from margin."),
+    ))  # fmt: skip
+
+    stall_percent: float = setting(Number(
+        "stall_percent", 0, 0, 100, 0.1,
+        label=Text("Reads that stall (%)"),
+        hint=Text("The chance that a read is held up, as on a busy disk or network."),
+    ))  # fmt: skip
+    stall_ms: float = setting(Number(
+        "stall_ms", 400, 0, 60_000, 50,
+        label=Text("Length of a stall (ms)"),
+        hint=Text("What a stall adds to the read."),
+    ))  # fmt: skip
+    jitter_percent: float = setting(Number(
+        "jitter_percent", 0, 0, 100, 10,
+        label=Text("Jitter (%)"),
+        hint=Text("Every cost varies at random by up to this much."),
+    ))  # fmt: skip
+    seed: int = setting(Whole("seed", 1, 0, 2**31 - 1, hint=Text("The same seed gives the same stalls and jitter.")))
 
     def __post_init__(self) -> None:
-        for field in FIELDS:
-            field.check(getattr(self, field.name))
+        check_settings(self)
         if self.examples > MAX_EXAMPLES:
             raise InputError(
                 t(
@@ -56,14 +113,7 @@ class Setup:
                     limit=MAX_EXAMPLES,
                 )
             )
-        if self.queue_capacity <= self.min_after_dequeue:
-            raise InputError(
-                t(
-                    "capacity {capacity} must be bigger than min_after_dequeue {level}, or no record could ever leave.",
-                    capacity=self.capacity,
-                    level=self.min_after_dequeue,
-                )
-            )
+        check_capacity(self.queue_capacity, self.min_after_dequeue)
 
     @property
     def examples(self) -> int:
@@ -87,63 +137,4 @@ class Setup:
         return self.num_threads if way is Way.MANY_READERS else 1
 
 
-def _number(name: str, low: float, high: float, step: float, label: Text, hint: Text) -> Number:
-    return Number(name, getattr(Setup, name), low, high, step, label=label, hint=hint)
-
-
-def _whole(name: str, low: int, high: int, hint: Text, label: Text | str = "", if_none: Text | None = None) -> Whole:
-    return Whole(name, getattr(Setup, name), low, high, if_none, label=label, hint=hint)
-
-
-FIELDS = (
-    _number("read_ms", 0, 10_000, 1, Text("Read a record (ms)"), Text("A reader does this for one thread at a time.")),
-    _number(
-        "preprocess_ms",
-        0,
-        10_000,
-        1,
-        Text("Preprocess a record (ms)"),
-        Text("Decoding, cropping and the like. All threads can do this at once."),
-    ),
-    _number("train_ms", 0.1, 60_000, 5, Text("Train on a batch (ms)"), Text("The time that one training step takes.")),
-    _number("open_ms", 0, 10_000, 1, Text("Open a file (ms)"), Text("The reader pays this for each file it opens.")),
-    _whole("num_threads", 1, 16, Text("How many threads read, preprocess and fill the example queue.")),
-    _whole("records", 1, MAX_EXAMPLES, Text("How many records there are in all."), Text("Records in the data set")),
-    _whole("num_epochs", 1, 1000, Text("How many times the trainer goes through the data set.")),
-    _whole("batch_size", 1, 4096, Text("How many records one training step takes.")),
-    _number(
-        "record_kb",
-        0.001,
-        100_000,
-        10,
-        Text("Size of a record (kB)"),
-        Text("Its size in memory. A 224 × 224 colour picture takes 150 kB as bytes."),
-    ),
-    _whole("min_after_dequeue", 0, MAX_EXAMPLES, Text("The queue keeps this many records back, to shuffle among.")),
-    _whole(
-        "margin",
-        0,
-        1000,
-        Text(
-            "Spare room in the queue, in batches: capacity = min_after_dequeue + (num_threads + margin) × batch_size."
-        ),
-    ),
-    _whole(
-        "capacity",
-        1,
-        1_000_000,
-        Text("The most records that the queue holds. Leave it empty to work it out from margin."),
-        if_none=Text("from margin"),
-    ),
-    _number(
-        "stall_percent",
-        0,
-        100,
-        0.1,
-        Text("Reads that stall (%)"),
-        Text("The chance that a read is held up, as on a busy disk or network."),
-    ),
-    _number("stall_ms", 0, 60_000, 50, Text("Length of a stall (ms)"), Text("What a stall adds to the read.")),
-    _number("jitter_percent", 0, 100, 10, Text("Jitter (%)"), Text("Every cost varies at random by up to this much.")),
-    _whole("seed", 0, 2**31 - 1, Text("The same seed gives the same stalls and jitter.")),
-)
+FIELDS = tuple(declared(Setup).values())
