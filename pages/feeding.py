@@ -12,4 +12,3 @@ with frame(title, SETTINGS) as page:
     setup = setup_of(page.form.values)
     entry.comparison(page, setup, title)
     entry.queue_size(page.form, setup)
-    entry.todays_loaders()

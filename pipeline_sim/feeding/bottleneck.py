@@ -2,9 +2,10 @@
 
 from enum import Enum, auto
 
-from pipeline_sim.feeding.queued import queued
+from pipeline_sim.feeding.costs import Costs, least_loading
 from pipeline_sim.feeding.setup import Setup, Way
 from pipeline_sim.feeding.timing import Timing
+from pipeline_sim.feeding.ways import time_way
 
 # A trainer that waits for less than this share of the run is as good as busy.
 SLIGHT = 0.05
@@ -24,36 +25,43 @@ class Bottleneck(Enum):
     OPENING = auto()
     READER = auto()
     THREADS = auto()
+    NEW_EPOCHS = auto()
 
 
-def find_bottleneck(setup: Setup, way: Way, schedule: Timing) -> Bottleneck:
+def find_bottleneck(setup: Setup, way: Way, costs: Costs, schedule: Timing) -> Bottleneck:
     start, idle = schedule.step_start[0] / schedule.total, schedule.waits.sum() / schedule.total
     if way is Way.PRELOADED:
         return Bottleneck.PRELOADING if start > _LONG_START else Bottleneck.TRAINER
     if start <= _LONG_START and idle < SLIGHT:
         return Bottleneck.TRAINER
-    if way is Way.FEED_DICT:
+    if not setup.threads(way):
         return Bottleneck.TAKING_TURNS
-    if start > max(idle, _LONG_START):
-        return Bottleneck.FILLING
 
-    costs, readers = schedule.costs, setup.readers(way)
-    if _room_would_help(setup, schedule, readers):
+    loading, training = least_loading(setup, way, costs), costs.train.sum()
+    # Slow loading makes a long start too. The start is to blame only if doing without it would gain more.
+    if start > max(idle, _LONG_START) and schedule.total - loading > loading - training:
+        return Bottleneck.FILLING
+    if way is Way.DATA_LOADER and _waits_between_epochs(setup, schedule) > schedule.waits.sum() / 2:
+        return Bottleneck.NEW_EPOCHS
+    if _room_would_help(setup, way, costs, schedule):
         return Bottleneck.CAPACITY
-    reading = costs.open.sum() + costs.read.sum()
-    each_thread = (reading + costs.preprocess.sum()) / setup.num_threads
-    if setup.uneven and max(reading / readers, each_thread) < costs.train.sum():
+    if setup.uneven and loading < training:
         return Bottleneck.UNEVEN
-    if way is Way.MANY_READERS or reading < _SATURATED * each_thread:
+    reading, each_thread = costs.open.sum() + costs.read.sum(), costs.load.sum() / setup.threads(way)
+    if way in (Way.MANY_READERS, Way.DATA_LOADER) or reading < _SATURATED * each_thread:
         return Bottleneck.THREADS
     return Bottleneck.OPENING if costs.open.sum() > costs.read.sum() else Bottleneck.READER
 
 
-def _room_would_help(setup: Setup, schedule: Timing, readers: int) -> bool:
-    """Say whether a queue that never fills would end half of the trainer's waiting."""
-    costs = schedule.costs
+def _waits_between_epochs(setup: Setup, schedule: Timing) -> float:
+    steps = len(schedule.step_start) // setup.num_epochs
+    return float(schedule.waits[steps - 1 :: steps].sum())
+
+
+def _room_would_help(setup: Setup, way: Way, costs: Costs, schedule: Timing) -> bool:
+    """Say whether endless room to load ahead would end half of the trainer's waiting."""
     ready = schedule.begun + (costs.open + costs.read) + costs.preprocess
-    if (schedule.handed <= ready).all():
-        return False  # this one never filled
-    endless = queued(setup, costs, readers=readers, capacity=setup.examples)
+    if way.has_queue and (schedule.handed <= ready).all():
+        return False  # this queue never filled
+    endless = time_way(setup, way, costs, room=setup.examples)
     return bool(endless.waits.sum() < schedule.waits.sum() / 2)

@@ -8,17 +8,27 @@ from numpy.typing import NDArray
 from pipeline_sim.feeding.setup import Setup, Way
 
 Times = NDArray[np.float64]
+Sizes = NDArray[np.int64]
 
 
 @dataclass(frozen=True)
 class Costs:
-    """Records are numbered through all epochs. `open` is zero but for the first record of each file."""
+    """Records are numbered through all epochs. `open` is zero but for a reader's first record of each file."""
 
     files: list[range]
+    batch_ends: Sizes  # how many records the trainer has had after each step
     open: Times
     read: Times
     preprocess: Times
     train: Times
+
+    @property
+    def load(self) -> Times:
+        return self.open + self.read + self.preprocess
+
+    @property
+    def batch_sizes(self) -> Sizes:
+        return np.diff(self.batch_ends, prepend=0)
 
 
 def draw_costs(setup: Setup, way: Way) -> Costs:
@@ -31,11 +41,28 @@ def draw_costs(setup: Setup, way: Way) -> Costs:
     stalls = random.uniform(0, 100, setup.examples) < setup.stall_percent
     read = vary(setup.read_ms, setup.examples) + stalls * setup.stall_ms
     preprocess = vary(setup.preprocess_ms, setup.examples)
-    train = vary(setup.train_ms, setup.steps)
-    files = _files(setup, way)
-    is_first = np.zeros(setup.examples, bool)
-    is_first[[file.start for file in files]] = True
-    return Costs(files, vary(setup.open_ms, setup.examples) * is_first, read, preprocess, train)
+    files, batch_ends = _files(setup, way), _batch_ends(setup, way)
+    train = vary(setup.train_ms, len(batch_ends))
+    if way is Way.DATA_LOADER:  # each worker opens the file for its first batch of an epoch
+        is_first = np.zeros((setup.num_epochs, setup.records), bool)
+        is_first[:, : setup.readers(way) * setup.batch_size : setup.batch_size] = True
+    else:
+        is_first = np.zeros(setup.examples, bool)
+        is_first[[file.start for file in files]] = True
+    return Costs(files, batch_ends, vary(setup.open_ms, setup.examples) * is_first.ravel(), read, preprocess, train)
+
+
+def least_loading(setup: Setup, way: Way, costs: Costs) -> float:
+    """Return how long loading would take if it never waited for the trainer: the readers' time, or the threads'."""
+    reading = costs.open.sum() + costs.read.sum()
+    return float(max(reading / setup.readers(way), costs.load.sum() / (setup.threads(way) or 1)))
+
+
+def _batch_ends(setup: Setup, way: Way) -> Sizes:
+    """The last batch may be smaller, as may the last before each new start."""
+    stretch = setup.examples // setup.starts(way)
+    ends = np.append(np.arange(setup.batch_size, stretch, setup.batch_size), stretch)
+    return np.add.outer(np.arange(0, setup.examples, stretch), ends).ravel()
 
 
 def _files(setup: Setup, way: Way) -> list[range]:

@@ -5,18 +5,18 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from pipeline_sim.feeding.bottleneck import Bottleneck, find_bottleneck
-from pipeline_sim.feeding.costs import draw_costs
+from pipeline_sim.feeding.costs import draw_costs, least_loading
 from pipeline_sim.feeding.levels import in_memory
-from pipeline_sim.feeding.queued import queued
 from pipeline_sim.feeding.setup import Setup, Way
-from pipeline_sim.feeding.timing import Timing, feed_dict, preloaded
+from pipeline_sim.feeding.timing import Timing
+from pipeline_sim.feeding.ways import time_way
 
 MARGINS = (0, 3, 10, 30, 100)
 
 
 @dataclass(frozen=True)
 class Figures:
-    """`idle_share` and `examples_per_second` count from the first batch, so that the start does not blur them."""
+    """`idle_share` counts from the first batch. So does `examples_per_second`, up to what loading can keep up."""
 
     total_ms: float
     first_batch_ms: float
@@ -44,18 +44,14 @@ def compare(setup: Setup) -> dict[Way, Figures]:
 
 def measure(setup: Setup, way: Way) -> Figures:
     costs = draw_costs(setup, way)
-    if way.has_queue:
-        schedule = queued(setup, costs, readers=setup.readers(way), capacity=setup.queue_capacity)
-    else:
-        schedule = preloaded(setup, costs) if way is Way.PRELOADED else feed_dict(setup, costs)
-    first_batch = float(schedule.step_start[0])
+    schedule = time_way(setup, way, costs)
     return Figures(
         total_ms=schedule.total,
-        first_batch_ms=first_batch,
+        first_batch_ms=float(schedule.step_start[0]),
         idle_share=_idle_share(schedule),
-        examples_per_second=1000 * setup.examples / (schedule.total - first_batch),
+        examples_per_second=_pace(setup, way, schedule),
         memory_bytes=_memory_bytes(setup, way, schedule),
-        bottleneck=find_bottleneck(setup, way, schedule),
+        bottleneck=find_bottleneck(setup, way, costs, schedule),
         schedule=schedule,
     )
 
@@ -67,9 +63,16 @@ def try_margins(setup: Setup) -> list[Trial]:
     margins.setdefault(setup.queue_capacity, None if setup.capacity else setup.margin)
     costs, trials = draw_costs(setup, Way.ONE_READER), []
     for capacity, margin in sorted(margins.items()):
-        schedule = queued(setup, costs, readers=1, capacity=capacity)
+        schedule = time_way(setup, Way.ONE_READER, costs, room=capacity)
         trials.append(Trial(margin, capacity, _idle_share(schedule), _memory_bytes(setup, Way.ONE_READER, schedule)))
     return trials
+
+
+def _pace(setup: Setup, way: Way, schedule: Timing) -> float:
+    """Records saved up before the first batch make training look quicker than loading can keep up, so both count."""
+    training = schedule.total - schedule.step_start[0]
+    loading = 0 if way is Way.PRELOADED else least_loading(setup, way, schedule.costs)
+    return float(1000 * setup.examples / max(training, loading))
 
 
 def _idle_share(schedule: Timing) -> float:
@@ -77,4 +80,4 @@ def _idle_share(schedule: Timing) -> float:
 
 
 def _memory_bytes(setup: Setup, way: Way, schedule: Timing) -> int:
-    return round(int(np.max(in_memory(setup, way, schedule).counts)) * setup.record_kb * 1000)
+    return round(int(np.max(in_memory(way, schedule).counts)) * setup.record_kb * 1000)

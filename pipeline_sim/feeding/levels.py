@@ -3,13 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from pipeline_sim.feeding.costs import Times
-from pipeline_sim.feeding.setup import Setup, Way
+from pipeline_sim.feeding.costs import Sizes, Times
+from pipeline_sim.feeding.setup import Way
 from pipeline_sim.feeding.timing import Timing
-
-Sizes = NDArray[np.int64]
 
 
 @dataclass(frozen=True)
@@ -34,11 +31,12 @@ def in_queue(schedule: Timing) -> Level:
     return _level(schedule.handed, schedule.dequeued)
 
 
-def in_memory(setup: Setup, way: Way, schedule: Timing) -> Level:
+def in_memory(way: Way, schedule: Timing) -> Level:
     """A record takes memory from its read until its step ends, or for good if it is preloaded."""
     if way is Way.PRELOADED:
         return _level(schedule.begun, np.empty(0))
-    return _level(schedule.begun, np.repeat(schedule.step_end, setup.batch_size)[: setup.examples])
+    arrivals = schedule.begun if schedule.buffered is None else schedule.buffered
+    return _level(arrivals, np.repeat(schedule.step_end, schedule.costs.batch_sizes))
 
 
 def _level(arrivals: Times, departures: Times) -> Level:

@@ -15,7 +15,7 @@ import numpy as np
 
 from pipeline_sim.feeding.costs import Costs
 from pipeline_sim.feeding.setup import Setup
-from pipeline_sim.feeding.timing import Timing, batch_ends
+from pipeline_sim.feeding.timing import Timing
 
 _NONE = -1
 
@@ -69,4 +69,4 @@ def queued(setup: Setup, costs: Costs, *, readers: int, capacity: int) -> Timing
     for _ in range(enqueued - len(dequeued)):
         dequeue(closed)
     out = np.array(dequeued)
-    return Timing(costs, np.array(thread_of), np.array(begun), np.array(handed), out[batch_ends(setup) - 1], out)
+    return Timing(costs, np.array(thread_of), np.array(begun), np.array(handed), out[costs.batch_ends - 1], out)

@@ -20,10 +20,12 @@ class Way(StrEnum):
     ONE_READER = "one_reader"
     MANY_READERS = "many_readers"
     SMALL_FILES = "small_files"
+    TF_DATA = "tf_data"
+    DATA_LOADER = "data_loader"
 
     @property
     def has_queue(self) -> bool:
-        return self not in (Way.PRELOADED, Way.FEED_DICT)
+        return self in (Way.ONE_READER, Way.MANY_READERS, Way.SMALL_FILES)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -73,7 +75,7 @@ class Setup:
 
     min_after_dequeue: int = setting(Whole(
         "min_after_dequeue", 100, 0, MAX_EXAMPLES,
-        hint=Text("The queue keeps this many records back, to shuffle among."),
+        hint=Text("The queue keeps this many records back, to shuffle among. So does tf.data's shuffle."),
     ))  # fmt: skip
     margin: int = setting(Whole(
         "margin", 3, 0, 1000,
@@ -84,6 +86,24 @@ class Setup:
     capacity: int | None = setting(Whole(
         "capacity", None, 1, 1_000_000, Text("from margin"),
         hint=Text("The most records that the queue holds. Leave it empty to work it out from margin."),
+    ))  # fmt: skip
+
+    # Left empty, these two follow num_threads, so that the ways are compared on equal terms.
+    num_parallel_calls: int | None = setting(Whole(
+        "num_parallel_calls", None, 1, MAX_THREADS, Text("as num_threads"),
+        hint=Text("How many records tf.data's map works on at once. They share one reader."),
+    ))  # fmt: skip
+    num_workers: int | None = setting(Whole(
+        "num_workers", None, 0, MAX_THREADS, Text("as num_threads"),
+        hint=Text("DataLoader's processes. Each makes whole batches. With 0, the training loop loads them itself."),
+    ))  # fmt: skip
+    prefetch: int = setting(Whole(
+        "prefetch", 2, 0, 1000,
+        hint=Text("How many finished batches tf.data's prefetch keeps ready."),
+    ))  # fmt: skip
+    prefetch_factor: int = setting(Whole(
+        "prefetch_factor", 2, 1, 1000,
+        hint=Text("How many batches DataLoader asks of each worker in advance."),
     ))  # fmt: skip
 
     stall_percent: float = setting(Number(
@@ -120,11 +140,6 @@ class Setup:
         return self.records * self.num_epochs
 
     @property
-    def steps(self) -> int:
-        """The last batch may be smaller, as with allow_smaller_final_batch."""
-        return -(-self.examples // self.batch_size)
-
-    @property
     def queue_capacity(self) -> int:
         """The capacity that was given, or else the one that TensorFlow's guide recommends."""
         return self.capacity or self.min_after_dequeue + (self.num_threads + self.margin) * self.batch_size
@@ -133,8 +148,19 @@ class Setup:
     def uneven(self) -> bool:
         return bool(self.jitter_percent or (self.stall_percent and self.stall_ms))
 
+    def threads(self, way: Way) -> int:
+        """How many threads, calls or workers load beside the trainer. With 0, the trainer's own thread loads."""
+        if way in (Way.PRELOADED, Way.FEED_DICT):
+            return 0
+        own = {Way.TF_DATA: self.num_parallel_calls, Way.DATA_LOADER: self.num_workers}.get(way)
+        return self.num_threads if own is None else own
+
+    def starts(self, way: Way) -> int:
+        """How often loading starts from nothing. DataLoader does in every epoch; the other ways run epochs together."""
+        return self.num_epochs if way is Way.DATA_LOADER else 1
+
     def readers(self, way: Way) -> int:
-        return self.num_threads if way is Way.MANY_READERS else 1
+        return max(1, self.threads(way)) if way in (Way.MANY_READERS, Way.DATA_LOADER) else 1
 
 
 FIELDS = tuple(declared(Setup).values())

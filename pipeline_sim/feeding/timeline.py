@@ -20,6 +20,7 @@ class Doing(StrEnum):
     PREPROCESSING = "p"
     WAITING_FOR_READER = "w"
     WAITING_FOR_ROOM = "f"
+    WAITING_FOR_WORK = "a"
     TRAINING = "t"
     TRAINING_NEXT = "T"  # every other step, so that two in a row can be told apart
     BEFORE_FIRST_BATCH = "s"
@@ -34,7 +35,7 @@ class Moment(StrEnum):
     LONGEST_WAIT = "longest_wait"
 
 
-def window(schedule: Timing, moment: Moment, length: float) -> tuple[float, float]:
+def window(schedule: Timing, moment: Moment, length: float, starts: int) -> tuple[float, float]:
     """Return the start and end of a close-up. It grows beyond `length` to fit a long wait."""
     if moment is Moment.FIRST_BATCH:
         middle = schedule.step_start[0]
@@ -42,7 +43,8 @@ def window(schedule: Timing, moment: Moment, length: float) -> tuple[float, floa
         step = np.argmax(schedule.waits)
         middle, length = schedule.step_end[step] + schedule.waits[step] / 2, max(length, 3 * schedule.waits[step])
     else:
-        middle = schedule.step_start[len(schedule.step_start) // 2]
+        stretch = len(schedule.step_start) // starts  # keep clear of a new start, which is not typical
+        middle = schedule.step_start[starts // 2 * stretch + stretch // 2]
     start = max(0, min(middle - length / 2, schedule.total - length))
     return float(start), float(min(start + length, schedule.total))
 
@@ -52,11 +54,14 @@ def rows(setup: Setup, way: Way, schedule: Timing, start: float, end: float, sli
     # Looking at the middle of every slice could fall into step with a steady run, and see only one part of it.
     index = np.arange(slices)
     times = start + (index + (index + 0.5) * _GOLDEN_RATIO % 1) * (end - start) / slices
-    threads = range(setup.num_threads if way.has_queue else 1)
-    return [*(_loader_row(way, schedule, thread, times) for thread in threads), _trainer_row(schedule, times)]
+    threads = setup.threads(way)
+    # A thread that shares its time with the trainer is not waiting for anything between its records.
+    between = Doing.WAITING_FOR_READER if threads else Doing.NOTHING
+    loaders = (_loader_row(schedule, thread, times, between) for thread in range(threads or 1))
+    return [*loaders, _trainer_row(schedule, times)]
 
 
-def _loader_row(way: Way, schedule: Timing, thread: int, times: Times) -> str:
+def _loader_row(schedule: Timing, thread: int, times: Times, between: Doing) -> str:
     records = np.flatnonzero(schedule.thread == thread)  # a thread meets its records in order
     if not len(records):
         return Doing.NOTHING * len(times)
@@ -67,7 +72,8 @@ def _loader_row(way: Way, schedule: Timing, thread: int, times: Times) -> str:
     read = opened + costs.read[record]
     cases = (
         (done == len(records), Doing.NOTHING),
-        (since < 0, Doing.WAITING_FOR_READER if way.has_queue else Doing.NOTHING),
+        (times < (0 if schedule.requested is None else schedule.requested[record]), Doing.WAITING_FOR_WORK),
+        (since < 0, between),
         (since < opened, Doing.OPENING),
         (since < read, Doing.READING),
         (since < read + costs.preprocess[record], Doing.PREPROCESSING),

@@ -1,11 +1,10 @@
 """When everything happens in one run, and the two ways of feeding that need only one thread."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import NDArray
 
-from pipeline_sim.feeding.costs import Costs, Times
+from pipeline_sim.feeding.costs import Costs, Sizes, Times
 from pipeline_sim.feeding.setup import Setup
 
 
@@ -13,13 +12,17 @@ from pipeline_sim.feeding.setup import Setup
 class Timing:
     costs: Costs
     # For each record that is read:
-    thread: NDArray[np.int64]
+    thread: Sizes
     begun: Times  # the reader turns to it
     handed: Times  # its thread lets go of it
     # For each training step:
     step_start: Times
-    # For each record that leaves the queue, in that order. Empty if there is no queue.
-    dequeued: Times
+    # For each record that leaves the queue, in that order, if there is a queue:
+    dequeued: Times = field(default_factory=lambda: np.empty(0))
+    # For each record, if the threads work only on request:
+    requested: Times | None = None
+    # When each record enters memory, if a shuffle buffer reads ahead of `begun`:
+    buffered: Times | None = None
 
     @property
     def step_end(self) -> Times:
@@ -38,24 +41,18 @@ class Timing:
 
 def preloaded(setup: Setup, costs: Costs) -> Timing:
     """Read and preprocess every record once, then train from memory."""
-    load = (costs.open + costs.read + costs.preprocess)[: setup.records]
-    loaded = _before(load) + load
-    return Timing(costs, np.zeros(len(load), int), _before(load), loaded, loaded[-1] + _before(costs.train), load[:0])
+    load = costs.load[: setup.records]
+    loaded = in_a_row(load) + load
+    return Timing(costs, np.zeros(len(load), int), in_a_row(load), loaded, loaded[-1] + in_a_row(costs.train))
 
 
-def feed_dict(setup: Setup, costs: Costs) -> Timing:
+def taking_turns(costs: Costs) -> Timing:
     """Load a batch, train on it, and only then load the next."""
-    load = costs.open + costs.read + costs.preprocess
-    begun = _before(load) + _before(costs.train)[np.arange(setup.examples) // setup.batch_size]
-    loaded = begun + load
-    return Timing(costs, np.zeros(len(load), int), begun, loaded, loaded[batch_ends(setup) - 1], load[:0])
+    begun = in_a_row(costs.load) + np.repeat(in_a_row(costs.train), costs.batch_sizes)
+    loaded = begun + costs.load
+    return Timing(costs, np.zeros(len(begun), int), begun, loaded, loaded[costs.batch_ends - 1])
 
 
-def batch_ends(setup: Setup) -> NDArray[np.int64]:
-    """Return how many records the trainer has had after each step."""
-    return np.minimum(np.arange(1, setup.steps + 1) * setup.batch_size, setup.examples)
-
-
-def _before(durations: Times) -> Times:
+def in_a_row(durations: Times) -> Times:
     """Return when each of these jobs starts, if they are done one after another."""
     return np.concatenate(([0.0], np.cumsum(durations[:-1])))

@@ -16,8 +16,9 @@ OVERFLOW = """(view) => {
 }"""
 
 
-def test_the_answer_the_ways_and_the_timeline_share_the_first_screen(visit):
-    page = visit("/feeding")
+@pytest.mark.parametrize("size", [(1024, 768), (1366, 768)])
+def test_the_answer_the_ways_and_the_timeline_share_the_first_screen(visit, size):
+    page = visit("/feeding", size)
     expect(page.locator(".answer")).to_contain_text(re.compile(r"With a queue the job takes 7.68\ss"))
     expect(page.locator(".lane")).to_have_count(5)
     expect(page.locator(".detail")).to_be_in_viewport(ratio=1)
@@ -43,8 +44,18 @@ def test_picks_and_settings_go_into_the_link_and_come_back(visit):
         expect(viewer.get_by_role("button", name="First batch")).to_have_attribute("aria-pressed", "true")
 
 
+def test_a_loader_brings_its_own_settings_and_rows(visit):
+    page = visit("/feeding")
+    page.get_by_role("radio", name="DataLoader").check()
+    workers = page.get_by_role("spinbutton", name="num_workers")
+    workers.fill("2")
+    workers.press("Enter")
+    expect(page.locator(".answer")).to_contain_text("The bottleneck is num_workers")
+    expect(page.locator("span.loader")).to_have_text(["Worker 0", "Worker 1"])
+
+
 def test_uneven_reads_show_what_each_margin_buys(visit):
-    page = visit("/feeding?way=feed_dict")
+    page = visit("/feeding?read_ms=0.5&preprocess_ms=2&margin=0")
     page.get_by_role("button", name="Try uneven reads").click()
     expect(page.locator(".answer")).to_contain_text("The bottleneck is capacity")
     expect(page.locator(".margins [aria-current]")).to_contain_text("capacity = 164")
@@ -58,18 +69,18 @@ def test_a_clicker_goes_through_the_ways_in_full_screen(visit, size):
     expect(view).to_be_visible()
     page.keyboard.press("PageUp")
     expect(page.locator(".answer")).to_contain_text("taking turns")
-    for _ in range(4):
+    for _ in range(6):
         page.keyboard.press("PageDown")
-    expect(page).to_have_url(re.compile("way=small_files"))
+    expect(page).to_have_url(re.compile("way=data_loader"))
     settle(page)
-    expect(page.locator(".answer")).to_contain_text("opening files")
+    expect(page.locator(".answer")).to_contain_text("With DataLoader")
     assert view.evaluate("(view) => view.scrollHeight <= view.clientHeight")
 
 
 @pytest.mark.parametrize(("language", "words"), [("en", "The bottleneck is opening"), ("zh", "瓶颈在打开文件")])
 def test_it_works_by_touch_on_a_phone(visit, language, words):
     page = visit(f"/feeding?preset=uneven&lang={language}", (390, 844), has_touch=True, color_scheme="dark")
-    page.locator("label.way").last.tap()
+    page.locator("label.way:has([value=small_files])").tap()
     expect(page.locator(".answer")).to_contain_text(words)
     expect(page.locator(".feeding")).to_have_count(2)
     assert max(view.evaluate(OVERFLOW) for view in page.locator(".feeding").all()) <= 1
@@ -103,7 +114,7 @@ def test_the_saved_picture_marks_the_picked_way_and_has_no_tools(visit):
         return picture.getpixel((round(2 * (x + 12)), round(2 * (y + 12))))
 
     paper = picture.getpixel((1, 1))
-    assert [colour(row, 0.004) != paper for row in page.locator("label.way").all()] == [True] + [False] * 4
+    assert [colour(row, 0.004) != paper for row in page.locator("label.way").all()] == [True] + [False] * 6
     for tool in camera, page.locator(".detail").get_by_role("button", name="Full screen"):
         assert {colour(tool, tenths / 10) for tenths in range(10)} == {paper}
 

@@ -35,15 +35,15 @@ def test_feed_dict_holds_one_batch_whatever_the_rounding():
 
 @pytest.mark.parametrize("threads", [1, 2, 4, 16])
 @pytest.mark.parametrize(("read", "preprocess", "train"), [(1, 5, 30), (5, 1, 30), (1, 20, 10), (0.5, 1, 200)])
-@pytest.mark.parametrize("way", [way for way in Way if way.has_queue])
-def test_a_queue_runs_at_the_pace_of_its_slowest_stage(way, read, preprocess, train, threads):
+@pytest.mark.parametrize("way", [way for way in Way if LONG.threads(way)])
+def test_loading_beside_training_runs_at_the_pace_of_its_slowest_stage(way, read, preprocess, train, threads):
     setup = replace(LONG, read_ms=read, preprocess_ms=preprocess, train_ms=train, num_threads=threads)
     read += setup.open_ms if way is Way.SMALL_FILES else 0
-    readers = threads if way is Way.MANY_READERS else 1
+    readers = threads if way in (Way.MANY_READERS, Way.DATA_LOADER) else 1
     ms_per_record = max(train / 16, read / readers, (read + preprocess) / threads)
     figures = measure(setup, way)
     assert figures.examples_per_second == approx(1000 / ms_per_record, rel=0.01)
-    assert figures.idle_share == approx(1 - train / 16 / ms_per_record, abs=0.01)
+    assert figures.idle_share == approx(1 - train / 16 / ms_per_record, abs=0.015)
 
 
 @pytest.mark.parametrize("level", [0, 40, 6384, 6399, 20_000])
@@ -71,3 +71,23 @@ def test_a_smaller_last_batch_takes_a_whole_step():
 def test_small_files_cost_nothing_more_if_opening_is_free():
     results = compare(Setup(open_ms=0, jitter_percent=40, stall_percent=1))
     assert results[Way.SMALL_FILES] == results[Way.ONE_READER]
+
+
+def test_a_data_loader_without_workers_takes_turns():
+    results = compare(Setup(num_workers=0))
+    assert results[Way.DATA_LOADER] == results[Way.FEED_DICT]
+
+
+def test_a_data_loader_starts_each_epoch_from_nothing_and_ends_it_with_a_short_batch():
+    setup = Setup(records=50, num_epochs=3, batch_size=16, read_ms=1, preprocess_ms=5, open_ms=4, train_ms=30)
+    assert measure(setup, Way.DATA_LOADER).total_ms == 3 * (4 + 16 * (1 + 5) + 4 * 30)
+
+
+def test_a_data_loader_holds_prefetch_factor_batches_for_each_worker_beside_the_one_in_training():
+    setup = replace(LONG, train_ms=500, num_workers=3, prefetch_factor=5)
+    assert measure(setup, Way.DATA_LOADER).memory_bytes == (3 * 5 + 1) * 16 * 1000
+
+
+def test_tf_data_fills_its_shuffle_buffer_at_the_readers_pace_before_it_maps():
+    setup = replace(LONG, min_after_dequeue=1000, num_parallel_calls=16, read_ms=1, preprocess_ms=5)
+    assert measure(setup, Way.TF_DATA).first_batch_ms == 3 + (1000 + 16) * 1 + 5

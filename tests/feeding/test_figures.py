@@ -24,12 +24,31 @@ UNEVEN = Setup(read_ms=0.5, preprocess_ms=2, stall_percent=0.2, margin=0)
         (Setup(capacity=101), Way.ONE_READER, Bottleneck.CAPACITY, {"capacity": None}),
         (UNEVEN, Way.ONE_READER, Bottleneck.CAPACITY, {"margin": 30}),
         (replace(UNEVEN, margin=300, stall_ms=600, seed=5), Way.ONE_READER, Bottleneck.UNEVEN, {"stall_percent": 0}),
+        (Setup(min_after_dequeue=4000, read_ms=5), Way.ONE_READER, Bottleneck.READER, {"read_ms": 3}),
+        (Setup(min_after_dequeue=2000), Way.SMALL_FILES, Bottleneck.OPENING, {"open_ms": 1}),
+        (Setup(min_after_dequeue=2000, preprocess_ms=20), Way.ONE_READER, Bottleneck.THREADS, {"num_threads": 8}),
+        (Setup(read_ms=5), Way.TF_DATA, Bottleneck.READER, {"read_ms": 3}),
+        (Setup(preprocess_ms=20), Way.TF_DATA, Bottleneck.THREADS, {"num_parallel_calls": 8}),
+        (Setup(min_after_dequeue=3000), Way.TF_DATA, Bottleneck.FILLING, {"min_after_dequeue": 100}),
+        (UNEVEN, Way.TF_DATA, Bottleneck.CAPACITY, {"prefetch": 30}),
+        (Setup(read_ms=20), Way.DATA_LOADER, Bottleneck.THREADS, {"num_workers": 8}),
+        (Setup(num_workers=0), Way.DATA_LOADER, Bottleneck.TAKING_TURNS, {"num_workers": 1}),
+        (UNEVEN, Way.DATA_LOADER, Bottleneck.CAPACITY, {"prefetch_factor": 10}),
+        (Setup(records=80, num_epochs=50), Way.DATA_LOADER, Bottleneck.NEW_EPOCHS, {"records": 4000, "num_epochs": 1}),
     ],
 )
 def test_easing_the_named_bottleneck_shortens_the_run(setup, way, bottleneck, cure):
     figures = measure(setup, way)
     assert figures.bottleneck is bottleneck
     assert measure(replace(setup, **cure), way).total_ms < 0.95 * figures.total_ms
+
+
+@pytest.mark.parametrize("way", [Way.ONE_READER, Way.TF_DATA])
+def test_a_long_start_does_not_hide_a_slow_reader(way):
+    figures = measure(Setup(min_after_dequeue=2000, read_ms=5), way)
+    assert figures.bottleneck is Bottleneck.READER
+    assert 199 < figures.examples_per_second <= 1000 / 5
+    assert round(measure(Setup(min_after_dequeue=2000), way).examples_per_second) == round(1000 * 16 / 30)
 
 
 def test_more_threads_do_not_help_a_busy_reader():

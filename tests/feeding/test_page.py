@@ -5,14 +5,21 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
-from pipeline_sim.feeding import Bottleneck, Setup, Way, compare
+from pipeline_sim.feeding import Bottleneck, Setup, Way, compare, measure
 from pipeline_sim.feeding.setup import FIELDS
+from pipeline_sim.feeding.timeline import Doing
 from pipeline_sim.ui import units
 from pipeline_sim.ui.feeding.drawing import comparison_data
 from pipeline_sim.ui.feeding.settings import PRESETS, SETTINGS, setup_of
 from tests.pages import open_page, views
 
 opened = partial(open_page, "feeding")
+OF_WAY = {"tf_data": {"num_parallel_calls", "prefetch"}, "data_loader": {"num_workers", "prefetch_factor"}}
+ALWAYS_OFFERED = {str(field.label or field.name) for field in FIELDS}.difference(*OF_WAY.values())
+
+
+def labels(app):
+    return {box.label for box in app.number_input}
 
 
 def results(preset, **changes):
@@ -48,7 +55,28 @@ def test_each_preset_opens(preset):
     assert not app.error
     assert [way["id"] for way in views(app)[0]["ways"]] == list(Way)
     assert len(views(app)) == (2 if preset == "uneven" else 1)
-    assert len(app.number_input) == len(FIELDS)
+    assert labels(app) == ALWAYS_OFFERED
+
+
+@pytest.mark.parametrize("way", OF_WAY)
+def test_a_loaders_own_settings_appear_when_it_is_picked(way):
+    assert labels(opened(way=way)) == ALWAYS_OFFERED | OF_WAY[way]
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        {"read_ms": "3", "preprocess_ms": "7", "train_ms": "80", "num_threads": "2", "margin": "5"},
+        {"preset": "slow_reads", "records": "60", "stall_ms": "900", "way": "data_loader"},
+    ],
+)
+def test_trying_uneven_reads_adds_stalls_to_the_learners_own_costs(query):
+    app = opened(**query)
+    next(button for button in app.button if button.label == "Try uneven reads").click().run()
+    before, after = SETTINGS.read(query)[0], SETTINGS.read(app.query_params)[0]
+    assert {name for name in before if before[name] != after[name]} == {"stall_percent", "moment"}
+    assert measure(setup_of(after), Way.ONE_READER).schedule.costs.read.max() > after["stall_ms"]
+    assert len(views(app)) == 2
 
 
 def test_a_bad_value_in_the_link_is_named_and_the_rest_is_used():
@@ -61,7 +89,7 @@ def test_too_much_work_is_refused_and_the_controls_remain():
     app = opened(records="50000")
     assert "the limit is 50,000" in app.error[0].value
     assert not views(app)
-    assert len(app.number_input) == len(FIELDS)
+    assert labels(app) == ALWAYS_OFFERED
 
 
 @given(st.fixed_dictionaries({field.name: st.sampled_from([field.low, field.default, field.high]) for field in FIELDS}))
@@ -73,8 +101,16 @@ def test_any_extreme_can_be_drawn(values):
     for way in data["ways"]:
         assert max(way["level"]["most"]) <= way["level"]["top"]
         for close_up in way["closeUps"]:
+            assert len(close_up["rows"]) == len(way["lanes"]) + 1
             assert 0 <= close_up["from"] < close_up["to"] <= 1
             assert 2 <= len({label for _, label in close_up["ticks"]}) == len(close_up["ticks"]) <= 8
+
+
+def test_the_middle_of_a_run_is_not_taken_where_a_data_loader_begins_an_epoch():
+    [way] = [way for way in comparison_data(Setup(num_epochs=2))["ways"] if way["id"] == Way.DATA_LOADER]
+    _, mid_run, longest_wait = (close_up["rows"][-1] for close_up in way["closeUps"])
+    assert Doing.IDLE in longest_wait
+    assert Doing.IDLE not in mid_run
 
 
 def test_the_drawing_does_not_grow_with_the_records():

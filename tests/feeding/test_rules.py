@@ -21,6 +21,9 @@ def setups(draw):
         num_epochs=draw(st.integers(1, 3)),
         batch_size=draw(st.integers(1, 9)),
         num_threads=draw(st.integers(1, 5)),
+        num_workers=draw(st.integers(0, 5)),
+        prefetch=draw(st.integers(0, 3)),
+        prefetch_factor=draw(st.integers(1, 3)),
         min_after_dequeue=level,
         capacity=level + draw(st.integers(1, 10)),
         read_ms=draw(st.integers(1, 6)),
@@ -114,7 +117,17 @@ def test_the_timeline_shows_the_time_that_was_spent(setup, way):
     for doing, durations in spent.items():
         assert abs("".join(loaders).count(doing) / 4000 - durations[:loaded].sum() / schedule.total) < 0.01
     assert abs(trainer.lower().count(Doing.TRAINING) / 4000 - costs.train.sum() / schedule.total) < 0.01
-    if way is not Way.MANY_READERS:
+    if setup.readers(way) == 1:
         assert max(sum(letter in "or" for letter in instant) for instant in zip(*loaders, strict=True)) <= 1
-    if not way.has_queue:
+    if not setup.threads(way):
         assert all((loader == Doing.NOTHING) == (step in "tT") for loader, step in zip(*loaders, trainer, strict=True))
+
+
+@given(setups(), st.sampled_from(Way))
+def test_no_way_is_said_to_be_quicker_than_its_slowest_stage(setup, way):
+    figures = measure(setup, way)
+    costs = figures.schedule.costs
+    stages = [costs.train.sum()]
+    if way is not Way.PRELOADED:
+        stages += [(costs.open + costs.read).sum() / setup.readers(way), costs.load.sum() / (setup.threads(way) or 1)]
+    assert figures.examples_per_second <= 1000 * setup.examples / max(stages) * (1 + 1e-9)

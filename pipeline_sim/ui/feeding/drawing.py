@@ -23,7 +23,7 @@ def comparison_data(setup: Setup) -> dict[str, Any]:
         "job": t("The job: train on {count:,} examples", count=setup.examples),
         "note": t(
             "This is a model on a virtual clock, not a measurement. It gives every thread a core of its own and lets "
-            "readers share a disk for free. Idle time and examples per second count from the first batch."
+            "readers share a disk for free. Idle time counts from the first batch."
         ),
         "moments": [str(wording.MOMENTS[moment]) for moment in Moment],
         "ways": [_way(setup, way, results) for way in Way],
@@ -56,9 +56,10 @@ def _way(setup: Setup, way: Way, results: dict[Way, Figures]) -> dict[str, Any]:
     return {
         "id": way,
         "name": str(wording.NAMES[way]),
-        "summary": wording.summary(way),
+        "summary": wording.summary(setup, way),
+        "lanes": wording.lanes(setup, way),
         "headline": wording.headline(way, results),
-        "verdict": wording.verdict(figures),
+        "verdict": wording.verdict(way, figures),
         "healthy": figures.bottleneck is Bottleneck.TRAINER,
         "parts": [figures.first_batch_ms, training * (1 - figures.idle_share), training * figures.idle_share],
         "total": duration(figures.total_ms),
@@ -75,8 +76,8 @@ def _way(setup: Setup, way: Way, results: dict[Way, Figures]) -> dict[str, Any]:
 
 def _close_up(setup: Setup, way: Way, figures: Figures, moment: Moment) -> dict[str, Any]:
     # Long enough to show a few steps with the waits between them.
-    step = (figures.total_ms - figures.first_batch_ms) / setup.steps
-    start, end = timeline.window(figures.schedule, moment, 4 * step)
+    step = (figures.total_ms - figures.first_batch_ms) / len(figures.schedule.step_start)
+    start, end = timeline.window(figures.schedule, moment, 4 * step, setup.starts(way))
     return {
         "from": start / figures.total_ms,
         "to": end / figures.total_ms,
@@ -86,7 +87,7 @@ def _close_up(setup: Setup, way: Way, figures: Figures, moment: Moment) -> dict[
 
 
 def _level(setup: Setup, way: Way, figures: Figures) -> dict[str, Any]:
-    level = in_queue(figures.schedule) if way.has_queue else in_memory(setup, way, figures.schedule)
+    level = in_queue(figures.schedule) if way.has_queue else in_memory(way, figures.schedule)
     least, most = level.outline(figures.total_ms, _COLUMNS)
     return {
         "least": least.tolist(),

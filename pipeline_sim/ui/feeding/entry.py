@@ -16,20 +16,22 @@ from pipeline_sim.ui.page import Page
 from pipeline_sim.words import Text, t
 
 _IN_VIEW = ("read_ms", "preprocess_ms", "train_ms", "num_threads")
+_OF_WAY = {Way.TF_DATA: ("num_parallel_calls", "prefetch"), Way.DATA_LOADER: ("num_workers", "prefetch_factor")}
 _FOLDED = (
     (Text("Data and files"), ("open_ms", "records", "num_epochs", "batch_size", "record_kb")),
     (Text("Example queue"), ("margin", "min_after_dequeue", "capacity")),
     (Text("Stalls and jitter"), ("stall_percent", "stall_ms", "jitter_percent", "seed")),
 )
+_STALLS_TO_TRY = 8
 
 
 def controls(form: Form) -> None:
-    """Draw the few settings that the preset is about, and fold the rest."""
+    """Draw the few settings that the preset and the picked way are about, and fold the rest."""
     preset = PRESETS[form[PRESET]]
     form.show(PRESET)
     if form.visible(PRESET):
         st.caption(str(preset.advice))
-    for name in (*preset.unfolds, *_IN_VIEW):
+    for name in (*preset.unfolds, *_IN_VIEW, *_OF_WAY.get(form["way"], ())):
         _setting(form, name)
     for title, names in _FOLDED:
         if folded := [name for name in names if name not in preset.unfolds and form.visible(name)]:
@@ -39,7 +41,8 @@ def controls(form: Form) -> None:
 
 
 def _setting(form: Form, name: str) -> None:
-    form.show(name, disabled=name == "margin" and form["capacity"] is not None)
+    unused = {"margin": form["capacity"] is not None, "prefetch_factor": form["num_workers"] == 0}
+    form.show(name, disabled=unused.get(name, False))
 
 
 def comparison(page: Page, setup: Setup, title: str) -> None:
@@ -67,31 +70,17 @@ def queue_size(form: Form, setup: Setup) -> None:
         show_margins(setup)
         return
     st.markdown(t("Spare room is for slow spells. These costs are steady, so there are none to save up for."))
-    if form.visible(PRESET):
-        st.button(t("Try uneven reads"), icon=":material/waves:", on_click=form.replace, args=({PRESET: "uneven"},))
+    if form.visible("stall_percent"):
+        st.button(t("Try uneven reads"), icon=":material/waves:", on_click=form.change, args=(_stalls(setup),))
 
 
-def todays_loaders() -> None:
-    _heading(t("The same ideas in tf.data and PyTorch"))
-    tf_data, pytorch = st.columns(2, border=True)
-    tf_data.markdown(
-        t(
-            "**tf.data**\n\n"
-            "- `prefetch(n)` after `batch` is the spare room in the queue: n batches load while the trainer works.\n"
-            "- `map` with `num_parallel_calls` is threads on one reader.\n"
-            "- `interleave` with `num_parallel_calls` is a reader per thread.\n"
-            "- `cache()` is preloading, done during the first epoch."
-        )
-    )
-    pytorch.markdown(
-        t(
-            "**PyTorch's DataLoader**\n\n"
-            "- `num_workers=0` takes turns, like feed_dict.\n"
-            "- `num_workers=N` is a reader per thread, but each worker is a process that makes whole batches.\n"
-            "- `prefetch_factor` is the spare room: that many batches for each worker.\n"
-            "- `TensorDataset` is preloading."
-        )
-    )
+def _stalls(setup: Setup) -> dict[str, float | str]:
+    """Return the changes that add a few stalls to a job of any size, and leave its other costs alone."""
+    return {
+        "stall_percent": min(100, max(0.2, round(100 * _STALLS_TO_TRY / setup.examples, 1))),
+        "stall_ms": setup.stall_ms or Setup.stall_ms,
+        "moment": Moment.LONGEST_WAIT.value,
+    }
 
 
 def _heading(text: str) -> None:

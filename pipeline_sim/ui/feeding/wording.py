@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from pipeline_sim.feeding import Bottleneck, Figures, Way
+from pipeline_sim.feeding import Bottleneck, Figures, Setup, Way
 from pipeline_sim.feeding.timeline import Moment
 from pipeline_sim.ui.units import duration, memory, percent
 from pipeline_sim.words import Text, t
@@ -13,6 +13,8 @@ NAMES = {
     Way.ONE_READER: Text("Queue, one reader"),
     Way.MANY_READERS: Text("Queue, a reader per thread"),
     Way.SMALL_FILES: Text("Queue, many small files"),
+    Way.TF_DATA: Text("tf.data pipeline"),
+    Way.DATA_LOADER: Text("PyTorch DataLoader"),
 }
 MOMENTS = {
     Moment.FIRST_BATCH: Text("First batch"),
@@ -21,15 +23,31 @@ MOMENTS = {
 }
 
 
-def summary(way: Way) -> str:
+def summary(setup: Setup, way: Way) -> str:
     """Say in a few words how a way works."""
+    if way is Way.DATA_LOADER and not setup.threads(way):
+        way = Way.FEED_DICT
     return {
         Way.PRELOADED: t("Load everything, then train"),
         Way.FEED_DICT: t("One thread loads, then trains"),
         Way.ONE_READER: t("All records in one TFRecord"),
         Way.MANY_READERS: t("A TFRecord for each reader"),
         Way.SMALL_FILES: t("One reader, a file per record"),
+        Way.TF_DATA: t("One reader, parallel map, prefetch"),
+        Way.DATA_LOADER: t("Each worker makes whole batches"),
     }[way]
+
+
+def lanes(setup: Setup, way: Way) -> list[str]:
+    """Name the timeline's rows above the trainer's."""
+    numbers = range(setup.threads(way))
+    if not numbers:
+        return [t("Loading")]
+    if way is Way.DATA_LOADER:
+        return [t("Worker {number}", number=number) for number in numbers]  # PyTorch counts them from 0
+    if way is Way.TF_DATA:
+        return [t("Call {number}", number=number + 1) for number in numbers]
+    return [t("Thread {number}", number=number + 1) for number in numbers]
 
 
 def headline(way: Way, results: Mapping[Way, Figures]) -> str:
@@ -49,9 +67,13 @@ def headline(way: Way, results: Mapping[Way, Figures]) -> str:
             return t("With a reader per thread the job takes {many_readers}; with one reader, {one_reader}.", **times)
         case Way.SMALL_FILES:
             return t("From small files the job takes {small_files}; from one TFRecord, {one_reader}.", **times)
+        case Way.TF_DATA:
+            return t("With tf.data the job takes {tf_data}; with a queue, {one_reader}.", **times)
+        case Way.DATA_LOADER:
+            return t("With DataLoader the job takes {data_loader}; with tf.data, {tf_data}.", **times)
 
 
-def verdict(figures: Figures) -> str:
+def verdict(way: Way, figures: Figures) -> str:
     """Name the bottleneck, and what would ease it."""
     match figures.bottleneck:
         case Bottleneck.TRAINER:
@@ -67,10 +89,27 @@ def verdict(figures: Figures) -> str:
                 "The bottleneck is taking turns: nothing loads during a step, so the trainer idles {idle} of the time.",
                 idle=percent(figures.idle_share),
             )
+        case Bottleneck.FILLING if way is Way.TF_DATA:
+            return t(
+                "The bottleneck is the start: it takes {wait} to fill the shuffle buffer and make a first batch.",
+                wait=duration(figures.first_batch_ms),
+            )
+        case Bottleneck.FILLING if way is Way.DATA_LOADER:
+            return t(
+                "The bottleneck is the start: one worker takes {wait} to make the first batch by itself.",
+                wait=duration(figures.first_batch_ms),
+            )
         case Bottleneck.FILLING:
             return t(
                 "The bottleneck is the start: it takes {wait} to gather min_after_dequeue records and a first batch.",
                 wait=duration(figures.first_batch_ms),
+            )
+        case Bottleneck.NEW_EPOCHS:
+            return t("The bottleneck is each new epoch: the workers load nothing for it until the last one has ended.")
+        case Bottleneck.CAPACITY if not way.has_queue:
+            return t(
+                "The bottleneck is {setting}: too few batches are loaded ahead, so the trainer runs short.",
+                setting="prefetch" if way is Way.TF_DATA else "prefetch_factor",
             )
         case Bottleneck.CAPACITY:
             return t("The bottleneck is capacity: the queue has too little room to save up, so the trainer runs short.")
@@ -80,5 +119,10 @@ def verdict(figures: Figures) -> str:
             return t("The bottleneck is opening files: the reader spends longer on that than on reading them.")
         case Bottleneck.READER:
             return t("The bottleneck is the reader: it serves one thread at a time, so more threads would only wait.")
+        case Bottleneck.THREADS if not way.has_queue:
+            return t(
+                "The bottleneck is {setting}: there are too few to load as fast as the trainer trains.",
+                setting="num_parallel_calls" if way is Way.TF_DATA else "num_workers",
+            )
         case Bottleneck.THREADS:
             return t("The bottleneck is the threads: there are too few to load as fast as the trainer trains.")

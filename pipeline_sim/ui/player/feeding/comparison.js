@@ -12,6 +12,7 @@ import { wayList } from "./ways.js";
  * @property {string} id
  * @property {string} name
  * @property {string} summary
+ * @property {string[]} lanes What each thread that loads is called.
  * @property {string} headline
  * @property {string} verdict
  * @property {boolean} healthy Whether the trainer is the bottleneck.
@@ -60,8 +61,8 @@ export function mount({ job, note, ways, moments, reportsPicks }, host) {
     momentButtons.forEach((button, index) => {
       button.ariaPressed = String(index === momentNow());
     });
-    title.replaceChildren(way.name);
-    charts.replaceChildren(timeline(closeUp, way.level.floor !== null), levelChart(way.level, closeUp));
+    title.replaceChildren(way.name, " ", h("small", {}, way.summary));
+    charts.replaceChildren(timeline(closeUp, way.lanes), levelChart(way.level, closeUp));
   }
 
   function saveWithoutTools() {

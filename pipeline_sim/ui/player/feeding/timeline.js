@@ -18,6 +18,7 @@ function activities() {
     p: ["preprocessing", t("Preprocessing")],
     w: ["for-reader", t("Waiting for the reader")],
     f: ["for-room", t("Waiting for room in the queue")],
+    a: ["for-room", t("Waiting for more work")],
     t: ["training", t("Training")],
     s: ["starting", t("Before the first batch")],
     i: ["idle", t("Idle")],
@@ -27,17 +28,16 @@ function activities() {
 /**
  * A row for each thread, and one for the trainer.
  * @param {CloseUp} closeUp
- * @param {boolean} hasQueue
+ * @param {string[]} loaders The names of the rows above the trainer's.
  */
-export function timeline({ rows, ticks }, hasQueue) {
+export function timeline({ rows, ticks }, loaders) {
   const known = activities();
   const seen = new Set(rows.join("").toLowerCase());
   const shown = Object.keys(known).filter((letter) => seen.has(letter));
 
   const lanes = rows.flatMap((row, index) => {
     const isTrainer = index === rows.length - 1;
-    const loader = hasQueue ? t("Thread {number}", { number: index + 1 }) : t("Loading");
-    const name = isTrainer ? t("Trainer") : loader;
+    const name = isTrainer ? t("Trainer") : loaders[index];
     const marks = [...row.matchAll(/([a-z])\1*|T+/g)].map((run) => {
       const [mark, meaning] = known[run[0][0].toLowerCase()];
       // The sliver of overlap closes the hairlines that rounding leaves between neighbours.

@@ -24,7 +24,7 @@ export function wayList(ways, job, onPick) {
     return h(
       "label",
       { class: "way" },
-      h("span", { class: "name" }, radios[index], h("b", {}, way.name), h("small", {}, way.summary)),
+      h("span", { class: "name" }, radios[index], h("b", {}, way.name)),
       h("span", { class: "time" }, ...parts, h("b", {}, way.total)),
       ...way.figures.map((figure, kind) => h("span", { class: "figure" }, h("small", {}, captions[kind]), figure)),
     );
