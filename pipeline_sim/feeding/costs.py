@@ -43,13 +43,13 @@ def draw_costs(setup: Setup, way: Way) -> Costs:
     preprocess = vary(setup.preprocess_ms, setup.examples)
     files, batch_ends = _files(setup, way), _batch_ends(setup, way)
     train = vary(setup.train_ms, len(batch_ends))
+    is_first = np.zeros(setup.examples, bool)
     if way is Way.DATA_LOADER:  # each worker opens the file for its first batch of an epoch
-        is_first = np.zeros((setup.num_epochs, setup.records), bool)
-        is_first[:, : setup.readers(way) * setup.batch_size : setup.batch_size] = True
+        by_epoch = is_first.reshape(setup.num_epochs, setup.records)
+        by_epoch[:, : setup.readers(way) * setup.batch_size : setup.batch_size] = True
     else:
-        is_first = np.zeros(setup.examples, bool)
         is_first[[file.start for file in files]] = True
-    return Costs(files, batch_ends, vary(setup.open_ms, setup.examples) * is_first.ravel(), read, preprocess, train)
+    return Costs(files, batch_ends, vary(setup.open_ms, setup.examples) * is_first, read, preprocess, train)
 
 
 def least_loading(setup: Setup, way: Way, costs: Costs) -> float:
@@ -62,7 +62,7 @@ def _batch_ends(setup: Setup, way: Way) -> Sizes:
     """The last batch may be smaller, as may the last before each new start."""
     stretch = setup.examples // setup.starts(way)
     ends = np.append(np.arange(setup.batch_size, stretch, setup.batch_size), stretch)
-    return np.add.outer(np.arange(0, setup.examples, stretch), ends).ravel()
+    return np.concatenate([start + ends for start in range(0, setup.examples, stretch)])
 
 
 def _files(setup: Setup, way: Way) -> list[range]:
