@@ -77,6 +77,13 @@ def test_a_clicker_goes_through_the_ways_in_full_screen(visit, size):
     assert view.evaluate("(view) => view.scrollHeight <= view.clientHeight")
 
 
+@pytest.mark.parametrize("workers", [6, 16])
+def test_many_workers_fit_the_projector(visit, workers):
+    page = visit(f"/feeding?preset=uneven&way=data_loader&num_workers={workers}", (1024, 768))
+    page.keyboard.press("f")
+    expect(page.locator(".view:fullscreen .detail")).to_be_in_viewport(ratio=1)
+
+
 @pytest.mark.parametrize(("language", "words"), [("en", "The bottleneck is opening"), ("zh", "瓶颈在打开文件")])
 def test_it_works_by_touch_on_a_phone(visit, language, words):
     page = visit(f"/feeding?preset=uneven&lang={language}", (390, 844), has_touch=True, color_scheme="dark")
