@@ -6,6 +6,7 @@ from pipeline_sim.formats import samples
 from pipeline_sim.formats.cifar import CIFAR10, CIFAR100, PIXEL_BYTES, PLANES, Cifar
 from pipeline_sim.layout.cifar_records import CifarRecords
 from pipeline_sim.layout.index_map import PLANES_TO_PIXELS, Axes, IndexMap, arranged
+from pipeline_sim.layout.libraries import TENSORFLOW, Library
 from pipeline_sim.words import Text
 
 RECORDS_SHOWN = 10
@@ -25,14 +26,18 @@ class Recipe:
         """Return the picture as offsets from the start of whatever the reader takes for a record."""
         return arranged(self.shape, self.perm, self.image_at)
 
-    def code(self) -> list[str]:
+    def code(self, library: Library) -> list[str]:
+        if library is TENSORFLOW:
+            read = f"key, value = tf.FixedLengthRecordReader({self.record_bytes}).read(queue)"
+        else:
+            read = f"value = file.read({self.record_bytes})"
         lines = [
-            f"reader = tf.FixedLengthRecordReader({self.record_bytes})",
-            "data = tf.decode_raw(reader.read(queue).value, tf.uint8)",
+            read,
+            f"data = {library.decode}",
             f"label, flat = data[{self.label_at}], data[{self.image_at}:{self.image_at + PIXEL_BYTES}]",
-            f"image = tf.reshape(flat, {list(self.shape)})",
+            f"image = {library.spell('reshape', 'flat', self.shape)}",
         ]
-        return [*lines, f"image = tf.transpose(image, {list(self.perm)})"] if self.perm else lines
+        return [*lines, f"image = {library.spell('permute', 'image', self.perm)}"] if self.perm else lines
 
 
 def right_recipe(cifar: Cifar) -> Recipe:

@@ -11,20 +11,35 @@ from pipeline_sim.words import t
 MOST_AXES = 12  # 3,072 has 11 prime factors, so only axes of size 1 could make more
 INFERRED = -1
 _NUMBER = re.compile(r"-?[0-9]{1,9}")
-_SEPARATORS = re.compile(r"[\s,;、x×*()\[\]{}【】]+")
-_NAMED = re.compile(r"^\s*(?:shape|perm|axes|dims)\s*=")
+_TIMES = re.compile(r"\s*[x×*]\s*")
+_SEPARATORS = re.compile(r"[\s,;、()\[\]{}【】]+")
+_NAMED = re.compile(r"\b(?:shape|perm|axes|dims)\s*=")
+
+
+def tidied(typed: str) -> str:
+    return unicodedata.normalize("NFKC", typed).lower().replace("−", "-").strip()
 
 
 def parse_axes(typed: str) -> Axes:
-    """Read "3,32,32", "[3, 32, 32]", "3x32x32" and the like."""
-    tidy = _NAMED.sub("", unicodedata.normalize("NFKC", typed).lower().replace("−", "-"))
-    parts = [part for part in _SEPARATORS.split(tidy) if part]
+    """Read "3,32,32", "[3, 32*32]", "3x32x32" and the like."""
+    tidy = _NAMED.sub("", tidied(typed))
+    parts = [part for part in _SEPARATORS.split(_TIMES.sub("*", tidy)) if part]
+    # Alone, 3x32x32 is how people write a shape. In a list, or with * in brackets, it is Python's product.
+    if len(parts) == 1 and ("*" not in tidy or stars_are_axes(tidy)):
+        parts = parts[0].split("*")
     if len(parts) > MOST_AXES:
         raise InputError(t("That is {count} axes, and the limit here is {limit}.", count=len(parts), limit=MOST_AXES))
     for part in parts:
-        if not _NUMBER.fullmatch(part):
-            raise InputError(t("{part} isn't a whole number of at most 9 digits.", part=quoted(part)))
-    return tuple(map(int, parts))
+        if not all(map(_NUMBER.fullmatch, part.split("*"))):
+            raise InputError(
+                t("{part} isn't a whole number of at most 9 digits, or a product such as 32*32.", part=quoted(part))
+            )
+    return tuple(math.prod(map(int, part.split("*"))) for part in parts)
+
+
+def stars_are_axes(typed: str) -> bool:
+    """Say whether the text is like 3*32*32, which is read as three axes though it could be one."""
+    return bool(re.fullmatch(r"-?\d+(\s*\*\s*-?\d+)+", tidied(typed)))
 
 
 def fit_shape(shape: Axes, count: int) -> Axes:
@@ -71,22 +86,14 @@ def fit_perm(perm: Axes, rank: int) -> Axes:
                 count=len(perm),
             )
         )
-    order: list[int] = []
-    for axis in perm:
-        if not -rank <= axis < rank:
-            raise InputError(t("There is no axis {axis}: axes count from 0 to {last}.", axis=axis, last=rank - 1))
-        if axis % rank in order:
-            raise InputError(t("The permutation names axis {axis} twice.", axis=axis % rank))
-        order.append(axis % rank)
-    return tuple(order)
+    order = tuple(fit_axis(axis, rank) for axis in perm)
+    for axis in order:
+        if order.count(axis) > 1:
+            raise InputError(t("The permutation names axis {axis} twice.", axis=axis))
+    return order
 
 
-def spellings(shape: Axes, perm: Axes) -> dict[str, str]:
-    """Return the same reshape and transpose of `flat`, as each library spells it."""
-    sizes, order = ", ".join(map(str, shape)), ", ".join(map(str, perm))
-    lines = {
-        "NumPy": (f"x = flat.reshape({sizes})", f"x = x.transpose({order})"),
-        "TensorFlow": (f"x = tf.reshape(flat, [{sizes}])", f"x = tf.transpose(x, [{order}])"),
-        "PyTorch": (f"x = flat.reshape({sizes})", f"x = x.permute({order})"),
-    }
-    return {library: "\n".join(both if perm else both[:1]) for library, both in lines.items()}
+def fit_axis(axis: int, rank: int) -> int:
+    if not -rank <= axis < rank:
+        raise InputError(t("There is no axis {axis}: axes count from 0 to {last}.", axis=axis, last=rank - 1))
+    return axis % rank

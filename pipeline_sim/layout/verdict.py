@@ -6,6 +6,11 @@ from pipeline_sim.formats.cifar import PLANES
 from pipeline_sim.layout.index_map import IndexMap, arranged, cifar_picture
 from pipeline_sim.words import Text
 
+NO_VIEW = Text(
+    "A view may only change the strides, and no strides reach the values in this order. "
+    "Put contiguous before it, or use reshape: either copies them."
+)
+
 
 def verdict(result: IndexMap) -> Text:
     """Judge the offsets, not the values, so that a plain or symmetric picture can't pass by luck."""

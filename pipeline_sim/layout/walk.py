@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from pipeline_sim.formats.cifar import PIXEL_BYTES, PLANES
 from pipeline_sim.layout.cifar_records import CifarRecords
 from pipeline_sim.layout.index_map import PLANES_TO_PIXELS, IndexMap, arranged, cifar_picture
+from pipeline_sim.layout.libraries import TENSORFLOW, TORCH, Library
 from pipeline_sim.layout.walk_step import WalkStep
 from pipeline_sim.words import Text
 
@@ -27,12 +28,12 @@ class Scene:
     steps: tuple[tuple[Sight, WalkStep], ...]
 
 
-def twelve_numbers() -> Scene:
+def twelve_numbers(library: Library) -> Scene:
     numbers = np.arange(1, 13, dtype=np.uint8)
     planes, picture = arranged((3, 2, 2)), arranged((3, 2, 2), PLANES_TO_PIXELS)
     start = WalkStep(
         Text("12 numbers"),
-        "flat = tf.constant(list(range(1, 13)), tf.uint8)",
+        f"flat = {library.twelve}",
         "flat",
         numbers,
         Text(
@@ -42,7 +43,7 @@ def twelve_numbers() -> Scene:
     )
     scramble = WalkStep(
         Text("reshape alone"),
-        "wrong = tf.reshape(flat, [2, 2, 3])",
+        f"wrong = {library.spell('reshape', 'flat', (2, 2, 3))}",
         "wrong",
         numbers[arranged((2, 2, 3))],
         Text(
@@ -52,19 +53,20 @@ def twelve_numbers() -> Scene:
     )
     reshape = WalkStep(
         "reshape",
-        "planes = tf.reshape(flat, [3, 2, 2])",
+        f"planes = {library.spell('reshape', 'flat', (3, 2, 2))}",
         "planes",
         numbers[planes],
         Text("Start again, with the shape that the numbers really have: 3 planes, each of 2 rows and 2 columns."),
     )
     transpose = WalkStep(
-        "transpose",
-        "image = tf.transpose(planes, [1, 2, 0])",
+        library.transpose_name,
+        f"image = {library.spell('permute', 'planes', PLANES_TO_PIXELS)}",
         "image",
         numbers[picture],
         Text(
-            "Transpose does reorder. Axis 0, the channel, goes last, so each pixel takes one value from each plane: "
-            "the first gets 1, 5 and 9."
+            "{transpose} does reorder. Axis 0, the channel, goes last, so each pixel takes one value from each plane: "
+            "the first gets 1, 5 and 9.",
+            transpose=library.transpose_name,
         ),
     )
     steps: tuple[tuple[Sight, WalkStep], ...]
@@ -72,13 +74,17 @@ def twelve_numbers() -> Scene:
     return Scene(numbers, planes, picture, steps)
 
 
-def one_record(records: CifarRecords) -> Scene:
+def one_record(records: CifarRecords, library: Library) -> Scene:
     record, skipped = records.record(records.chosen), records.cifar.label_bytes
     data = np.frombuffer(record, np.uint8)
     planes, picture = arranged(PLANES, start=skipped), cifar_picture(skipped)
+    if library is TENSORFLOW:
+        code = f"reader = tf.FixedLengthRecordReader({len(record)})\nkey, value = reader.read(filename_queue)"
+    else:
+        code = f"file.seek({records.chosen} * {len(record)})\nvalue = file.read({len(record)})"
     read = WalkStep(
         "read",
-        f"reader = tf.FixedLengthRecordReader(record_bytes={len(record)})\nkey, value = reader.read(filename_queue)",
+        code,
         "value",
         record,
         Text(
@@ -89,11 +95,14 @@ def one_record(records: CifarRecords) -> Scene:
         ),
     )
     decode = WalkStep(
-        "decode_raw",
-        "data = tf.decode_raw(value, tf.uint8)",
+        library.decode_name,
+        f"data = {library.decode}",
         "data",
         data,
-        Text("decode_raw reads each byte as a number from 0 to 255, drawn here from black to white. Nothing moves."),
+        Text(
+            "{decode} reads each byte as a number from 0 to 255, drawn here from black to white. Nothing moves.",
+            decode=library.decode_name,
+        ),
     )
     cut = WalkStep(
         "slice",
@@ -108,24 +117,30 @@ def one_record(records: CifarRecords) -> Scene:
     )
     reshape = WalkStep(
         "reshape",
-        "planes = tf.reshape(flat, [3, 32, 32])",
+        f"planes = {library.spell('reshape', 'flat', PLANES)}",
         "planes",
         data[planes],
         Text("Cut into rows of 32, the same values in the same order make three planes: [channel, height, width]."),
     )
     transpose = WalkStep(
-        "transpose",
-        "image = tf.transpose(planes, [1, 2, 0])",
+        library.transpose_name,
+        f"image = {library.spell('permute', 'planes', PLANES_TO_PIXELS)}",
         "image",
         data[picture],
         Text(
+            "Each pixel takes one value from each plane: [height, width, channel]. No byte has moved: "
+            "{library} only notes that a pixel's colours lie 1,024 apart, and there is the picture.",
+            library=library.title,
+        )
+        if library.has_strides
+        else Text(
             "Each pixel takes one value from each plane: [height, width, channel]. "
             "Values that lay 1,024 bytes apart are now neighbours, and there is the picture."
         ),
     )
     cast = WalkStep(
         "cast",
-        "image = tf.cast(image, tf.float32)",
+        f"image = {library.spell('cast', 'image')}",
         "image",
         data[picture].astype(np.float32),
         Text(
@@ -145,14 +160,18 @@ def one_record(records: CifarRecords) -> Scene:
     return Scene(data, planes, picture, steps)
 
 
-def one_batch(records: CifarRecords) -> Scene:
+def one_batch(records: CifarRecords, library: Library) -> Scene:
     size = records.cifar.record_bytes
     data = records.between(records.chosen * size, (records.chosen + BATCH_SIZE) * size)
     nchw = arranged((BATCH_SIZE, size))[:, records.cifar.label_bytes :].reshape(BATCH_SIZE, *PLANES)
     nhwc = nchw.transpose(0, 2, 3, 1)
+    if library is TENSORFLOW:
+        code = f"nhwc, labels = tf.train.batch([image, label], batch_size={BATCH_SIZE})"
+    else:
+        code = f"nhwc = {'torch' if library is TORCH else 'np'}.stack(images[:{BATCH_SIZE}])"
     stack = WalkStep(
         "NHWC",
-        f"nhwc, labels = tf.train.batch([image, label], batch_size={BATCH_SIZE})",
+        code,
         "nhwc",
         data[nhwc].astype(np.float32),
         Text(
@@ -162,7 +181,7 @@ def one_batch(records: CifarRecords) -> Scene:
     )
     transpose = WalkStep(
         "NCHW",
-        "nchw = tf.transpose(nhwc, [0, 3, 1, 2])",
+        f"nchw = {library.spell('permute', 'nhwc', (0, 3, 1, 2))}",
         "nchw",
         data[nchw].astype(np.float32),
         Text(

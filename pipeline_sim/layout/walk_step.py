@@ -1,10 +1,11 @@
-"""One step of a walk-through: a line of TensorFlow, what it gives, and why."""
+"""One step of a walk-through: a line of code, what it gives, and why."""
 
 from dataclasses import dataclass
 from typing import Any
 
 from numpy.typing import NDArray
 
+from pipeline_sim.layout.libraries import TENSORFLOW, Library
 from pipeline_sim.words import Text
 
 _WHOLE_UP_TO = 12
@@ -14,7 +15,7 @@ _VALUES_SHOWN = 4
 
 @dataclass(frozen=True, eq=False)
 class WalkStep:
-    """The conformance tests run `code` in real TensorFlow, and expect `variable` to equal `result`."""
+    """The conformance tests run `code` on its real library, and expect `variable` to equal `result`."""
 
     name: Text | str
     code: str
@@ -26,9 +27,10 @@ class WalkStep:
     def shape(self) -> list[int]:
         return [] if isinstance(self.result, bytes) else list(self.result.shape)
 
-    @property
-    def dtype(self) -> str:
-        return "string" if isinstance(self.result, bytes) else self.result.dtype.name
+    def dtype(self, library: Library) -> str:
+        if isinstance(self.result, bytes):
+            return "string" if library is TENSORFLOW else "bytes"
+        return self.result.dtype.name
 
     def preview(self) -> str:
         """Spell out the result if it is small, and otherwise how it begins."""

@@ -15,6 +15,7 @@ VIEWS = (
     "step=11",
     "view=mistakes&step=5",
     "view=playground&shape=3,32,32&perm=1,2,0",
+    "view=playground&library=torch&shape=3,32,32&perm=1,2,0&then=view(-1)",
     "view=tfrecord&step=1",
 )
 CAT = samples.cifar10().examples[0]
@@ -121,11 +122,35 @@ def test_the_playground_explains_a_misfit_and_keeps_its_settings_in_the_link(vis
     shape.press("Enter")
     expect(page.get_by_role("alert")).to_contain_text("28 × 28 × 3 = 2,352")
     page.get_by_role("button", name="Try one").click()
-    page.get_by_text("[3,32,32] → [1,2,0]").click()
+    page.get_by_text("[3,32,32] → [1,2,0]", exact=True).click()
     expect(page.get_by_role("status")).to_contain_text("That is the right picture")
     page.reload()
     expect(page.get_by_role("status")).to_contain_text("That is the right picture")
     assert np.array_equal(drawn(board(page, "After transpose"))[:, :, :3], CAT.picture)
+
+
+def test_one_choice_changes_the_library_and_keeps_the_step(visit):
+    page = visit("/layout?step=8")
+    expect(page.locator(".source")).to_contain_text("import tensorflow.compat.v1 as tf")
+    page.get_by_text("PyTorch", exact=True).click()
+    expect(page.locator(".source")).to_contain_text("planes.permute(1, 2, 0)")
+    page.get_by_text("Mistakes", exact=True).click()
+    expect(page.locator("del")).to_contain_text("flat.reshape(32, 32, 3)")
+
+
+def test_the_playground_shows_what_moves_and_is_saved_as_a_picture(visit):
+    page = visit("/layout?view=playground&library=torch&shape=3,32,32&perm=1,2,0&then=view(-1)")
+    expect(page.locator(".complaint")).to_contain_text("RuntimeError: view size is not compatible")
+    more = page.get_by_role("textbox", name="More steps")
+    more.fill("contiguous().view(-1)")
+    more.press("Enter")
+    expect(page.locator(".lines b")).to_have_text(["strides only", "strides only", "moves bytes", "strides only"])
+    in_memory = [lit(memory) for memory in board(page, "In memory").all()]
+    assert in_memory == [[404, 1428, 2452]] * 2 + [[1212, 1213, 1214]] * 2
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Save picture").click()
+    saved = np.asarray(Image.open(download.value.path()).convert("RGB"))
+    assert (saved == CAT.picture[5, 7]).all(axis=2).any()
 
 
 def test_the_walk_through_works_as_one_small_file(visit, tmp_path):

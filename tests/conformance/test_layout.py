@@ -1,5 +1,6 @@
-"""Every line of TensorFlow that /layout shows is run, and must give what the page draws."""
+"""Every line of code that /layout shows is run on its library, and must give what the page draws."""
 
+import random
 from pathlib import Path
 
 import numpy as np
@@ -9,10 +10,11 @@ from pipeline_sim.formats import samples
 from pipeline_sim.formats.pictures import encode_picture
 from pipeline_sim.layout import walk
 from pipeline_sim.layout.cifar_records import CifarRecords
-from pipeline_sim.layout.index_map import arranged
+from pipeline_sim.layout.index_map import strides
+from pipeline_sim.layout.libraries import NUMPY, TENSORFLOW, TORCH
 from pipeline_sim.layout.mistakes import mistakes
 from pipeline_sim.layout.packing import Packing, round_trip, saved
-from pipeline_sim.layout.shapes import fit_shape, spellings
+from pipeline_sim.layout.playground import MOST_STEPS, outcomes
 from pipeline_sim.paths import SAMPLE_DATA
 
 BOTH = pytest.mark.parametrize("file", [samples.cifar10(), samples.cifar100()], ids=lambda file: file.name)
@@ -29,8 +31,8 @@ def run(tf, code, variables, *, path=None, times=1, **names):
     with tf.Graph().as_default(), tf.Session() as session:
         if path:
             names["queue"] = names["filename_queue"] = tf.train.string_input_producer([str(path)], shuffle=False)
-        names |= {"tf": tf, "Path": Path}
-        exec(code, names)
+        names["Path"] = Path
+        exec(f"{TENSORFLOW.imports}\n{code}", names)
         wanted = [tf.convert_to_tensor(names[variable]) for variable in variables]
         coordinator = tf.train.Coordinator()
         threads = tf.train.start_queue_runners(session, coordinator)
@@ -57,13 +59,13 @@ def check(tf, steps, **options):
 
 
 def test_twelve_numbers(tf):
-    check(tf, [step for _, step in walk.twelve_numbers().steps])
+    check(tf, [step for _, step in walk.twelve_numbers(TENSORFLOW).steps])
 
 
 @BOTH
 def test_from_record_to_batch(tf, file):
     records = CifarRecords(file, 0)
-    steps = [step for _, step in walk.one_record(records).steps + walk.one_batch(records).steps]
+    steps = [step for _, step in walk.one_record(records, TENSORFLOW).steps + walk.one_batch(records, TENSORFLOW).steps]
     check(tf, steps, path=SAMPLE_DATA / file.name)
 
 
@@ -72,25 +74,128 @@ def test_each_mistake_raises_nothing_and_gives_the_pictures_and_labels_shown(tf,
     for mistake in mistakes(CifarRecords(file, 19)):
         for recipe in (mistake.right, mistake.recipe):
             path = SAMPLE_DATA / mistake.records.file.name
-            read = run(tf, "\n".join(recipe.code()), ["label", "image"], path=path, times=mistake.shown().stop)
+            read = run(
+                tf, "\n".join(recipe.code(TENSORFLOW)), ["label", "image"], path=path, times=mistake.shown().stop
+            )
             for index in mistake.shown():
                 cut = np.frombuffer(mistake.cut(recipe, index), np.uint8)
                 assert read[index][0] == cut[recipe.label_at]
                 assert np.array_equal(read[index][1], cut[recipe.index_map()])
 
 
+@pytest.fixture(params=[TORCH, NUMPY], ids=lambda library: library.title)
+def eager(request):
+    """A library that works each line out at once."""
+    if request.param is TORCH:
+        pytest.importorskip("torch")
+    return request.param
+
+
+def check_eagerly(library, scene, **names):
+    exec(library.imports, names)
+    for _, step in scene.steps:
+        exec(step.code, names)
+        got = names[step.variable]
+        if isinstance(step.result, bytes):
+            assert got == step.result
+        else:
+            np.testing.assert_array_equal(np.asarray(got), step.result, strict=True)
+    return names
+
+
+@BOTH
+def test_the_walk_in_pytorch_and_numpy(eager, file):
+    names = check_eagerly(eager, walk.twelve_numbers(eager))
+    assert np.shares_memory(np.asarray(names["image"]), np.asarray(names["flat"]))
+    with (SAMPLE_DATA / file.name).open("rb") as opened:
+        scenes = [walk.one_record(CifarRecords(file, index), eager) for index in range(5, 5 + walk.BATCH_SIZE)]
+        images = [check_eagerly(eager, scene, file=opened)["image"] for scene in scenes]
+    check_eagerly(eager, walk.one_batch(CifarRecords(file, 5), eager), images=images)
+
+
+@BOTH
+def test_the_mistakes_in_pytorch_and_numpy(eager, file):
+    for mistake in mistakes(CifarRecords(file, 19)):
+        for recipe in (mistake.right, mistake.recipe):
+            with (SAMPLE_DATA / mistake.records.file.name).open("rb") as opened:
+                for index in range(mistake.shown().stop):
+                    exec("\n".join([eager.imports, *recipe.code(eager)]), names := {"file": opened})
+                    cut = np.frombuffer(mistake.cut(recipe, index), np.uint8)
+                    assert int(names["label"]) == cut[recipe.label_at]
+                    assert np.array_equal(names["image"], cut[recipe.index_map()])
+
+
+def random_steps(chance):
+    """Return the text of some steps. Many of the shapes have axes of size 1, where the libraries differ."""
+    steps, rank = [], 1
+    for name in [
+        "reshape",
+        *chance.choices(["view", "reshape", "permute", "contiguous"], [3, 2, 5, 1], k=MOST_STEPS - 1),
+    ]:
+        axes = chance.sample(range(rank), rank) if name == "permute" else []
+        if name in ("view", "reshape"):
+            rank = chance.randint(1, 5)
+            axes = [1] * rank
+            for factor in (3, 32, 4, 8):
+                axes[chance.randrange(rank)] *= factor
+            if chance.random() < 0.3:
+                axes[chance.randrange(rank)] = -1
+        steps.append(f"{name}({', '.join(map(str, axes))})")
+    return ".".join(steps)
+
+
+def check_playground(library, flat, as_array, count):
+    """Run seeded random steps line by line, and return the kinds of outcome that were met."""
+    met = set()
+    for seed in range(count):
+        typed, names, before = random_steps(random.Random(seed)), {"flat": flat}, as_array(flat)
+        exec(library.imports, names)
+        for outcome in outcomes(typed, "", "", library):
+            met.add("fails" if outcome.result is None else (outcome.name, outcome.moved))
+            if outcome.result is None:
+                with pytest.raises((RuntimeError, ValueError)) as raised:
+                    exec(outcome.code, names)
+                assert f"{raised.typename}: {raised.value}" == library.view_complaint, typed
+                continue
+            exec(outcome.code, names)
+            x = as_array(names["x"])
+            assert np.array_equal(x, outcome.result), typed
+            assert outcome.moved != np.shares_memory(x, before), typed
+            if library.has_strides:
+                assert strides(outcome.result) == (names["x"].stride() if library is TORCH else strides(x)), typed
+            before = x
+    return met
+
+
+def test_the_playground_has_the_real_strides_copies_and_complaint(eager):
+    flat = pytest.importorskip("torch").arange(3072) if eager is TORCH else np.arange(3072)
+    either = {(name, moved) for name in ("reshape", "contiguous") for moved in (True, False)}
+    assert check_playground(eager, flat, np.asarray, 600) == {
+        *either,
+        ("view", False),
+        (eager.transpose_name, False),
+        "fails",
+    }
+
+
+def test_in_tensorflow_only_transpose_moves_bytes(tf):
+    met = check_playground(TENSORFLOW, tf.range(3072), np.from_dlpack, 100)
+    assert met == {("transpose", True), *((name, False) for name in ("transpose", "reshape", "view", "contiguous"))}
+
+
+def test_tensorflow_takes_the_most_axes_that_the_playground_does(tf):
+    done = list(outcomes("3,1" + ",2" * 10, str([*range(11, -1, -1)]), "", TENSORFLOW))
+    [[got]] = run(tf, "\n".join(outcome.code for outcome in done), ["x"], flat=np.arange(3072))
+    assert np.array_equal(got, done[-1].result)
+
+
 @pytest.mark.parametrize(
-    ("shape", "perm"),
-    [
-        ((-1,), ()),
-        ((3, -1, 32), (2, 1, 0)),
-        ((3, 16, 2, 16, 2), (2, 4, 1, 3, 0)),
-        ((3, 1, *[2] * 10), (*range(11, -1, -1),)),
-    ],
+    "typed", ["view(3, 1024).transpose(0, 1)", "view(3, 32, 32).transpose(-1, 0).reshape(32*3, -1)"]
 )
-def test_playground(tf, shape, perm):
-    [[got]] = run(tf, spellings(shape, perm)["TensorFlow"], ["x"], flat=np.arange(3072))
-    assert np.array_equal(got, arranged(fit_shape(shape, 3072), perm))
+def test_typed_pytorch_means_what_it_means_in_pytorch(typed):
+    real = eval(f"x.{typed}", {"x": pytest.importorskip("torch").arange(3072)})
+    *_, last = outcomes(f"x.{typed}", "", "", TORCH)
+    assert np.array_equal(real, last.result)
 
 
 @PACKINGS

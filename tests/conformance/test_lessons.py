@@ -1,5 +1,6 @@
-"""The lessons' own listings, run in real TensorFlow, and the claims that the engine can't show."""
+"""The lessons' own listings, run on their real libraries, and the claims that the engine can't show."""
 
+import inspect
 import re
 import time
 from contextlib import contextmanager
@@ -22,10 +23,10 @@ def says(part, reference):
     return part.experiment.value(Reference.parse(reference))
 
 
-def built(tf, code, **given):
-    names = {"tf": tf, **given}
-    exec(code, names)
-    return names
+def built(code, **given):
+    """Run a listing, which has to import its own library."""
+    exec(code, given)
+    return given
 
 
 @pytest.fixture
@@ -82,7 +83,7 @@ def drained(tf, session, fetch):
 def test_the_filename_queue_fills_whatever_the_files_size(tf, graph, lines):
     write_lines(lines)
     part = question("filename-queue")
-    size = built(tf, part.code)["names"].size()
+    size = built(part.code)["names"].size()
     with running(tf) as session:
         assert comes_to_rest_at(session, size, says(part, "names_queued"))
 
@@ -91,14 +92,14 @@ def test_the_filename_queue_fills_whatever_the_files_size(tf, graph, lines):
 def test_the_order_of_names(tf, graph, run):
     part = question("filename-queue", 2)
     code = part.code.replace("shuffle=False", f"seed={says(part, 'producer_seed')}") if run else part.code
-    name = built(tf, code)["name"]
+    name = built(code)["name"]
     with running(tf) as session:
         assert " ".join(session.run(name).decode() for _ in range(6)) == says(part, f"{run}names(6)")
 
 
 def test_the_reader_runs_ahead(tf, graph):
     part = question("read-ahead")
-    made = built(tf, part.code, names=filenames(tf))
+    made = built(part.code, names=filenames(tf))
     counter = made["reader"].num_records_produced()
     with running(tf) as session:
         for batches in (1, 2):
@@ -108,7 +109,7 @@ def test_the_reader_runs_ahead(tf, graph):
 
 def test_a_batch_may_be_larger_than_the_queue(tf, graph):
     part = question("shuffle-batch", 2)
-    images = built(tf, part.code, image=tf.TextLineReader().read(filenames(tf)).value)["images"]
+    images = built(part.code, image=tf.TextLineReader().read(filenames(tf)).value)["images"]
     with running(tf) as session:
         assert [len(batch) for batch in drained(tf, session, images)] == [6] * says(part, "batches")
 
@@ -118,7 +119,7 @@ def test_two_reads_are_not_two_readers(tf, graph, program, run):
     write_lines(500)
     part = question("threads")
     pieces = re.split(r"^# [AB]$", part.code, flags=re.MULTILINE)
-    keys, _ = built(tf, pieces[0] + pieces[program], q=filenames(tf))["batch"]
+    keys, _ = built(pieces[0] + pieces[program], q=filenames(tf))["batch"]
     readers = [op for op in graph.get_operations() if op.type == "TextLineReaderV2"]
     threads = tf.get_collection(tf.GraphKeys.QUEUE_RUNNERS)[-1].enqueue_ops
     assert len(readers) == len(threads) == says(part, f"{run}open_files") == program
@@ -131,7 +132,7 @@ def test_two_reads_are_not_two_readers(tf, graph, program, run):
 
 def test_threads_on_one_reader_finish_one_file_before_the_next(tf, graph):
     write_lines(1000)
-    keys = built(tf, question("threads", 2).code, names=filenames(tf))["keys"]
+    keys = built(question("threads", 2).code, names=filenames(tf))["keys"]
     with running(tf) as session:
         files = [key.split(b":")[0] for batch in drained(tf, session, keys) for key in batch]
     # Each of the other two threads can hold back one record of the first file, which costs two more changes.
@@ -140,7 +141,7 @@ def test_threads_on_one_reader_finish_one_file_before_the_next(tf, graph):
 
 def test_range_input_producer_shuffles_by_default(tf, graph):
     part = question("pairs")
-    made = built(tf, part.code, images=np.arange(6) * 10, labels=np.arange(6))
+    made = built(part.code, images=np.arange(6) * 10, labels=np.arange(6))
     with running(tf) as session:
         pairs = [session.run([made["image"], made["label"]]) for _ in range(6)]
     assert " ".join(str(label) for _, label in pairs) == says(part, "names(6)")
@@ -150,9 +151,9 @@ def test_range_input_producer_shuffles_by_default(tf, graph):
 def test_two_calls_pull_a_dict_apart(tf, graph):
     part = question("pairs", 2)
     building, fetching = part.code.split("\n\n")
-    made = built(tf, building, images=np.arange(12), labels=np.arange(12))
+    made = built(building, images=np.arange(12), labels=np.arange(12))
     with running(tf) as session:
-        made = built(tf, fetching, batch=made["batch"], sess=session)
+        made = built(fetching, batch=made["batch"], sess=session)
     assert [" ".join(map(str, made[name])) for name in "xy"] == [says(part, "batch(1)"), says(part, "labels(1)")]
 
 
@@ -169,7 +170,7 @@ def test_one_call_keeps_pairs_through_shuffles_and_races(tf, graph, together):
 def test_reshape_scrambles_and_transpose_mends(tf, graph):
     example = samples.cifar10().examples[0]
     first, second = question("bytes"), question("bytes", 2)
-    made = built(tf, first.code + "\n" + second.code, record=example.raw)
+    made = built(first.code + "\n" + second.code, record=example.raw)
     with tf.Session() as session:
         flat, image, batch = session.run([made["flat"], made["image"], made["batch"]])
     assert (says(first, "first_pixel"), image[0, 0].tolist()) == ("[0, 1, 2]", flat[:3].tolist())
@@ -212,7 +213,7 @@ def test_tf_data_mixes_as_poorly_and_raises_its_errors_directly(tf, tmp_path):
             for _ in range(says(part, "file_records")):
                 writer.write(bytes([label + 1]))
     today = pytest.importorskip("tensorflow")
-    classes = [len(set(batch.numpy())) for batch in built(today, part.code, paths=paths)["dataset"]]
+    classes = [len(set(batch.numpy())) for batch in built(part.code, paths=paths)["dataset"]]
     assert np.mean(classes) == pytest.approx(says(part, "classes_per_batch"), abs=0.5)
     with pytest.raises(tf.errors.NotFoundError):
         list(today.data.TFRecordDataset(str(tmp_path / "missing")))
@@ -224,3 +225,32 @@ def test_the_table_names_real_parts_of_tf_data(tf):
     assert [name for name in re.findall(r"\.(\w+)", column) if not hasattr(data.Dataset, name)] == []
     assert [name for name in re.findall(r"`(\w+Dataset)`", column) if not hasattr(data, name)] == []
     assert [len(batch) for batch in data.Dataset.range(5).batch(3)] == [3, 2]
+
+
+def test_a_dataloader_mixes_well_and_fetches_only_what_it_delivers():
+    pytest.importorskip("torch").manual_seed(0)
+    part, fetched = question("today", 2), []
+
+    class Labels:
+        def __len__(self):
+            return says(part, "records")
+
+        def __getitem__(self, index):
+            fetched.append(index)
+            return index // says(part, "file_records")
+
+    classes = []
+    for batch in built(part.code, dataset=Labels())["loader"]:
+        classes.append(len(batch.unique()))
+        assert len(fetched) == len(classes) * says(part, "batch_size")
+    assert sorted(fetched) == list(range(says(part, "records")))
+    assert np.mean(classes) == pytest.approx(says(part, "classes_per_batch"), abs=0.2)
+
+
+def test_the_table_names_real_parts_of_pytorch():
+    data = pytest.importorskip("torch").utils.data
+    column = " ".join(str(row[2]) for row in question("today", 2).table[1:])
+    classes, arguments = set(re.findall(r"`([A-Z]\w+)", column)), set(re.findall(r"`([a-z_]+)[=`]", column)) - {"for"}
+    assert classes and classes <= set(dir(data))
+    assert arguments and arguments <= set(inspect.signature(data.DataLoader).parameters)
+    assert [len(batch) for batch in data.DataLoader(range(5), batch_size=3)] == [3, 2]

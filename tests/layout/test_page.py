@@ -43,5 +43,5 @@ def test_a_bad_permutation_still_shows_the_reshape():
 
 
 def test_a_teacher_can_hide_the_controls():
-    app = opened(view="playground", hide="view,data,record,shape,perm")
+    app = opened(view="playground", hide="view,data,record,shape,perm,then,library")
     assert not [*app.error, *app.text_input, *app.selectbox, *app.number_input, *app.get("button_group")]

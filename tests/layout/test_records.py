@@ -9,6 +9,7 @@ from pipeline_sim.formats import samples
 from pipeline_sim.formats.opening import open_uploads
 from pipeline_sim.layout import packing, walk
 from pipeline_sim.layout.cifar_records import CifarRecords
+from pipeline_sim.layout.libraries import TENSORFLOW
 from pipeline_sim.layout.mistakes import mistakes
 
 
@@ -24,7 +25,7 @@ def png(mode, size, colour):
 
 
 def test_twelve_numbers_can_be_read_at_each_step():
-    previews = [step.preview() for _, step in walk.twelve_numbers().steps]
+    previews = [step.preview() for _, step in walk.twelve_numbers(TENSORFLOW).steps]
     assert previews[1] == "[[[1,2,3],[4,5,6]],[[7,8,9],[10,11,12]]]"
     assert previews[3] == "[[[1,5,9],[2,6,10]],[[3,7,11],[4,8,12]]]"
 
@@ -33,7 +34,7 @@ def test_twelve_numbers_can_be_read_at_each_step():
     "file", [samples.cifar10(), samples.cifar100(), samples.tfrecord()], ids=lambda file: file.name
 )
 def test_the_batch_holds_the_chosen_picture_and_those_after_it(file):
-    scene = walk.one_batch(CifarRecords(file, 18))
+    scene = walk.one_batch(CifarRecords(file, 18), TENSORFLOW)
     assert np.array_equal(scene.values[scene.channels_last], [file.examples[at].picture for at in (18, 19, 0, 1)])
 
 

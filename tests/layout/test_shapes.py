@@ -6,8 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pipeline_sim.errors import InputError
-from pipeline_sim.layout.index_map import arranged, strides
-from pipeline_sim.layout.shapes import fit_perm, fit_shape, parse_axes, spellings
+from pipeline_sim.layout.index_map import arranged
+from pipeline_sim.layout.libraries import TORCH
+from pipeline_sim.layout.playground import outcomes
+from pipeline_sim.layout.shapes import fit_perm, fit_shape, parse_axes
 from pipeline_sim.layout.verdict import verdict
 
 
@@ -67,14 +69,61 @@ def test_any_text_gives_a_shape_that_fits_or_a_refusal(typed):
         assert math.prod(shape) == 12
 
 
-@given(st.lists(st.integers(1, 4), min_size=1, max_size=5), st.data())
-def test_the_map_the_strides_and_the_numpy_code_agree(shape, data):
-    perm = tuple(data.draw(st.permutations(range(len(shape)))))
-    names = {"flat": np.random.default_rng(0).integers(256, size=math.prod(shape))}
-    exec(spellings(tuple(shape), perm)["NumPy"], names)
-    index_map = arranged(shape, perm)
-    assert np.array_equal(names["flat"][index_map], names["x"])
-    assert all(np.dot(index, strides(index_map)) == offset for index, offset in np.ndenumerate(index_map))
+@pytest.mark.parametrize(
+    "typed", ["3, 32*32", "(3, 32 * 32)", "[3*32, -1]", "(3*32*32)", "3*32*32,", "2*2*2*2, 3, 8*8"]
+)
+def test_a_product_is_one_axis_as_in_numpy(typed):
+    assert fit_shape(parse_axes(typed), 3072) == np.zeros(3072).reshape(eval(typed)).shape
+
+
+def codes(*boxes):
+    return [outcome.code for outcome in outcomes(*boxes, TORCH)]
+
+
+@pytest.mark.parametrize(
+    "boxes",
+    [
+        ("view(3,32,32)", "1,2,0", "contiguous().view(-1)"),
+        ("x = x.view(3, 32, 32).permute(1, 2, 0).contiguous().view(-1)", "", ""),
+        ("view 3x32x32", "dims=(1, 2, 0)", "contiguous, view -1"),
+        ("VIEW（3，32，32）", "", ".permute([1, -1, 0]) → contiguous → view(-1)"),
+    ],
+)
+def test_steps_are_read_as_people_type_them(boxes):
+    assert codes(*boxes) == [
+        "x = flat.view(3, 32, 32)",
+        "x = x.permute(1, 2, 0)",
+        "x = x.contiguous()",
+        "x = x.view(-1)",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("then", "message"),
+    [
+        ("squeeze()", "'squeeze' isn't a step"),
+        ("3, 1024", "Name each step"),
+        ("view(5)", "3,067 too few"),
+        ("view(3, 2**10)", "isn't a whole number"),
+        ("permute()", "needs the axes"),
+        ("transpose(0, 3)", "no axis 3"),
+        ("contiguous(1)", "takes no numbers"),
+        ("contiguous " * 6, "limit is 6 steps"),
+    ],
+)
+def test_a_bad_step_says_why(then, message):
+    with pytest.raises(InputError, match=message):
+        codes("3,32,32", "", then)
+
+
+@given(
+    st.lists(st.sampled_from([*"().,*x=- ", "3", "-1", "0", "1024", "view", "transpose", "contiguous"])).map("".join)
+)
+def test_any_steps_give_code_or_a_refusal(typed):
+    try:
+        assert codes(typed, "", typed)
+    except InputError as error:
+        assert str(error)
 
 
 @pytest.mark.parametrize(

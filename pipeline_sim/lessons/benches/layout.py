@@ -5,27 +5,27 @@ from typing import Any
 
 import numpy as np
 
-from pipeline_sim.fields import Words
+from pipeline_sim.errors import InputError
 from pipeline_sim.formats import samples
-from pipeline_sim.formats.cifar import CIFAR10, PIXEL_BYTES, PLANES
+from pipeline_sim.formats.cifar import CIFAR10, PLANES
 from pipeline_sim.formats.tfrecord import frame
 from pipeline_sim.layout.cifar_records import pictured
-from pipeline_sim.layout.index_map import IndexMap, arranged, cifar_picture
+from pipeline_sim.layout.index_map import IndexMap, cifar_picture
+from pipeline_sim.layout.libraries import LIBRARIES
 from pipeline_sim.layout.packing import round_trip
-from pipeline_sim.layout.shapes import fit_perm, fit_shape, parse_axes
+from pipeline_sim.layout.playground import FIELDS, outcomes
 from pipeline_sim.lessons.benches.base import Bench, Measure
 from pipeline_sim.words import Text
 
-_FIELDS = (
-    Words("shape", "32,32,3", 100, label=Text("Reshape the 3,072 values to")),
-    Words("perm", "", 100, label=Text("Then transpose with")),
-)
 _PICTURES = {"right": Text("the right one"), "mirrored": Text("mirrored"), "scrambled": Text("scrambled")}
 
 
 def _run(settings: Mapping[str, Any]) -> IndexMap:
-    shape = fit_shape(parse_axes(settings["shape"]), PIXEL_BYTES)
-    return arranged(shape, fit_perm(parse_axes(settings["perm"]), len(shape)))
+    library = LIBRARIES[settings["library"]]
+    *_, last = outcomes(settings["shape"], settings["perm"], settings["then"], library)
+    if last.result is None:
+        raise InputError(library.view_complaint)
+    return last.result
 
 
 def _picture(offsets: IndexMap) -> str:
@@ -41,7 +41,7 @@ def _tfrecord_bytes(_: IndexMap) -> int:
 
 LAYOUT = Bench(
     "layout",
-    {field.name: field for field in _FIELDS},
+    {field.name: field for field in FIELDS},
     _run,
     {
         "picture": Measure(Text("The picture"), _picture, words=_PICTURES),

@@ -14,36 +14,46 @@ from pipeline_sim.ui import downloads, own_data
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.layout import views
 from pipeline_sim.ui.layout.settings import STORAGES
+from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.page import Page
 from pipeline_sim.words import t
 
-# Shapes and permutations worth trying, the right one last.
+# A shape, a permutation and further steps that are worth trying.
 _SUGGESTIONS = (
-    ("3,32,32", ""),
-    ("-1,32", ""),
-    ("3,32,32", "2,1,0"),
-    ("3,16,2,16,2", "2,4,1,3,0"),
-    ("3,32,32", "1,2,0"),
+    ("3,32,32", "", ""),
+    ("-1,32", "", ""),
+    ("3,32,32", "2,1,0", ""),
+    ("3,16,2,16,2", "2,4,1,3,0", ""),
+    ("3,32,32", "1,2,0", ""),
+    ("3,32,32", "1,2,0", "view(-1)"),
+    ("3,32,32", "1,2,0", "contiguous().view(-1)"),
+    ("3,32,32", "1,2,0", "reshape(-1)"),
+    ("3,32,32", "1,2,0", "view(32*32, 3)"),
 )
+_STEPS = ("shape", "perm", "then")
 
 
 def draw(page: Page) -> None:
     form = page.form
-    form.buttons("view")
+    library = form["library"]
+    with st.container(horizontal=True, horizontal_alignment="distribute"):
+        form.buttons("view")
+        if form["view"] != "tfrecord":  # which only TensorFlow reads
+            form.buttons("library")
     file, record = _choose_picture(page)
 
     def walk_page() -> str:
-        return views.walk_html(file, record, page.shared_step if form["view"] == "walk" else 0)
+        return views.walk_html(file, record, page.shared_step if form["view"] == "walk" else 0, library)
 
     page.keepsakes.append(partial(downloads.offer_page, "bytes-to-picture.html", walk_page))
     match form["view"]:
         case "walk":
-            views.show_walk(file, record, step=form.step)
+            views.show_walk(file, record, step=form.step, library=library)
         case "mistakes":
-            views.show_mistakes(file, record, step=form.step)
+            views.show_mistakes(file, record, step=form.step, library=library)
         case "playground":
             _playground_controls(form)
-            views.show_playground(file, record, form["shape"], form["perm"])
+            views.show_playground(file, record, form["shape"], form["perm"], form["then"], library=library)
         case "tfrecord":
             views.show_tfrecord(file, record, _choose_packing(form, file), step=form.step)
     if form["view"] != "tfrecord" and CifarRecords(file, record).converted:
@@ -90,14 +100,16 @@ def _choose_own_file(page: Page) -> DataFile | None:
 
 def _playground_controls(form: Form) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        form.show("shape")
-        form.show("perm", placeholder=t("No transpose"))
-        if form.visible("shape") and form.visible("perm"):
+        form.show("shape", width=205)
+        form.show("perm", placeholder=t("No transpose"), width=160)
+        form.show("then", placeholder=t("Such as view(-1)"))
+        if all(map(form.visible, _STEPS)):
             suggestions = {
-                f"[{shape}]" + (f" → [{perm}]" if perm else ""): (shape, perm) for shape, perm in _SUGGESTIONS
+                plain(" → ".join(filter(None, [f"[{shape}]", perm and f"[{perm}]", then]))): (shape, perm, then)
+                for shape, perm, then in _SUGGESTIONS
             }
             if picked := st.menu_button(t("Try one"), list(suggestions)):
-                form.change(dict(zip(("shape", "perm"), suggestions[picked], strict=True)))
+                form.change(dict(zip(_STEPS, suggestions[picked], strict=True)))
                 st.rerun()
 
 

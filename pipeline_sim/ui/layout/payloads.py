@@ -1,6 +1,7 @@
 """What the browser needs for each view: bytes, index maps and words. See player/layout/ for the other side."""
 
 import base64
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,11 +11,12 @@ from pipeline_sim.formats.pictures import Picture, thumbnail_url
 from pipeline_sim.formats.record_spans import Kind, Span, record_spans
 from pipeline_sim.layout import walk
 from pipeline_sim.layout.cifar_records import CifarRecords
-from pipeline_sim.layout.index_map import Axes, IndexMap, arranged, cifar_picture, strides
+from pipeline_sim.layout.index_map import IndexMap, arranged, cifar_picture, strides
+from pipeline_sim.layout.libraries import TENSORFLOW, Library
 from pipeline_sim.layout.mistakes import Mistake, Recipe, mistakes
 from pipeline_sim.layout.packing import RoundTrip
-from pipeline_sim.layout.shapes import fit_shape, spellings
-from pipeline_sim.layout.verdict import verdict
+from pipeline_sim.layout.playground import Outcome
+from pipeline_sim.layout.verdict import NO_VIEW, verdict
 from pipeline_sim.layout.walk_step import WalkStep
 from pipeline_sim.words import Text, t
 
@@ -24,11 +26,11 @@ _LARGEST_PHOTO_SHOWN = 256
 _FRAME: dict[Kind, Text] = {"length": Text("length"), "length_crc": Text("CRC"), "payload_crc": Text("CRC")}
 
 
-def walk_payload(records: CifarRecords) -> Json:
+def walk_payload(records: CifarRecords, library: Library) -> Json:
     scenes = {
-        t("Tiny"): walk.twelve_numbers(),
-        t("Real"): walk.one_record(records),
-        t("A batch"): walk.one_batch(records),
+        t("Tiny"): walk.twelve_numbers(library),
+        t("Real"): walk.one_record(records, library),
+        t("A batch"): walk.one_batch(records, library),
     }
     return {
         "id": "walk",
@@ -38,14 +40,14 @@ def walk_payload(records: CifarRecords) -> Json:
                 "values": _base64(scene.values.tobytes()),
                 "first": _map(scene.channels_first),
                 "last": _map(scene.channels_last),
-                "steps": [_step(step) | {"sight": sight} for sight, step in scene.steps],
+                "steps": [_step(step, library) | {"sight": sight} for sight, step in scene.steps],
             }
             for title, scene in scenes.items()
         ],
     }
 
 
-def mistakes_payload(records: CifarRecords) -> Json:
+def mistakes_payload(records: CifarRecords, library: Library) -> Json:
     pieces: dict[bytes, int] = {}  # most records are cut the same way by several recipes, and are sent once
 
     def reading(mistake: Mistake, recipe: Recipe) -> Json:
@@ -54,7 +56,7 @@ def mistakes_payload(records: CifarRecords) -> Json:
             piece = pieces.setdefault(mistake.cut(recipe, index), len(pieces))
             label = mistake.records.label(index) if recipe == mistake.right else str(mistake.label(index))
             cuts.append({"index": index, "start": index * recipe.record_bytes, "label": label, "bytes": piece})
-        return {"map": _map(recipe.index_map()), "code": recipe.code(), "records": cuts}
+        return {"map": _map(recipe.index_map()), "code": recipe.code(library), "records": cuts}
 
     shown = [
         {
@@ -67,21 +69,34 @@ def mistakes_payload(records: CifarRecords) -> Json:
         }
         for mistake in mistakes(records)
     ]
-    return {"id": "mistakes", "mistakes": shown, "pieces": [_base64(piece) for piece in pieces]}
+    return {
+        "id": "mistakes",
+        "imports": library.imports,
+        "mistakes": shown,
+        "pieces": [_base64(piece) for piece in pieces],
+    }
 
 
-def playground_payload(records: CifarRecords, typed: Axes, perm: Axes) -> Json:
-    shape = fit_shape(typed, PIXEL_BYTES)
-    panels = {t("The goal"): cifar_picture(), t("After reshape"): arranged(shape)}
-    if perm:
-        panels[t("After transpose")] = arranged(shape, perm)
+def playground_payload(records: CifarRecords, done: Sequence[Outcome], library: Library) -> Json:
+    final = done[-1].result
     return {
         "id": "playground",
         "values": _base64(records.record(records.chosen)[-PIXEL_BYTES:]),
         "planes": _map(arranged(PLANES)),
-        "panels": [{"title": title, "map": _map(index_map)} for title, index_map in panels.items()],
-        "code": spellings(typed, perm),
-        "verdict": str(verdict(arranged(shape, perm))),
+        "goal": _map(cifar_picture()),
+        "imports": library.imports,
+        "hasStrides": library.has_strides,
+        "lines": [
+            {
+                "name": outcome.name,
+                "code": outcome.code,
+                "moved": outcome.moved,
+                "map": None if outcome.result is None else _map(outcome.result),
+            }
+            for outcome in done
+        ],
+        "complaint": library.view_complaint if final is None else "",
+        "verdict": str(NO_VIEW if final is None else verdict(final)),
     }
 
 
@@ -94,7 +109,7 @@ def tfrecord_payload(picture: Picture, trip: RoundTrip) -> Json:
         "size": len(trip.framed),
         "groups": _groups(trip),
         "chapters": [
-            {"title": title, "steps": [_step(step) | {"part": part} for part, step in steps]}
+            {"title": title, "steps": [_step(step, TENSORFLOW) | {"part": part} for part, step in steps]}
             for title, steps in chapters.items()
         ],
     }
@@ -130,13 +145,14 @@ def _photo(picture: Picture) -> Json:
     return {"url": thumbnail_url(picture, _LARGEST_PHOTO_SHOWN), "shape": picture.shape}
 
 
-def _step(step: WalkStep) -> Json:
+def _step(step: WalkStep, library: Library) -> Json:
     return {
         "name": str(step.name),
+        "imports": library.imports,
         "code": step.code,
         "variable": step.variable,
         "shape": step.shape,
-        "dtype": step.dtype,
+        "dtype": step.dtype(library),
         "preview": step.preview(),
         "narration": str(step.narration),
     }

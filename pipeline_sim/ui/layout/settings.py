@@ -1,9 +1,10 @@
 """The settings of /layout. Their names and defaults are part of every link."""
 
-from pipeline_sim.fields import Choice, Whole, Words
+from pipeline_sim.fields import Choice, Whole
 from pipeline_sim.formats.limits import MAX_FILES, MAX_RECORDS
 from pipeline_sim.formats.picture_records import Storage
 from pipeline_sim.formats.pictures import LONGEST_SIDE
+from pipeline_sim.layout import playground
 from pipeline_sim.link import Settings
 from pipeline_sim.words import Text
 
@@ -27,20 +28,7 @@ SETTINGS = Settings(
         ),
         Whole("file", 0, 0, MAX_FILES - 1, label=Text("File")),
         Whole("record", 0, 0, MAX_RECORDS - 1, label=Text("Record"), hint=Text("Records count from 0.")),
-        Words(
-            "shape",
-            "32,32,3",
-            100,
-            label=Text("Reshape the 3,072 values to"),
-            hint=Text("Such as 3,32,32 or [3, 32, 32] or 3x32x32. One size may be -1, which means the rest."),
-        ),
-        Words(
-            "perm",
-            "",
-            100,
-            label=Text("Then transpose with"),
-            hint=Text("The old axes in their new order. 1,2,0 sends axis 0 to the end."),
-        ),
+        *playground.FIELDS,
         Choice(
             "encoding",
             "raw",

@@ -1,6 +1,6 @@
 """Draws a part's bench with the very views that the other pages use."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import asdict
 
 import streamlit as st
@@ -75,14 +75,14 @@ def _layout(form: Form, part: Part, experiment: Experiment) -> Query:
     file, settings = samples.cifar10(), experiment.settings
     view = next(iter(part.show), "playground")
     if view == "playground":
-        views.show_playground(file, 0, settings["shape"], settings["perm"])
+        views.show_playground(
+            file, 0, settings["shape"], settings["perm"], settings["then"], library=settings["library"]
+        )
+    elif view == "tfrecord":
+        views.show_tfrecord(file, step=form.step)
     else:
-        walks: Mapping[str, Callable[..., None]] = {
-            "walk": views.show_walk,
-            "mistakes": views.show_mistakes,
-            "tfrecord": views.show_tfrecord,
-        }
-        walks[view](file, step=form.step)
+        show = views.show_walk if view == "walk" else views.show_mistakes
+        show(file, step=form.step, library=settings["library"])
     return layout_settings.SETTINGS.write({**settings, "view": view})
 
 

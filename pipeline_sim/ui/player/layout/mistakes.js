@@ -9,7 +9,7 @@ import { FIRST_PIXEL, unpackBytes, unpackMap } from "./tensor.js";
  * @typedef {{start: number, label: string, bytes: number}} Cut Where a reader starts a record, and the label it finds.
  * @typedef {{map: import("./tensor.js").PackedMap, code: string[], records: (Cut & {index: number})[]}} Reading
  * @typedef {{name: string, explanation: string, featured: number, right: Reading, wrong: Reading, labelsRight: boolean[]}} Mistake
- * @typedef {{mistakes: Mistake[], pieces: string[]}} Data `pieces` are runs of the file, which each cut names by number.
+ * @typedef {{imports: string, mistakes: Mistake[], pieces: string[]}} Data `pieces` are runs of the file, which each cut names by number.
  */
 
 const PICTURE = { height: 32, width: 32, depth: 3 };
@@ -69,7 +69,7 @@ export function mount(data, host) {
     comparison.replaceChildren(
       figure("right", `✓ ${t("Right")}`, "", boards[0].element, below(label(right))),
       figure("wrong", `✗ ${t("Wrong")}`, "", boards[1].element, below(label(wrong) + (labelsRight[at] ? "" : " ✗"))),
-      difference(right.code, wrong.code),
+      difference(data.imports, right.code, wrong.code),
     );
     point([], FIRST_PIXEL);
   }
@@ -106,10 +106,11 @@ export function mount(data, host) {
 
 /**
  * The program with the mistake, and its fix, as a diff.
+ * @param {string} imports
  * @param {string[]} right
  * @param {string[]} wrong
  */
-function difference(right, wrong) {
+function difference(imports, right, wrong) {
   const lines = right.flatMap((line, number) =>
     line === wrong[number]
       ? [h("code", {}, line)]
@@ -118,5 +119,10 @@ function difference(right, wrong) {
           h("ins", {}, h("code", {}, line)),
         ],
   );
-  return figure("difference", t("The mistake, and its fix"), "", h("div", {}, ...lines));
+  return figure(
+    "difference",
+    t("The mistake, and its fix"),
+    "",
+    h("div", {}, h("code", { class: "imports" }, imports), ...lines),
+  );
 }

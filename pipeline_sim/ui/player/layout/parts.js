@@ -3,7 +3,7 @@ import { t } from "../common/words.js";
 import { bracketed } from "./tensor.js";
 
 /** @typedef {import("../common/dom.js").Child} Child */
-/** @typedef {{name: string, code: string, variable: string, shape: number[], dtype: string, preview: string, narration: string}} Step */
+/** @typedef {{name: string, imports: string, code: string, variable: string, shape: number[], dtype: string, preview: string, narration: string}} Step */
 
 /**
  * A drawing with a title above it, and perhaps a shape beside the title.
@@ -27,6 +27,7 @@ export function createNarration() {
 
 /** A step's code, and the shape, dtype and first values of what it gives. */
 export function createCodePanel() {
+  const imports = h("code", { class: "imports" });
   const [code, variable, shape, dtype, preview] = ["code", "b", "b", "b", "code"].map((tag) =>
     document.createElement(tag),
   );
@@ -40,13 +41,14 @@ export function createCodePanel() {
   const result = h("div", { class: "result" }, facts, preview);
   /** @param {Step} step */
   function show(step) {
+    setText(imports, step.imports);
     setText(code, step.code);
     setText(variable, step.variable);
     setText(shape, bracketed(step.shape));
     setText(dtype, step.dtype);
     setText(preview, step.preview);
   }
-  return { element: h("div", { class: "code-panel" }, h("div", { class: "source" }, code), result), show };
+  return { element: h("div", { class: "code-panel" }, h("div", { class: "source" }, imports, code), result), show };
 }
 
 /**

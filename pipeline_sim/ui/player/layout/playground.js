@@ -1,62 +1,99 @@
-import { h, setText } from "../common/dom.js";
+import { h, iconButton, setText } from "../common/dom.js";
 import { fullScreenButton, toggleFullScreen } from "../common/fullscreen.js";
 import { onKeys } from "../common/keys.js";
+import { savePicture } from "../common/snapshot.js";
 import { t } from "../common/words.js";
 import { createBoard } from "./board.js";
 import { channelsOf } from "./palette.js";
-import { arrow, createNarration, createReadout, figure } from "./parts.js";
+import { createNarration, createReadout, figure } from "./parts.js";
 import { bracketed, FIRST_PIXEL, indexAt, product, unpackBytes, unpackMap, working } from "./tensor.js";
 
-/** @typedef {import("./tensor.js").PackedMap} PackedMap */
-/** @typedef {{values: string, planes: PackedMap, panels: {title: string, map: PackedMap}[], verdict: string, code: Record<string, string>}} Data */
+/**
+ * @typedef {import("./tensor.js").PackedMap} PackedMap
+ * @typedef {import("./tensor.js").IndexMap} IndexMap
+ * @typedef {{name: string, code: string, moved: boolean, map: PackedMap | null}} Line No map: the library refuses.
+ * @typedef {{values: string, planes: PackedMap, goal: PackedMap, imports: string, hasStrides: boolean, lines: Line[], complaint: string, verdict: string}} Data
+ */
 
 const WRAP = 64;
+const MEMORY = { height: 32, width: 96 };
 
 /**
- * The result of any reshape and transpose, beside the right picture.
+ * What each step gives and how that lies in memory, beside the right picture.
  * @param {Data} data
  * @param {import("../common/host.js").Host} host
  */
 export function mount(data, host) {
   const values = unpackBytes(data.values);
   const bytes = { values, channels: channelsOf(values.length, unpackMap(data.planes)) };
-  const panels = data.panels.map(({ title, map: packed }) => {
-    const map = unpackMap(packed);
-    const arrangement = arrange(map.shape);
-    const board = createBoard(title, bytes, map.offsets, arrangement, point);
-    const aside = bracketed(map.shape) + (arrangement.across ? "" : ` ${t("one long row, wrapped")}`);
-    const sum = h("code", { class: "sum" });
-    const frame = h("div", { class: "frame" }, board.element);
-    return { map, board, sum, element: figure("", title, aside, frame, strides(map), sum) };
-  });
-  const [narration, readout] = [createNarration(), createReadout()];
+  const [narration, readout, sum] = [createNarration(), createReadout(), h("code", { class: "sum" })];
+  /** @type {import("./board.js").Board[]} */
+  const boards = [];
 
-  /** @param {number[]} held */
-  function point(held) {
-    for (const { map, board, sum } of panels) {
-      board.light(held);
-      const index = indexAt(map.offsets.indexOf(held[0]), map.shape);
-      setText(sum, `${bracketed(index)} → ${working(index, map.strides)} = ${held[0]}`);
+  /** @param {string} title @param {IndexMap} map @param {Line} [line] */
+  function panel(title, map, line) {
+    const onPoint = (/** @type {number[]} */ held) => point(held, line ? map : final);
+    const board = createBoard(title, bytes, map.offsets, arrange(map.shape), onPoint);
+    const element = figure("", title, bracketed(map.shape), h("div", { class: "frame" }, board.element));
+    boards.push(board);
+    if (line) {
+      const memory = createBoard(t("In memory"), bytes, inMemory(map), MEMORY, onPoint);
+      const note = line.moved ? t("new memory") : t("same memory");
+      element.append(h("div", { class: line.moved ? "stored moved" : "stored" }, memory.element, note));
+      boards.push(memory);
     }
-    const words = { offsets: held.join(", "), values: held.map((offset) => values[offset]).join(", ") };
-    setText(readout, t("Offset in flat: {offsets}. Value: {values}. Point at any pixel to follow it.", words));
+    return element;
   }
 
+  /** @param {number[]} held @param {IndexMap} map The tensor whose arithmetic is shown. */
+  function point(held, map) {
+    for (const board of boards) board.light(held);
+    const index = indexAt(map.offsets.indexOf(held[0]), map.shape);
+    const words = { index: bracketed(index), sum: working(index, map.strides), place: placeOf(index, map) };
+    setText(sum, t("x{index} is at {sum} = {place} in memory", words));
+    const found = { offsets: held.join(", "), values: held.map((offset) => values[offset]).join(", ") };
+    setText(readout, t("Offset in flat: {offsets}. Value: {values}. Point at any pixel to follow it.", found));
+  }
+
+  const done = data.lines.flatMap((line) => (line.map ? [{ line, map: unpackMap(line.map) }] : []));
+  const [goal, final] = [unpackMap(data.goal), done[done.length - 1].map];
+  const tried = done.map(({ line, map }) => panel(t("After {step}", { step: line.name }), map, line));
+  const results = h("div", { class: "results" }, ...tried, panel(t("The goal"), goal));
+  const sheet = h("div", { class: "sheet" }, results, listing(data), narration, h("div", {}, readout, sum));
   const present = () => toggleFullScreen(host.root);
+  const save = iconButton("camera", t("Save picture"), () => savePicture(host.root, sheet, "playground.png"), "PNG");
   onKeys({ f: present }, host.signal);
-  const [goal, ...tried] = panels.map((panel) => panel.element);
-  const results = h("div", { class: "results" }, ...tried.flatMap((one) => [arrow(), one]).slice(1), goal);
-  const spellings = Object.entries(data.code).map(([library, code]) => figure("", library, "", h("code", {}, code)));
-  const footer = h("div", { class: "footer" }, readout, fullScreenButton(present));
   host.root.append(
-    h(
-      "div",
-      { class: "layout playground" },
-      h("div", { class: "sheet" }, results, narration, h("div", { class: "spellings" }, ...spellings), footer),
-    ),
+    h("div", { class: "layout playground" }, sheet, h("div", { class: "tools" }, save, fullScreenButton(present))),
   );
   setText(narration, data.verdict);
-  point([...panels[0].map.offsets.subarray(FIRST_PIXEL, FIRST_PIXEL + 3)]);
+  point([...goal.offsets.subarray(FIRST_PIXEL, FIRST_PIXEL + 3)], final);
+}
+
+/** The code, with what each line did. @param {Data} data */
+function listing({ imports, lines, hasStrides, complaint }) {
+  const rows = lines.map(({ name, code, moved, map }) => {
+    const still = hasStrides && name !== "contiguous" ? t("strides only") : t("moves nothing");
+    const [kind, effect] = map ? (moved ? ["moved", t("moves bytes")] : ["", still]) : ["fails", `✗ ${t("fails")}`];
+    const strides = map && hasStrides ? [t("strides"), " ", h("code", {}, bracketed(map.strides))] : [];
+    return h("div", { class: kind }, h("code", {}, code), h("span", {}, ...strides), h("b", {}, effect));
+  });
+  const error = complaint && h("code", { class: "complaint" }, complaint);
+  return h("div", { class: "lines" }, h("code", { class: "imports" }, imports), ...rows, error);
+}
+
+/** @param {number[]} index @param {IndexMap} map */
+function placeOf(index, { strides }) {
+  return index.reduce((place, at, axis) => place + at * strides[axis], 0);
+}
+
+/** Return a tensor's offsets in the order in which its memory holds them. @param {IndexMap} map */
+function inMemory(map) {
+  const memory = new Uint16Array(map.offsets.length);
+  map.offsets.forEach((offset, position) => {
+    memory[placeOf(indexAt(position, map.shape), map)] = offset;
+  });
+  return memory;
 }
 
 /**
@@ -75,9 +112,4 @@ function arrange(shape) {
   let across = Math.min(pictures, Math.ceil(Math.sqrt((pictures * (height + gap)) / (width + gap))));
   while (pictures % across) across++; // so that the last row is full
   return { height, width, depth, gap, across };
-}
-
-/** @param {import("./tensor.js").IndexMap} map */
-function strides(map) {
-  return h("div", { class: "strides" }, t("strides"), " ", h("code", {}, bracketed(map.strides)));
 }
