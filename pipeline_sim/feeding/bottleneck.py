@@ -39,7 +39,9 @@ def find_bottleneck(setup: Setup, way: Way, costs: Costs, schedule: Timing) -> B
 
     loading, training = least_loading(setup, way, costs), costs.train.sum()
     # Slow loading makes a long start too. The start is to blame only if doing without it would gain more.
-    if start > max(idle, _LONG_START) and schedule.total - loading > loading - training:
+    start_costs_more = schedule.total - loading > loading - training
+    a_worker_each = way is Way.DATA_LOADER and setup.threads(way) * setup.batch_size >= setup.records
+    if start > max(idle, _LONG_START) and (start_costs_more or a_worker_each):
         return Bottleneck.FILLING
     if way is Way.DATA_LOADER and _waits_between_epochs(setup, schedule) > schedule.waits.sum() / 2:
         return Bottleneck.NEW_EPOCHS

@@ -51,6 +51,12 @@ def test_a_long_start_does_not_hide_a_slow_reader(way):
     assert round(measure(Setup(min_after_dequeue=2000), way).examples_per_second) == round(1000 * 16 / 30)
 
 
+def test_more_workers_are_not_advised_when_each_batch_has_its_own():
+    few, many = (measure(Setup(records=32, num_epochs=1, read_ms=50, num_workers=n), Way.DATA_LOADER) for n in (2, 8))
+    assert few.total_ms == many.total_ms
+    assert few.bottleneck is Bottleneck.FILLING
+
+
 def test_more_threads_do_not_help_a_busy_reader():
     few, many = (measure(Setup(read_ms=5, num_threads=threads), Way.ONE_READER) for threads in (4, 16))
     assert many.total_ms == few.total_ms
