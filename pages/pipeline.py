@@ -1,9 +1,11 @@
 """The home page: records travelling from files to batches."""
 
-from pipeline_sim.story.queues.presets import SETTINGS
-from pipeline_sim.ui.page import frame
-from pipeline_sim.ui.pipeline import entry
-from pipeline_sim.words import t
+import streamlit as st
 
-with frame(t("From files to batches"), SETTINGS) as page:
-    entry.draw(page)
+from pipeline_sim.story.libraries import library_in
+from pipeline_sim.ui.page import PRODUCT, frame
+from pipeline_sim.ui.pipeline import entry
+
+library = library_in(st.query_params.to_dict())
+with frame(PRODUCT, library.settings) as page:
+    entry.draw(page, library)

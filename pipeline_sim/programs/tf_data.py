@@ -1,4 +1,4 @@
-"""A tf.data chain as code. It reads `paths` or `images` and `labels`, and calls `train` and `evaluate`, or `model.fit`."""
+"""A tf.data chain as code. It takes `paths` or `images`, and calls `train` and `evaluate`, or `model.fit`."""
 
 import textwrap
 from collections.abc import Iterator

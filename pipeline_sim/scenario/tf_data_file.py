@@ -23,7 +23,8 @@ def from_json(document: Mapping[str, Any]) -> ChainScenario:
         raise InputError(t("branches must name train, or train then validation, or worker0 then worker1."))
     chains = {name: document[name] for name in ("ops", "labels") if name in document} | branches
     settings: dict[str, Any] = {name: document[name] for name in _PLAIN if name in document}
-    scenario = ChainScenario(**settings | {name: _chain(name, listed) for name, listed in chains.items()})
+    settings |= {name: _chain(name, listed) for name, listed in chains.items()}
+    scenario = ChainScenario(**settings)
     if "labels" in document and not scenario.zips:
         raise InputError(t("labels is given, but ops has no zip to take them."))
     return scenario

@@ -41,7 +41,7 @@ class Library:
 LIBRARIES = {
     "queues": Library(
         QueueScenario,
-        Text("Queues are TensorFlow 1's way. The other two are today's."),
+        Text("Queues are TensorFlow 1's way; the others are today's."),
         queues_presets.SETTINGS,
         queues_presets.MISTAKES,
         ("batch_size", "capacity", "min_after_dequeue", "seed"),

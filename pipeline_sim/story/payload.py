@@ -18,7 +18,7 @@ class Token(NamedTuple):
     crop: tuple[int, int] | None = None  # how far the picture is shifted, from 0 to 8
 
 
-@dataclass(slots=True)
+@dataclass
 class Step:
     say: str
     actor: str = ""  # who moves: a thread, or a station

@@ -41,7 +41,8 @@ def stage(scenario: AnyScenario, own_files: Sequence[DataFile] = ()) -> Stage:
     given = own_settings(own_files, scenario.library) if own_files else {}
     unused = library.unused(vars(scenario))
     identity = repr((scenario, records.names, [id(file) for file in own_files]))
-    return _plain(replace(story, steps=[], tokens=[], trouble=_spelled(story.trouble, scenario, given))) | {
+    told: Stage = _plain(replace(story, steps=[], tokens=[], trouble=_spelled(story.trouble, scenario, given)))
+    return told | {
         "id": hashlib.sha256(identity.encode()).hexdigest()[:16],
         "library": scenario.library,
         "steps": [vars(step) for step in story.steps],

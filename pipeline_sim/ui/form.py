@@ -23,6 +23,7 @@ class Form:
         self.shown: dict[str, str] = {}  # setting -> its widget's key
         self.offered: dict[str, str] = {}  # setting -> label, for those that a link may hide
         self._query = st.query_params.to_dict()
+        self.carried = {name: text for name, text in self._query.items() if settings.carries(name)}
         self._problems = st.container()
         self.values, problems = settings.read(self._query)
         self.hidden = [name for name in self._query.get("hide", "").split(",") if name]
@@ -71,13 +72,21 @@ class Form:
                 self.shown[name] = f"{name}-{language.get()}"
                 self._draw(field, self.shown[name], options)
 
-    def choose(self, name: str, widget: Callable[..., object], labels: Mapping[Any, object], **options: Any) -> None:
-        """Draw a setting with a widget, or with options, that its field doesn't imply."""
+    def choose(
+        self,
+        name: str,
+        widget: Callable[..., object],
+        labels: Mapping[Any, object],
+        chosen: Callable[[Any], None] | None = None,
+        **options: Any,
+    ) -> None:
+        """Draw a setting with a widget, or with options, that its field doesn't imply. `chosen` replaces `change`."""
         self.offered[name] = str(self.settings[name].label or name)
         if self.visible(name):
             key, texts = f"{name}-{language.get()}", {option: str(text) for option, text in labels.items()}
             st.session_state[key] = self[name] if self[name] in texts else next(iter(texts))
-            options |= {"key": key, "on_change": lambda: self.change({name: st.session_state[key]})}
+            react = chosen or (lambda value: self.change({name: value}))
+            options |= {"key": key, "on_change": lambda: react(st.session_state[key])}
             widget(self.offered[name], list(texts), format_func=texts.__getitem__, **options)
 
     def buttons(self, name: str, *, small: bool = False, among: Container[str] | None = None) -> None:
@@ -93,11 +102,12 @@ class Form:
 
     def replace(self, values: Mapping[str, Any], step: int | None = None) -> None:
         """Like `change`, but every other setting returns to its default."""
-        self._go(self.settings.write(values) | ({"step": str(step)} if step else {}))
+        self.go(self.settings.write(values) | ({"step": str(step)} if step else {}))
 
-    def _go(self, query: dict[str, str]) -> None:
+    def go(self, query: dict[str, str]) -> None:
+        """Put other settings in the link, as `Settings.write` returns them."""
         kept = {name: st.query_params[name] for name in ("v", "lang", "hide") if name in st.query_params}
-        st.query_params.from_dict(query | kept)
+        st.query_params.from_dict(query | self.carried | kept)
 
     def _edited(self, name: str) -> None:
         if name == PRESET and self.settings.presets:
@@ -112,7 +122,7 @@ class Form:
                 values[other] = field.parse(value) if isinstance(value, str) else field.check(value)
             except InputError:
                 unreadable[other] = str(value)  # into the link as typed, where the next run reports it
-        self._go(self.settings.write(values) | unreadable)
+        self.go(self.settings.write(values) | unreadable)
 
     def _draw(self, field: Field, key: str, options: dict[str, Any]) -> None:
         value = self.values[field.name]
@@ -135,7 +145,9 @@ class Form:
                 # An emptied box goes back to `value`, or else to its minimum.
                 options |= {"value": None, "placeholder": str(field.if_none)} if field.if_none else {"value": value}
                 _put(key, value)
-                low, high = max(field.low, -_LARGEST_IN_BROWSER), min(field.high, _LARGEST_IN_BROWSER)
+                # The box refuses a value past its limit without a word, so one that needs a reason is let through.
+                high = _LARGEST_IN_BROWSER if field.beyond else min(field.high, _LARGEST_IN_BROWSER)
+                low = max(field.low, -_LARGEST_IN_BROWSER)
                 st.number_input(label, low, high, step=1, **options)
             case _:
                 _put(key, self._query.get(field.name, field.to_text(value)))

@@ -32,10 +32,10 @@ show(document.querySelector("main"), mount, {parcel}, null);
 """
 
 
-def page(entry: str, data: Mapping[str, Any], title: str, step: int = 0) -> str:
+def page(entry: str, data: Mapping[str, Any], title: str, step: int = 0, **memory: Any) -> str:
     """Return the HTML of the view at `entry`, showing `data`."""
     view = bundle(entry)
-    parcel = view.parcel(data, {"step": step})
+    parcel = view.parcel(data, {"step": step, **memory})
     return _PAGE.format(
         language=language.get(),
         title=html.escape(title),

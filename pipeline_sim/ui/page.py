@@ -26,6 +26,7 @@ PAGES = {
     "feeding": (Text("Feeding"), ":material/timer:"),
     "lessons": (Text("Lessons"), ":material/school:"),
 }
+PRODUCT = "pipeline-sim"
 _LANGUAGE = Choice("lang", "en", LANGUAGES)
 _STYLE = Path(__file__).with_name("page.css").read_text("utf-8")
 
@@ -37,6 +38,7 @@ class Page:
     form: Form
     tools: DeltaGenerator  # a place in the title row
     shared_step: int = 0  # the step in view when Share was pressed
+    shared_follow: int | None = None  # and the record that was being followed
     # Each draws something more in the Share dialog, such as a download button.
     keepsakes: list[Callable[[], object]] = field(default_factory=list)
 
@@ -46,7 +48,7 @@ def navigation() -> st.Page:
     language.set(_chosen_language())
     st.session_state["navigated"] = True
     garbage.collect_soon()
-    st.set_page_config(page_icon="🎞️", layout="wide")
+    st.set_page_config(page_icon="🎞️", layout="wide", initial_sidebar_state=256)
     return st.navigation([_page(name) for name in PAGES], position="top")
 
 
@@ -57,6 +59,7 @@ def frame(title: str, settings: Settings) -> Iterator[Page]:
         # A cold server runs a deep link's file without app.py, until st.navigation has been called once.
         navigation()
         st.rerun()
+    st.set_page_config(page_title=title if title == PRODUCT else f"{title} · {PRODUCT}")
     st.html(f'<style>{_STYLE}:root {{ --sidebar-label: "{t("Menu and settings")}"; }}</style>')
     header = st.container(horizontal=True, vertical_alignment="center", key="header")
     header.title(title, anchor=False, width="stretch")
@@ -71,7 +74,7 @@ def frame(title: str, settings: Settings) -> Iterator[Page]:
     except InputError as error:
         page.form.report(error)
     if address:
-        page.shared_step = share.step_in(address)
+        page.shared_step, page.shared_follow = share.number_in(address, "step") or 0, share.number_in(address, "follow")
         share.dialog(address, page.form, page.keepsakes)
 
 

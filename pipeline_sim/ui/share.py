@@ -21,9 +21,9 @@ def button() -> str | None:
     return address if isinstance(address, str) else None
 
 
-def step_in(address: str) -> int:
-    step = dict(parse_qsl(urlsplit(address).query)).get("step", "")
-    return int(step) if step.isdecimal() and len(step) < 10 else 0
+def number_in(address: str, name: str) -> int | None:
+    text = dict(parse_qsl(urlsplit(address).query)).get(name, "")
+    return int(text) if text.isdecimal() and len(text) < 10 else None
 
 
 def dialog(address: str, form: Form, keepsakes: Sequence[Callable[[], object]]) -> None:
@@ -41,7 +41,7 @@ def dialog(address: str, form: Form, keepsakes: Sequence[Callable[[], object]]) 
 
 def _draw_link(address: str, form: Form) -> None:
     here = urlsplit(address)
-    query = form.settings.write(form.values)
+    query = form.settings.write(form.values) | form.carried
     query |= {name: text for name, text in parse_qsl(here.query) if name in ("step", "follow")} | {
         "lang": language.get()
     }

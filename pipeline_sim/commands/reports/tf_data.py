@@ -12,10 +12,11 @@ from pipeline_sim.story.tf_data import telling
 
 def result(scenario: ChainScenario) -> dict[str, Any]:
     trace = simulate_chain(scenario, events=False)
+    as_written = simulate_chain(scenario, events=False, fuses=False) if trace.fused else trace
     labels = trace.by_epoch(lambda loop: [numbers(element, 1) for element in loop.elements]) if scenario.zips else None
     return {
         "epochs": trace.epochs,
-        "reads": trace.by_epoch(lambda loop: loop.reads),
+        "reads": as_written.by_epoch(lambda loop: loop.reads),
         **({"labels_from": labels} if labels else {}),
         "end": _end(trace),
         "exact": not trace.doubts,

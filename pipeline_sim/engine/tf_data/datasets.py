@@ -26,11 +26,12 @@ class TooMuchWork(Exception):
 class Runtime:
     """What the ops of one run share."""
 
-    def __init__(self, files: tuple[int, ...], limit: int, log: list[Event] | None, pace: Pace) -> None:
+    def __init__(self, files: tuple[int, ...], limit: int, log: list[Event] | None, pace: Pace, fuses: bool) -> None:
         self.starts = [0, *accumulate(files)]
         self.limit = limit
         self.log = log
         self.pace = pace
+        self.fuses = fuses  # as TensorFlow does unless its optimisations are switched off
         self.background: list[Thread] = []
         self.reads = 0
         self.asks = 0
@@ -118,7 +119,7 @@ class Node:
         before = self.inputs[0]
         while ops.does_nothing(before.op):
             before = before.inputs[0]
-        return before if isinstance(before.op, ops.Shuffle) and before.op.reshuffle_each_iteration else None
+        return before if isinstance(before.op, ops.Shuffle) and self.runtime.fuses else None
 
     def _through_to(self, shuffle: "Node", times: int | None) -> Elements:
         """Return this node's input, with `shuffle` doing the repeating."""

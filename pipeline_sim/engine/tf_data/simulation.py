@@ -55,14 +55,16 @@ class ChainTrace:
         return [{loop.branch: of(loop) for loop in loops} for _, loops in epochs]
 
 
-def simulate_chain(scenario: ChainScenario, limit: int = MAX_WORK, events: bool = True) -> ChainTrace:
+def simulate_chain(
+    scenario: ChainScenario, limit: int = MAX_WORK, events: bool = True, fuses: bool = True
+) -> ChainTrace:
     """Run a scenario, or refuse it if its ops would ask each other more than `limit` times."""
-    simulation = ChainSimulation(scenario, limit, events, "settled")
+    simulation = ChainSimulation(scenario, limit, events, "settled", fuses)
     try:
         trace = simulation.run()
     except TooMuchWork:
         raise InputError(simulation.blame()) from None
-    trace.doubts = ["seed"] * simulation.unseeded + ["ahead"] * _depends_on_timing(trace, limit)
+    trace.doubts = ["seed"] * simulation.unseeded + ["ahead"] * (fuses and _depends_on_timing(trace, limit))
     return trace
 
 
@@ -86,10 +88,10 @@ def _both_sides(trace: ChainTrace) -> list[Any]:
 
 
 class ChainSimulation:
-    def __init__(self, scenario: ChainScenario, limit: int, events: bool, pace: Pace) -> None:
+    def __init__(self, scenario: ChainScenario, limit: int, events: bool, pace: Pace, fuses: bool = True) -> None:
         self.scenario = scenario
         self.trace = ChainTrace(scenario)
-        self.runtime = Runtime(scenario.files, limit, self.trace.events if events else None, pace)
+        self.runtime = Runtime(scenario.files, limit, self.trace.events if events else None, pace, fuses)
         self.nodes: list[Node] = []
         self.unseeded = False
         self._op_seeds = random.Random(scenario.global_seed or 0)
@@ -148,7 +150,7 @@ class ChainSimulation:
         self._consume(loop, self.outputs[loop.branch].iterate(), steps)
 
     def _fit(self, loop: Loop) -> None:
-        """Keras keeps its training iterator from epoch to epoch, and makes one ahead of need when it knows the length."""
+        """Keras keeps its training iterator from epoch to epoch, and makes a spare if it knows the length."""
         branch, node = loop.branch, self.outputs[loop.branch]
         length = self._lengths[branch]
         if self.scenario.bounded(branch):

@@ -92,11 +92,10 @@ class DataLoader:
 
     def next(self) -> Work[Task | None]:
         """Return the next batch, or None at the end of the epoch."""
-        if not self.threads:
-            if task := self._request():
-                yield at_once
-                yield from self._workers[0].make(self._workers[0].tasks.popleft())
-                yield at_once
+        if not self.threads and self._request():
+            yield at_once
+            yield from self._workers[0].make(self._workers[0].tasks.popleft())
+            yield at_once
         while self._pending:
             task = self._pending[0]
             yield from self._wait_for(task)

@@ -160,10 +160,11 @@ class Queue(Loader):
 
     def scenario(self, files: Sequence[int]) -> QueueScenario:
         """Return the same pipeline for the step-by-step engine."""
-        return QueueScenario(**self._values() | {"files": tuple(files)})
+        return QueueScenario(**self._values(files))
 
-    def _values(self) -> dict[str, Any]:
+    def _values(self, files: Sequence[int] = ()) -> dict[str, Any]:
         return {name: field.default for name, field in declared(QueueScenario).items()} | {
+            "files": tuple(files),
             "shuffle": self.shuffle_files,
             "num_epochs": self.epochs,
             "producer_seed": self.seed,

@@ -11,7 +11,7 @@ from pipeline_sim.words import Text
 # A batch of 6 is more than the 4 records between the level and the capacity, so the reader is seen waiting on a
 # full queue and the trainer at the level. Two epochs show a boundary, a close, and 4 records left over.
 _CIFAR: dict[str, Any] = {
-    "files": Preset(5, 5, 5, 5), "num_epochs": 2, "producer_seed": 1, "max_batches": 50,
+    "files": (5, 5, 5, 5), "num_epochs": 2, "producer_seed": 1, "max_batches": 50,
     "batching": "shuffle_batch", "batch_size": 6, "capacity": 8, "min_after_dequeue": 4, "seed": 1, "num_readers": 2,
 }  # fmt: skip
 _CLASSIC = {"data": "text", "files": (6, 6), "num_epochs": None, "batching": "batch", "batch_size": 1}

@@ -42,7 +42,8 @@ def earliest(scenario: ChainScenario, records: Records, record: int) -> tuple[in
     words = {"batch": place + 1, "read": read + 1}
     if not buffers:
         return place + 1, t(
-            "It can't come before batch {batch}: it is number {read} to be read at the earliest, and nothing lets it overtake.",
+            "It can't come before batch {batch}: it is number {read} to be read at the earliest, and nothing lets it "
+            "overtake.",
             **words,
         )
     if len(buffers) == sum(isinstance(op, ops.Shuffle) for op in unbatched) == 1:

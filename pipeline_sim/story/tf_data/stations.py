@@ -53,7 +53,7 @@ def _station(scenario: ChainScenario, name: str, index: int, steps: ChainSteps, 
     before = (scenario.ops if name in scenario.branches else ()) + chain[:index]
     shape = _shape(before, name)
     kind: Literal["source", "buffer", "gate"] = "buffer"
-    capacity = None
+    capacity = 0
 
     def tray(size: int, order: Literal["", "fifo", "loose"] = "") -> list[Part]:
         return [Tray(key, size if size <= _ROOMY else max(most, 1), shape, max(1, steps.widest[key]), order)]

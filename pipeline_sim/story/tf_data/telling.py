@@ -91,7 +91,7 @@ def _trouble(trace: ChainTrace, verdict: Verdict) -> Trouble | None:
         }
         because = t("An earlier batch ends with a short one, and only equal shapes can be stacked.")
         remedies = [Remedy(t("batch fails."), because, t("Set drop_remainder"), fix)]
-    return Trouble("", console(trace), remedies) if remedies else None
+    return Trouble("", console(trace), remedies, ends_normally=False) if remedies else None
 
 
 def _rounds(trace: ChainTrace, steps: ChainSteps, verdict: Verdict, records: Records) -> Iterator[Round]:

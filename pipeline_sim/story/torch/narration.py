@@ -121,7 +121,8 @@ class Narrator:
                 and scenario.held_out % scenario.world_size
             ):
                 return t(
-                    "Validation begins. Its records don't divide evenly, so DistributedSampler pads the list with repeats."
+                    "Validation begins. Its records don't divide evenly, so DistributedSampler pads the list with "
+                    "repeats."
                 )
             return t("Validation begins, on the records that random_split held out.")
         if scenario.reads_files:
@@ -131,12 +132,14 @@ class Narrator:
         match scenario.sampler:
             case "distributed" if scenario.shuffle and loop.epoch and not scenario.set_epoch:
                 return t(
-                    "Epoch {number} begins. Without set_epoch, the sampler still shuffles with seed {seed} + 0, just as before.",
+                    "Epoch {number} begins. Without set_epoch, the sampler still shuffles with seed {seed} + 0, just "
+                    "as before.",
                     **words,
                 )
             case "distributed" if scenario.shuffle:
                 return t(
-                    "Epoch {number} begins. Every rank shuffles alike, with seed {seed} + {epoch}, and keeps its own share.",
+                    "Epoch {number} begins. Every rank shuffles alike, with seed {seed} + {epoch}, and keeps its own "
+                    "share.",
                     epoch=loop.epoch,
                     **words,
                 )
@@ -161,7 +164,8 @@ class Narrator:
             stuck = self._trace.stuck
             left = [rank for rank in range(self._scenario.world_size) if rank not in stuck]
             return t(
-                "It hangs: rank {stuck} waits for the gradients of rank {left}, which has no batch left and waits at the barrier.",
+                "It hangs: rank {stuck} waits for the gradients of rank {left}, which has no batch left and waits at "
+                "the barrier.",
                 stuck=stuck[0], left=left[0],
             )  # fmt: skip
         if loop.split == "validation":

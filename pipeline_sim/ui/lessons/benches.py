@@ -23,7 +23,7 @@ from pipeline_sim.ui.layout import settings as layout_settings
 from pipeline_sim.ui.layout import views
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.page import link_to
-from pipeline_sim.ui.pipeline.entry import play
+from pipeline_sim.ui.pipeline.player import play, staged
 from pipeline_sim.ui.shuffle import gallery, lab, work
 from pipeline_sim.ui.shuffle import settings as shuffle_settings
 from pipeline_sim.ui.units import memory
@@ -50,7 +50,7 @@ def _pipeline(form: Form, part: Part, experiment: Experiment) -> Query:
         st.markdown(f"**{t('What the programmer sees')}**")
         st.code("\n".join(lines), language=None, wrap_lines=True)
     follow = part.follow if part.follow is not None and part.follow < trace.scenario.total else None
-    play(form, trace.scenario, panels=part.show, follow=follow)
+    play(form, trace.scenario, staged(trace.scenario, panels=part.show), follow=follow)
     return presets.SETTINGS.write(asdict(trace.scenario))
 
 

@@ -12,7 +12,7 @@ _LONGEST_PASTE = 20_000
 
 
 def button(form: Form) -> None:
-    if form.visible("symptom"):
+    if "symptom" in form.values and form.visible("symptom"):
         toggled = {"symptom": "closed" if form["symptom"] == "none" else "none"}
         label = t("Diagnose an error") if form["symptom"] == "none" else t("Close the diagnosis")
         st.button(label, icon=":material/stethoscope:", type="tertiary", on_click=form.change, args=(toggled,))

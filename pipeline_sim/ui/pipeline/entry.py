@@ -1,41 +1,56 @@
 """Puts the home page together."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import streamlit as st
 
 from pipeline_sim.errors import ImpossibleSettings, InputError
-from pipeline_sim.fields import Whole
 from pipeline_sim.formats.datafile import DataFile
-from pipeline_sim.scenario.queues import QueueScenario
-from pipeline_sim.story.queues.presets import MAX_FILES
-from pipeline_sim.story.records import own_settings
-from pipeline_sim.story.stage import scenario_of
-from pipeline_sim.ui import component
+from pipeline_sim.link import PRESET
+from pipeline_sim.scenario import LIBRARY, AnyScenario
+from pipeline_sim.story.libraries import LIBRARIES, Library
+from pipeline_sim.story.presets import MANY_SEEDS, MAX_FILES
+from pipeline_sim.story.records import own_settings, plain_name
+from pipeline_sim.story.stage import Stage
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.page import Page
-from pipeline_sim.ui.pipeline import diagnosis, keepsakes, sidebar
-from pipeline_sim.ui.pipeline.player import PANELS, VIEW, staged
-from pipeline_sim.words import Text, t
+from pipeline_sim.ui.pipeline import diagnosis, introduction, keepsakes, pinning, sidebar
+from pipeline_sim.ui.pipeline.player import over_many_seeds, play, staged
+from pipeline_sim.words import t
 
 
-def draw(page: Page) -> None:
+def draw(page: Page, library: Library) -> None:
     form = page.form
     with st.sidebar:
-        files = sidebar.draw(form)
-        if form.visible("preset"):
+        files = sidebar.draw(form, library)
+        if form.visible(PRESET):
             keepsakes.scenario_upload(form)
     with page.tools:
         diagnosis.button(form)
-    if form["symptom"] != "none":
+    introduction.draw(form, library)
+    if form.values.get("symptom", "none") != "none":
         with st.container(border=True):
             diagnosis.draw(form)
     if form["data"] == "own" and not files:
         st.warning(t("This run is on your own files, and files are never part of a link. Add them in the sidebar."))
         return
+    try:
+        scenario, used = _scenario(library, form.values, files)
+        run = _show(form, library, scenario, used)
+    except InputError as error:
+        offer_way_out(form, error)
+        return
+    play(form, scenario, run, used)
+    page.keepsakes.append(lambda: keepsakes.downloads(scenario, run, page.shared_step, page.shared_follow))
+
+
+def _scenario(
+    library: Library, values: Mapping[str, Any], files: Sequence[DataFile]
+) -> tuple[AnyScenario, Sequence[DataFile]]:
+    if values["data"] != "own":
+        return library.scenario(values), ()
     if len(files) > MAX_FILES:
         words = {"count": len(files), "limit": MAX_FILES}
         raise InputError(
@@ -44,42 +59,39 @@ def draw(page: Page) -> None:
                 **words,
             )
         )
-    values = form.values | (own_settings(files) if files else {})
-    try:
-        scenario = scenario_of(values)
-        play(form, scenario, files)
-    except ImpossibleSettings as error:
-        offer_way_out(form, error)
-        return
-    page.keepsakes.append(lambda: keepsakes.downloads(scenario, staged(scenario, files), page.shared_step))
+    if library.kind.library == "tf.data":
+        files = sorted(files, key=plain_name)  # as list_files does
+    return library.scenario({**values, **own_settings(files, library.kind.library)}), files
 
 
-def play(
-    form: Form,
-    scenario: QueueScenario,
-    files: Sequence[DataFile] = (),
-    panels: Sequence[str] = PANELS,
-    follow: int | None = None,
-) -> None:
-    """Draw the stage. Its fixes and the learner's choices change the form's settings."""
-    run = staged(scenario, files, panels)
-
-    def heard(message: dict[str, Any]) -> None:
-        if "choices" not in message:
-            form.change(message["change"] | {"choices": ""})
-            return
+def _show(form: Form, library: Library, scenario: AnyScenario, files: Sequence[DataFile]) -> Stage:
+    run = staged(scenario, files)
+    run |= {
+        "family": f"{scenario.library} {form[PRESET]}",
+        "main": [name for name in library.main if form.visible(name)],
+    }
+    if scenario.library != LIBRARY.default and any(file.damaged for file in files):
+        run["remarks"] = [*run["remarks"], t("A file is damaged. A real reader would fail there; here it just ends.")]
+    if form[MANY_SEEDS.name]:
+        run["landings"] = over_many_seeds(scenario, files)
+    if values := pinning.pinned_values(form):
         try:
-            last = len(staged(replace(scenario, choices=message["choices"]), files)["steps"]) - 1
-        except InputError:
-            last = 0  # the next run reports it
-        form.change({"choices": message["choices"]}, step=last)
+            if values["data"] == "own" and not files:
+                raise InputError(t("It is on your own files, so B must be too."))
+            pinned = staged(*_scenario(LIBRARIES[values[LIBRARY.name]], values, files))
+        except InputError as error:
+            form.report(t("Run A can't be shown. {problem}", problem=error))
+        else:
+            run |= {"pinned": pinned, "id": run["id"] + pinned["id"]}
+    return run
 
-    step = form.step(len(run["steps"]) - 1)
-    followed = form.view(Whole("follow", follow, 0, max(0, scenario.total - 1), Text("no record")))
-    component.show(VIEW, run, key="player", step=step, memory={"follow": followed}, on_message=heard)
 
-
-def offer_way_out(form: Form, error: ImpossibleSettings) -> None:
+def offer_way_out(form: Form, error: InputError) -> None:
     form.report(error)
-    changes = ", ".join(f"{name} = {form.settings[name].to_text(value)}" for name, value in error.way_out.items())
-    st.button(plain(t("Use {changes}", changes=changes)), type="primary", on_click=form.change, args=(error.way_out,))
+    if isinstance(error, ImpossibleSettings):
+        changes = ", ".join(f"{name} = {form.settings[name].to_text(value)}" for name, value in error.way_out.items())
+        st.button(
+            plain(t("Use {changes}", changes=changes)), type="primary", on_click=form.change, args=(error.way_out,)
+        )
+    elif form.visible(PRESET) and form["data"] != "own":
+        st.button(t("Go back to the example"), type="primary", on_click=form.replace, args=({PRESET: form[PRESET]},))

@@ -8,7 +8,9 @@ import streamlit as st
 from pipeline_sim.errors import InputError
 from pipeline_sim.shuffle import Dataset, Loader, Measures, Queue
 from pipeline_sim.shuffle.measures import FEWEST_BATCHES, SMALLEST_JUDGED, WELL_MIXED
-from pipeline_sim.story.queues import presets, stage
+from pipeline_sim.story import stage
+from pipeline_sim.story.queues import presets
+from pipeline_sim.story.queues.telling import check_work
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.page import link_to
@@ -133,7 +135,7 @@ def _pool(data: Dataset, loader: Loader) -> list[str]:
     if loader.is_full_shuffle(data.records):
         return [t("All the data is in the queue before any leaves, so a larger queue changes nothing.")]
     if loader.trainer == "eager":
-        return [t("The eager trainer keeps the queue low, so min_after_dequeue sets the mixing.")]
+        return [t("The fast trainer keeps the queue low, so min_after_dequeue sets the mixing.")]
     if loader.batch_size > loader.capacity - loader.min_after_dequeue:
         return [t("Each batch draws a full queue down to min_after_dequeue, so both sizes matter.")]
     return [t("The slow trainer always finds the queue full, so capacity sets the mixing.")]
@@ -146,6 +148,7 @@ def _link_home(data: Dataset, loader: Loader) -> None:
     with suppress(InputError):
         scenario = loader.scenario(data.files)
         stage.check_fits(scenario)
+        check_work(scenario)
         link_to("pipeline", t("Watch it record by record"), presets.SETTINGS.write(asdict(scenario)))
 
 

@@ -1,5 +1,6 @@
 /** The window gets this event just before Share reads the address. */
 export const SHARING = "pipeline-sim:sharing";
+const ESCAPED = /%(?:2C|28|29|3D)/; // the , ( ) and = of a chain, which people should be able to read
 const REPAIR_EVERY_MS = 350;
 
 /**
@@ -16,10 +17,16 @@ export function keepInAddress(name, value, host) {
   const write = () => {
     const url = new URL(location.href);
     const text = value();
-    if (!host.send || host.signal.aborted || url.pathname !== page || url.searchParams.get(name) === text) return;
+    if (
+      !host.send ||
+      host.signal.aborted ||
+      url.pathname !== page ||
+      (url.searchParams.get(name) === text && !ESCAPED.test(url.search))
+    )
+      return;
     if (text === null) url.searchParams.delete(name);
     else url.searchParams.set(name, text);
-    history.replaceState(history.state, "", url.href.replaceAll("%2C", ","));
+    history.replaceState(history.state, "", url.href.replace(new RegExp(ESCAPED, "g"), decodeURIComponent));
     written = performance.now();
   };
   const timer = setInterval(write, REPAIR_EVERY_MS);

@@ -35,7 +35,7 @@ export function show(parent, mount, parcel, send) {
   const place = parent.place;
   if (place.version !== parcel.version) {
     const fresh = place.id !== parcel.data.id;
-    const focused = place.root.matches(":focus-within");
+    const focused = /** @type {HTMLElement | null} */ (place.root.querySelector(":focus"));
     place.life?.abort();
     Object.assign(place, { version: parcel.version, id: parcel.data.id });
     place.life = new AbortController();
@@ -44,8 +44,11 @@ export function show(parent, mount, parcel, send) {
     document.documentElement.lang = parcel.language;
     place.root.replaceChildren();
     mount(parcel.data, { root: place.root, signal: place.life.signal, send, memory: place.memory, fresh });
-    if (focused && !place.root.matches(":focus-within"))
-      place.root.querySelector("button")?.focus({ preventScroll: true });
+    if (focused && !place.root.matches(":focus-within")) {
+      // The keyboard keeps its place: on the control with the same data-focus, or else on the first button.
+      const same = place.root.querySelector(`[data-focus="${focused.dataset.focus}"]`);
+      /** @type {HTMLElement | null} */ (same ?? place.root.querySelector("button"))?.focus({ preventScroll: true });
+    }
   }
   return () => {
     // Streamlit also calls this when newer data overtakes a call, while the view is still in use.

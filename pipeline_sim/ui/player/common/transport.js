@@ -7,6 +7,7 @@ import { t } from "./words.js";
 
 const SPEEDS = [0.5, 1, 2, 4, 8, 16];
 const STEP_MS = 750;
+const SHORTEST_MS = 45;
 
 /**
  * @typedef {object} Walk Something to step through.
@@ -47,9 +48,17 @@ export function createTransport(walk, host) {
   }
 
   function advance() {
-    draw(memory.step + 1);
+    // Steps that are over within a few frames are passed together, and the time spent on drawing counts too.
+    let step = memory.step;
+    const start = performance.now();
+    let stay = 0;
+    while (stay < SHORTEST_MS && step < walk.last) {
+      step++;
+      stay += (STEP_MS * (walk.dwell?.(step) ?? 1)) / memory.speed;
+    }
+    draw(step);
     if (memory.step === walk.last) pause();
-    else timer = setTimeout(advance, (STEP_MS * (walk.dwell?.(memory.step) ?? 1)) / memory.speed);
+    else timer = setTimeout(advance, stay - (performance.now() - start));
   }
 
   function pause() {

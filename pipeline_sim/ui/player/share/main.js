@@ -1,6 +1,7 @@
 import { SHARING } from "../common/address.js";
 import { h, icon } from "../common/dom.js";
 import { t } from "../common/words.js";
+import { closeMenuAfterChoice } from "./menu.js";
 
 /**
  * The Share button. It sends the browser's own address, which alone has the current step and the public host name.
@@ -12,5 +13,6 @@ export function mount(_data, host) {
     dispatchEvent(new Event(SHARING));
     host.send?.(location.href);
   };
+  closeMenuAfterChoice(host.signal);
   host.root.append(h("button", { class: "button", onclick: share }, icon("share"), t("Share")));
 }

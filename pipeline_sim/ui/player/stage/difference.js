@@ -1,0 +1,144 @@
+// What differs between two runs: in their settings, and in what they deliver.
+import { h } from "../common/dom.js";
+import { t } from "../common/words.js";
+import { pictureStyles, still, tiled } from "./tiles.js";
+
+/** @typedef {import("./types.js").Run} Run */
+
+const MOST_SHOWN = 16; // records of each run, around the first difference
+
+/**
+ * Return the names of the settings or ops that differ, and a phrase for each.
+ * @param {Run} before
+ * @param {Run} after
+ * @returns {[name: string, phrase: string][]}
+ */
+function changedSettings(before, after) {
+  if (before.library !== after.library) return [["library", `${before.library} → ${after.library}`]];
+  const shown = (/** @type {import("./types.js").Control} */ { value, options, if_empty }) =>
+    options?.[value] ?? ((value === "none" && if_empty) || value);
+  return after.settings.flatMap((control) => {
+    const old = before.settings.find(({ name }) => name === control.name);
+    if (!old || old.value === control.value || control.name === "choices") return [];
+    const [was, is] = [before, after].map((run) => run.chains[control.name]);
+    return was || is
+      ? changedCalls(was ?? [], is ?? [])
+      : [[control.name, `${control.label}: ${shown(old)} → ${shown(control)}`]];
+  });
+}
+
+/** @param {string[]} was @param {string[]} is @returns {[name: string, phrase: string][]} */
+function changedCalls(was, is) {
+  const name = (/** @type {string} */ call) => call.split("(")[0];
+  /** @param {string[]} calls @param {string[]} others */
+  const lacking = (calls, others) =>
+    calls.filter(
+      (call, index) =>
+        calls.slice(0, index + 1).filter((each) => each === call).length >
+        others.filter((each) => each === call).length,
+    );
+  const [gone, added] = [lacking(was, is), lacking(is, was)];
+  if (!gone.length && !added.length) {
+    const moved = (/** @type {string[]} */ calls) =>
+      calls
+        .filter((_, index) => was[index] !== is[index])
+        .map(name)
+        .join(".");
+    return [["", `${moved(was)} → ${moved(is)}`]];
+  }
+  const phrase =
+    gone.length && added.length
+      ? `${gone.join(".")} → ${added.join(".")}`
+      : gone.length
+        ? t("without {op}", { op: gone.join(", ") })
+        : t("with {op}", { op: added.join(", ") });
+  const names = new Set([...gone, ...added].map(name));
+  return [[names.size === 1 ? [...names][0] : "", phrase]];
+}
+
+/** Return every delivery that is used, with a key for each of its records. @param {Run} run */
+function output(run) {
+  /** @param {number} token @returns {string} */
+  const key = (token) => {
+    const [, number, , members, crop] = run.tokens[token];
+    return members.length ? members.map(key).join("/") : `${number} ${crop ?? ""}`;
+  };
+  return run.rounds.flatMap(({ title, deliveries }) =>
+    deliveries
+      .filter(({ unused }) => !unused)
+      .map(({ tokens }, index) => ({ title, number: index + 1, tokens, keys: tokens.map(key) })),
+  );
+}
+
+/** @param {Run} before @param {Run} after */
+export function differ(before, after) {
+  return changedSettings(before, after).length > 0;
+}
+
+/**
+ * One sentence on what differs, and both outputs around the first difference.
+ * @param {Run} before
+ * @param {Run} after
+ * @param {[string, string]} names
+ * @param {import("../common/dom.js").Child} [tool]
+ */
+export function differencePanel(before, after, names, tool = null) {
+  const changes = changedSettings(before, after);
+  const [was, is] = [output(before), output(after)];
+  const unequal = is.slice(0, was.length).map(({ keys }, index) => keys.join() !== was[index].keys.join());
+  const first = unequal.indexOf(true);
+
+  function effect() {
+    if (!changes.length) return t("Change a setting to see what it does.");
+    const counts =
+      was.length !== is.length
+        ? t("Batches in all: {before} → {after}.", { before: was.length, after: is.length })
+        : "";
+    if (first >= 0) {
+      const where = [is[first].title, t("batch {number}", { number: is[first].number })].filter(Boolean).join(t(", "));
+      return `${t("Batches that differ: {count} of {total}, starting with {where}.", { count: unequal.filter(Boolean).length, total: unequal.length, where })} ${counts}`;
+    }
+    if (counts) return unequal.length ? `${counts} ${t("Those that both runs have are the same.")}` : counts;
+    const reasons = changes.map(([name]) => after.idle[name] ?? before.idle[name]);
+    return [t("The same records come in the same batches."), ...new Set(reasons.filter(Boolean))].join(" ");
+  }
+
+  /** @param {Run} run @param {typeof is} own @param {typeof is} other @param {string} name */
+  function strip(run, own, other, name) {
+    const count = Math.ceil(MOST_SHOWN / Math.max(was[0]?.tokens.length ?? 1, is[0]?.tokens.length ?? 1));
+    const at = first >= 0 ? first : was.length === is.length ? 0 : unequal.length;
+    const start = at < count ? 0 : at - (count >> 1);
+    const groups = own.slice(start, start + count).map(({ tokens, keys }, index) => {
+      const tiles = tokens.map((token, place) => {
+        const tile = still(run, token);
+        tile.classList.toggle("differs", keys[place] !== other[start + index]?.keys[place]);
+        return tile;
+      });
+      return h("div", { class: "group" }, ...tiles);
+    });
+    const aside = (/** @type {string} */ words) => h("span", { class: "aside" }, words);
+    const rest = own.length - start - groups.length;
+    const contents = [
+      start > 0 && aside(t("{count} earlier", { count: start })),
+      ...groups,
+      rest > 0 && aside(t("and {count} more", { count: rest })),
+      !own.length && aside(t("nothing")),
+    ];
+    return h("div", tiled(run, "round"), h("div", { class: "who" }, name), h("div", { class: "strip" }, ...contents));
+  }
+
+  const settings = changes.length
+    ? changes.map(([, phrase]) => phrase).join(" · ")
+    : t("A and B have the same settings.");
+  const sentence = h("p", { class: "effect" }, h("b", {}, settings), " ", h("span", {}, effect()));
+  const strips =
+    changes.length > 0 &&
+    h("div", { class: "rounds" }, strip(before, was, is, names[0]), strip(after, is, was, names[1]));
+  return h(
+    "div",
+    { class: "difference" },
+    pictureStyles(before),
+    h("div", { class: "heading" }, sentence, tool),
+    strips,
+  );
+}

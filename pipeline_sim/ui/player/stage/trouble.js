@@ -1,0 +1,42 @@
+import { h } from "../common/dom.js";
+import { t } from "../common/words.js";
+
+/**
+ * A mistake from both sides, with its fix.
+ * @param {import("./types.js").Trouble} trouble
+ * @param {import("../common/host.js").Host} host
+ * @returns {import("./types.js").Panel}
+ */
+export function troublePanel({ symptom, ends_normally, console: messages, findings, from_step }, { send }) {
+  const said = messages.map((line) => h("samp", { class: ends_normally && "normal" }, line));
+  const aside = messages.length
+    ? ends_normally && t("Every run ends with this, and except catches it.")
+    : t("No message at all.");
+  const causes = findings.map(({ seen, happened, remedy, fix }) => {
+    const words = t("Fix: {remedy}", { remedy });
+    const button =
+      send &&
+      Object.keys(fix).length > 0 &&
+      h("button", { class: "button primary", onclick: () => send({ change: fix }) }, words);
+    return h("div", {}, h("p", {}, h("b", {}, seen), ` ${happened}`), button || words);
+  });
+  const element = h(
+    "div",
+    { class: `trouble${messages.length ? "" : " silent"}` },
+    h(
+      "div",
+      {},
+      h("h2", {}, t("What the programmer sees")),
+      symptom !== "" && h("p", {}, symptom),
+      ...said,
+      aside && h("p", { class: "aside" }, aside),
+    ),
+    h("div", {}, h("h2", {}, t("What really happens")), ...causes),
+  );
+  return {
+    element,
+    draw(state) {
+      element.hidden = state.step < from_step;
+    },
+  };
+}
