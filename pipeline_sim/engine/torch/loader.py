@@ -1,7 +1,7 @@
 """DataLoader: hand tasks to the workers in turn, and deliver their batches in the order of asking."""
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import count, islice, repeat
 
 from pipeline_sim.engine.threads import Thread, Work, at_once
@@ -71,8 +71,11 @@ class DataLoader:
         self._turns = count()
         self._pending: deque[Task] = deque()
 
-    def start(self, indices: Iterator[int] | None) -> None:
-        """This is `iter(loader)`. `indices` are the sampler's, or None for an IterableDataset."""
+    def start(self, indices: Iterator[int] | None, streams: Sequence[Iterator[int]] = ()) -> None:
+        """This is `iter(loader)`. `indices` are the sampler's, or None for an IterableDataset.
+
+        `streams` is what each worker's __iter__ gives, where that is not the scenario's split.
+        """
         scenario = self._scenario
         if not (scenario.persists and self._copies):
             seed = self._generator.seed()  # drawn even if there is no worker to seed
@@ -81,7 +84,7 @@ class DataLoader:
             Worker(scenario, copy, self._drop_last, self._tell) for copy in self._copies or [self._dataset]
         ]
         for number, worker in enumerate(self._workers if indices is None else ()):
-            worker.stream = share(scenario, self._rank, number)
+            worker.stream = streams[number] if streams else share(scenario, self._rank, number)
         self.threads = [Thread(str(number), self._workers[number].serve()) for number in range(scenario.num_workers)]
         for thread in self.threads:
             thread.move()  # up to its first wait
@@ -109,6 +112,19 @@ class DataLoader:
             if task.samples:
                 return task
         return None
+
+    def wait_for_next(self) -> Task | None:
+        """Like `next`, for a caller that has no clock: the workers move whenever the main process can't."""
+        work = self.next()
+        try:
+            while True:
+                until = next(work)
+                while not until():
+                    for thread in filter(Thread.can_move, self.threads):
+                        thread.move()
+        except StopIteration as returned:
+            task: Task | None = returned.value
+            return task
 
     def _wait_for(self, task: Task) -> Work[None]:
         def overtaken() -> bool:
