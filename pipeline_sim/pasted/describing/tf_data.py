@@ -1,0 +1,73 @@
+"""The datasets that a program loops over, as a ChainScenario's settings."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from pipeline_sim.pasted.describing.description import Description
+from pipeline_sim.pasted.libraries.tf_data import Dataset, Link
+from pipeline_sim.pasted.loops import loops_of
+from pipeline_sim.pasted.python.run import Pass
+from pipeline_sim.pasted.reading import Reading
+from pipeline_sim.scenario import ChainScenario, ops
+
+Path = Sequence[Link]
+
+
+def describe(reading: Reading) -> Description:
+    loops = loops_of(reading.runs[0])
+    first = loops.training[0]
+    dataset = _dataset(first)
+    values: dict[str, Any] = {"files": dataset.files, "epochs": loops.epochs, "global_seed": dataset.global_seed}
+    values["steps_per_epoch"] = first.facts.get("steps")
+    sites = {"train": first}
+    twin = _twin(reading, first, loops.others)
+    if twin and not values["steps_per_epoch"]:
+        sites = {"worker0": first, "worker1": twin}
+    elif loops.validation and _dataset(loops.validation[0]).path[0] is dataset.path[0]:
+        sites["validation"] = loops.validation[0]
+    paths = {branch: _unbounded(each, values) for branch, each in sites.items()}
+    shared = _shared(*paths.values(), by_value="worker0" in paths)
+    chains = {"ops": dataset.path[:shared]} | {branch: path[shared:] for branch, path in paths.items()}
+    chains |= {"labels": link.zipped.path for link in chains["ops"] if link.zipped}
+    values |= {name: tuple(link.op for link in chain) for name, chain in chains.items()}
+    passages = {f"{name}:{place}": link.call for name, chain in chains.items() for place, link in enumerate(chain)}
+    return Description(ChainScenario, values, passages | {name: each.site for name, each in sites.items()}, [], chains)
+
+
+def _dataset(each: Pass) -> Dataset:
+    assert isinstance(each.feed, Dataset)
+    return each.feed
+
+
+def _twin(reading: Reading, first: Pass, others: list[Pass]) -> Pass | None:
+    """Return a second worker's loop: the next rank's, or one over a chain that the same lines built again."""
+    if len(reading.runs) > 1 and reading.runs[1].passes:
+        return loops_of(reading.runs[1]).training[0]
+    source = _dataset(first).path[0]
+    for each in others:
+        other = each.feed.path[0] if isinstance(each.feed, Dataset) else source
+        if other is not source and other.call is source.call and _dataset(each).files == _dataset(first).files:
+            return each
+    return None
+
+
+def _unbounded(each: Pass, values: dict[str, Any]) -> Path:
+    """A take at the loop, or a break, is what a scenario calls max_batches."""
+    path = _dataset(each).path
+    kinds = [link.op for link in path if link.op == ops.Repeat() or isinstance(link.op, ops.Take)]
+    last = path[-1]
+    if isinstance(last.op, ops.Take) and kinds[-2:-1] == [ops.Repeat()] and last.op.count and last.call is each.site:
+        values["max_batches"] = last.op.count
+        return path[:-1]
+    if kinds[-1:] == [ops.Repeat()] and each.batches and not each.facts.get("steps"):
+        values["max_batches"] = len(each.batches)
+    return path
+
+
+def _shared(*paths: Path, by_value: bool) -> int:
+    """Return how many ops the branches have in common."""
+    for place, links in enumerate(zip(*paths, strict=False)):
+        first, last = links[0], links[-1]
+        if not (first is last or (by_value and first.op == last.op and first.call is last.call and not isinstance(first.op, ops.Shard))):
+            return max(1, place)
+    return min(map(len, paths))

@@ -1,0 +1,282 @@
+"""Arrays and tensors, as rows of records, and the shuffles of Python and NumPy."""
+
+import random
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from copy import deepcopy
+from typing import Any
+
+import numpy as np
+
+from pipeline_sim.pasted.libraries.table import Table
+from pipeline_sim.pasted.python import arithmetic, objects
+from pipeline_sim.pasted.python.run import MAX_FOLLOWED, Run, Tone
+from pipeline_sim.pasted.python.values import (
+    MAX_ITEMS, Guess, Identity, Model, Native, Numbered, Unknown, doubted, guessed, identity_of, likely, made_from,
+)  # fmt: skip
+from pipeline_sim.words import Text
+
+CALLS = Table()
+SIZES = {"cifar10": (50_000, 10_000), "cifar100": (50_000, 10_000), "mnist": (60_000, 10_000), "fashionmnist": (60_000, 10_000)}
+_SAME_ROWS = (
+    "astype", "float", "long", "int", "double", "to", "cpu", "cuda", "numpy", "clone", "copy", "contiguous", "detach",
+    "type",
+)  # fmt: skip
+
+
+class Rows(Model):
+    """An array, along its first axis. `values` are its numbers, if it is a column of known ones."""
+
+    kinds = ("ndarray", "Tensor")
+
+    def __init__(self, run: Run, numbers: Sequence[int], values: Sequence[Any] | None = None, origin: Hashable = None) -> None:
+        self.run = run
+        self.numbers = numbers
+        self.values = values
+        self.origin = run.origin(self) if origin is None else origin
+        len(numbers)  # one that is too long to count is unknown
+
+    def fields(self) -> dict[str, Any]:
+        same = Native(lambda *_, **__: self)
+        return dict.fromkeys(_SAME_ROWS, same) | {"shape": Shape(len(self.numbers)), "data": self}
+
+    def length(self) -> int:
+        return len(self.numbers)
+
+    def items(self) -> Iterator[Any]:
+        return map(self.item, range(len(self.numbers)))
+
+    def item(self, key: Any) -> Any:
+        if isinstance(key, tuple):  # what follows the first axis stays within each record
+            rows = self.item(key[0])
+            return rows if all(rest is None or isinstance(rest, slice | Unknown) for rest in key[1:]) else Guess(rows, self.run.line)
+        if isinstance(key, int):
+            return self._element(key)
+        if isinstance(key, slice):
+            self.run.spend(0 if isinstance(self.numbers, range) else len(self.numbers))
+            self.run.given.at_least = max(self.run.given.at_least, abs(key.start or 0), abs(key.stop or 0))
+            return Rows(self.run, self.numbers[key], self.values and self.values[key], self.origin)
+        places = indices(self.run, key)
+        if places and isinstance(places[0], bool):
+            places = [place for place, kept in enumerate(places) if kept]
+        return Rows(self.run, [self.numbers[n] for n in places], self.values and [self.values[n] for n in places], self.origin)
+
+    def _element(self, place: int) -> Any:
+        record, value = Identity(self.origin, self.numbers[place]), self.values[place] if self.values else None
+        if type(value) is not int and not (type(value) is float and value.is_integer()):
+            return Unknown(record=record)
+        element = Numbered(value)
+        element.record = record
+        return element
+
+    def operate(self, operation: Callable[[Any, Any], Any], other: Any) -> "Rows":
+        if not (self.values and isinstance(other, int | float) and len(self.values) <= MAX_FOLLOWED and abs(other) < 2**32):
+            return Rows(self.run, self.numbers, None, self.origin)
+        self.run.spend(len(self.values) * 10)
+        values = [arithmetic.binary(self.run, operation, value, other) for value in self.values]
+        if all(value % 1 == 0 for value in values) and len(set(values)) == len(values):
+            return Rows(self.run, [*map(int, values)], values)
+        return Rows(self.run, self.numbers, values, self.origin)
+
+    def do_reshape(self, *shape: Any) -> Any:
+        first, *rest = shape[0] if isinstance(shape[0], list | tuple) else shape
+        if first == len(self.numbers) or (first == -1 and (self.values is None or all(size == 1 for size in rest))):
+            return self
+        count = first if first > 0 else len(self.numbers) // int(np.prod(self.run.known(rest)))
+        return Guess(Rows(self.run, range(count)), self.run.line)
+
+    def do_unsqueeze(self, dim: int = 0, axis: int = 0) -> Any:
+        return self if dim or axis else Unknown()
+
+    def do_size(self, axis: int | None = None) -> Any:
+        return Shape(len(self.numbers)) if axis is None else Shape(len(self.numbers)).item(axis)
+
+    def do_tolist(self) -> list[Any]:
+        if len(self.numbers) > MAX_ITEMS:
+            raise OverflowError
+        self.run.spend(len(self.numbers) * 3)
+        return list(self.items())
+
+    do_view = do_reshape
+
+
+class Shape(Model):
+    def __init__(self, rows: int) -> None:
+        self._rows = rows
+
+    def item(self, key: Any) -> Any:
+        return self._rows if key == 0 else Unknown()
+
+
+def indices(run: Run, value: Any) -> Sequence[int]:
+    found = value.values if isinstance(value, Rows) else value if isinstance(value, range) else objects.listed(run, value)
+    if isinstance(found, range):
+        return found
+    run.spend(len(found))  # type: ignore[arg-type]
+    if not all(isinstance(each, int) for each in found):  # type: ignore[union-attr]
+        raise TypeError("unknown")
+    return found  # type: ignore[return-value]
+
+
+def stand_in(run: Run) -> Rows:
+    """Return the rows of data that the code doesn't show."""
+    return Rows(run, objects.stand_in_records(run))
+
+
+def published(run: Run, name: str, training: bool) -> Rows:
+    name = name.lower().replace("_", "")
+    if name not in SIZES:
+        return stand_in(run)
+    return Rows(run, range(SIZES[name][not training]), None, (name, training))
+
+
+@CALLS("numpy.arange torch.arange tensorflow.range")
+def _arange(run: Run, *bounds: Any, **named: Any) -> Rows:
+    given = [*bounds, *(named[name] for name in ("start", "end", "stop", "limit", "step", "delta") if name in named)]
+    numbers = range(*(int(bound) if isinstance(bound, float) and bound.is_integer() else bound for bound in given))
+    if "step" in named and len(given) == 2:
+        numbers = range(0, *given)
+    return Rows(run, numbers, numbers)
+
+
+@CALLS("numpy.zeros numpy.ones numpy.empty numpy.full numpy.eye torch.zeros torch.ones torch.empty torch.full torch.eye")
+@CALLS("tensorflow.zeros tensorflow.ones tensorflow.fill")
+def filled(run: Run, shape: Any, *_: Any, **__: Any) -> Rows:
+    return Rows(run, range(shape[0] if isinstance(shape, list | tuple) else shape))
+
+
+CALLS.add("numpy.linspace torch.linspace", lambda run, start, stop, num=50, steps=0: filled(run, steps or num))
+
+
+@CALLS("numpy.array numpy.asarray numpy.float32 numpy.int64 torch.tensor torch.as_tensor torch.from_numpy torch.Tensor")
+@CALLS("torch.LongTensor torch.FloatTensor tensorflow.constant tensorflow.convert_to_tensor tensorflow.cast")
+@CALLS("tensorflow.identity copy.copy copy.deepcopy")
+def _array(run: Run, value: Any, *_: Any, **__: Any) -> Any:
+    if isinstance(value, dict):
+        return dict(value)
+    if isinstance(value, list | tuple | range) and value and not isinstance(value[0], str):
+        return as_rows(run, value)
+    return list(value) if isinstance(value, list) else value if isinstance(value, Rows | int | float | str | Unknown) else Guess(value, run.line)
+
+
+def as_rows(run: Run, value: Any) -> Rows:
+    """Return a sequence as an array. Its records keep their numbers if they have any, and else go by their places."""
+    if isinstance(value, Rows):
+        return value
+    if isinstance(value, range):
+        return Rows(run, value, value, run.origin(value))
+    run.spend(len(value) * 3)
+    records = [identity_of(each, run.origin(value)) for each in value]
+    values = [int(each) for each in value] if all(isinstance(each, int) for each in value) else None
+    numbers = [record.number for record in records if record]
+    if len(numbers) < len(value) or len({record.origin for record in records if record}) != 1:
+        return Rows(run, range(len(value)), values, run.origin(value))
+    return Rows(run, numbers, values, records[0] and records[0].origin)
+
+
+@CALLS("numpy.concatenate torch.cat tensorflow.concat")
+def _concatenate(run: Run, arrays: Any, axis: int = 0, dim: int = 0) -> Rows:
+    if axis or dim:
+        return as_rows(run, arrays[0])
+    return as_rows(run, [each for array in arrays for each in as_rows(run, array).do_tolist()])
+
+
+CALLS.add("numpy.reshape torch.reshape tensorflow.reshape", lambda run, rows, shape: rows.do_reshape(shape))
+CALLS.add("numpy.expand_dims torch.unsqueeze tensorflow.expand_dims", lambda run, rows, axis: rows.do_unsqueeze(axis))
+CALLS.add("numpy.zeros_like torch.zeros_like keras.utils.to_categorical", lambda run, rows, *_, **__: filled(run, rows.length()))
+CALLS.add("numpy.loadtxt", lambda run, name, **_: as_rows(run, [Unknown(record=x) for x in objects.records_in(run, name + "")]))
+for _name in "cifar10", "cifar100", "mnist", "fashion_mnist":
+    CALLS.add(
+        f"keras.datasets.{_name}.load_data",
+        lambda run, *_, name=_name, **__: tuple((published(run, name, part),) * 2 for part in (True, False)),
+    )
+
+
+class Dice(Model):
+    """One of Python's or NumPy's generators. Its shuffles are real, and any other draw loses track of it."""
+
+    def __init__(self, run: Run, make: Callable[[Any], Any], seed: Any = None) -> None:
+        self._run, self._make = run, make
+        self.do_seed(seed)
+
+    def fields(self) -> dict[str, Any]:
+        numbers = ("random", "randint", "integers", "choice", "choices", "uniform", "gauss", "randrange", "normal")
+        arrays = {"rand": self._array, "randn": self._array, "standard_normal": self._array}
+        return {name: Native(arrays.get(name, self._number)) for name in (*numbers, *arrays)}
+
+    def do_seed(self, seed: Any = None) -> None:
+        self._run.spend(100)
+        self.seeded = isinstance(seed, int) and not self._run.unsure and 0 <= seed < 2**32
+        self._generator = self._make(int(seed) if self.seeded else self._run.steps)
+
+    def copy(self) -> "Dice":
+        twin = Dice(self._run, self._make)
+        twin.seeded, twin._generator = self.seeded, deepcopy(self._generator)
+        return twin
+
+    def _order(self, count: int) -> list[int]:
+        if count > MAX_ITEMS:
+            raise OverflowError
+        self._run.spend(count * 2)
+        self.seeded &= not self._run.unsure
+        order = list(range(count))
+        self._generator.shuffle(order)
+        return order
+
+    def _chance(self, value: Any) -> Any:
+        return value if self.seeded else self._run.by_chance(value)
+
+    def do_shuffle(self, items: Any) -> None:
+        rows = items if isinstance(items, Rows) else None
+        if rows is None and not isinstance(items, list):
+            self._number()
+        elif rows:
+            mixed = rows.item(self._order(rows.length()))
+            rows.numbers, rows.values = mixed.numbers, mixed.values
+        else:
+            items[:] = [items[place] for place in self._order(len(items))]
+        if not self.seeded:
+            self._run.changed[id(items)] = self._chance(items)
+
+    def do_permutation(self, items: Any) -> Any:
+        rows = _arange(self._run, items) if isinstance(items, int) else as_rows(self._run, items)
+        return self._chance(rows.item(self._order(rows.length())))
+
+    def do_sample(self, *_: Any, **__: Any) -> Any:
+        return self._number()
+
+    def _number(self, *_: Any, size: Any = None, **__: Any) -> Any:
+        self.seeded = False
+        return Unknown() if size is None else filled(self._run, size)
+
+    def _array(self, *shape: Any) -> Any:
+        return self._number(size=shape[0] if shape else None)
+
+
+def python_dice(run: Run) -> Dice:
+    return Dice(run, random.Random)
+
+
+def numpy_dice(run: Run) -> Dice:
+    return Dice(run, np.random.RandomState)
+
+
+CALLS.add("random.Random", lambda run, seed=None: Dice(run, random.Random, seed))
+CALLS.add("numpy.random.RandomState", lambda run, seed=None: Dice(run, np.random.RandomState, seed))
+CALLS.add("numpy.random.default_rng", lambda run, seed=None: Dice(run, np.random.default_rng, seed))
+for _module, _dice in ("random", python_dice), ("numpy.random", numpy_dice):
+    for _name in "seed", "shuffle", "permutation", "rand", "randn", "randint", "normal", "uniform", "random":
+        CALLS[f"{_module}.{_name}"] = property(lambda run, d=_dice, n=_name: objects.attribute(run, run.state(d), n))
+
+
+def watch(run: Run, path: str, result: Unknown) -> None:
+    for module, dice in ("random.", python_dice), ("numpy.random.", numpy_dice):
+        if result.foreign or path.startswith((module, "keras.", "sklearn.")):
+            run.state(dice).seeded = False
+
+
+@CALLS("sklearn.model_selection.train_test_split")
+def _train_test_split(run: Run, *arrays: Any, test_size: Any = 0.25, **_: Any) -> Any:
+    run.note(Tone.CHANCE, Text("Which records go to each side isn't modelled."))
+    parts = [stand_in(run) if isinstance(each, Unknown) else as_rows(run, each) for each in arrays]
+    held_out = test_size if isinstance(test_size, int) else int(np.ceil(test_size * parts[0].length()))
+    return [rows.item(side) for rows in parts for side in (slice(None, -held_out), slice(-held_out, None))]

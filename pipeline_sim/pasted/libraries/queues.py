@@ -1,0 +1,239 @@
+"""TensorFlow 1's queues. Building the graph gives the settings, and a tensor remembers which of these ops it needs."""
+
+import ast
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from pipeline_sim.pasted.libraries import arrays, tf_data
+from pipeline_sim.pasted.libraries.table import Table
+from pipeline_sim.pasted.python import objects
+from pipeline_sim.pasted.python.run import Loop, Run, Tone
+from pipeline_sim.pasted.python.values import Model, Native, Unknown, first_part, likely, made_from, parts
+from pipeline_sim.words import Text
+
+CALLS = Table("tensorflow.", pure=False)
+INITIALIZER = "local_variables_initializer"
+
+
+@dataclass(eq=False)
+class Op:
+    """A producer, a read or a batching."""
+
+    role: str
+    call: ast.AST
+    settings: dict[str, Any] = field(default_factory=dict)
+    needs: frozenset[Any] = frozenset()
+    reader: object = None
+
+
+class Fetch(NamedTuple):
+    call: ast.AST
+    batching: Op
+    outputs: frozenset[int]
+    turns: tuple[tuple[Loop, int], ...]
+
+
+class Graph:
+    def __init__(self, run: Run) -> None:
+        self.ops: list[Op] = []
+        self.fetches: list[Fetch] = []
+        self.calls: dict[str, ast.AST] = {}  # of the session's few calls, by the scenario's names for them
+        self.started: list[Op] = []  # those that were there when the runners started
+
+
+def _add(run: Run, role: str, settings: dict[str, Any], *inputs: Any) -> Op:
+    op = Op(role, run.node, settings, made_from(*inputs).needs)
+    run.state(Graph).ops.append(op)
+    return op
+
+
+def _did(run: Run, *names: str) -> None:
+    run.effect()
+    graph = run.state(Graph)
+    graph.calls |= dict.fromkeys(names, run.node)
+    if "start_queue_runners" in names:
+        graph.started = list(graph.ops)
+
+
+def _producer(run: Run, kind: str, files: tuple[int, ...], num_epochs: Any = None, shuffle: Any = True, seed: Any = None, capacity: Any = 32, *_: Any, **__: Any) -> Unknown:
+    settings = {
+        "producer": kind,
+        "files": files,
+        "num_epochs": run.setting("num_epochs", num_epochs, 2),
+        "shuffle": bool(run.setting("shuffle", shuffle, True)),
+        "producer_seed": run.setting("seed", seed, None),
+        "producer_capacity": run.setting("capacity", capacity, 32),
+    }
+    return Unknown(needs=frozenset([_add(run, "producer", settings)]))
+
+
+@CALLS("train.string_input_producer")
+def _strings(run: Run, string_tensor: Any, *rest: Any, **named: Any) -> Unknown:
+    counts = run.given.counts
+    names = tf_data.file_names(run, string_tensor)
+    return _producer(run, "string_input_producer", tuple(counts[run.given.file_number(name) % len(counts)] for name in names), *rest, **named)
+
+
+@CALLS("train.range_input_producer")
+def _range(run: Run, limit: Any, *rest: Any, **named: Any) -> Unknown:
+    size = len(objects.stand_in_records(run)) if isinstance(limit, Unknown) else run.setting("limit", limit, 0)
+    return _producer(run, "range_input_producer", (size,), *rest, **named)
+
+
+@CALLS("train.slice_input_producer")
+def _slices(run: Run, tensor_list: Any, *rest: Any, **named: Any) -> list[Unknown]:
+    first = run.settle(run.settle(tensor_list)[0])
+    size = (arrays.stand_in(run) if isinstance(first, Unknown) else arrays.as_rows(run, first)).length()
+    queue = _producer(run, "slice_input_producer", (size,), *rest, **named)
+    return [made_from(queue) for _ in likely(tensor_list)]
+
+
+@CALLS("train.match_filenames_once io.match_filenames_once")
+def _match(run: Run, pattern: Any, name: Any = None) -> list[str]:
+    return objects.matching(run, pattern if isinstance(pattern, str) else "*")
+
+
+class Reader(Model):
+    def __init__(self, run: Run, *_: Any, **options: Any) -> None:
+        self._run = run
+        if options.get("skip_header_lines"):
+            run.note(Tone.ASSUMED, Text("Header lines are not counted among a file's records."))
+
+    def do_read(self, queue: Any, name: Any = None) -> tuple[Unknown, Unknown]:
+        op = _add(self._run, "read", {}, queue)
+        op.reader = self
+        return Unknown(needs=op.needs | {op}), Unknown(needs=op.needs | {op})
+
+    def do_read_up_to(self, queue: Any, num_records: Any) -> tuple[Unknown, Unknown]:
+        self._run.not_modelled("read_up_to")
+        return self.do_read(queue)
+
+
+CALLS.add("TextLineReader TFRecordReader FixedLengthRecordReader", Reader)
+
+
+@CALLS("WholeFileReader")
+def _whole_files(run: Run) -> Reader:
+    run.state(Graph).calls["whole files"] = run.node
+    return Reader(run)
+
+
+def _batching(kind: str) -> Any:
+    """The four functions differ in their arguments, and in their order."""
+    first = "tensors_list" if kind.endswith("join") else "tensors"
+    order = {
+        "batch": "batch_size num_threads capacity enqueue_many shapes dynamic_pad",
+        "batch_join": "batch_size capacity enqueue_many shapes dynamic_pad",
+        "shuffle_batch": "batch_size capacity min_after_dequeue num_threads seed enqueue_many shapes",
+        "shuffle_batch_join": "batch_size capacity min_after_dequeue seed enqueue_many shapes",
+    }[kind].split()
+    defaults = {"batch_size": 32, "capacity": 32, "min_after_dequeue": 0, "num_threads": 1, "seed": None}
+
+    def build(run: Run, *given: Any, **named: Any) -> Any:
+        named |= dict(zip([first, *order, "allow_smaller_final_batch"], given, strict=False))
+        tensors = run.settle(named[first])
+        settings = {name: run.setting(name, named.get(name, usual), usual) for name, usual in defaults.items() if name in order}
+        smaller = run.setting("allow_smaller_final_batch", named.get("allow_smaller_final_batch", False), False)
+        settings |= {"batching": kind, "allow_smaller_final_batch": bool(smaller)}
+        if run.setting("enqueue_many", named.get("enqueue_many", False), True):
+            run.not_modelled("enqueue_many")
+        op = _add(run, "batching", settings, tensors)
+        if kind.endswith("join"):
+            settings["num_readers"] = len(tensors)
+            readers = {each.reader for each in op.needs if isinstance(each, Op) and each.reader}
+            if 0 < len(readers) < len(tensors):
+                run.note(Tone.UNREAD, Text("These threads share a reader. On the stage, each has its own."))
+            tensors = run.settle(tensors[0])
+        if isinstance(tensors, dict):
+            return {key: Unknown(needs=frozenset([(op, place)])) for place, key in enumerate(tensors)}
+        outputs = [Unknown(needs=frozenset([(op, place)])) for place in range(len(tensors))]
+        return outputs if len(outputs) > 1 else outputs[0]
+
+    return build
+
+
+for _kind in "batch", "batch_join", "shuffle_batch", "shuffle_batch_join":
+    CALLS.add(f"train.{_kind}", _batching(_kind))
+
+
+def fetch(run: Run, fetches: Any = None, *_: Any, **__: Any) -> Unknown:
+    """sess.run, or a tensor's eval: it takes one batch from each queue that it needs."""
+    needs, graph = made_from(fetches).needs, run.state(Graph)
+    if INITIALIZER in needs:
+        _did(run, INITIALIZER)
+    outputs = [each for each in needs if isinstance(each, tuple)]
+    outputs += [(each, 0) for each in needs if isinstance(each, Op) and each.role == "producer"]
+    for op in {op for op, _ in outputs}:
+        run.effect()
+        turns = tuple((loop, loop.turn) for loop in run.loops)
+        graph.fetches.append(Fetch(run.node, op, frozenset(place for own, place in outputs if own is op), turns))
+    return Unknown()
+
+
+class Session(Model):
+    def __init__(self, run: Run, *_: Any, **__: Any) -> None:
+        self._run = run
+        run.state(Graph).calls.setdefault("session", run.node)
+
+    def do_run(self, *given: Any, **named: Any) -> Unknown:
+        return fetch(self._run, *given, **named)
+
+    def do_should_stop(self) -> bool:
+        _did(self._run, "should_stop")
+        return False
+
+    def do_as_default(self) -> "Session":
+        return self
+
+
+class Coordinator(Model):
+    def __init__(self, run: Run, *_: Any, **__: Any) -> None:
+        self._run = run
+
+    def do_should_stop(self) -> bool:
+        _did(self._run, "should_stop")
+        return False
+
+    def do_request_stop(self, ex: Any = None) -> None:
+        self._run.state(Graph).calls["stop"] = self._run.node
+
+    def do_join(self, *_: Any, **__: Any) -> None:
+        _did(self._run, "join")
+
+
+@CALLS("train.MonitoredTrainingSession train.MonitoredSession train.SingularMonitoredSession")
+def _monitored(run: Run, *_: Any, **__: Any) -> Session:
+    _did(run, INITIALIZER, "start_queue_runners", "coordinator", "join")
+    return Session(run)
+
+
+@CALLS("train.start_queue_runners train.queue_runner.start_queue_runners")
+def _start(run: Run, sess: Any = None, coord: Any = None, *_: Any, **__: Any) -> Unknown:
+    _did(run, "start_queue_runners", *["coordinator"] * (coord is not None))
+    return Unknown()
+
+
+CALLS.add("Session InteractiveSession", Session)
+CALLS.add("train.Coordinator", Coordinator)
+CALLS.add("local_variables_initializer initialize_local_variables", lambda run: Unknown(needs=frozenset([INITIALIZER])))
+
+
+@CALLS("FIFOQueue RandomShuffleQueue queue.FIFOQueue queue.RandomShuffleQueue train.QueueRunner train.input_producer")
+@CALLS("train.maybe_batch train.maybe_shuffle_batch train.limit_epochs variables_initializer")
+def _by_hand(run: Run, *given: Any, **_: Any) -> Unknown:
+    run.not_modelled(objects.called(run))
+    return made_from(given)
+
+
+def adopt(run: Run, owner: Any, method: str) -> Native | None:
+    if not isinstance(owner, Unknown) or not run.state(Graph).ops:
+        return None
+    if method == "eval" or (method == "run" and owner.needs):
+        return Native(lambda *_, **__: fetch(run, owner), pure=False)
+    if method == "run":  # a session that the fragment doesn't make
+        return Native(lambda *given, **named: fetch(run, *given, **named), pure=False)
+    if method in ("managed_session", "prepare_or_wait_for_session"):
+        return Native(lambda *_, **__: _monitored(run), pure=False)
+    if method == "dequeue_many":
+        run.not_modelled(method)
+    return None

@@ -1,0 +1,325 @@
+"""Python's built-in functions, and the parts of its standard library that data loading uses."""
+
+import itertools
+import math
+import operator
+import posixpath
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from pipeline_sim.pasted.libraries.table import Table
+from pipeline_sim.pasted.python import arithmetic, objects
+from pipeline_sim.pasted.python.objects import call, iterate, listed, matters
+from pipeline_sim.pasted.python.run import Run
+from pipeline_sim.pasted.python.values import (
+    Class, Feed, Guess, Imported, Instance, Model, Native, Partial, Raised, Stream, Unknown, doubted, guessed, likely,
+    made_from,
+)  # fmt: skip
+
+CALLS = Table()
+_TYPES = {"int": int, "float": float, "str": str, "list": list, "tuple": tuple, "dict": dict, "bool": bool}
+
+
+def _plainly(function: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda run, *values: arithmetic.bounded(run, function(*map(run.known, values)))
+
+
+for _name, _function in {
+    "float": float, "bool": bool, "abs": abs, "divmod": divmod, "math.ceil numpy.ceil": math.ceil,
+    "math.floor numpy.floor": math.floor, "math.sqrt": math.sqrt, "slice": slice,
+    "os.path.join": posixpath.join, "os.path.basename": posixpath.basename,
+    "os.path.expanduser os.path.abspath": lambda path: path + "",
+    "round": lambda number, digits=None: round(number, digits and max(-20, digits)),
+}.items():  # fmt: skip
+    CALLS.add(_name, _plainly(_function))
+CALLS.add("len", objects.length)
+CALLS.add("str os.fspath", lambda run, value: value.path if isinstance(value, FilePath) else arithmetic.formatted(value, ""))
+CALLS.add("functools.partial", lambda run, function, *arguments, **keywords: Partial(function, arguments, keywords))
+CALLS.add("types.SimpleNamespace argparse.Namespace", lambda run, **names: Instance(names=names))
+CALLS.add("vars dataclasses.asdict", lambda run, instance: instance.names)
+CALLS.add("dataclasses.replace", lambda run, old, **changes: Instance(old.kind, old.names | changes))
+CALLS.add("reversed", lambda run, items: Stream(reversed(listed(run, items))))
+CALLS.add("itertools.count", lambda run, start=0, step=1: Stream(itertools.count(start + 0, step + 0)))
+CALLS["math.inf"] = math.inf
+CALLS["__name__"] = "__main__"
+
+
+@CALLS("int")
+def _int(run: Run, value: Any) -> Any:
+    return value if isinstance(value, int) and not isinstance(value, bool) else arithmetic.bounded(run, int(run.known(value)))
+
+
+@CALLS("range tqdm.trange tqdm.auto.trange six.moves.xrange six.moves.range")
+def _range(run: Run, *bounds: Any, **_: Any) -> Any:
+    if isinstance(bounds[-1], Unknown) and len(bounds) < 3:
+        return run.by_chance(range(2))
+    return range(*bounds)
+
+
+@CALLS("list")
+def _list(run: Run, items: Any = ()) -> Any:
+    found = listed(run, items)
+    return guessed([*map(likely, found)], doubted(*found)) if isinstance(items, Stream) else found
+
+
+@CALLS("tuple")
+def _tuple(run: Run, items: Any = ()) -> Any:
+    found = _list(run, items)
+    return guessed(tuple(likely(found)), doubted(found))
+
+
+@CALLS("dict collections.OrderedDict")
+def _dict(run: Run, items: Any = (), /, **more: Any) -> Any:
+    pairs = list(items.items()) if isinstance(items, dict) else listed(run, items)
+    run.spend(len(pairs) * 5)
+    return {run.known(key): value for key, value in pairs} | more
+
+
+def _sorted(run: Run, items: Any, key: Any = None, reverse: bool = False) -> Any:
+    line = 0 if isinstance(items, Guess) and items.unordered else doubted(items)
+    try:
+        found = listed(run, likely(items))
+        keys = [call(run, key, each) for each in found] if key else [getattr(each, "path", each) for each in found]
+        order = sorted(range(len(found)), key=run.known(keys).__getitem__, reverse=reverse)
+    except TypeError:
+        return made_from(items)
+    return guessed([found[place] for place in order], line)
+
+
+CALLS["sorted"] = Native(_sorted, pure=False)
+
+
+def _reducing(function: Callable[..., Any]) -> Callable[..., Any]:
+    def reduce(run: Run, *values: Any) -> Any:
+        found = listed(run, values[0]) if len(values) == 1 else values
+        if not all(isinstance(each, int | float) for each in found):
+            return made_from(found)
+        return arithmetic.bounded(run, function(found))
+
+    return reduce
+
+
+for _function in min, max, sum, any, all:
+    CALLS.add(_function.__name__, _reducing(_function))
+
+
+def _stream(make: Callable[..., Iterator[Any]], run: Run, *sources: Any) -> Stream:
+    return Stream(make(*(iterate(run, source) for source in sources)), any(map(matters, sources)))
+
+
+def _paired(items: Iterator[tuple[Any, ...]]) -> Iterator[Any]:
+    return (guessed(each, doubted(*each)) for each in items)
+
+
+def _spending(run: Run, items: Iterator[Any]) -> Iterator[Any]:
+    """Count the items that a lazy function skips, so that an endless search ends."""
+    for each in items:
+        run.spend()
+        yield each
+
+
+CALLS.add("iter", lambda run, source: _stream(iter, run, source))
+CALLS.add("zip", lambda run, *sources, strict=False: _stream(lambda *each: _paired(zip(*each, strict=False)), run, *sources))
+CALLS.add("enumerate", lambda run, source, start=0: _stream(lambda items: _paired(enumerate(items, start)), run, source))
+CALLS.add("itertools.cycle", lambda run, source: _stream(itertools.cycle, run, source))
+CALLS.add("map", lambda run, function, source: _stream(lambda items: (call(run, function, x) for x in items), run, source))
+
+
+@CALLS("itertools.islice")
+def _islice(run: Run, source: Any, *bounds: Any) -> Stream:
+    run.known(bounds)
+    return _stream(lambda items: itertools.islice(_spending(run, items), *bounds), run, source)
+
+
+@CALLS("itertools.chain")
+def _chain(run: Run, *sources: Any) -> Stream:
+    return Stream((each for source in sources for each in iterate(run, source)), any(map(matters, sources)))
+
+
+CALLS.add("itertools.chain.from_iterable", lambda run, sources: _chain(run, *listed(run, sources)))
+
+
+@CALLS("next")
+def _next(run: Run, stream: Any, *default: Any) -> Any:
+    try:
+        return stream.do_next()
+    except Raised:
+        if default:
+            return default[0]
+        raise
+
+
+class Progress(Model):
+    """tqdm: it makes its iterator only when a loop starts."""
+
+    def __init__(self, run: Run, source: Any) -> None:
+        self._run, self._source, self._name = run, source, getattr(source, "name", "")
+
+    def items(self) -> Iterator[Any]:
+        if isinstance(self._source, Feed):
+            self._source.name = self._name
+        return iterate(self._run, self._source)
+
+    def length(self) -> Any:
+        return objects.length(self._run, self._source)
+
+    def do_update(self, *arguments: Any, **keywords: Any) -> None:
+        pass
+
+    do_set_description = do_set_postfix = do_set_postfix_str = do_close = do_write = do_refresh = do_update
+
+
+@CALLS("tqdm.tqdm tqdm.auto.tqdm tqdm.notebook.tqdm tqdm.autonotebook.tqdm tqdm.tqdm_notebook rich.progress.track")
+def _tqdm(run: Run, iterable: Any = (), *_: Any, **__: Any) -> Any:
+    return iterable if isinstance(iterable, Unknown) else Progress(run, iterable)
+
+
+@CALLS("isinstance")
+def _isinstance(run: Run, value: Any, kinds: Any) -> Any:
+    def holds(kind: Any) -> bool:
+        if isinstance(kind, Class):
+            return isinstance(value, Instance) and kind in value.kind.lineage
+        name = kind.path.rpartition(".")[2]
+        if isinstance(value, Instance):
+            return value.kind.extends(f".{name}")
+        if isinstance(value, Model) and value.kinds:
+            return name in value.kinds
+        return isinstance(run.known(value), _TYPES.get(name, ()))
+
+    return any(map(holds, kinds if isinstance(kinds, tuple) else [kinds]))
+
+
+@CALLS("hasattr")
+def _hasattr(run: Run, value: Any, name: str) -> Any:
+    if isinstance(value, Instance) and name not in value.names and value.kind.extends("Module"):
+        return Unknown()
+    if isinstance(value, Instance | Model | None):
+        return not isinstance(objects.value_of(objects.attribute(run, value, name + "")), Unknown)
+    return Unknown()
+
+
+@CALLS("getattr")
+def _getattr(run: Run, value: Any, name: str, *default: Any) -> Any:
+    if default and _hasattr(run, value, name) is False and name not in getattr(value, "names", ()):
+        return default[0]
+    return objects.value_of(objects.attribute(run, value, name + ""))
+
+
+@CALLS("setattr")
+def _setattr(run: Run, value: Any, name: Any, new: Any) -> None:
+    for key in [name] if isinstance(name, str) else list(value.names):
+        objects.store(run, value.names, key, new if key is name else guessed(value.names[key], run.line))
+
+
+@CALLS("dataclasses.field")
+def _field(run: Run, default: Any = None, default_factory: Any = None, **_: Any) -> Any:
+    return Partial(None, (), {"default_factory": default_factory}) if default_factory else default
+
+
+@CALLS("collections.namedtuple")
+def _namedtuple(run: Run, name: str, fields: Any) -> Class:
+    return Class(None, [], {}, fields.replace(",", " ").split() if isinstance(fields, str) else [*run.known(fields)])
+
+
+@CALLS("sys.exit exit quit")
+def _exit(run: Run, *_: Any) -> None:
+    raise Raised("SystemExit")
+
+
+class Environment(Model):
+    """torchrun sets the rank. What else is set, the code doesn't say."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+        self._set: dict[str, Any] = {"RANK": str(run.rank), "WORLD_SIZE": str(run.given.world_size)}
+
+    def fields(self) -> dict[str, Any]:
+        return {"keys": self._set}
+
+    def item(self, key: Any) -> Any:
+        return self.do_get(key, Unknown())
+
+    def do_get(self, key: Any, default: Any = None) -> Any:
+        if key in ("RANK", "WORLD_SIZE", "LOCAL_RANK"):
+            self._run.given.asked_rank = self._run.given.asked_rank or 2
+        if key == "LOCAL_RANK":  # it is the rank only on one machine
+            return self._run.by_chance(self._set["RANK"]) if self._run.given.world_size > 1 else "0"
+        return self._set[key] if self._run.known(key) in self._set else guessed(default, self._run.line)
+
+    do_setdefault = do_get
+
+
+CALLS["os.environ"] = property(lambda run: Environment(run))
+CALLS.add("os.getenv", lambda run, key, default=None: Environment(run).do_get(key, default))
+CALLS.add("os.cpu_count multiprocessing.cpu_count", lambda run: run.by_chance(4))
+
+
+class Line(Unknown):
+    """A record of a text file."""
+
+    def __bool__(self) -> bool:
+        return True
+
+
+def adopt(run: Run, owner: Any, method: str) -> Native | None:
+    return Native(lambda *_: owner) if isinstance(owner, Line) and method in ("strip", "rstrip") else None
+
+
+class TextFile(Model):
+    def __init__(self, run: Run, name: Any, *_: Any, **__: Any) -> None:
+        self._run, self._name = run, name.path if isinstance(name, FilePath) else name + ""
+        self._lines: Iterator[Any] | None = None
+
+    def items(self) -> Iterator[Any]:
+        self._lines = self._lines or (Line(record=each) for each in objects.records_in(self._run, self._name))
+        return self._lines
+
+    def do_readlines(self) -> list[Any]:
+        return list(self.items())
+
+    def do_next(self) -> Any:
+        return Stream(self.items()).do_next()
+
+    def do_read(self) -> "TextFile":
+        return self
+
+    def do_split(self) -> list[Any]:
+        return self.do_readlines()
+
+    def do_close(self) -> None:
+        pass
+
+    do_splitlines = do_split
+    do_readline = do_next
+    do_strip = do_read
+
+
+class FilePath(Model):
+    def __init__(self, run: Run, *pieces: Any) -> None:
+        self._run = run
+        self.path: str = arithmetic.bounded(run, posixpath.join(*(getattr(each, "path", each) for each in pieces)))
+
+    def operate(self, operation: Callable[[Any, Any], Any], other: Any) -> Any:
+        return FilePath(self._run, self, other) if operation is operator.truediv else Unknown()
+
+    def do_glob(self, pattern: str) -> Guess:
+        names = objects.matching(self._run, posixpath.join(self.path, pattern))
+        return self._run.by_chance([FilePath(self._run, name) for name in names], unordered=True)
+
+    def do_open(self, *_: Any, **__: Any) -> TextFile:
+        return TextFile(self._run, self)
+
+    do_read_text = do_open
+
+
+CALLS.add("open io.open gzip.open", TextFile)
+CALLS.add("pathlib.Path", FilePath)
+
+
+@CALLS("glob.glob glob.iglob tensorflow.io.gfile.glob tensorflow.gfile.Glob")
+def _glob(run: Run, pattern: Any, **_: Any) -> Guess:
+    """A folder lists its names in any order."""
+    return run.by_chance(objects.matching(run, pattern if isinstance(pattern, str) else "*"), unordered=True)
+
+
+CALLS.add("os.listdir", lambda run, folder: run.by_chance([f"{n:05}" for n in range(len(run.given.files or "abcd"))], True))
