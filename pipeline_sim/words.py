@@ -40,6 +40,10 @@ class Text:
     def __str__(self) -> str:
         return t(self.english, **self.values)
 
+    def format(self, **values: object) -> str:
+        """Translate now, with values that weren't known when it was declared."""
+        return t(self.english, **self.values | values)
+
     def __repr__(self) -> str:
         return f"Text({self.english!r}, **{self.values!r})"
 

@@ -3,8 +3,8 @@ import re
 
 import pytest
 
+from pipeline_sim.scenario.file import from_json
 from pipeline_sim.scenario.queues import FIELDS
-from pipeline_sim.scenario.queues_file import from_json
 from pipeline_sim.story.queues.presets import SETTINGS
 from tests.support import ROOT
 

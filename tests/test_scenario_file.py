@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 
 from pipeline_sim.engine import simulate
-from pipeline_sim.scenario.queues_file import from_json, to_json
+from pipeline_sim.scenario.file import from_json, to_json
 from tests.scenarios import any_scenario
 
 GOOD = {"version": 1, "files": [3, 3], "producer": {"seed": 1, "num_epochs": 1}, "batching": {"batch_size": 4}}

@@ -12,8 +12,8 @@ import pytest
 from pipeline_sim import feeding, shuffle
 from pipeline_sim.engine import simulate
 from pipeline_sim.lessons import load_course
-from pipeline_sim.story.queues import presets
-from pipeline_sim.story.stage import scenario_of, stage
+from pipeline_sim.story.libraries import LIBRARIES, library_in
+from pipeline_sim.story.stage import stage
 from pipeline_sim.ui.feeding import settings as feeding_settings
 from pipeline_sim.ui.layout import settings as layout_settings
 from pipeline_sim.ui.lessons.place import locate
@@ -29,10 +29,19 @@ def parts(link):
 
 
 def pipeline_run(values, step):
-    trace, run = simulate(scenario_of(values)), stage(scenario_of(values))
-    moved = [[*run["tokens"][token], place] for token, place, _ in run["steps"][step]["moves"]]
-    batches = [batch.records for batch in trace.batches]
-    return {"batches": batches, "end": trace.end, "steps": len(run["steps"]), "moved_at_step": moved}
+    scenario = library_in(values).scenario(values)
+    trace, run = simulate(scenario), stage(scenario)
+    tokens = (
+        [(kind.replace("index", "name"), number, int(mark or 1) - 1) for kind, number, mark, _, _ in run["tokens"]]
+        if scenario.library == "queues"
+        else [token[:2] for token in run["tokens"]]
+    )
+    moved = [[*tokens[token], place] for token, place, _ in run["steps"][step]["moves"]]
+    if scenario.library == "queues":
+        output = {"batches": [batch.records for batch in trace.batches], "end": trace.end}
+    else:
+        output = {"batches": trace.epochs if scenario.library == "tf.data" else trace.ranks}
+    return output | {"steps": len(run["steps"]), "moved_at_step": moved}
 
 
 def shuffle_run(values, _step):
@@ -48,7 +57,7 @@ def opened(link):
     """Return every setting that a link gives, defaults included, and a fingerprint of its run."""
     page, query = parts(link)
     settings, fingerprint = {
-        "pipeline": (presets.SETTINGS, pipeline_run),
+        "pipeline": (library_in(query).settings, pipeline_run),
         "shuffle": (shuffle_settings.SETTINGS, shuffle_run),
         "feeding": (feeding_settings.SETTINGS, feeding_run),
         "layout": (layout_settings.SETTINGS, None),
@@ -57,7 +66,7 @@ def opened(link):
     values, problems = settings.read(query)
     assert not problems
     run = fingerprint(values, int(query.get("step", 0))) if fingerprint else None
-    return json.loads(json.dumps({"link": link, "settings": values, "run": run}))
+    return json.loads(json.dumps({"link": link, "settings": values, "run": run}, default=str))
 
 
 @pytest.mark.parametrize("case", recorded("links"), ids=lambda case: case["link"])
@@ -68,11 +77,17 @@ def test_a_stored_link_opens_the_same_run(case):
 
 
 def test_every_preset_has_a_stored_link():
-    stored = {(parts(case["link"])[0], case["settings"].get("preset")) for case in recorded("links")}
-    for page, module in ("pipeline", presets), ("shuffle", shuffle_settings), ("feeding", feeding_settings):
-        assert {(page, name) for name in module.SETTINGS.presets} <= stored
+    stored = [(*parts(case["link"]), case["settings"].get("preset")) for case in recorded("links")]
+    pages = [("pipeline", name, library.settings) for name, library in LIBRARIES.items()]
+    for page, library, settings in (
+        *pages,
+        ("shuffle", None, shuffle_settings.SETTINGS),
+        ("feeding", None, feeding_settings.SETTINGS),
+    ):
+        named = {name for at, query, name in stored if at == page and library in (None, query.get("library", "queues"))}
+        assert set(settings.presets) <= named
 
 
 if __name__ == "__main__":
     for each in sys.argv[1:]:
-        print(json.dumps(opened(each), separators=(",", ":")))
+        print(json.dumps(opened(each), separators=(",", ":"), default=str))

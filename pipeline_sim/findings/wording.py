@@ -25,7 +25,7 @@ _SENTENCES = {
 
 
 def describe(finding: Finding) -> str:
-    return str(Text(_SENTENCES[finding.kind].english, **finding.figures))
+    return _SENTENCES[finding.kind].format(**finding.figures)
 
 
 def all_clear(table: Deliveries) -> str:

@@ -41,7 +41,7 @@ class TorchScenario:
             "records_by_rank_and_worker": Text("Records, by rank and worker"),
             "files_by_rank_and_worker": Text("Files, by rank and worker"),
         },
-        label=Text("How __iter__ splits the data"),
+        label=Text("How it splits its records"),
         hint=Text("Every worker has its own copy of the dataset, and must pick its own share."),
     ))  # fmt: skip
     equal_shares: bool = setting(Switch(

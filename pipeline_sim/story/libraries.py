@@ -41,7 +41,7 @@ class Library:
 LIBRARIES = {
     "queues": Library(
         QueueScenario,
-        Text("Queues are TensorFlow 1's way; the others are today's."),
+        Text("Queues are the old way. The others are today's."),
         queues_presets.SETTINGS,
         queues_presets.MISTAKES,
         ("batch_size", "capacity", "min_after_dequeue", "seed"),
@@ -63,7 +63,7 @@ LIBRARIES = {
     ),
     "torch": Library(
         TorchScenario,
-        Text("A DataLoader: indices travel first, and pictures follow."),
+        Text("DataLoader's sampler, workers and ranks."),
         torch_presets.SETTINGS,
         torch_presets.MISTAKES,
         ("batch_size", "num_workers", "world_size", "seed"),

@@ -2,15 +2,15 @@
 
 from playwright.sync_api import expect
 
-from pipeline_sim.story.queues.presets import SETTINGS
-from pipeline_sim.story.stage import scenario_of, stage
+from pipeline_sim.story.libraries import library_in
+from pipeline_sim.story.stage import stage
 from scripts.browsing import settle
 
 
 def run_of(**query):
-    values, problems = SETTINGS.read(query)
+    values, problems = library_in(query).settings.read(query)
     assert not problems
-    return stage(scenario_of(values))
+    return stage(library_in(query).scenario(values))
 
 
 def press(page, name):

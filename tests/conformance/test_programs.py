@@ -13,11 +13,12 @@ from pipeline_sim.formats.detect import Options
 from pipeline_sim.formats.opening import open_uploads
 from pipeline_sim.paths import SAMPLE_DATA
 from pipeline_sim.scenario.queues import QueueScenario
+from pipeline_sim.story.libraries import LIBRARIES
 from pipeline_sim.story.queues.presets import SETTINGS
+from pipeline_sim.story.queues.program import code as shown_code
 from pipeline_sim.story.queues.program import program
 from pipeline_sim.story.queues.trouble import console
 from pipeline_sim.story.records import own_records, own_settings, sample_records
-from pipeline_sim.story.stage import scenario_of
 from tests.conformance.forking import FIRST_SEED, forking, start, until
 from tests.scenarios import draw
 
@@ -65,9 +66,12 @@ def check(forker, scenario, folder, files=()):
 
     def label(number):
         example = dataset.example(number)
-        return example.raw if scenario.reads_files and dataset.reader == "text" else example.label or 0
+        return example.raw if dataset.reader == "text" else example.label or 0
 
     assert printed == [([*map(key, b.records)], [*map(label, b.labels_from)]) for b in trace.batches]
+    shown = shown_code(trace, dataset)
+    assert re.findall(r"(?m)^batch .*", out) == re.findall(r"(?m)^batch .*", shown.prints)
+    assert set(shown.text.splitlines()[1:]) <= set(shown.download.splitlines())
     assert ("OutOfRangeError" in out) == (trace.end == "OutOfRangeError")
     said = re.sub(r"Queue '_\d+_", "Queue '_1_", out + err)
     if scenario.num_epochs and scenario.shuffle:
@@ -82,7 +86,11 @@ def check(forker, scenario, folder, files=()):
 @pytest.mark.parametrize("name", SETTINGS.presets)
 def test_presets(forker, tmp_path, name):
     values = SETTINGS.defaults(name)
-    check(forker, scenario_of(values | {"schedule": values["schedule"].replace("manual", "random")}), tmp_path)
+    check(
+        forker,
+        LIBRARIES["queues"].scenario(values | {"schedule": values["schedule"].replace("manual", "random")}),
+        tmp_path,
+    )
 
 
 @pytest.mark.parametrize("seed", range(FIRST_SEED, FIRST_SEED + 25))
@@ -130,3 +138,13 @@ def test_own_files(forker, tmp_path, kind):
     files = open_uploads([(name, content)], Options(skip_header_lines=1)).files
     shuffled = {"batching": "shuffle_batch", "capacity": 5, "min_after_dequeue": 2, "seed": 3, "batch_size": 2}
     check(forker, QueueScenario(**own_settings(files), **shuffled, data="own", max_batches=4), tmp_path, files)
+
+
+@pytest.mark.parametrize("producer", ["string_input_producer", "slice_input_producer", "range_input_producer"])
+@pytest.mark.parametrize("count", [4, 300])
+def test_the_learners_own_lines_arrive_whole(forker, tmp_path, producer, count):
+    files = open_uploads([("long.txt", "".join(f"{n} {'飞机' * 40}\n" for n in range(count)).encode())]).files
+    scenario = QueueScenario(
+        **own_settings(files), data="own", producer=producer, producer_seed=1, batch_size=2, max_batches=2
+    )
+    check(forker, scenario, tmp_path, files)

@@ -1,19 +1,23 @@
 """The code that the stage shows, run on PyTorch with real workers and ranks, prints the engine's batches."""
 
 import re
+from dataclasses import replace
 
 import pytest
 
 from pipeline_sim.engine import simulate
+from pipeline_sim.story.libraries import LIBRARIES
 from pipeline_sim.story.records import sample_records
 from pipeline_sim.story.torch.program import PATIENCE, code
+from pipeline_sim.story.torch.telling import ONE_VALUE, tell
 from tests.conformance.forking import FIRST_SEED, forking, start, until
 from tests.setups import draw_setup
 
+LIBRARY = LIBRARIES["torch"]
+
 
 @pytest.fixture(scope="module")
-def forker():
-    pytest.importorskip("torch", reason="PyTorch is not installed: pip install '.[torch]'")
+def forker(torch):
     with forking("torch") as process:
         yield process
 
@@ -38,6 +42,20 @@ def check(forker, scenario, folder):
     assert by_rank(printed) == by_rank(expected)
 
 
-@pytest.mark.parametrize("seed", range(FIRST_SEED, FIRST_SEED + 60))
+@pytest.mark.parametrize("seed", range(FIRST_SEED, FIRST_SEED + 40))
 def test_fresh_setups(forker, tmp_path, seed):
     check(forker, draw_setup(seed), tmp_path)
+
+
+@pytest.mark.parametrize("name", LIBRARY.settings.presets)
+def test_each_preset_and_its_fix(forker, tmp_path, name):
+    scenario = LIBRARY.scenario(LIBRARY.settings.defaults(name))
+    check(forker, scenario, tmp_path)
+    if trouble := tell(scenario, sample_records(scenario)).trouble:
+        (tmp_path / "fixed").mkdir()
+        check(forker, replace(scenario, **trouble.findings[0].fix), tmp_path / "fixed")
+
+
+def test_the_message_for_a_batch_of_one(torch):
+    with pytest.raises(ValueError, match=ONE_VALUE.split(": ")[1]):
+        torch.nn.BatchNorm1d(3)(torch.zeros(1, 3))

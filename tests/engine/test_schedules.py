@@ -43,7 +43,7 @@ def test_two_threads_can_be_made_to_deliver_out_of_order():
 
 def test_a_paused_run_offers_only_threads_that_can_move():
     trace = simulate(replace(BY_HAND, choices="t,1,2"))
-    assert (trace.end, trace.can_move) == ("paused", ("p",))
+    assert (trace.end, trace.turns[-1][1]) == ("paused", ("p",))
 
 
 @pytest.mark.parametrize(("choices", "kept"), [("t,t", "t"), ("p,9", "p")])

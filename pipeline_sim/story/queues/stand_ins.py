@@ -75,7 +75,8 @@ def _files(trace: Trace, dataset: Records, value: Callable[[int], object], wante
     skip = "    if records is None:\n        continue\n" * (None in dataset.counts)
     return (
         "".join(f"# {remark}\n" for remark in remarks)
-        + f"FILES = {{\n{listed}}}\npaths = list(FILES)\nos.chdir(tempfile.mkdtemp())\nfor name, records in FILES.items():\n"
+        + f"FILES = {{\n{listed}}}\npaths = list(FILES)\n"
+        + "os.chdir(tempfile.mkdtemp())\nfor name, records in FILES.items():\n"
         + skip
         + _writing(dataset)
         + _damage(trace.scenario.damaged_record, dataset, kept)

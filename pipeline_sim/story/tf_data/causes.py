@@ -98,11 +98,11 @@ def _leak(scenario: ChainScenario) -> Iterator[Cause]:
     if reshuffling:
         because = t("Both branches pull from one shuffle, which gives each of them a new order, in every epoch.")
         changes = {"ops": fixed, "train": _shuffled(scenario, scenario.train)}
-        yield Cause(because, changes, t("Fix the order before splitting, and shuffle after"))
+        yield Cause(because, changes, t("Split one fixed order, then shuffle"))
     if any(isinstance(op, ops.ListFiles) and op.shuffle for op in scenario.ops):
         because = t("list_files shuffles the names anew for each branch, in every epoch.")
         changes = {"ops": (ops.ListFiles(shuffle=False), *fixed[1:]), "train": _shuffled(scenario, scenario.train)}
-        yield Cause(because, changes, t("Fix the order before splitting, and shuffle after"))
+        yield Cause(because, changes, t("Split one fixed order, then shuffle"))
 
 
 def _weak_mixing(scenario: ChainScenario) -> Iterator[Cause]:

@@ -28,11 +28,11 @@ EXAMPLES = {
         validation="take(4).batch(4)",
     ),
     "pairs": _preset(
-        Text("Pictures and labels, zipped"), "from_tensor_slices().zip().shuffle(8,seed=1).batch(4)", files=(4, 4)
+        Text("zip pictures and labels"), "from_tensor_slices().zip().shuffle(8,seed=1).batch(4)", files=(4, 4)
     ),
     "endless": _preset(Text("Endless: repeat()"), f"{_FULL}.repeat().batch(4)", epochs=1),
     "hundred": _preset(
-        Text("How early can the last record come?"),
+        Text("How early can it come?"),
         "from_tensor_slices().shuffle(10,seed=1).batch(10)",
         files=(100,),
         epochs=1,
@@ -46,17 +46,17 @@ MISTAKES = {
     ),
     "cache_last": _preset(Text("cache after shuffle"), f"{_FULL}.cache().batch(4)"),
     "leak": _preset(
-        Text("take and skip after a shuffle"), _FULL, train="skip(4).batch(4)", validation="take(4).batch(4)"
+        Text("take and skip after shuffle"), _FULL, train="skip(4).batch(4)", validation="take(4).batch(4)"
     ),
     "small_buffer": _preset(
-        Text("A small buffer on sorted files"),
+        Text("Small buffer, sorted files"),
         "files().shuffle(3,seed=1).batch(4)",
         data="by_class",
         files=(8, 8, 8),
         epochs=1,
     ),
     "shard_last": _preset(
-        Text("shard after different shuffles"),
+        Text("shard after shuffle"),
         "from_tensor_slices()",
         worker0="shuffle(12,seed=1).shard(2,0).batch(3)",
         worker1="shuffle(12,seed=2).shard(2,1).batch(3)",
@@ -67,7 +67,7 @@ MISTAKES = {
         "from_tensor_slices().shuffle(12,seed=1,reshuffle_each_iteration=false).batch(4)",
     ),
     "shuffled_apart": _preset(
-        Text("Pictures and labels shuffled apart"),
+        Text("Labels shuffled apart"),
         "from_tensor_slices().shuffle(6,seed=1).zip().batch(3)",
         labels="from_tensor_slices().shuffle(6,seed=2)",
         files=(3, 3),
@@ -80,7 +80,7 @@ MISTAKES = {
         validation="take(5).batch(3,drop_remainder=true)",
         epochs=1,
     ),
-    "too_many_steps": _preset(Text("steps_per_epoch beyond the data"), f"{_FULL}.batch(4)", steps_per_epoch=5),
+    "too_many_steps": _preset(Text("steps_per_epoch too high"), f"{_FULL}.batch(4)", steps_per_epoch=5),
 }
 
 SETTINGS = settings_of(

@@ -52,11 +52,7 @@ class Narrator:
             return t("Ranks {ranks} each get their batch {number}.", **words)
         sentence = self._of_task(group[0], task, numbers.get(task, 0), loop)
         if sentence and len(group) > 1:
-            others = (
-                t("Another does likewise.")
-                if len(group) == 2
-                else t("{count} others do likewise.", count=len(group) - 1)
-            )
+            others = t("So does one other.") if len(group) == 2 else t("So do {count} others.", count=len(group) - 1)
             return t("{finding} {cause}", finding=sentence, cause=others)
         return sentence
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from pipeline_sim.scenario import TorchScenario
-from pipeline_sim.story.payload import Badge, Crew, Part, Rows, Shelf, Station, Tray
+from pipeline_sim.story.payload import Badge, Crew, Note, Part, Rows, Shelf, Station, Tray
 from pipeline_sim.story.torch.steps import TorchSteps
 from pipeline_sim.words import t
 
@@ -29,13 +29,11 @@ def _lane(scenario: TorchScenario, steps: TorchSteps, rank: int) -> Iterator[Sta
         indices = Tray(f"sampler:{rank}", min(_INDICES_SHOWN, most("sampler")), "chip", order="fifo")
         group = Tray(f"group:{rank}", 1, "chip", size)
         hint = t("It decides the order, by listing the indices to fetch.")
-        yield Station(f"sampler:{rank}", "buffer", t("Sampler"), [indices], hint=hint)
-        yield Station(
-            f"group:{rank}", "gate", t("Indices"), [group], hint=t("BatchSampler cuts the list into batches.")
-        )
+        parts: list[Part] = [indices, Note(t("batch of indices")), group]
+        yield Station(f"sampler:{rank}", "buffer", t("Sampler"), parts, hint=hint)
     members: list[tuple[str, list[Part]]] = []
     for worker in range(max(1, scenario.num_workers)):
-        parts: list[Part] = [Tray(f"hand:{rank}:{worker}", size, flat=True)]
+        parts = [Tray(f"hand:{rank}:{worker}", size, flat=True)]
         if scenario.num_workers and not scenario.reads_files:
             parts.insert(0, Tray(f"queue:{rank}:{worker}", most("queue"), "chip", size))
         name = (

@@ -128,7 +128,10 @@ export function mount(run, host) {
     return (
       (host.root.matches(":fullscreen")
         ? full
-        : Math.min(480, Math.max(300, innerHeight - PAGE_AROUND - (choices ? 55 : 0)))) / runs.length
+        : Math.min(
+            480,
+            Math.max(300, innerHeight - PAGE_AROUND - (choices ? 55 : 0) - (run.trouble?.from_step === 0 ? 110 : 0)),
+          )) / runs.length
     );
   }
   for (const side of sides) keepFitted(side.stage, room, host.signal);

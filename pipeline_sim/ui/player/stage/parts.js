@@ -9,6 +9,7 @@ import { rows, tray } from "./trays.js";
  * @typedef {object} Scene What a part knows of the stage around it.
  * @property {import("./types.js").Run} run
  * @property {number} height How many rows of tiles the station has room for.
+ * @property {boolean} compared Whether it shares the screen with another stage.
  * @property {number} rows How many this part may use.
  * @property {(contents: HTMLElement, tokens: number[]) => void} fill Puts tokens in a tray, once all parts are drawn.
  */
@@ -95,15 +96,14 @@ function crew({ members }, scene) {
       : Math.ceil(members.length / Math.max(2, scene.rows));
   const each = Math.max(1, Math.floor((scene.rows * stacks) / members.length));
   const parts = members.map(([, own]) => own.map((part) => createPart(part, { ...scene, rows: Math.min(2, each) })));
-  const elements = members.map(([title], index) =>
-    h(
-      "div",
-      { class: "member" },
-      title !== "" && h("div", { class: "who" }, title),
-      ...parts[index].map((part) => part.element),
-    ),
-  );
-  const crowding = members.length > 4 ? " throng" : each < 2 ? " crowd" : "";
+  const elements = members.map(([title], index) => {
+    const [badges, trays] = [true, false].map((wanted) =>
+      parts[index].map((part) => part.element).filter((element) => element.matches(".badge") === wanted),
+    );
+    const about = h("div", { class: "about" }, title !== "" && h("div", { class: "who" }, title), ...badges);
+    return h("div", { class: "member" }, about, h("div", { class: "holds" }, ...trays));
+  });
+  const crowding = each < 2 ? " crowd" : " roomy";
   return {
     element: h("div", { class: `crew${crowding}`, style: `--stacks: ${stacks}` }, ...elements),
     draw(state) {

@@ -6,7 +6,7 @@ import { labelChip, nameChip, recordTile } from "./tiles.js";
 /** @typedef {import("./types.js").Panel} Panel */
 
 /** @param {import("./types.js").Shelf} part @param {import("./parts.js").Scene} scene @returns {Panel} */
-export function shelf(part, { run, height }) {
+export function shelf(part, { run, height, compared }) {
   const sizes = run.files.map((file) => Math.min(run.window, file.count ?? 0));
   const longest = Math.max(1, ...sizes);
   const folded =
@@ -14,7 +14,7 @@ export function shelf(part, { run, height }) {
   const columns = folded ? Math.ceil(longest / (run.pictures.length || longest <= 6 ? 2 : 3)) : longest;
   const stacks = Math.ceil(run.files.length / (height + 2));
   const files = run.files.map((_, index) => fileRow(part, run, index));
-  const crowded = run.files.length * longest > 60;
+  const crowded = compared || run.files.length * longest > 60;
   const attributes = {
     class: `shelf${height < 4 || run.files.length > 4 ? " low" : ""}${crowded ? " dense" : ""}`,
     style: `--columns: ${columns}; --stacks: ${stacks}; --shrink: ${crowded ? 0.55 : 1}`,

@@ -20,7 +20,7 @@ export function createStage(run, height, editor) {
 
   /** @param {Station} station @param {number} rows */
   function build(station, rows) {
-    const panel = createStation(station, { run, height: rows, rows, fill }, editor);
+    const panel = createStation(station, { run, height: rows, rows, fill, compared: height < 4 }, editor);
     panels.push(panel);
     return panel.element;
   }

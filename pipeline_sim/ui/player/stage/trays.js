@@ -24,7 +24,7 @@ function grid(scene, { size, shape, each, flat }) {
   const down = Math.ceil(Math.min(each, MOST_DRAWN) / across);
   let columns = Math.ceil(slots / Math.max(1, Math.floor(rows / down)));
   if (each === 1 && slots > 3) columns = Math.max(columns, Math.floor(Math.sqrt((shape === "chip" ? 1 : 2) * slots)));
-  if (flat && slots <= 6) columns = slots;
+  if (flat && slots <= (scene.rows < 4 ? 8 : 5)) columns = slots;
   const shrink = dense ? Math.sqrt((ROOMY * Math.max(2, scene.rows)) / 5 / cells) : 1;
   const contents = h("div", { class: "contents" });
   const element = h(
@@ -65,7 +65,7 @@ export function rows({ size, shape, rows }, scene) {
   const captioned = rows.some((row) => row.captions);
   const count = Math.max(
     captioned ? 2 : 1,
-    Math.floor((scene.rows - 0.5) / grid(scene, shown).lines / (shape === "pair" ? 1.4 : 1)),
+    Math.floor((scene.rows + (scene.rows < 4 ? -0.5 : 0)) / grid(scene, shown).lines / (shape === "pair" ? 1.4 : 1)),
   );
   const views = Array.from({ length: Math.min(4, count) }, () => {
     const { element, contents, slots } = grid(scene, shown);

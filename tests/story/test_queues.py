@@ -2,64 +2,53 @@ import ast
 import csv
 import io
 import json
-from collections import defaultdict
 from dataclasses import replace
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 
 from pipeline_sim.engine import simulate
+from pipeline_sim.engine.queues.events import Enqueued, Read
 from pipeline_sim.errors import InputError
 from pipeline_sim.formats import samples
 from pipeline_sim.formats.opening import open_uploads
+from pipeline_sim.scenario.file import from_json
 from pipeline_sim.scenario.queues import QueueScenario
-from pipeline_sim.scenario.queues_file import from_json
-from pipeline_sim.story.queues.presets import SETTINGS
+from pipeline_sim.story.queues.presets import MISTAKES, SETTINGS
+from pipeline_sim.story.queues.remarks import idle_settings
 from pipeline_sim.story.queues.symptoms import SYMPTOMS, recognise
 from pipeline_sim.story.records import own_settings, sample_records
-from pipeline_sim.story.stage import scenario_of, stage
+from pipeline_sim.story.stage import stage
 from pipeline_sim.story.trace_csv import trace_csv
 from pipeline_sim.ui import offline
 from pipeline_sim.ui.pipeline.player import VIEW, staged
 from tests.scenarios import any_scenario
+from tests.story.runs import final_places, fixed, preset_of, scenario_of
 from tests.support import recorded
-
-MISTAKES = [name for name, title in SETTINGS["preset"].options.items() if str(title).startswith("Mistake")]
 
 
 def preset(name="cifar", **changes):
-    return scenario_of(SETTINGS.defaults(name) | changes)
-
-
-def final_places(run):
-    places, where = defaultdict(list), {}
-    for step in run["steps"]:
-        for token, place, index in step["moves"]:
-            if token in where:
-                places[where[token]].remove(token)
-            where[token] = place
-            places[place].insert(len(places[place]) if index < 0 else index, token)
-    return {place: tuple(run["tokens"][token][1] for token in tokens) for place, tokens in places.items()}
+    return preset_of("queues", name, **changes)
 
 
 @given(any_scenario())
 def test_the_moves_add_up_to_the_engines_result(scenario):
     run, trace = stage(scenario), simulate(scenario)
-    places = final_places(run)
+    places = {place: tuple(run["tokens"][token][1] for token in tokens) for place, tokens in final_places(run).items()}
     for number, batch in enumerate(trace.batches):
         assert places[f"fetch:{number * scenario.fetches + (scenario.fetch == 'extra')}"] == batch.records
     assert places.get("examples", ()) == trace.left_over
     assert all(step["say"].endswith(".") for step in run["steps"])
-    assert {number for kind, number, _ in run["tokens"] if kind == "record"} <= run["records"].keys()
-    compile(run["program"]["text"], "pipeline.py", "exec")
+    assert {number for kind, number, *_ in run["tokens"] if kind == "record"} <= run["records"].keys()
+    compile(run["code"]["download"], "pipeline.py", "exec")
 
 
 def test_both_settings_matter_on_the_first_screen():
     run = stage(preset())
-    before_first_batch = " ".join(step["say"] for step in run["steps"][: run["deliveries"][0]])
+    before_first_batch = " ".join(step["say"] for step in run["steps"][: run["stops"][0]])
     assert "is full (capacity 8)" in before_first_batch
     assert "below min_after_dequeue (4)" in before_first_batch
-    assert (run["remarks"], run["order"]["exact"]) == ([], True)
+    assert (run["remarks"], run["exact"]) == ([], True)
 
 
 def test_filling_the_filename_queue_is_one_step():
@@ -80,27 +69,50 @@ def test_the_classic_presets_are_the_recorded_cases():
         assert simulate(preset(name)).batches == simulate(from_json(case["scenario"])).batches
 
 
+@settings(max_examples=400)
 @given(any_scenario())
-def test_a_setting_said_to_have_no_effect_has_none(scenario):
-    changes = {"min_after_dequeue": 0, "capacity": scenario.capacity + 5, "allow_smaller_final_batch": False}
-    for remark in stage(scenario)["remarks"]:
-        name = remark.split(" has no effect")[0]
-        if name in changes:
-            changed = replace(scenario, **{name: changes[name]})
-            assert [b.records for b in simulate(changed).batches] == [b.records for b in simulate(scenario).batches]
+def test_every_remark_holds_when_it_is_tried(scenario):
+    trace = simulate(scenario)
+    remarks = list(idle_settings(trace))
+    for changes in (changes for remark in remarks for changes in remark.harmless):
+        assert [b.records for b in simulate(replace(scenario, **changes)).batches] == [b.records for b in trace.batches]
+    assert all(remark.harmless for remark in remarks)
+    if remarks and not scenario.shuffles_records and remarks[0].setting == "capacity" and scenario.fetches == 1:
+        offered = [e.items[0].number for e in trace.events if isinstance(e, Enqueued) and e.queue == "examples"]
+        read = [event.record.number for event in trace.events if isinstance(event, Read)] or offered
+        delivered = [record for batch in trace.batches for record in batch.records]
+        assert delivered == read[: len(delivered)]
 
 
 @pytest.mark.parametrize(
     ("changes", "name"), [({"batch_size": 2}, "min_after_dequeue"), ({"schedule": "eager"}, "capacity")]
 )
 def test_an_idle_setting_is_pointed_out(changes, name):
-    assert [remark.split()[0] for remark in stage(preset(**changes))["remarks"]] == [name]
+    assert list(stage(preset(**changes))["idle"]) == [name]
+
+
+@pytest.mark.parametrize("changes", [{"num_threads": 2}, {"batching": "batch_join", "num_readers": 2}])
+def test_racing_threads_are_not_said_to_keep_the_order(changes):
+    assert stage(preset(**{"batching": "batch", "schedule": "random"} | changes))["remarks"] == []
+
+
+def test_a_capacity_that_is_never_reached_is_only_said_to_be_large_enough():
+    assert stage(preset(capacity=200))["idle"]["capacity"].startswith("A larger capacity")
+
+
+def test_each_step_of_the_scheduler_knows_the_choices_that_lead_to_it():
+    choices = "p,1,1,2,2,1,t,p,1,1,1,1,1,1,1,2,2,t,t,t,t"
+    run = stage(preset("scheduler", choices=choices))
+    for step, count in enumerate(run["choices"]["made_by"]):
+        shorter = stage(preset("scheduler", choices=",".join(choices.split(",")[:count])))
+        assert len(shorter["steps"]) > step
+        assert shorter["choices"]["can_move"][count] == run["choices"]["can_move"][count]
+    assert run["choices"]["made_by"][0] == 0
 
 
 @pytest.mark.parametrize("name", MISTAKES)
 def test_each_mistake_is_found_and_its_fix_works(name):
-    findings = stage(preset(name))["trouble"]["findings"]
-    mended = preset(name, **findings[0]["fix"])
+    mended = fixed(preset(name))
     assert stage(mended)["trouble"] is None
     assert simulate(mended).batches
 
@@ -151,12 +163,12 @@ def test_the_default_run_exports_under_300_kb():
 def test_a_users_text_stays_text():
     lines = ["=1+1", "</script><b>", '"""); import os  #\\']
     files = open_uploads([("=a'b\".txt", "\n".join(lines).encode())]).files
-    run = staged(QueueScenario(**own_settings(files), data="own", num_epochs=1), files)
+    run = stage(QueueScenario(**own_settings(files), data="own", num_epochs=1), files)
     cells = [cell for row in csv.reader(io.StringIO(trace_csv(run).decode("utf-8-sig"))) for cell in row]
     assert "'=1+1" in cells
     assert not any(cell.startswith("=") for cell in cells)
     assert offline.page(VIEW, run, "run").count("</script>") == 1
-    listing = run["program"]["text"].split("FILES = ")[1].split("os.chdir")[0]
+    listing = run["code"]["download"].split("FILES = ")[1].split("paths =")[0]
     assert list(ast.literal_eval(listing).values()) == [[line.encode() for line in lines]]
 
 
@@ -164,4 +176,4 @@ def test_a_large_upload_sends_only_what_comes_into_view():
     files = open_uploads([("big.bin", bytes(3073) * 10_000)]).files
     run = stage(QueueScenario(**own_settings(files), data="own", batch_size=4), files)
     assert len(json.dumps(run)) < 150_000
-    assert "cut short" in run["program"]["text"]
+    assert "cut short" in run["code"]["download"]

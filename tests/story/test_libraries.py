@@ -1,0 +1,197 @@
+"""What the stage owes every library."""
+
+import json
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+
+from pipeline_sim.engine import simulate
+from pipeline_sim.errors import InputError
+from pipeline_sim.formats.opening import open_uploads
+from pipeline_sim.scenario.file import from_json, to_json
+from pipeline_sim.scenario.ops import chain
+from pipeline_sim.story.landing import landings
+from pipeline_sim.story.libraries import LIBRARIES
+from pipeline_sim.story.records import own_settings, sample_records
+from pipeline_sim.story.stage import stage
+from pipeline_sim.story.trace_csv import trace_csv
+from pipeline_sim.words import speaking
+from tests.chains import chains
+from tests.scenarios import scenarios
+from tests.setups import setups
+from tests.story.runs import fixed, preset_of, replay
+
+PRESETS = [(library, name) for library in LIBRARIES for name in LIBRARIES[library].settings.presets]
+MODERN = chains() | chains(keras=True) | setups()
+SAYS = {
+    ("tf.data", "batch_first"): "The same records share a batch",
+    ("tf.data", "repeat_first"): "a second time before others",
+    ("tf.data", "cache_last"): "has the same order",
+    ("tf.data", "leak"): "Validation leaks",
+    ("tf.data", "small_buffer"): "badly mixed",
+    ("tf.data", "shard_last"): "more than once in epoch 1",
+    ("tf.data", "no_reshuffle"): "has the same order",
+    ("tf.data", "shuffled_apart"): "another record's label",
+    ("tf.data", "dropped_evaluation"): "never delivers 2 of the 12",
+    ("tf.data", "too_many_steps"): "after 3 of its 5 steps",
+    ("torch", "unsplit"): "8 of them, up to 4 times",
+    ("torch", "unsplit_ranks"): "8 of them, up to 2 times",
+    ("torch", "few_files"): "deliver nothing: 2 of the 4",
+    ("torch", "no_set_epoch"): "has the same order",
+    ("torch", "no_sampler"): "12 of them, up to 2 times",
+    ("torch", "padding"): "Validation counts records more than once: 1 of",
+    ("torch", "uneven"): "unequal numbers of batches (4, 2)",
+    ("torch", "short_batches"): "3 short batches",
+    ("torch", "batch_of_one"): "a single record",
+    ("torch", "reseeded"): "has the same order",
+    ("torch", "same_crops"): "very same way",
+}
+
+
+def staged(scenario):
+    try:
+        return stage(scenario)
+    except InputError:
+        assume(False)
+
+
+def records_in(run, tokens):
+    return [run["tokens"][(run["tokens"][token][3] or [token])[0]][1] for token in tokens]
+
+
+def trays(parts):
+    for part in parts:
+        if part["type"] == "crew":
+            yield from (tray for _, own in part["members"] for tray in trays(own))
+        elif part["type"] == "tray":
+            yield part
+
+
+@settings(max_examples=300)
+@given(MODERN)
+def test_the_stage_delivers_what_the_engine_does_and_has_a_slot_for_everything(scenario):
+    run, trace = staged(scenario), simulate(scenario)
+    drawn = {tray["place"]: tray for station in run["stations"] for tray in trays(station["parts"])}
+    rows = {row["place"] for station in run["stations"] for part in station["parts"] for row in part.get("rows", ())}
+    for places in replay(run):
+        assert {place for place, held in places.items() if held} <= drawn.keys() | rows
+        assert all(len(places[place]) <= tray["size"] for place, tray in drawn.items() if tray["order"] != "fifo")
+    shown = [[records_in(run, each["tokens"]) for each in one["deliveries"]] for one in run["rounds"]]
+    if scenario.library == "tf.data":
+        assert shown == [[np.ravel(element).tolist() for element in loop.numbers] for loop in trace.loops]
+    elif not trace.stuck:
+        loops = [loop for together in zip(*trace.loops, strict=True) for loop in together]
+        assert shown == [[[sample.number for sample in task.samples] for task in loop.tasks] for loop in loops]
+    assert sorted(record for place in rows for record in records_in(run, places[place])) == sorted(
+        record for one in shown for batch in one for record in batch
+    )
+    assert all(step["say"].endswith(".") for step in run["steps"])
+    assert {step["line"] for step in run["steps"]} <= {"", *run["code"]["lines"]}
+    assert trace_csv(run).count(b"\r\n") == len(run["steps"]) + 1
+    json.dumps(run)
+
+
+@given(MODERN)
+def test_a_fix_that_is_offered_removes_its_finding(scenario):
+    run = staged(scenario)
+    if run["trouble"]:
+        after = staged(fixed(scenario))["trouble"]
+        assert run["trouble"]["findings"][0] not in (after["findings"] if after else [])
+
+
+@given(MODERN)
+def test_a_scenario_survives_its_link_and_its_file(scenario):
+    library = LIBRARIES[scenario.library]
+    values, problems = library.settings.read(library.settings.write(vars(scenario)))
+    assert (library.scenario(values), problems) == (scenario, [])
+    saved = to_json(scenario)
+    assert to_json(from_json(json.loads(json.dumps(saved)))) == saved
+
+
+@pytest.mark.parametrize(("library", "name"), [each for each in PRESETS if each[0] != "queues"])
+def test_each_mistake_is_found_and_mended_and_no_example_has_one(library, name):
+    scenario = preset_of(library, name)
+    run = stage(scenario)
+    assert run["exact"]
+    if name in LIBRARIES[library].mistakes:
+        assert SAYS[library, name] in run["verdict"]
+        assert len(run["trouble"]["findings"]) == 1
+        run = stage(fixed(scenario))
+        assert SAYS[library, name] not in run["verdict"]
+    else:
+        assert run["verdict"].startswith(("Every record", "No record"))
+    assert run["trouble"] is None
+
+
+@pytest.mark.parametrize(("library", "name"), PRESETS)
+def test_play_reaches_the_first_batch_in_ten_seconds_and_every_sentence_has_its_chinese(library, name):
+    with speaking("zh"):
+        run = stage(preset_of(library, name))
+    assert 0.75 * sum(step["beats"] for step in run["steps"][1 : [*run["stops"], 0][0]]) < 10
+    assert not any(step["say"].isascii() for step in run["steps"])
+
+
+@pytest.mark.parametrize("library", ["tf.data", "torch"])
+def test_own_files_travel(library):
+    files = open_uploads([("it's.txt", "一\n</script>\nthree\n".encode())]).files
+    run = stage(preset_of(library, "cifar", data="own", **own_settings(files, library)), files)
+    assert [record["text"] for record in run["records"].values()] == ["一", "</script>", "three"]
+    compile(run["code"]["download"], "pipeline.py", "exec")
+
+
+def test_an_endless_chain_is_bounded_and_says_so():
+    run = stage(preset_of("tf.data", "endless"))
+    assert len(run["stops"]) == 8
+    assert "never ends" in run["remarks"][0]
+
+
+def test_the_pull_goes_back_op_by_op():
+    said = [step["say"] for step in stage(preset_of("tf.data", "in_memory"))["steps"][1:4]]
+    assert [sentence.split("asks ")[1].split()[0].rstrip(".") for sentence in said] == [
+        "batch",
+        "shuffle",
+        "from_tensor_slices",
+    ]
+
+
+def test_a_slow_worker_holds_the_others_up_without_changing_the_order():
+    slow = preset_of("torch", "slow_worker")
+    even = replace(slow, slow_worker=None)
+    held_up = [any("waits for worker 0" in step["say"] for step in stage(each)["steps"]) for each in (slow, even)]
+    assert held_up == [True, False]
+    assert simulate(slow).ranks == simulate(even).ranks
+
+
+def test_a_hang_shows_who_waits_for_whom():
+    facts = stage(preset_of("torch", "uneven"))["steps"][-1]["facts"]
+    assert [facts[f"state:rank:{rank}"][1] for rank in (0, 1)] == ["waits for rank 1", "waits for rank 0"]
+
+
+@settings(max_examples=150)
+@given(scenarios() | scenarios(faults=True) | MODERN, st.integers(1, 10**6))
+def test_no_seed_brings_a_record_sooner_than_is_said_to_be_possible(scenario, seed):
+    staged(scenario)
+    library, records = LIBRARIES[scenario.library], sample_records(scenario)
+    earliest = [library.earliest(scenario, records, record)[0] for record in range(scenario.total)]
+    for other in range(seed, seed + 4):
+        for number, batch in enumerate(library.batches(scenario, other), 1):
+            assert all(earliest[record] is not None and earliest[record] <= number for record in batch)
+
+
+@pytest.mark.parametrize(
+    ("scenario", "earliest"),
+    [
+        (preset_of("tf.data", "hundred"), 10),
+        (preset_of("tf.data", "hundred", ops=chain("files().shuffle(50).batch(10)")), 6),
+        (preset_of("queues", "cifar", files=(100,), num_epochs=1, capacity=30, batch_size=10), 8),
+        (preset_of("torch", "no_workers", files=(100,), batch_size=10), 1),
+    ],
+)
+def test_the_last_of_100_records_comes_as_early_as_is_said_to_be_possible(scenario, earliest):
+    found = landings(scenario, sample_records(scenario), [99], steps=1000)
+    landed = found["records"][99]
+    assert min(landed["counts"]) == landed["earliest"] == earliest
+    assert sum(landed["counts"].values()) == found["seeds"] == 200
