@@ -50,7 +50,7 @@ async def change_seed(person: Viewer) -> float:
     """Ask for a run that nobody has asked for, so that no cache helps, and check that it is the one that comes."""
     seed = next(_seeds)
     seconds = await person.change("seed", double_value=seed)
-    if person.errors or person.stage["scenario"]["seed"] != seed:
+    if person.errors or {each["name"]: each["value"] for each in person.stage["settings"]}["seed"] != str(seed):
         raise RuntimeError(f"seed {seed} was not drawn: {person.errors}")
     return seconds
 

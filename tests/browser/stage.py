@@ -22,8 +22,23 @@ def expect_step(page, run, step):
     expect(page.locator(".position")).to_have_text(f"{step} / {len(run['steps']) - 1}")
 
 
-def tags(page, within):
-    return page.locator(f"{within} .tile .tag").all_inner_texts()
+def station(page, key):
+    return page.locator(f'[data-station="{key}"]')
+
+
+def tags(page, key):
+    return station(page, key).locator(".tile .tag").all_inner_texts()
+
+
+def count_messages(page):
+    """From now on, `window.sent` counts what the page sends to the server."""
+    page.evaluate(
+        """() => {
+          const send = WebSocket.prototype.send;
+          window.sent = 0;
+          WebSocket.prototype.send = function (data) { window.sent++; send.call(this, data); };
+        }"""
+    )
 
 
 def picture(page):

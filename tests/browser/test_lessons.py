@@ -166,7 +166,7 @@ def test_a_fix_button_and_undo(visit):
     press(page, "Undo my changes")
     expect(page.get_by_role("button", name="Fix: Correct the file name")).to_be_visible()
     page.get_by_role("link", name="Open this with every control").click()
-    expect(page.locator("h1")).to_have_text("From files to batches")
+    expect(page.locator("h1")).to_have_text("pipeline-sim")
     expect(page.get_by_role("button", name="Fix: Add a Coordinator")).to_be_visible()
 
 

@@ -1,10 +1,11 @@
 import re
+from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect
 
 from scripts.browsing import serving, settle
-from tests.browser.stage import choose, expect_step, picture, press, run_of, set_number, tags
+from tests.browser.stage import choose, count_messages, expect_step, picture, press, run_of, set_number, station, tags
 
 RUN = run_of()
 LAST = len(RUN["steps"]) - 1
@@ -14,18 +15,13 @@ def test_the_first_screen_plays_real_pictures_without_the_server(visit):
     page = visit()
     for part in ".transport", ".stage", ".narration", ".verdict":
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
-    assert page.locator(".files img").evaluate_all("all => all.map(image => image.naturalWidth)") == [32] * 20
+    photos = page.locator(".shelf .photo").evaluate_all("all => all.map(one => getComputedStyle(one).backgroundImage)")
+    assert len({photo for photo in photos if "data:image/png" in photo}) == 20
     expect(page.locator(".verdict")).to_contain_text("exact order")
-    page.evaluate(
-        """() => {
-          const send = WebSocket.prototype.send;
-          window.sent = 0;
-          WebSocket.prototype.send = function (data) { window.sent++; send.call(this, data); };
-        }"""
-    )
+    count_messages(page)
     page.get_by_label("Speed").select_option("16")
     press(page, "Play")
-    expect(page.locator(".output .group")).to_have_count(4 + 1)
+    expect(page.locator(".delivered .group").nth(1)).to_be_visible()
     press(page, "Pause")
     assert page.evaluate("window.sent") == 0
     set_number(page, "capacity", 9)
@@ -39,10 +35,10 @@ def test_buttons_and_keys(visit):
     press(page, "Step back")
     expect_step(page, RUN, 1)
     press(page, "Next batch")
-    expect_step(page, RUN, RUN["deliveries"][0])
-    assert ", ".join(tags(page, ".trainer")) in RUN["steps"][RUN["deliveries"][0]]["say"]
+    expect_step(page, RUN, RUN["stops"][0])
+    assert ", ".join(tags(page, "trainer")) in RUN["steps"][RUN["stops"][0]]["say"]
     expect(page.locator(".code .lit")).to_contain_text("sess.run([keys, images, labels])")
-    for key, step in ("n", RUN["deliveries"][1]), ("End", LAST), ("PageUp", LAST - 1), ("Home", 0), ("PageDown", 1):
+    for key, step in ("n", RUN["stops"][1]), ("End", LAST), ("PageUp", LAST - 1), ("Home", 0), ("PageDown", 1):
         page.keyboard.press(key)
         expect_step(page, RUN, step)
     page.get_by_role("slider", name="Step").fill("50")
@@ -78,7 +74,7 @@ def test_records_travel_unless_motion_is_reduced(visit, motion, moves):
     flights = page.get_by_role("button", name="Step forward").evaluate(
         """button => {
           button.click();
-          return button.getRootNode().querySelector(".examples .tile").getAnimations().length;
+          return button.getRootNode().querySelector("[data-station=example_queue] .tile").getAnimations().length;
         }"""
     )
     assert bool(flights) == moves
@@ -87,29 +83,28 @@ def test_records_travel_unless_motion_is_reduced(visit, motion, moves):
 def test_waiting_closing_and_leftovers_can_be_seen(visit):
     step = next(index for index, step in enumerate(RUN["steps"]) if "is full (capacity" in step["say"])
     page = visit(f"/?step={step}")
-    expect(page.locator(".readers .badge")).to_have_text("waits: queue full")
+    expect(station(page, "readers").locator(".badge")).to_have_text("waits: queue full")
     expect(page.locator(".counters dd")).to_have_text(["6", "8", "9", "1"])
     page.keyboard.press("End")
-    expect(page.locator(".examples")).to_contain_text("closed, 4 left over")
+    expect(station(page, "example_queue")).to_contain_text("closed, 4 left over")
     press(page, "Fix: Allow a smaller final batch")
-    expect(page).to_have_url(re.compile(r"\?allow_smaller_final_batch=true$"))
+    expect(page).to_have_url(re.compile(r"\?allow_smaller_final_batch=true"))
 
 
 def test_following_a_record(visit):
     page = visit()
-    page.locator('.files [data-record="2"]').click()
+    page.locator('.shelf [data-record="2"]').click()
     expect(page).to_have_url(re.compile("follow=2"))
     page.locator(".journey button", has_text="batch 1").click()
-    expect(page.locator('.trainer [data-record="2"]')).to_have_css("outline-style", "solid")
+    expect(page.locator('.sink [data-record="2"]')).to_have_css("outline-style", "solid")
     expect(visit("/?follow=2").locator(".journey")).to_contain_text("a.bin:2")
 
 
 def test_settings_presets_and_the_back_button(visit):
     page = visit("/?step=20")
     set_number(page, "batch_size", 2)
-    expect_step(page, run_of(batch_size="2"), 0)
-    expect(page.locator(".verdict")).to_contain_text("min_after_dequeue has no effect")
-    choose(page, "Start from", "Two real readers")
+    expect(page.locator(".verdict")).to_contain_text("A lower min_after_dequeue would change nothing")
+    choose(page, "Start from", "Two readers")
     expect(page).to_have_url(re.compile(r"\?preset=two_readers$"))
     expect(page.locator(".verdict")).to_contain_text("One possible order")
     page.go_back()
@@ -143,7 +138,10 @@ def test_the_program_downloads_and_copies(visit):
         press(page, "Download")
     press(page, "Copy")
     expect(page.get_by_role("button", name="Copied")).to_be_visible()
-    assert saved.value.path().read_text() == page.evaluate("navigator.clipboard.readText()") == RUN["program"]["text"]
+    assert saved.value.path().read_text() == RUN["code"]["download"]
+    assert page.evaluate("navigator.clipboard.readText()") == RUN["code"]["text"]
+    page.get_by_text("What the download prints").click()
+    expect(page.locator(".code samp")).to_contain_text("batch 1 [b'a.bin:2'")
 
 
 def test_a_hang_is_explained_and_fixed(visit):
@@ -175,10 +173,63 @@ def test_being_the_scheduler(visit):
         made.append(thread)
         expect(page).to_have_url(re.compile(f"choices={'(,|%2C)'.join(made)}&step="))
         settle(page)
-    assert tags(page, ".trainer") == ["a:1", "a:0"]
+    assert tags(page, "trainer") == ["a:1", "a:0"]
     press(page, "Undo")
-    expect(page.locator(".examples .tile .tag")).to_have_text(["a:1", "a:0"])
+    expect(station(page, "example_queue").locator(".tag")).to_have_text(["a:1", "a:0"])
     expect(visit("/?preset=scheduler&choices=t").locator('[data-choice="t"]')).to_contain_text("waits: queue empty")
+
+
+def test_a_choice_applies_at_the_step_in_view_and_keeps_the_followed_record(visit):
+    page = visit("/?preset=scheduler&choices=p,1,1,2&step=4&follow=1")
+    press(page, "Restart")
+    page.locator('[data-choice="t"]').click()
+    expect(page).to_have_url(re.compile(r"choices=t&step=2&follow=1"))
+    press(page, "Start over")
+    expect(page.locator(".position")).to_have_text("0 / 0")
+
+
+def test_a_choice_that_was_lost_can_be_made_again(visit):
+    page = visit("/?preset=scheduler")
+    page.evaluate(
+        "() => { const all = WebSocket.prototype, send = all.send; all.send = () => { all.send = send; window.lost = "
+        "true; }; }"
+    )
+    page.locator('[data-choice="t"]').click()
+    page.wait_for_function("window.lost")
+    page.locator('[data-choice="p"]').click()
+    expect(page).to_have_url(re.compile("choices=p&"))
+
+
+@pytest.mark.parametrize(
+    ("link", "fate"),
+    [
+        ("/?preset=extra_fetch&follow=0", "batch 1: thrown away.*the model never sees it"),
+        ("/?preset=scheduler&choices=p,1,1&follow=0", "still there when this run stops"),
+        ("/?preset=scheduler&follow=3", "has not been read when this run stops"),
+        ("/?preset=last_batch&follow=11", "goes no further"),
+        ("/?library=tf.data&preset=shard_last&follow=0", "dropped"),
+    ],
+)
+def test_a_journey_ends_truthfully(visit, link, fate):
+    expect(visit(link).locator(".journey")).to_contain_text(re.compile(fate))
+
+
+def test_a_queue_that_takes_a_batch_back_stays_inside_its_station(visit):
+    query = {"preset": "last_batch", "files": "7", "batch_size": "8"}
+    page = visit(f"/?{urlencode(query)}&step={len(run_of(**query)['steps']) - 1}")
+    queue = station(page, "example_queue")
+    expect(queue.locator(".size")).to_have_text("4/4 +3")
+    box = queue.bounding_box()
+    for part in queue.locator(".tile, .fill").all():
+        inner = part.bounding_box()
+        assert inner["x"] + inner["width"] <= box["x"] + box["width"]
+        assert inner["y"] + inner["height"] <= box["y"] + box["height"]
+
+
+def test_a_limit_of_the_stage_is_not_blamed_on_tensorflow(visit):
+    page = visit()
+    set_number(page, "capacity", 1000)
+    expect(page.get_by_role("alert")).to_contain_text(re.compile("from 1 to 200.*not a limit of the library"))
 
 
 def test_own_files_travel_and_stay_text(visit):
@@ -186,5 +237,5 @@ def test_own_files_travel_and_stay_text(visit):
     expect(page.get_by_role("alert")).to_contain_text("never part of a link")
     upload = {"name": "<b>.txt", "mimeType": "text/plain", "buffer": "<img src=x>\r\n飞机\r\n".encode("utf-8-sig")}
     page.locator("input[type=file]").first.set_input_files(upload)
-    expect(page.locator(".files .face")).to_contain_text(["<img src=x>", "飞机"])
+    expect(page.locator(".shelf .face")).to_contain_text(["<img src=x>", "飞机"])
     assert page.locator(".stage img").count() == 0

@@ -19,7 +19,16 @@ def test_a_phone_needs_no_sideways_scrolling(visit, link):
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
-@pytest.mark.parametrize("link", [*LINKS[1:], "/?step=166&follow=2", "/?preset=scheduler&choices=t&step=2"])
+@pytest.mark.parametrize(
+    "link",
+    [
+        *LINKS[1:],
+        "/?step=166&follow=2",
+        "/?library=tf.data&preset=leak&step=147&many_seeds=true",
+        "/?library=torch&a.capacity=9&step=9",
+        "/?preset=scheduler&choices=t&step=2",
+    ],
+)
 def test_axe_finds_nothing_serious_in_our_markup(visit, link, theme):
     page = visit(link, color_scheme=theme, reduced_motion="reduce")
     assert violations(page.locator("[data-testid=stBidiComponentIsolated], .stHtml"), SERIOUS) == []
@@ -49,3 +58,52 @@ def test_a_deep_link_is_a_cold_servers_first_visit(visit):
         page = visit(f"{cold.url}/layout?step=2")
         expect(page.get_by_role("link", name="Shuffle lab")).to_be_visible()
         expect(page.locator(".position")).to_contain_text("2 / ")
+
+
+STAGES = [
+    "/?step=80",
+    "/?preset=classic_shuffle&step=30",
+    "/?capacity=100&min_after_dequeue=60&num_epochs=none&step=300",
+    "/?library=tf.data&step=40",
+    "/?library=tf.data&preset=leak&step=147",
+    "/?library=tf.data&preset=shuffled_apart&step=45",
+    "/?library=torch&step=9",
+    "/?library=torch&preset=unsplit_ranks&step=9",
+]
+# The smallest type among the words that can be seen in a view.
+SMALLEST_TYPE = """(view) => Math.min(...[...view.querySelectorAll(':not(style, option)')]
+  .filter((each) => each.checkVisibility() && [...each.childNodes].some((node) => node.nodeType === 3 && node.data.trim()))
+  .map((each) => parseFloat(getComputedStyle(each).fontSize)))"""
+
+
+def apart(page):
+    stage, sentence = (page.locator(part).bounding_box() for part in (".stage", ".narration"))
+    return stage["y"] + stage["height"] <= sentence["y"] or sentence["y"] + sentence["height"] <= stage["y"]
+
+
+@pytest.mark.parametrize("link", STAGES)
+def test_the_stage_fits_a_projector_and_a_phone(visit, link):
+    page = visit(link, size=(1024, 768))
+    for part in ".transport", ".stage", ".narration":
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
+    for title, _ in PAGES.values():
+        expect(page.get_by_role("link", name=str(title)).first).to_be_in_viewport(ratio=1)
+    assert apart(page)
+    page = visit(link, size=(390, 844), is_mobile=True, has_touch=True)
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth - main.clientWidth") == 0
+    assert page.locator(".whole").evaluate(SMALLEST_TYPE) >= 11
+    assert apart(page)
+
+
+def test_a_phones_menu_closes_after_a_choice(visit):
+    page = visit(size=(390, 844), is_mobile=True, has_touch=True)
+    menu = page.get_by_test_id("stSidebar")
+    page.get_by_test_id("stExpandSidebarButton").tap()
+    page.get_by_role("combobox", name="Common mistakes").tap()
+    page.get_by_role("option", name="A missing file").tap()
+    expect(page.locator(".trouble")).to_be_visible()
+    expect(menu).to_have_attribute("aria-expanded", "false")
+    page.get_by_test_id("stExpandSidebarButton").tap()
+    page.get_by_role("link", name="Feeding").tap()
+    expect(page).to_have_title("Keeping the trainer fed · pipeline-sim")
+    expect(menu).to_have_attribute("aria-expanded", "false")

@@ -35,7 +35,7 @@ def test_controls_change_the_stage_and_the_link_but_not_the_answer():
     [capacity] = app.number_input
     capacity.set_value(5).run()
     card, _, stage, debrief = views(app)
-    assert (card["verdict"]["right"], stage["scenario"]["capacity"]) == (4, 5)
+    assert (card["verdict"]["right"], stage["stations"][3]["count"]) == (4, ["examples", 5])
     assert "2 queued" in words(debrief["explanation"])
     assert {name: app.query_params[name] for name in ("guess", "capacity")} in (
         {"guess": "4", "capacity": "5"},
