@@ -4,8 +4,7 @@ import re
 import pytest
 
 from pipeline_sim.scenario.file import from_json
-from pipeline_sim.scenario.queues import FIELDS
-from pipeline_sim.story.queues.presets import SETTINGS
+from pipeline_sim.story.libraries import LIBRARIES
 from tests.support import ROOT
 
 DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -29,6 +28,10 @@ def test_the_scenario_example_loads():
     assert from_json(json.loads(document)).min_after_dequeue == 2
 
 
-def test_every_setting_and_preset_is_documented():
-    named = set(re.findall(r"(\w+)`", FORMATS + (ROOT / "docs/pipeline.md").read_text("utf-8")))
-    assert {*(field.name for field in FIELDS), *SETTINGS.presets} - named == set()
+@pytest.mark.parametrize(("library", "doc"), [("queues", "queues"), ("tf.data", "tf-data"), ("torch", "pytorch")])
+def test_every_setting_and_preset_is_documented(library, doc):
+    text, settings = (ROOT / f"docs/{doc}.md").read_text("utf-8"), LIBRARIES[library].settings
+    named = set(re.findall(r"(\w+)`", FORMATS + text))
+    assert {*(field.name for field in settings.fields), *settings.presets} - named == set()
+    for document in re.findall(r"```json\n(.*?)```", text, re.DOTALL):
+        assert from_json(json.loads(document)).library == library

@@ -176,14 +176,16 @@ def test_being_the_scheduler(visit):
     assert tags(page, "trainer") == ["a:1", "a:0"]
     press(page, "Undo")
     expect(station(page, "example_queue").locator(".tag")).to_have_text(["a:1", "a:0"])
-    expect(visit("/?preset=scheduler&choices=t").locator('[data-choice="t"]')).to_contain_text("waits: queue empty")
+    expect(visit("/?preset=scheduler&choices=t&step=2").locator('[data-choice="t"]')).to_contain_text(
+        "waits: queue empty"
+    )
 
 
 def test_a_choice_applies_at_the_step_in_view_and_keeps_the_followed_record(visit):
     page = visit("/?preset=scheduler&choices=p,1,1,2&step=4&follow=1")
     press(page, "Restart")
     page.locator('[data-choice="t"]').click()
-    expect(page).to_have_url(re.compile(r"choices=t&step=2&follow=1"))
+    expect(page).to_have_url(re.compile(r"choices=t&(?=.*step=2)(?=.*follow=1)"))
     press(page, "Start over")
     expect(page.locator(".position")).to_have_text("0 / 0")
 

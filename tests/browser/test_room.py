@@ -72,7 +72,8 @@ STAGES = [
 ]
 # The smallest type among the words that can be seen in a view.
 SMALLEST_TYPE = """(view) => Math.min(...[...view.querySelectorAll(':not(style, option)')]
-  .filter((each) => each.checkVisibility() && [...each.childNodes].some((node) => node.nodeType === 3 && node.data.trim()))
+  .filter((each) => each.checkVisibility())
+  .filter((each) => [...each.childNodes].some((node) => node.nodeType === 3 && node.data.trim()))
   .map((each) => parseFloat(getComputedStyle(each).fontSize)))"""
 
 

@@ -39,7 +39,9 @@ def test_a_and_b_play_batch_for_batch_from_a_link_and_fit_a_projector(visit):
     set_number(page, "capacity", 12)
     press(page, "Next batch")
     press(page, "Next batch")
-    expect(page).to_have_url(re.compile(r"capacity=12&a.preset=cifar&step="))
+    expect(page).to_have_url(
+        re.compile(rf"capacity=12&a.preset=cifar&step={page.get_by_role('slider').input_value()}$")
+    )
     page = visit(page.url, size=(1024, 768))
     said = [run["steps"][run["stops"][1]]["say"] for run in (RUN, run_of(capacity="12"))]
     expect(page.get_by_role("status")).to_have_text(said)
