@@ -13,7 +13,7 @@ from pipeline_sim.errors import ImpossibleSettings, InputError
 from pipeline_sim.findings import Kind, describe, find
 from pipeline_sim.pasted import describing, measuring, patches, scaling
 from pipeline_sim.pasted.describing.description import Description
-from pipeline_sim.pasted.libraries import tf_data
+from pipeline_sim.pasted.libraries import tf_data, torch
 from pipeline_sim.pasted.loops import loops_of
 from pipeline_sim.pasted.python.run import Note, Tone
 from pipeline_sim.pasted.reading import Reading, numbers, read
@@ -46,6 +46,11 @@ class Problem:
     changes: dict[str, Any] = field(default_factory=dict)
     fixed: str | None = None  # the code with the remedy, if reading that again shows the problem gone
 
+    @property
+    def grave(self) -> bool:
+        """A finding that has a cause and no remedy is probably meant to be so."""
+        return bool(self.remedy or not self.because) and self.key not in (Kind.BATCH_OF_ONE, Kind.SHORT_BATCHES)
+
 
 class Explanation:
     def __init__(self, text: str, files: tuple[int, ...] | None = None, world_size: int | None = None, by_class: bool = False) -> None:
@@ -56,6 +61,7 @@ class Explanation:
         if self.description.kind is QueueScenario and not (self.values["num_epochs"] or self.values["max_batches"]):
             self.values["max_batches"] = 20
         self.refusal = ""  # why there is nothing for the stage
+        self.impossible = False  # the library itself refuses it
         self.scenario: AnyScenario | None = None
         self.scaled: list[str] = []
         self.resized = False
@@ -79,9 +85,10 @@ class Explanation:
                 check_fits(scenario)
                 self._verdict = _judge(scenario)
             except InputError as error:
-                self.refusal = str(error)
-                if isinstance(error, ImpossibleSettings):
+                if isinstance(error, ImpossibleSettings) and self.description.kind is QueueScenario:
+                    self.refusal, self.impossible = str(error), True
                     return
+                self.refusal = t("The stage can't draw this pipeline. {problem}", problem=error)
             else:
                 self.scenario, self.refusal = scenario, ""
                 self.scaled = scaling.changes(self.values, values)
@@ -118,7 +125,7 @@ class Explanation:
         except InputError:
             return False
         new_doubts = after.has(Tone.UNREAD) and not self.has(Tone.UNREAD)
-        return not (new_doubts or after.refusal) and problem.key not in [each.key for each in after.unpatched()]
+        return not (new_doubts or after.impossible) and problem.key not in [each.key for each in after.unpatched()]
 
     def unpatched(self) -> list[Problem]:
         if isinstance(self.scenario, QueueScenario):
@@ -138,9 +145,38 @@ class Explanation:
             more = {Kind.WEAK_MIXING, *[Kind.LOST, Kind.IDLE_WORKERS] * self.stage_is_the_program}
             measured |= {Kind(key): each.seen for key, each in on_stage.items() if key in more - measured.keys()}
             for kind in sorted(measured, key=list(Kind).index):
-                found.append(replace(on_stage.get(kind, Problem(kind, "")), seen=measured[kind]))
+                problem = replace(on_stage.get(kind, Problem(kind, "")), seen=measured[kind])
+                follows_from_another = kind in on_stage and not problem.because and any(each.remedy for each in found)
+                if not (follows_from_another and kind in (Kind.LOST, Kind.SHORT_BATCHES)):
+                    found.append(problem)
+        for problem in self._validation_problems():
+            found = [each for each in found if each.seen != problem.seen and each.key != problem.key] + [problem]
         unknown = _BY_SIZE if self.has(Tone.SIZE, Tone.UNREAD) else ()
-        return [problem for problem in found if problem.key not in unknown]
+        return sorted((each for each in found if each.key not in unknown), key=lambda each: not each.grave)
+
+    def _validation_problems(self) -> Iterator[Problem]:
+        """These follow from the sizes alone, so they are found however large the data is."""
+        held = self.description.places.get("held")
+        if held is None or not isinstance(held.sampler, torch.Sampler):
+            return
+        ranks = getattr(held.sampler, "ranks", 1)
+        if (padding := held.sampler.size * ranks - held.size) > 0:
+            yield Problem(
+                Kind.COUNTED_TWICE,
+                t("Validation counts {count:,} of its {total:,} records twice.", count=padding, total=held.size),
+                t("DistributedSampler pads its list to equal shares, so the score counts those records twice."),
+                t("Give each rank a plain slice"),
+                {"pad_validation": False},
+            )
+        elif held.settings.drop_last and (lost := held.sampler.size % held.settings.batch_size * ranks):
+            name = loops_of(self.reading.runs[0]).validation[0].name
+            yield Problem(
+                "held_drop_last",
+                t("{name} never delivers {count:,} of its {total:,} records.", name=name, count=lost, total=held.size),
+                t("drop_last leaves out short batches."),
+                t("Keep the last batch"),
+                {"held_drop_last": False},
+            )
 
     def _wasted(self) -> Iterator[Problem]:
         for statement in dict.fromkeys(self.reading.runs[0].state(tf_data.Process).wasted):
@@ -196,7 +232,11 @@ class Explanation:
             if self.problems:
                 return t("Not all is understood (line {lines}). If that changes nothing, this goes wrong:", lines=lines)
             return t("I can't tell whether this is sound, because not all is understood (line {lines}).", lines=lines)
-        if self.problems or self.refusal:
+        if self.impossible or any(problem.grave for problem in self.problems):
+            return ""
+        if not self.scenario and self.has(Tone.LONG):
+            return t("I can't tell whether this is sound.")
+        if self.problems:
             return ""
         if self.scaled or self.has(Tone.SIZE, Tone.LONG):
             return t("No fault shows on stand-in data. One that depends on the real size may still be there.")

@@ -1,5 +1,6 @@
 """What a program consumed, as the table that findings are measured on."""
 
+from itertools import count
 from typing import Any
 
 from pipeline_sim.findings import Delivered, Deliveries
@@ -19,19 +20,21 @@ def deliveries(reading: Reading) -> Deliveries:
     sides = [(TRAIN, first.training), (VALIDATION, first.validation)]
     for rank, loops in enumerate(every):
         for split, passes in (TRAIN, loops.training), (VALIDATION, loops.validation):
+            steps = count()
             for epoch, each in enumerate(passes):
                 labels = each.facts.get("labels") or [[]] * len(each.batches)
-                for number, (batch, paired) in enumerate(zip(each.batches, labels, strict=False)):
+                for place_in_epoch, (batch, paired) in enumerate(zip(each.batches, labels, strict=False)):
+                    where = (0, rank, split, next(steps)) if _carries_on(each) else (epoch, rank, split, place_in_epoch)
                     label_of = [label.number for label in records(paired)]
                     for place, record in enumerate(records(batch)):
                         own = numbering.setdefault(record, len(numbering))
                         right = UNKNOWN if not label_of or not _shuffled_apart(each) else own if label_of[place] == record.number else own + 1
-                        rows.append(Delivered(epoch, rank, split, number, own, label_from=right))
+                        rows.append(Delivered(*where, own, label_from=right))
     feed = first.training[0].feed
     whole = all(each.ended for loops in every for each in loops.training + loops.validation)
     meant: dict[str, Any] = {"ranks": len(every), "epochs": len(first.training), "cut_short": not whole}
     meant["repeating"] = tuple(split for split, passes in sides if passes and _repeats(passes[0]))
-    meant["steps_per_epoch"] = first.training[0].facts.get("steps")
+    meant["steps_per_epoch"] = None if _carries_on(first.training[0]) else first.training[0].facts.get("steps")
     if isinstance(feed, torch.Loader):
         meant |= {"in_step": True, "batch_size": feed.settings.batch_size if feed.batched and not feed.grouped else None}
     return Deliveries.of(rows, **meant)
@@ -40,7 +43,7 @@ def deliveries(reading: Reading) -> Deliveries:
 def never_delivered(reading: Reading) -> tuple[str, int, int] | None:
     """Return a loader whose first whole pass leaves some of its dataset out, how many records, and of how many."""
     every = [loops_of(run) for run in reading.runs if run.passes]
-    for side in "validation", "training":
+    for side in "training", "validation":
         passes = [getattr(loops, side)[0] for loops in every if getattr(loops, side)]
         if not passes or not all(each.ended and isinstance(each.feed, torch.Loader) for each in passes):
             continue
@@ -57,6 +60,11 @@ def never_delivered(reading: Reading) -> tuple[str, int, int] | None:
 def _repeats(each: Pass) -> bool:
     path = each.feed.path if isinstance(each.feed, tf_data.Dataset) else ()
     return any(isinstance(link.op, ops.Repeat) and link.op.count != 1 for link in path)
+
+
+def _carries_on(each: Pass) -> bool:
+    """Keras's epochs over an endless dataset are stretches of one stream."""
+    return bool(each.facts.get("steps")) and not each.validates and each.feed.repeats_for_ever()  # type: ignore[attr-defined]
 
 
 def _shuffled_apart(each: Pass) -> bool:

@@ -166,6 +166,8 @@ def _loader(editor: Editor, description: Description, name: str, value: Any) -> 
     match name, value:
         case "drop_last" | "num_workers", _:
             editor.argument(loader.call, name, value)
+        case "held_drop_last", _:
+            editor.argument(places["held"].call, "drop_last", value)
         case "sampler", "random":
             editor.argument(loader.call, "shuffle", True, 2)
         case "sampler", "distributed":
@@ -193,6 +195,7 @@ def _loader(editor: Editor, description: Description, name: str, value: Any) -> 
         case "pad_validation", _:
             call, dataset = places["held"].sampler.call, editor.text(places["held"].sampler.call.args[0])
             ranks = f"range(torch.distributed.get_rank(), len({dataset}), torch.distributed.get_world_size())"
+            editor.need_import("torch")
             editor.put(editor.start(call), editor.end(call), ranks)
         case "split", _ if description.values["split"] == "none":
             method: Any = description.passages["fetch"]

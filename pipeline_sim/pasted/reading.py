@@ -67,16 +67,13 @@ def _consumed(run: Run) -> dict[str, list[Any]]:
 def read(text: str, files: tuple[int, ...] | None = None, world_size: int | None = None) -> Reading:
     """`files` is the records in each file that the code reads. Both are assumed if they are needed and not given."""
     code, tree = source.parse(text)
-    asked = Given(files, world_size or 1)
-    first = _follow(code, tree, asked, 0)
+    given = Given(files, world_size or 1)
+    runs = _follow_ranks(code, tree, given)
     # The first reading shows what the program needs. If that is not what it was given, it is read again.
-    given = Given(files, world_size or min(64, asked.asked_rank or 1), _stand_in(asked), asked.numbered_by_name())
-    same = (given.world_size, given.stand_in, given.numbers) == (asked.world_size, asked.stand_in, asked.numbers)
-    if (same and not (asked.numbers and files is None)) or first.steps > MAX_STEPS:
-        given, runs = asked, [first]
-    else:
-        runs = [_follow(code, tree, given, 0)]
-    runs += [_follow(code, tree, given, rank) for rank in range(1, given.world_size)]
+    fitting = Given(files, world_size or min(64, given.asked_rank or 1), _stand_in(given), given.numbered_by_name())
+    same = all(getattr(fitting, name) == getattr(given, name) for name in ("world_size", "stand_in", "numbers"))
+    if (not same or (given.numbers and not files)) and runs[0].steps <= MAX_STEPS:
+        given, runs = fitting, _follow_ranks(code, tree, fitting)
     notes = [*dict.fromkeys(note for run in runs for note in run.notes), *_about(given, world_size)]
     reading = Reading(code, given, runs, sorted(notes, key=lambda note: note.line))
     if reading.exact and reading.library == "tf.data" and _depends_on_timing(reading, tree):
@@ -95,6 +92,8 @@ def _stand_in(asked: Given) -> int:
 def _about(given: Given, world_size: int | None) -> Iterator[Note]:
     if world_size is None and given.world_size > 1:
         yield Note(Tone.ASSUMED, 0, Text("The code is for several ranks, so it is run on {count}.", count=given.world_size))
+    if given.numbers != given.numbered_by_name():
+        yield Note(Tone.CHANCE, 0, Text("The code doesn't say which files these are."))
     if given.files and given.numbers and len(given.numbers) != len(given.files):
         # Some of the files are still known apart, if their names have numbers.
         by_name = len(given.numbers) < len(given.files) and all(re.search(r"\d", name) for name in given.numbers)
@@ -103,9 +102,12 @@ def _about(given: Given, world_size: int | None) -> Iterator[Note]:
 
 
 def _depends_on_timing(reading: Reading, tree: ast.Module) -> bool:
-    eager = replace(reading.given, eager=True)
-    runs = [_follow(reading.code, tree, eager, run.rank) for run in reading.runs]
+    runs = _follow_ranks(reading.code, tree, replace(reading.given, eager=True))
     return [_consumed(run) for run in runs] != reading.ranks
+
+
+def _follow_ranks(code: str, tree: ast.Module, given: Given) -> list[Run]:
+    return [_follow(code, tree, given, rank) for rank in range(given.world_size)]
 
 
 def _follow(code: str, tree: ast.Module, given: Given, rank: int) -> Run:

@@ -87,7 +87,7 @@ def changes(real: dict[str, Any], small: dict[str, Any]) -> list[str]:
         if name == "files" and before != after:
             listed += [f"records {sum(before):,} → {sum(after):,}"] * (sum(before) != sum(after))
             listed += [f"files {len(before):,} → {len(after)}"] * (len(before) != len(after))
-        elif name in CHAINS and before:
+        elif name in CHAINS and isinstance(before, tuple):
             listed += [f"{old} → {new}" for old, new in zip(before, after, strict=True) if old != new]
         elif before != after and name != "indices":
             listed.append(f"{name} {before} → {after}")

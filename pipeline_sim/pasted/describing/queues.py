@@ -92,6 +92,9 @@ def _notes(graph: Graph, batching: Op, producer: Op, steps: list[list[Fetch]]) -
         if op not in (batching, producer) and op.role != "read":
             yield Note(Tone.UNREAD if shares_data else Tone.ASSUMED, span(op.call)[0], Text("The stage draws one pipeline, and leaves this one out."))
     reads = [op for op in graph.ops if op.role == "read" and op in batching.needs]
+    for op in graph.ops:
+        if op.role == "read" and reads and not any(op in other.needs for other in graph.ops):
+            yield Note(Tone.ASSUMED, span(op.call)[0], Text("One read here feeds no batch, so it never runs."))
     if len(reads) > batching.settings.get("num_readers", 1):
         yield Note(Tone.UNREAD, span(reads[-1].call)[0], Text("{what} isn't modelled.", what="read(…) × 2"))
     if not steps:

@@ -68,6 +68,7 @@ def _sampler(loops: Loops, loader: Loader, described: Description) -> None:
 def _split(reading: Reading, loops: Loops, loader: Loader, described: Description) -> None:
     values, total = described.values, loader.size
     held = loops.validation[0].feed if loops.validation else None
+    described.places["held"] = held if isinstance(held, Loader) and not held.streams else None
     if isinstance(held, Loader) and isinstance(held.dataset, Subset) and isinstance(loader.dataset, Subset):
         split = held.dataset.split
         if split and split == loader.dataset.split:
@@ -76,7 +77,7 @@ def _split(reading: Reading, loops: Loops, loader: Loader, described: Descriptio
             values |= {"validation": held.size, "split_seed": generator.seed if own else None}
             values["pad_validation"] = isinstance(held.sampler, Distributed) or values["sampler"] != "distributed"
             described.passages |= {"val_loader": held.call, "validation": loops.validation[0].site}
-            described.places |= {"split": call, "held": held}
+            described.places |= {"split": call}
             total += held.size
     files = reading.given.files
     values["files"] = files if files and sum(files) == total else (total,)

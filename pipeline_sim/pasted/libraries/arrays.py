@@ -51,10 +51,14 @@ class Rows(Model):
             return rows if all(rest is None or isinstance(rest, slice | Unknown) for rest in key[1:]) else Guess(rows, self.run.line)
         if isinstance(key, int):
             return self._element(key)
+        if isinstance(key, Unknown):
+            return Unknown(record=key.record)
         if isinstance(key, slice):
             self.run.spend(0 if isinstance(self.numbers, range) else len(self.numbers))
             self.run.given.at_least = max(self.run.given.at_least, abs(key.start or 0), abs(key.stop or 0))
             return Rows(self.run, self.numbers[key], self.values and self.values[key], self.origin)
+        if isinstance(key, Rows) and key.values is None:
+            return Guess(self, self.run.line)  # some of them, by a mask or by indices that aren't known
         places = indices(self.run, key)
         if places and isinstance(places[0], bool):
             places = [place for place, kept in enumerate(places) if kept]
@@ -73,7 +77,7 @@ class Rows(Model):
             return Rows(self.run, self.numbers, None, self.origin)
         self.run.spend(len(self.values) * 10)
         values = [arithmetic.binary(self.run, operation, value, other) for value in self.values]
-        if all(value % 1 == 0 for value in values) and len(set(values)) == len(values):
+        if all(value % 1 == 0 and not isinstance(value, bool) for value in values) and len(set(values)) == len(values):
             return Rows(self.run, [*map(int, values)], values)
         return Rows(self.run, self.numbers, values, self.origin)
 

@@ -249,18 +249,28 @@ class Dataset(Feed):
         op = ops.Interleave(width, self._number("block_length", block_length, 1) or 1)
         if self.names is None:
             raise TypeError("these are not files")
-        before = len(run.feeds)
-        inner = run.settle(objects.call(run, map_func, self.names[0]))
-        del run.feeds[before:]
-        if not (isinstance(inner, Dataset) and isinstance(inner.path[0].op, ops.Files) and all(link.op == ops.Map() for link in inner.path[1:]) and inner.read == self.names[:1] and inner.node.length() is None):
-            run.note(Tone.UNREAD, Text("This is taken to give each record of the file once, in order."))
-        run.node = call
-        return self._opened(op)
+        names = self.names
 
-    def _opened(self, op: ops.Interleave) -> "Dataset":
+        def reader(file: int) -> Any:
+            before = len(run.feeds)
+            made = run.settle(self._apply(map_func, names[file]))
+            del run.feeds[before:]
+            return made
+
+        inner = reader(0)
+        run.node = call
+        kinds = {type(link.op) for link in inner.path} if isinstance(inner, Dataset) and inner.read == names[:1] else None
+        if kinds is None or not kinds <= {ops.Files, ops.Map, ops.Skip, ops.Take, ops.Prefetch}:
+            run.note(Tone.UNREAD, Text("This is taken to give each record of the file once, in order."))
+            return self._opened(op)
+        if kinds & {ops.Skip, ops.Take}:
+            run.off_stage("skip" if ops.Skip in kinds else "take")
+        return self._opened(op, lambda file: reader(file).node.iterate())
+
+    def _opened(self, op: ops.Interleave, read: Callable[[int], Elements] | None = None) -> "Dataset":
         names = self.names or []
         node = FileOpener("interleave", op, [self.node], self.process.runtime)
-        node.read = lambda file: _records_of(self.run, [names[file]])
+        node.read = read or (lambda file: _records_of(self.run, [names[file]]))
         made = self._then(op, node)
         made.names = None
         return made
@@ -278,7 +288,10 @@ class Dataset(Feed):
         return self._then(ops.Map())
 
     def do_with_options(self, options: Any) -> "Dataset":
-        self.run.note(Tone.CHANCE, Text("{what} isn't modelled.", what="with_options"))
+        given = dict(options.names) if isinstance(options, Instance) else {"unknown": options}
+        optimises = given.pop("experimental_optimization", Instance()).names
+        if optimises or any(value is not True or "deterministic" not in name for name, value in given.items()):
+            self.run.note(Tone.CHANCE, Text("{what} isn't modelled.", what="with_options"))
         return self._then(None, self.node)
 
     def do_cardinality(self) -> int:
@@ -466,9 +479,10 @@ def _from_generator(run: Run, generator: Any, *_: Any, args: Any = (), **__: Any
 @CALLS("data.Dataset.zip")
 def _zip(run: Run, *datasets: Any, **named: Any) -> Dataset:
     sides = run.settle(datasets[0] if len(datasets) == 1 else datasets or named["datasets"])
-    first, second = (_dataset(run, side) for side in sides)
-    made = first._then(ops.Zip(), labels=second)
-    return made
+    if isinstance(sides, dict):
+        sides = [sides[key] for key in sorted(sides, key=lambda key: key != "id")]
+    first, *rest = (_dataset(run, side) for side in sides)
+    return first._then(ops.Zip(), labels=_zip(run, rest) if len(rest) > 1 else rest[0])
 
 
 @CALLS("data.Dataset.sample_from_datasets data.experimental.sample_from_datasets data.Dataset.choose_from_datasets")
@@ -522,6 +536,7 @@ def _random(run: Run, shape: Any = (), *more: Any, seed: Any = None, **_: Any) -
 
 
 CALLS["tensorflow.data.AUTOTUNE"] = CALLS["tensorflow.data.experimental.AUTOTUNE"] = AUTOTUNE
+CALLS.add("data.Options", lambda run: Instance(names={"experimental_optimization": Instance()}))
 CALLS.add("data.experimental.cardinality", lambda run, dataset: _dataset(run, dataset).do_cardinality())
 CALLS.add("/tensorflow_datasets.as_numpy", lambda run, dataset: dataset)
 for _name, _test in {"equal": lambda a, b: a == b, "not_equal": lambda a, b: a != b, "less": lambda a, b: a < b, "greater": lambda a, b: a > b, "logical_and": lambda a, b: a and b, "logical_or": lambda a, b: a or b}.items():
@@ -545,6 +560,8 @@ class Fitting(ChainSimulation):
         if self._steps is None and dataset.node.length() == math.inf:
             run.note(Tone.UNREAD, Text("This never ends: the dataset is endless, and no number of steps is given."))
         elif dataset.followed and not run.aside:
+            if validates:
+                self._iterators.clear()  # validation starts afresh, even if validation_steps left some data
             self._fit(epoch)
             run.spend(len(epoch.elements) * 25)
             begun.batches = [dataset.deliver(begun, element) for element in epoch.elements]
@@ -577,8 +594,6 @@ def _fit(run: Run, x: Any = None, y: Any = None, batch_size: Any = None, epochs:
         (Fitting(dataset, run.setting(steps, options.get(steps), _ENDLESS_STEPS)), _written(run, keyword, dataset), keyword != "x")
         for dataset, keyword, steps in sides
     ]
-    if options.get("validation_steps") is not None:
-        run.note(Tone.CHANCE, Text("{what} isn't modelled.", what="validation_steps"))
     turns = range(run.setting("initial_epoch", options.get("initial_epoch", 0), 0), run.setting("epochs", epochs, 2))
     loop = Loop(run.node, len(turns))
     run.loops.append(loop)

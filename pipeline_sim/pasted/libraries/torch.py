@@ -169,11 +169,15 @@ def watch(run: Run, path: str, result: Unknown) -> None:
 
 class Records(Model):
     kinds = ("Dataset",)
+    run: Run
+
+    def operate(self, operation: Callable[[Any, Any], Any], other: Any) -> Any:
+        return Joined(self.run, operation([self], [other]))
 
 
 class Tensors(Records):
     def __init__(self, run: Run, *tensors: Any) -> None:
-        first = run.settle(tensors[0])
+        self.run, first = run, run.settle(tensors[0])
         self.rows = arrays.stand_in(run) if isinstance(first, Unknown) else arrays.as_rows(run, first)
         self._others = tensors[1:]
 
@@ -185,9 +189,6 @@ class Tensors(Records):
 
     def item(self, key: Any) -> Any:
         return (self.rows.item(key), *(Unknown() for _ in self._others))
-
-    def operate(self, operation: Callable[[Any, Any], Any], other: Any) -> Any:
-        return Joined(self.rows.run, operation([self], [other]))
 
 
 class Subset(Records):

@@ -71,6 +71,8 @@ def compare(run: Run, kind: type, left: Any, right: Any) -> Any:
         within = right if isinstance(right, dict) else right.fields()["keys"] if isinstance(right, Model) else run.known(right)
         left = int(left) if isinstance(left, int) else run.known(left)
         return (left in within) == (kind is ast.In)
+    if isinstance(left, Model):
+        return left.operate(OPERATORS[kind], right)
     return OPERATORS[kind](run.known(left), run.known(right))
 
 

@@ -181,9 +181,11 @@ def _either(frame: Frame, node: ast.BoolOp) -> Any:
 def _compare(frame: Frame, node: ast.Compare) -> Any:
     values = [evaluate(frame, each) for each in (node.left, *node.comparators)]
 
-    def chain(*known: Any) -> bool:
+    def chain(*known: Any) -> Any:
+        if len(known) == 2:  # an array's comparison is an array
+            return arithmetic.compare(frame.run, type(node.ops[0]), *known)
         links = zip(node.ops, known, known[1:], strict=False)
-        return all(arithmetic.compare(frame.run, type(op), left, right) for op, left, right in links)
+        return all(frame.run.known(arithmetic.compare(frame.run, type(op), left, right)) for op, left, right in links)
 
     return lifted(chain, *values)
 

@@ -35,7 +35,9 @@ class Given:
         return range(starts[file], starts[file + 1])
 
     def file_number(self, name: str) -> int:
-        return self.numbers.setdefault(name, len(self.numbers)) % len(self.counts)
+        if name not in self.numbers:
+            self.numbers[name] = len(self.numbers)
+        return self.numbers[name] % len(self.counts)
 
     def numbered_by_name(self) -> dict[str, int]:
         """part-2.txt is the third file wherever it is listed. Names with no such numbers count as they come."""

@@ -247,7 +247,7 @@ def matters(value: Any) -> bool:
 def truth(run: Run, value: Any) -> tuple[bool, int]:
     """Return whether a condition probably holds, and the line that leaves it in doubt, or 0."""
     line, value = doubted(value), likely(value)
-    if type(value) in (Unknown, Imported):
+    if type(value) in (Unknown, Imported) or "ndarray" in getattr(value, "kinds", ()):
         return True, run.line
     return bool(value), line
 

@@ -1,0 +1,89 @@
+"""`explain`: say what pasted code does, or what a pasted error means."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any, cast
+
+from pipeline_sim.errors import InputError
+from pipeline_sim.pasted import patches, wording
+from pipeline_sim.pasted.explanation import Explanation
+from pipeline_sim.pasted.messages.causes import CAUSES
+from pipeline_sim.pasted.messages.diagnosis import Diagnosis, diagnose
+from pipeline_sim.pasted.questions import FILES, WORLD_SIZE
+from pipeline_sim.pasted.sorting import MAX_PASTE, is_code
+from pipeline_sim.scenario import QueueScenario
+from pipeline_sim.scenario.file import to_json
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, help="a text file with code, or with an error")
+    parser.add_argument("--files", default="", help="records in each file that the code reads, such as 5,5")
+    parser.add_argument("--world-size", default="", help="how many ranks run the code")
+    parser.add_argument("--sorted", action="store_true", help="each file holds one class")
+    parser.add_argument("--json", action="store_true", help="print one JSON object instead of sentences")
+
+
+def execute(options: Namespace) -> None:
+    files, world_size = FILES.parse(options.files), WORLD_SIZE.parse(options.world_size)
+    try:
+        with options.file.open(encoding="utf-8-sig", errors="replace") as file:
+            text = file.read(MAX_PASTE + 1)
+    except OSError as error:
+        raise InputError(f"{options.file} can't be read: {error.strerror}.") from None
+    if len(text) > MAX_PASTE:
+        raise InputError(f"{options.file} is longer than the limit of {MAX_PASTE:,} characters.")
+    if is_code(text):
+        explanation = Explanation(text, files or None, world_size, options.sorted)
+        print(json.dumps(_code_result(explanation)) if options.json else "\n".join(_code_lines(explanation)))
+    else:
+        diagnosis = diagnose(text)
+        print(json.dumps(vars(diagnosis)) if options.json else "\n".join(_message_lines(diagnosis)))
+
+
+def _code_result(explanation: Explanation) -> dict[str, Any]:
+    reading, description = explanation.reading, explanation.description
+    result: dict[str, Any] = {"library": reading.library}
+    if description.kind is QueueScenario:
+        # At its own size it may be more than `run` accepts, so it is written without being checked.
+        result["scenario"] = to_json(cast(QueueScenario, SimpleNamespace(library="queues", **description.values)))
+    else:
+        result |= {"exact": reading.exact, "ranks": reading.ranks}
+    return result | {
+        "findings": [
+            {"kind": each.key, "seen": each.seen, "because": each.because, "remedy": each.remedy, "fixed": each.fixed}
+            for each in explanation.problems
+        ],
+        "notes": [{"kind": note.tone, "line": note.line, "text": str(note.text)} for note in explanation.notes],
+        "stage": explanation.scenario and to_json(explanation.scenario),
+        "scaled": explanation.scaled,
+    }
+
+
+def _code_lines(explanation: Explanation) -> Iterator[str]:
+    yield from filter(None, [explanation.headline, explanation.refusal])
+    for problem in explanation.problems:
+        yield " ".join(filter(None, [problem.seen, problem.because, problem.remedy and f"Fix: {problem.remedy}."]))
+        if problem.fixed:
+            yield patches.difference(explanation.reading.code, problem.fixed)
+    sections = {
+        "Understood": wording.understood(explanation),
+        "Assumed": [*wording.assumed(explanation), *filter(None, [wording.scaling(explanation)])],
+        "Not modelled": wording.not_modelled(explanation),
+        "The exact order" if explanation.reading.exact else "One possible order": wording.received(explanation),
+    }
+    for title, lines in sections.items():
+        if lines:
+            yield from ["", title, *(f"  {line}" for line in lines)]
+
+
+def _message_lines(diagnosis: Diagnosis) -> Iterator[str]:
+    if not (diagnosis.cause or diagnosis.others):
+        yield "This is not an input-pipeline error that I know."
+    for name in filter(None, (diagnosis.cause, *diagnosis.others)):
+        cause, likeliest = CAUSES[name], name == diagnosis.cause
+        yield str(cause.title) if likeliest else f"Possibly: {cause.title}"
+        yield f"  {diagnosis.figures * likeliest} {cause.sign}".replace("   ", "  ")
+        yield from (f"  Fix ({library}): {fix}" for library, fix in cause.fixes_in(diagnosis.library).items())

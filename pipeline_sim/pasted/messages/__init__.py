@@ -1,0 +1,1 @@
+"""From a pasted error, log or complaint to its cause."""

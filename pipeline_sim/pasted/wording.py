@@ -1,0 +1,63 @@
+"""An explanation in lines of text, for the page and the command line alike."""
+
+from typing import Any
+
+from pipeline_sim.pasted.explanation import Explanation
+from pipeline_sim.pasted.python.run import Note, Tone
+from pipeline_sim.scenario import ChainScenario, QueueScenario, queues_file, torch
+from pipeline_sim.words import t
+
+MOST_BATCHES_LISTED = 40
+_MOST_NOTES = 12
+
+
+def understood(explanation: Explanation) -> list[str]:
+    """Return the settings that were read, at the program's own size."""
+    description = explanation.description
+    values = description.values
+    size = t("{records:,} records", records=sum(values["files"]))
+    if description.kind is ChainScenario:
+        chains = {name: value for name, value in values.items() if name in description.places and value}
+        rest = {name: values[name] for name in ("epochs", "steps_per_epoch", "global_seed") if values[name] is not None}
+        return [size, *(f"{name}: {'.'.join(map(str, chain))}" for name, chain in chains.items()), _spelled(rest)]
+    if description.kind is QueueScenario:
+        skipped = {*queues_file.unused(values["batching"]), "schedule", "schedule_seed", "choices", "damaged_record", "empty_file_list"}
+    else:
+        skipped = {*torch.unused({"sampler": None, "validation": 0} | values), "indices"}
+    return [size, _spelled({name: value for name, value in values.items() if name not in {"files", "data", *skipped}})]
+
+
+def _spelled(values: dict[str, Any]) -> str:
+    return ", ".join(f"{name}={value}" for name, value in values.items())
+
+
+def assumed(explanation: Explanation) -> list[str]:
+    found = _notes([note for note in explanation.notes if note.tone is not Tone.UNREAD])
+    if explanation.has(Tone.SIZE):
+        found.append(t("{count:,} records stand in for the real data.", count=sum(explanation.values["files"])))
+    return found
+
+
+def not_modelled(explanation: Explanation) -> list[str]:
+    return _notes([note for note in explanation.notes if note.tone is Tone.UNREAD])
+
+
+def _notes(notes: list[Note]) -> list[str]:
+    lines = [f"{t('Line {line}:', line=note.line)} {note.text}" if note.line else str(note.text) for note in notes]
+    more = [t("And {count} more.", count=len(lines) - _MOST_NOTES)] * (len(lines) > _MOST_NOTES)
+    return lines[:_MOST_NOTES] + more
+
+
+def scaling(explanation: Explanation) -> str:
+    return t("Scaled down for the stage: {changes}.", changes="; ".join(explanation.scaled)) if explanation.scaled else ""
+
+
+def received(explanation: Explanation) -> list[str]:
+    """Return what each of the program's own loops gets, unless they were too long to follow."""
+    ranks, rows = explanation.reading.ranks, []
+    for rank, consumed in enumerate([] if explanation.has(Tone.LONG) else ranks):
+        for name, batches in consumed.items():
+            title = f"{t('rank {number}', number=rank)}, {name}" if len(ranks) > 1 else name
+            more = len(batches) - MOST_BATCHES_LISTED
+            rows.append(f"{title}: {' '.join(map(str, batches[:MOST_BATCHES_LISTED]))}" + f" {t('And {count} more.', count=more)}" * (more > 0))
+    return rows
