@@ -1,9 +1,12 @@
 """What the pages are measured against: a page with only a button and an Altair chart, which reruns on each press."""
 
 import argparse
+import io
 import statistics
+import subprocess
 import tempfile
 import time
+import zipfile
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -31,6 +34,15 @@ _TIME_A_CLICK = """async ([button, watched, chart]) => {
   await new Promise((resolve) => setTimeout(resolve));
   return performance.now() - start;
 }"""
+
+
+@contextmanager
+def first_release() -> Iterator[Path]:
+    """Unpack the first released commit, to measure beside it. This needs a clone with its history."""
+    with tempfile.TemporaryDirectory() as folder:
+        archive = subprocess.check_output(["git", "archive", "--format=zip", "de5e44b"], cwd=ROOT)
+        zipfile.ZipFile(io.BytesIO(archive)).extractall(folder)
+        yield Path(folder)
 
 
 @contextmanager

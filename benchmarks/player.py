@@ -4,11 +4,12 @@ The player beside a plain stepper that reruns on the server for each press, in t
 """
 
 import statistics
+from collections.abc import Callable
 from functools import partial
 
-from playwright.sync_api import Page
+from playwright.sync_api import Browser, Page
 
-from benchmarks.baseline import bare_page, report, time_a_click, time_the_baseline
+from benchmarks.baseline import bare_page, first_release, report, time_a_click, time_the_baseline
 from scripts.browsing import chromium, serving, settle
 
 PRESSES = 40
@@ -40,6 +41,28 @@ def frame_rate(page: Page) -> float:
     return 1000 / statistics.mean(map(float, page.evaluate(_FRAME_GAPS, 5)))
 
 
+def a_step(page: Page) -> Callable[[], float]:
+    return partial(time_a_click, page.get_by_role("button", name="Step forward"), page.locator(".position"))
+
+
+def beside_the_release(browser: Browser, url: str) -> None:
+    def opened(link: str) -> Callable[[], float]:
+        pages.append(browser.new_page(viewport={"width": 1366, "height": 768}))
+        pages[-1].goto(link)
+        settle(pages[-1])
+        return a_step(pages[-1])
+
+    pages: list[Page] = []
+    with first_release() as folder, serving(folder=folder) as old:
+        timers = {"the first release": opened(old.url), "queues": opened(url)}
+        timers |= {name: opened(f"{url}/?library={name}&epochs=4") for name in ("tf.data", "torch")}
+        report("A step on each default stage (target: no slower than the first release)", timers, PRESSES)
+        timers = {"the first release": opened(old.url + CROWDED), "queues": opened(url + CROWDED)}
+        report("A step on a crowded stage (target: no slower than the first release)", timers, PRESSES)
+        for page in pages:
+            page.close()
+
+
 def stepping(page: Page, bare: Page, tuned: Page, url: str) -> None:
     sent: list[object] = []
     page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
@@ -47,8 +70,7 @@ def stepping(page: Page, bare: Page, tuned: Page, url: str) -> None:
     settle(page)
     page.on("request", lambda request: sent.append(request) if request.url.startswith("http") else None)
     sent.clear()
-    step = partial(time_a_click, page.get_by_role("button", name="Step forward"), page.locator(".position"))
-    timers = {"the player": step, "a rerun": partial(time_the_baseline, bare)}
+    timers: dict[str, Callable[[], float]] = {"the player": a_step(page), "a rerun": partial(time_the_baseline, bare)}
     timers["a rerun with this app's server settings"] = partial(time_the_baseline, tuned)
     report("From a press to its painted step (target: a rerun takes 10 times as long)", timers, PRESSES)
     print(f"Messages to the server while stepping: {len(sent)} (target 0)")
@@ -85,6 +107,7 @@ def seeking(page: Page, url: str, frame: float) -> None:
 
 def main() -> None:
     with serving() as app, chromium() as browser:
+        beside_the_release(browser, app.url)
         page = browser.new_page(viewport={"width": 1366, "height": 768})
         with bare_page(browser) as bare, bare_page(browser, tuned=True) as tuned:
             stepping(page, bare, tuned, app.url)

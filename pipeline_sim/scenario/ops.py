@@ -12,7 +12,7 @@ from pipeline_sim.words import Text, t
 MAX_OPS = 24  # in one chain
 LARGEST = 2**63 - 1
 _SEED = Whole("seed", None, -(2**63), 2**64, Text("no seed"), hint=Text("Fixes the random draws."))
-_CALL = re.compile(r"\s*\.?\s*(\w+)\s*(?:\(([^()]*)\))?\s*")
+_CALL = re.compile(r"[\s.]*+(\w++)\s*+(?:\(([^()]*+)\))?")
 
 
 @dataclass(frozen=True)

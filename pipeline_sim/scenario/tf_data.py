@@ -22,7 +22,7 @@ class ChainScenario:
 
     files: tuple[int, ...] = setting(replace(FILES, longest=20_000))
     data: str = setting(DATA)
-    ops: Chain = setting(Calls("ops", _IN_MEMORY))
+    ops: Chain = setting(Calls("ops", _IN_MEMORY, label=Text("The chain")))
     labels: Chain = setting(Calls("labels", _IN_MEMORY))  # what a zip in `ops` pairs the pictures with
     train: Chain = setting(Calls("train", ()))
     validation: Chain | None = setting(Calls("validation", None, optional=True))

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from pipeline_sim.scenario import AnyScenario
+from pipeline_sim.scenario import AnyScenario, QueueScenario
 from pipeline_sim.story.libraries import LIBRARIES
 from pipeline_sim.story.records import Records
 
@@ -15,7 +15,8 @@ _STEPS_IN_ALL = 200_000  # a long run gets fewer seeds, so that this takes about
 def landings(scenario: AnyScenario, records: Records, wanted: Iterable[int], steps: int) -> dict[str, Any]:
     """Count, for each record, the seeds that first bring it in each batch. `steps` is the length of one run."""
     library = LIBRARIES[scenario.library]
-    seeds = min(SEEDS, _STEPS_IN_ALL // steps)
+    listed = scenario.list_length if isinstance(scenario, QueueScenario) else 0  # a producer shuffles it all, unseen
+    seeds = max(1, min(SEEDS, _STEPS_IN_ALL // (steps + listed // 10)))
     counts: dict[int, Counter[int]] = defaultdict(Counter)
     most = 0
     for seed in range(1, seeds + 1):

@@ -169,7 +169,8 @@ class Round:
     title: str
     deliveries: list[Delivery]
     ends: int
-    lost: list[int] = field(default_factory=list)  # records
+    lost: list[int]  # the first few records
+    lost_count: int
     batched: bool = True
 
 

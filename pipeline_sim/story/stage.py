@@ -15,7 +15,6 @@ from pipeline_sim.story.libraries import LIBRARIES
 from pipeline_sim.story.payload import Story, Trouble
 from pipeline_sim.story.records import Records, letter, own_settings, records_of
 from pipeline_sim.story.script import hurry
-from pipeline_sim.story.verdict import MOST_LOST_SHOWN
 from pipeline_sim.words import t
 
 MAX_PICTURES = 1500
@@ -86,7 +85,7 @@ def _spelled(trouble: Trouble | None, scenario: AnyScenario, given: Mapping[str,
 
 def _described(records: Records, story: Story) -> dict[str, Any]:
     """Describe the records that can come into view, with each distinct picture once."""
-    wanted = {number for each in story.rounds for number in each.lost[:MOST_LOST_SHOWN]}
+    wanted = {number for each in story.rounds for number in each.lost}
     moved = [records.locate(token.number) for token in story.tokens if token.kind in ("record", "label")]
     pages = {(file, index // FILE_WINDOW) for file, index in moved} | {(file, 0) for file in range(len(records.counts))}
     for file, page in pages:

@@ -11,7 +11,7 @@ from pipeline_sim.story.payload import Remedy
 from pipeline_sim.words import t
 
 S = TypeVar("S", ChainScenario, TorchScenario)
-MOST_LOST_SHOWN = 30
+_MOST_LOST_SHOWN = 30
 _MOST_TRIED = 6  # causes of one finding
 _MILD = {Kind.BATCH_OF_ONE, Kind.SHORT_BATCHES}
 
@@ -44,8 +44,11 @@ class Verdict:
         fixes = [f"{each.happened} {t('Fix: {remedy}', remedy=each.remedy)}." for each in self.remedies]
         return [self.sentence, *map(describe, self.found[1:]), *fixes]
 
-    def lost(self, epoch: int) -> list[int]:
-        return [record for finding in self.found if epoch in finding.lost for record in finding.lost[epoch].tolist()]
+    def lost(self, epochs: Iterable[int]) -> tuple[list[int], int]:
+        """Return the first few records that some epochs lack, and how many there are."""
+        lacking = [finding.lost[epoch] for epoch in epochs for finding in self.found if epoch in finding.lost]
+        first = [record for records in lacking for record in records[:_MOST_LOST_SHOWN].tolist()]
+        return first[:_MOST_LOST_SHOWN], sum(map(len, lacking))
 
     def explain(
         self, scenario: S, causes: Callable[[S, Kind], Iterable[Cause]], deliver: Callable[[S], Deliveries]

@@ -195,3 +195,9 @@ def test_the_last_of_100_records_comes_as_early_as_is_said_to_be_possible(scenar
     landed = found["records"][99]
     assert min(landed["counts"]) == landed["earliest"] == earliest
     assert sum(landed["counts"].values()) == found["seeds"] == 200
+
+
+def test_a_few_records_taken_from_millions_make_a_small_payload():
+    run = stage(preset_of("tf.data", "cifar", files=(2_000_000,), ops=chain("files().take(5)")))
+    assert run["rounds"][0]["lost_count"] == 1_999_995
+    assert len(json.dumps(run)) < 150_000

@@ -70,7 +70,7 @@ def _round(trace: Trace, steps: QueueSteps, verdict: Verdict) -> Round:
         marked = [] if row.unused else list(islice(marks, len(tokens)))
         got.append(Delivery(step, tokens, marked or [""] * len(tokens), row.unused))
     epochs = range(trace.scenario.num_epochs or 1)
-    return Round("", got, steps.script.now, [record for epoch in epochs for record in verdict.lost(epoch)])
+    return Round("", got, steps.script.now, *verdict.lost(epochs))
 
 
 def _trouble(trace: Trace, steps: QueueSteps, records: Records, verdict: Verdict) -> Trouble | None:

@@ -1,20 +1,25 @@
 """Where a record lands in a chain's first loop."""
 
+from contextlib import suppress
 from dataclasses import replace
 from itertools import takewhile
 
+from pipeline_sim.engine.tf_data.datasets import TooMuchWork
 from pipeline_sim.engine.tf_data.elements import numbers
 from pipeline_sim.engine.tf_data.simulation import ChainSimulation
 from pipeline_sim.scenario import ChainScenario, ops
-from pipeline_sim.scenario.data import MAX_WORK
 from pipeline_sim.story.records import Records
 from pipeline_sim.story.tf_data.deliveries import examples
+from pipeline_sim.story.tf_data.telling import MAX_STAGE_REQUESTS
 from pipeline_sim.words import t
 
 
 def batches(scenario: ChainScenario, seed: int) -> list[list[int]]:
     # The global seed goes into every shuffle's, whether it has one of its own or not.
-    trace = ChainSimulation(replace(scenario, epochs=1, global_seed=seed), MAX_WORK, False, "lazy").run()
+    simulation = ChainSimulation(replace(scenario, epochs=1, global_seed=seed), MAX_STAGE_REQUESTS, False, "lazy")
+    with suppress(TooMuchWork):  # another seed may pick an empty file to repeat for ever
+        simulation.run()
+    trace = simulation.trace
     return [[numbers(example) for example in examples(element)] for element in trace.loops[0].elements]
 
 

@@ -102,8 +102,8 @@ def _rounds(trace: ChainTrace, steps: ChainSteps, verdict: Verdict, records: Rec
         listed = [
             Delivery(step, tokens, list(islice(marks, len(tokens)))) for step, tokens in zip(arrivals, got, strict=True)
         ]
-        lost = verdict.lost(loop.epoch) if loop.branch == last_branch else []
-        yield Round(narrator.destination(loop), listed, end, lost, any(isinstance(x, Stack) for x in loop.elements))
+        lost = verdict.lost([loop.epoch] if loop.branch == last_branch else [])
+        yield Round(narrator.destination(loop), listed, end, *lost, any(isinstance(x, Stack) for x in loop.elements))
 
 
 def _idle(scenario: ChainScenario, steps: ChainSteps) -> dict[str, str]:

@@ -81,7 +81,7 @@ def _rounds(trace: TorchTrace, steps: TorchSteps, verdict: Verdict, records: Rec
                 if task in steps.arrivals
             ]
             is_last = rank == scenario.world_size - 1 and (loop.split == "validation" or not scenario.held_out)
-            yield Round(narrator.destination(loop, rank), got, end, verdict.lost(loop.epoch) if is_last else [])
+            yield Round(narrator.destination(loop, rank), got, end, *verdict.lost([loop.epoch] if is_last else []))
 
 
 def _idle(scenario: TorchScenario) -> dict[str, str]:

@@ -116,7 +116,6 @@ def _file_mistakes(form: Form) -> None:
 def _tf_data(sidebar: Sidebar) -> None:
     form = sidebar.form
     sidebar.show("files", "epochs")
-    form.offered["ops"] = t("The chain")
     if form.visible("ops"):
         _branches(form)
     sidebar.fold(t("Seed and loop"), "global_seed", "steps_per_epoch", "max_batches")

@@ -5,7 +5,6 @@ import { arrange, recordTile, still, tiled } from "./tiles.js";
 /** @typedef {import("./types.js").Run} Run */
 
 const MOST_SHOWN = 60; // records of one round
-const MOST_LOST = 30;
 const MOST_ROUNDS = 16;
 
 /** A word under the tile, so that colour is not the only signal. @param {string} mark */
@@ -70,17 +69,17 @@ export function deliveredPanel(run, toEnd, name = "") {
 }
 
 /** @param {Run} run @param {import("./types.js").Round} round @returns {import("./types.js").Panel} */
-function roundRow(run, { title, deliveries, ends, lost, batched }) {
+function roundRow(run, { title, deliveries, ends, lost, lost_count, batched }) {
   const strip = h("div", { class: batched ? "strip" : "strip single" });
   const note = h("span", { class: "aside" });
   /** @type {HTMLElement[]} */
   const made = [];
-  const losses = lost.slice(0, MOST_LOST).map((record) => marked(recordTile(run, record), "lost"));
+  const losses = lost.map((record) => marked(recordTile(run, record), "lost"));
   const missing = h(
     "div",
     { class: "group lost" },
     ...losses,
-    lost.length > MOST_LOST && t("and {count} more", { count: lost.length - MOST_LOST }),
+    lost_count > lost.length && t("and {count} more", { count: lost_count - lost.length }),
   );
   const most = Math.ceil(MOST_SHOWN / Math.max(1, deliveries[0]?.tokens.length ?? 1));
   let drawn = "";

@@ -105,7 +105,9 @@ export function mount(run, host) {
       h("summary", {}, t("Counters")),
       h("div", {}, ...gauges.map((panel) => panel.element)),
     );
-  const record = delivered && h("div", { class: "record" }, ...delivered.map((panel) => panel.element), follow.element);
+  const record = delivered && h("div", { class: "record" }, ...delivered.map((panel) => panel.element));
+  if (run.landings) record?.prepend(follow.element);
+  else record?.append(follow.element);
   const below = [
     fidelity(run, Boolean(wants("remarks"))),
     h("div", { class: "details" }, record, code?.element ?? null),

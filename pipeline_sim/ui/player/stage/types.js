@@ -52,7 +52,7 @@
  */
 
 /** @typedef {{step: number, tokens: number[], marks: string[], unused: boolean}} Delivery */
-/** @typedef {{title: string, deliveries: Delivery[], ends: number, lost: number[], batched: boolean}} Round */
+/** @typedef {{title: string, deliveries: Delivery[], ends: number, lost: number[], lost_count: number, batched: boolean}} Round */
 /** @typedef {{seen: string, happened: string, remedy: string, fix: Record<string, string>}} Remedy */
 /** @typedef {{symptom: string, console: string[], findings: Remedy[], ends_normally: boolean, from_step: number}} Trouble */
 /** @typedef {{made: string[], made_by: number[], threads: [string, string, string][], can_move: string[][]}} Choices */
