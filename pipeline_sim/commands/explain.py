@@ -67,7 +67,8 @@ def _code_lines(explanation: Explanation) -> Iterator[str]:
     for problem in explanation.problems:
         yield " ".join(filter(None, [problem.seen, problem.because, problem.remedy and f"Fix: {problem.remedy}."]))
         if problem.fixed:
-            yield patches.difference(explanation.reading.code, problem.fixed)
+            changed = patches.difference(explanation.reading.code, problem.fixed)
+            yield from (f"{number:>5} {sign} {line}" for sign, number, line in changed)
     sections = {
         "Understood": wording.understood(explanation),
         "Assumed": [*wording.assumed(explanation), *filter(None, [wording.scaling(explanation)])],
@@ -80,7 +81,7 @@ def _code_lines(explanation: Explanation) -> Iterator[str]:
 
 
 def _message_lines(diagnosis: Diagnosis) -> Iterator[str]:
-    if not (diagnosis.cause or diagnosis.others):
+    if diagnosis.unrelated:
         yield "This is not an input-pipeline error that I know."
     for name in filter(None, (diagnosis.cause, *diagnosis.others)):
         cause, likeliest = CAUSES[name], name == diagnosis.cause

@@ -79,7 +79,7 @@ class Explanation:
     def _fit_the_stage(self) -> None:
         small = sum(self.values["files"]) <= scaling.MOST_AS_IT_IS and not (self.has(Tone.SIZE) and sum(self.values["files"]) > 48)
         attempts = [self.values, scaling.shortened(self.values)] * small
-        for values in (*attempts, scaling.scaled(replace(self.description, values=self.values))):
+        for values in (*attempts, scaling.scaled(replace(self.description, values=self.values), not self.has(Tone.SIZE))):
             try:
                 scenario = self.description.kind(**values)
                 check_fits(scenario)

@@ -107,10 +107,13 @@ def kept(code: str, statement: Any) -> str | None:
     return editor.result()
 
 
-def difference(before: str, after: str) -> str:
-    """Return the changed lines, each with a sign, under the number of the first."""
-    rows = list(difflib.unified_diff(before.split("\n"), after.split("\n"), n=0, lineterm=""))[2:]
-    return "\n".join(re.sub(r"^@@ -(\d+).*", r"@@ \1 @@", row) for row in rows)
+def difference(before: str, after: str) -> Iterator[tuple[str, int, str]]:
+    """Yield each line that goes or comes: its sign, its number and its text."""
+    old, new = before.split("\n"), after.split("\n")
+    for what, first, last, new_first, new_last in difflib.SequenceMatcher(None, old, new).get_opcodes():
+        if what != "equal":
+            yield from (("-", number + 1, old[number]) for number in range(first, last))
+            yield from (("+", number + 1, new[number]) for number in range(new_first, new_last))
 
 
 def _chain(editor: Editor, description: Description, name: str, new: Any) -> None:

@@ -21,7 +21,8 @@ def shortened(values: dict[str, Any]) -> dict[str, Any]:
     return values | {name: min(values[name], high) for name, high in most.items() if values.get(name)}
 
 
-def scaled(description: Description) -> dict[str, Any]:
+def scaled(description: Description, real_size: bool) -> dict[str, Any]:
+    """With a `real_size`, a short last batch is kept, and so is a last batch of one."""
     real = description.values
     total, count = max(1, sum(real["files"])), min(4, len(real["files"])) or 1
     values = real | {name: min(real[name], most) for name, most in _MOST.items() if real.get(name)}
@@ -46,7 +47,7 @@ def scaled(description: Description) -> dict[str, Any]:
         values["indices"] = ()
         values["validation"] = held = 12 * bool(real.get("validation"))
         left_over = (total - real.get("validation", 0)) % real["batch_size"]
-        extra = min(left_over, 2, values["batch_size"] - 1) * (real["world_size"] == 1 and real["dataset"] == "map")
+        extra = min(left_over, 2, values["batch_size"] - 1) * (real_size and real["world_size"] == 1 and real["dataset"] == "map")
         values["files"] = (*values["files"][1:], values["files"][0] + held + extra)
     return values
 

@@ -24,6 +24,7 @@ PAGES = {
     "layout": (Text("Bytes to picture"), ":material/image:"),
     "shuffle": (Text("Shuffle lab"), ":material/shuffle:"),
     "feeding": (Text("Feeding"), ":material/timer:"),
+    "check": (Text("Check"), ":material/stethoscope:"),
     "lessons": (Text("Lessons"), ":material/school:"),
 }
 PRODUCT = "pipeline-sim"

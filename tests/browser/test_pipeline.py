@@ -153,18 +153,6 @@ def test_a_hang_is_explained_and_fixed(visit):
     expect_step(page, RUN, 0)
 
 
-def test_from_a_pasted_error_to_its_cause_running(visit):
-    page = visit()
-    press(page, "Diagnose an error")
-    page.get_by_label("Or paste the error").fill("Exception in QueueRunner: x.bin; No such file or directory")
-    page.get_by_label("Or paste the error").blur()
-    expect(page).to_have_url(re.compile("symptom=hang"))
-    expect(page.get_by_text("named in your text")).to_be_visible()
-    settle(page)
-    page.get_by_role("link", name="See it run").first.click()
-    expect(page.locator(".trouble")).to_contain_text("Exception in QueueRunner")
-
-
 def test_being_the_scheduler(visit):
     page = visit("/?preset=scheduler")
     made = []

@@ -29,3 +29,9 @@ def programs(library):
         files = tuple(map(int, given["files"].split(","))) if "files" in given else None
         found.append(Program(name, IMPORTS[library] + code, files, int(given.get("ranks", 1))))
     return found
+
+
+def scripts():
+    """Return scripts as people really write them: large, unseeded, or in pieces."""
+    blocks = Path(__file__).with_name("scripts.txt").read_text("utf-8").split("### ")[1:]
+    return dict(block.split("\n", 1) for block in blocks)

@@ -16,7 +16,6 @@ from pipeline_sim.scenario.file import from_json
 from pipeline_sim.scenario.queues import QueueScenario
 from pipeline_sim.story.queues.presets import MISTAKES, SETTINGS
 from pipeline_sim.story.queues.remarks import idle_settings
-from pipeline_sim.story.queues.symptoms import SYMPTOMS, recognise
 from pipeline_sim.story.records import own_settings, sample_records
 from pipeline_sim.story.stage import stage
 from pipeline_sim.story.trace_csv import trace_csv
@@ -115,40 +114,6 @@ def test_each_mistake_is_found_and_its_fix_works(name):
     mended = fixed(preset(name))
     assert stage(mended)["trouble"] is None
     assert simulate(mended).batches
-
-
-@pytest.mark.parametrize("name", [name for name in MISTAKES if name not in ("two_fetches", "extra_fetch", "no_join")])
-def test_a_mistakes_own_output_leads_back_to_it(name):
-    said = "\n".join(stage(preset(name))["trouble"]["console"]) or "it hangs"
-    symptom, named = recognise(said)
-    assert {"preset": name} in [cause.query for cause in named or SYMPTOMS[symptom].causes]
-
-
-@pytest.mark.parametrize(
-    ("text", "symptom"),
-    [
-        ("my labels are wrong", "labels"),
-        ("My picture is a grey grid", "picture"),
-        ("程序卡住了", "hang"),
-        ("Input to reshape is a tensor with 3073 values", "other"),
-        ("not supported when eager execution is enabled", "other"),
-        ("hello", None),
-    ],
-)
-def test_symptoms_in_plain_words(text, symptom):
-    assert recognise(text)[0] == symptom
-
-
-def test_a_missing_variable_is_not_taken_for_a_missing_file():
-    _, named = recognise("NotFoundError:\nContainer localhost does not exist. (input_producer/limit_epochs/epochs)")
-    assert [cause.query for cause in named] == [{"preset": "no_initializer"}]
-
-
-def test_every_cause_links_to_a_run():
-    for cause in (cause for symptom in SYMPTOMS.values() for cause in symptom.causes if cause.page == "pipeline"):
-        values, problems = SETTINGS.read(cause.query)
-        assert not problems
-        assert len(stage(scenario_of(values))["steps"]) > 2
 
 
 def test_a_run_too_long_to_draw_is_refused():

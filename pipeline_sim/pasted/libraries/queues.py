@@ -12,6 +12,7 @@ from pipeline_sim.pasted.python.values import Model, Native, Unknown, first_part
 from pipeline_sim.words import Text
 
 CALLS = Table("tensorflow.", pure=False)
+MAX_FETCHES = 400  # after these, a loop's length says how many more there are
 INITIALIZER = "local_variables_initializer"
 
 
@@ -137,6 +138,7 @@ def _batching(kind: str) -> Any:
         settings |= {"batching": kind, "allow_smaller_final_batch": bool(smaller)}
         if run.setting("enqueue_many", named.get("enqueue_many", False), True):
             run.not_modelled("enqueue_many")
+        run.given.at_least = max(run.given.at_least, settings.get("min_after_dequeue") or 0, settings["batch_size"])
         op = _add(run, "batching", settings, tensors)
         if kind.endswith("join"):
             settings["num_readers"] = len(tensors)
@@ -165,6 +167,7 @@ def fetch(run: Run, fetches: Any = None, *_: Any, **__: Any) -> Unknown:
     outputs += [(each, 0) for each in needs if isinstance(each, Op) and each.role == "producer"]
     for op in {op for op, _ in outputs}:
         run.effect()
+        run.hurried |= len(graph.fetches) > MAX_FETCHES
         turns = tuple((loop, loop.turn) for loop in run.loops)
         graph.fetches.append(Fetch(run.node, op, frozenset(place for own, place in outputs if own is op), turns))
     return Unknown()

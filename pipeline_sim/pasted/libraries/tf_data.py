@@ -19,7 +19,7 @@ from pipeline_sim.pasted.libraries import arrays
 from pipeline_sim.pasted.libraries.standard import FilePath
 from pipeline_sim.pasted.libraries.table import Table
 from pipeline_sim.pasted.python import objects
-from pipeline_sim.pasted.python.run import MAX_FOLLOWED, Loop, Pass, Run, Tone
+from pipeline_sim.pasted.python.run import Loop, Pass, Run, Tone
 from pipeline_sim.pasted.python.values import (
     Feed, Function, Identity, Imported, Instance, Model, Native, Partial, Stream, Unknown, first_part, identity_of, likely, made_from,
 )  # fmt: skip
@@ -86,7 +86,7 @@ class Dataset(Feed):
         self.names: list[str] | None = names  # of its files, while that is what it gives
         self.process = run.state(Process)
         self.global_seed = self.process.seed
-        self.followed = sum(files) <= MAX_FOLLOWED
+        self.followed = run.can_follow(sum(files))
         self.read: list[str] | None = None  # its files, if it is a reader
         run.feeds.append(self)
 
@@ -324,6 +324,8 @@ class Dataset(Feed):
         return Node("end", ops.Map(), [self.node], self.process.runtime) if self.run.given.eager else self.node
 
     def deliver(self, begun: Pass, element: Element, side: int = 0) -> Any:
+        runtime = self.process.runtime
+        self.run.hurried |= runtime.asks > runtime.limit // 2
         if side == 0 and any(link.zipped for link in self.path):
             begun.facts.setdefault("labels", []).append(self.deliver(begun, element, 1))
 
@@ -552,6 +554,9 @@ class Fitting(ChainSimulation):
         self.outputs, self._lengths = {"train": dataset.output()}, {"train": dataset.node.length()}
         self._dataset, self._steps = dataset, steps
 
+    def _records(self) -> int:
+        return math.prod(getattr(link.op, "batch_size", 1) for link in self._dataset.path) * (self._steps or 0)
+
     def epoch(self, name: str, validates: bool) -> None:
         dataset, run, epoch = self._dataset, self._dataset.run, Epoch(0, "train")
         dataset.name = name
@@ -559,7 +564,7 @@ class Fitting(ChainSimulation):
         begun.validates, begun.facts["steps"] = validates, self._steps
         if self._steps is None and dataset.node.length() == math.inf:
             run.note(Tone.UNREAD, Text("This never ends: the dataset is endless, and no number of steps is given."))
-        elif dataset.followed and not run.aside:
+        elif dataset.followed and not (run.aside or run.hurried or self._records() > MAX_REQUESTS // 20):
             if validates:
                 self._iterators.clear()  # validation starts afresh, even if validation_steps left some data
             self._fit(epoch)

@@ -276,7 +276,7 @@ CALLS.add("ConcatDataset", Joined)
 def _published(name: str) -> Callable[..., Any]:
     def load(run: Run, root: Any = None, train: Any = True, *_: Any, **__: Any) -> Tensors:
         rows = arrays.published(run, name, likely(train) is not False)
-        if run.state(Process).random_layers:
+        if run.state(Process).random_layers and run.can_follow(rows.length()):
             run.note(Tone.CHANCE, Text("This may draw random numbers, and so change the shuffles after it."))
         return Tensors(run, rows, Unknown())
 
@@ -485,7 +485,7 @@ class Loader(Feed):
         begun.facts = {"epoch": getattr(self.sampler, "epoch", 0), "seedings": len(source.seedings) if source else 0}
         if run.aside:
             return iter(())
-        if self.size > MAX_FOLLOWED:
+        if not run.can_follow(self.size):
             if source:
                 source.deciding(getattr(self.sampler.call, "lineno", 0))
             return run.skim()

@@ -45,6 +45,7 @@ _SIGNS = (
     Sign("too_few_shards", rf"Too many dataloader workers: (?P<workers>{_N}) \(max is dataset\.n\w*_shards=(?P<shards>{_N})", figures.shards),
     Sign("too_few_shards", r"fewer shards than workers|Too many dataloader workers|not enough for the required \d+ (shards|workers)"),
     Sign("no_initializer", r"(uninitialized value|Could not find (variable|resource:?)) \S{0,200}(epochs|matching_filenames)"),
+    Sign("no_initializer", r"Container localhost does not exist.{0,200}(epochs|matching_filenames)"),
     Sign("no_files", r"No files matched pattern|requires a non-null input tensor|positive integer(al)? value, but got num_samples=0"),
     Sign("no_files", r"Found 0 (files|images) in subfolders|Found no valid file for|Couldn't find any class folder|No (images|text files) found in directory|doesn't contain any data files"),
     Sign("compressed_or_damaged", rf"(corrupted|truncated) record at (?P<offset>{_N})", figures.offset),
@@ -119,6 +120,7 @@ class Diagnosis:
     library: str = ANY
     figures: str = ""  # what the message's numbers say
     others: tuple[str, ...] = ()  # causes that look the same, or that the log also shows
+    unrelated: bool = False  # what stopped the program is nothing that is known here
 
 
 def diagnose(text: str) -> Diagnosis:
@@ -138,7 +140,7 @@ def diagnose(text: str) -> Diagnosis:
         alike = SYMPTOMS["closed"].causes if cause == "ran_out" and _CLOSED in whole else ()
         return Diagnosis(cause, library, sentence, tuple(each for each in dict.fromkeys([*everything, *alike]) if each != cause))
     if raised or len(said) < len(lines) or len(text) > _LONGEST_COMPLAINT:
-        return Diagnosis(None, library, others=tuple(everything))
+        return Diagnosis(None, library, others=tuple(everything), unrelated=True)
     return _complaint(text, library)
 
 
@@ -179,4 +181,4 @@ def _complaint(text: str, library: str) -> Diagnosis:
         if all(re.search(pattern, text, re.IGNORECASE) for pattern in patterns):
             alike = [each for each in SYMPTOMS[symptom].causes if each != cause]
             return Diagnosis(cause or None, library, others=tuple(alike))
-    return Diagnosis(None, library)
+    return Diagnosis(None, library, unrelated=True)

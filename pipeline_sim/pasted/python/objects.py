@@ -290,7 +290,7 @@ def _call(run: Run, callee: Any, arguments: tuple[Any, ...], keywords: dict[str,
 
 
 def _native(run: Run, callee: Native, path: str, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
-    line = 0
+    line, cuts = 0, run.cuts
     if callee.pure:
         keywords = {name: value for name, value in keywords.items() if name not in ("device", "dtype")}
         line = doubted(*arguments, *keywords.values())
@@ -298,7 +298,9 @@ def _native(run: Run, callee: Native, path: str, arguments: tuple[Any, ...], key
         arguments, keywords = tuple(map(likely, arguments)), {name: likely(value) for name, value in keywords.items()}
     try:
         return guessed(callee.function(*arguments, **keywords), line)
-    except MISHAPS:
+    except MISHAPS as mishap:
+        if isinstance(mishap, OverflowError) and run.cuts > cuts:
+            return Unknown()  # its loop was left early, which has been noted
         if not callee.pure:
             run.not_modelled(called(run))
         return _unknown_call(run, path or "len", arguments, keywords)

@@ -17,6 +17,7 @@ HURRY_FROM = 60_000  # after this many, each loop gets only two turns
 MAX_TURNS = 2000
 MAX_CALL_DEPTH = 24
 MAX_FOLLOWED = 2000  # records. Of more, only the settings are read
+MAX_MADE_UP = 48
 _ITEMS_A_STEP = 25
 
 
@@ -189,10 +190,14 @@ class Run:
                 begun.ended = True
                 return
 
+    def can_follow(self, records: int) -> bool:
+        """A long order of made-up records would tell nothing."""
+        return records <= (MAX_MADE_UP if self.given.asked_size and not self.given.files else MAX_FOLLOWED)
+
     def skim(self) -> Iterator[Unknown]:
         """Stand in for a feed that is too large to follow."""
         self.hurried = True
-        self.note(Tone.LONG, Text("There is too much data to follow record by record."), 0)
+        self.note(Tone.LONG, Text("The run is too long to follow record by record, so only its settings are read."), 0)
         return iter(Unknown, None)
 
     def turns(self, items: Iterator[Any], loop: Loop | None = None) -> Iterator[Any]:

@@ -5,7 +5,6 @@ from typing import Any
 from pipeline_sim.fields import Choice
 from pipeline_sim.scenario.queues import QueueScenario
 from pipeline_sim.story.presets import Preset, settings_of
-from pipeline_sim.story.queues.symptoms import SYMPTOMS
 from pipeline_sim.words import Text
 
 # A batch of 6 is more than the 4 records between the level and the capacity, so the reader is seen waiting on a
@@ -82,10 +81,5 @@ SETTINGS = settings_of(
         "num_readers": 16, "num_epochs": 1000, "max_batches": 5000,
     },
     EXAMPLES | MISTAKES,
-    Choice(
-        "symptom",
-        "none",
-        {"none": ""} | {name: symptom.title for name, symptom in SYMPTOMS.items()},
-        label=Text("What do you see?"),
-    ),
+    Choice("symptom", "none", dict.fromkeys(("none", "closed", "hang", "labels", "picture", "skipped", "other"), "")),
 )  # fmt: skip

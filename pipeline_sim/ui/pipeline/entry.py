@@ -27,8 +27,6 @@ def draw(page: Page, library: Library) -> None:
         files = sidebar.draw(form, library)
         if form.visible(PRESET):
             keepsakes.scenario_upload(form)
-    with page.tools:
-        diagnosis.button(form)
     introduction.draw(form, library)
     if form.values.get("symptom", "none") != "none":
         with st.container(border=True):

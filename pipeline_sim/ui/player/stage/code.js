@@ -46,11 +46,12 @@ export function codePanel(run) {
     "div",
     { class: "tools" },
     copy,
-    h(
-      "button",
-      { class: "button", title: t("With stand-in data, so that it runs as it is"), onclick: save },
-      t("Download"),
-    ),
+    whole !== "" &&
+      h(
+        "button",
+        { class: "button", title: t("With stand-in data, so that it runs as it is"), onclick: save },
+        t("Download"),
+      ),
   );
   let lit = "";
   return {
@@ -59,16 +60,17 @@ export function codePanel(run) {
       { class: "code" },
       h("div", { class: "heading" }, h("h2", {}, t("Code")), tools),
       listing,
-      h(
-        "details",
-        {},
-        h("summary", {}, t("What the download prints")),
+      whole !== "" &&
         h(
-          "pre",
-          { tabindex: 0, role: "group", "aria-label": t("What the download prints") },
-          h("samp", {}, prints || t("nothing")),
+          "details",
+          {},
+          h("summary", {}, t("What the download prints")),
+          h(
+            "pre",
+            { tabindex: 0, role: "group", "aria-label": t("What the download prints") },
+            h("samp", {}, prints || t("nothing")),
+          ),
         ),
-      ),
     ),
     draw(state) {
       const name = state.now.line;

@@ -1,0 +1,1 @@
+"""The page that checks pasted code, a pasted error or a log."""

@@ -1,0 +1,22 @@
+"""The page's settings. What was pasted is not among them, unless its owner puts it in a link."""
+
+from pipeline_sim.fields import Choice, Words
+from pipeline_sim.link import Settings
+from pipeline_sim.pasted.examples import EXAMPLES
+from pipeline_sim.pasted.messages.causes import SYMPTOMS
+from pipeline_sim.pasted.questions import BY_CLASS, FILES, WORLD_SIZE
+from pipeline_sim.words import Text
+
+LONGEST_IN_LINK = 2500  # characters. Spelled for a link, they still fit what servers usually accept
+
+SETTINGS = Settings((
+    Choice("example", "none", {"none": ""} | {name: title for name, (title, _) in EXAMPLES.items()}),
+    Choice(
+        "symptom", "none", {"none": "—"} | {name: symptom.title for name, symptom in SYMPTOMS.items()},
+        label=Text("No message? Pick what you see"),
+    ),
+    Words("text", "", LONGEST_IN_LINK),
+    FILES,
+    WORLD_SIZE,
+    BY_CLASS,
+))  # fmt: skip
