@@ -13,6 +13,7 @@ from pipeline_sim.errors import ImpossibleSettings, InputError
 from pipeline_sim.findings import Kind, describe, find
 from pipeline_sim.pasted import describing, measuring, patches, scaling
 from pipeline_sim.pasted.describing.description import Description
+from pipeline_sim.pasted.describing.tf_data import shuffling_apart
 from pipeline_sim.pasted.libraries import tf_data, torch
 from pipeline_sim.pasted.loops import loops_of
 from pipeline_sim.pasted.python.run import Note, Tone
@@ -53,7 +54,9 @@ class Problem:
 
 
 class Explanation:
-    def __init__(self, text: str, files: tuple[int, ...] | None = None, world_size: int | None = None, by_class: bool = False) -> None:
+    def __init__(
+        self, text: str, files: tuple[int, ...] | None = None, world_size: int | None = None, by_class: bool = False
+    ) -> None:
         self._asked = files, world_size, by_class
         self.reading: Reading = read(text, files, world_size)
         self.description: Description = describing.describe(self.reading)
@@ -77,11 +80,16 @@ class Explanation:
         return any(note.tone in tones for note in self.notes)
 
     def _fit_the_stage(self) -> None:
-        small = sum(self.values["files"]) <= scaling.MOST_AS_IT_IS and not (self.has(Tone.SIZE) and sum(self.values["files"]) > 48)
+        small = sum(self.values["files"]) <= scaling.MOST_AS_IT_IS and not (
+            self.has(Tone.SIZE) and sum(self.values["files"]) > 48
+        )
         attempts = [self.values, scaling.shortened(self.values)] * small
-        for values in (*attempts, scaling.scaled(replace(self.description, values=self.values), not self.has(Tone.SIZE))):
+        for values in (
+            *attempts,
+            scaling.scaled(replace(self.description, values=self.values), not self.has(Tone.SIZE)),
+        ):
             try:
-                scenario = self.description.kind(**values)
+                scenario = self.description.kind(**shuffling_apart(values))
                 check_fits(scenario)
                 self._verdict = _judge(scenario)
             except InputError as error:
@@ -106,7 +114,9 @@ class Explanation:
             drawn = simulate_torch(scenario, events=False).ranks
         else:
             epochs = simulate_chain(scenario, events=False).epochs
-            drawn = [[epoch.get(branch, []) for epoch in epochs] for branch in scenario.branches if branch != "validation"]
+            drawn = [
+                [epoch.get(branch, []) for epoch in epochs] for branch in scenario.branches if branch != "validation"
+            ]
         return drawn == [[numbers(each.batches) for each in loops.training][: scenario.epochs] for loops in every]
 
     @cached_property
@@ -134,7 +144,7 @@ class Explanation:
             return []
         on_stage = {problem.key: problem for problem in self._staged_problems()}
         found = [*self._wasted()]
-        if self.has(Tone.LONG) or self.reading.runs[0].passes[0].batches == [] and self.has(Tone.UNREAD):
+        if self.has(Tone.LONG) or (self.reading.runs[0].passes[0].batches == [] and self.has(Tone.UNREAD)):
             found += [] if self.description.places.get("borrowed") and not self.has(Tone.UNREAD) else on_stage.values()
         else:
             measured = {each.kind: describe(each) for each in find(measuring.deliveries(self.reading))}
@@ -142,7 +152,11 @@ class Explanation:
                 words = dict(zip(("name", "count", "total"), lacking, strict=True))
                 measured[Kind.LOST] = t("{name} never delivers {count:,} of its {total:,} records.", **words)
             # Only the stage knows the classes, and which worker made each batch.
-            more = {Kind.WEAK_MIXING, *[Kind.LOST, Kind.IDLE_WORKERS] * self.stage_is_the_program}
+            more = {
+                Kind.WEAK_MIXING,
+                Kind.SAME_AUGMENTATION,
+                *[Kind.LOST, Kind.IDLE_WORKERS] * self.stage_is_the_program,
+            }
             measured |= {Kind(key): each.seen for key, each in on_stage.items() if key in more - measured.keys()}
             for kind in sorted(measured, key=list(Kind).index):
                 problem = replace(on_stage.get(kind, Problem(kind, "")), seen=measured[kind])
@@ -222,12 +236,16 @@ class Explanation:
             if key != "allow_smaller_final_batch" or not (self.scaled or self.has(Tone.SIZE)):
                 yield Problem(key, "", remedy.happened, remedy.remedy, remedy.fix)
         if self._verdict.has(Kind.WEAK_MIXING):
-            yield Problem(Kind.WEAK_MIXING, next(describe(each) for each in self._verdict.found if each.kind is Kind.WEAK_MIXING))
+            yield Problem(
+                Kind.WEAK_MIXING, next(describe(each) for each in self._verdict.found if each.kind is Kind.WEAK_MIXING)
+            )
 
     @property
     def headline(self) -> str:
         """It never calls a pipeline sound past a line that wasn't understood."""
-        lines = ", ".join(map(str, sorted({note.line for note in self.notes if note.tone is Tone.UNREAD and note.line})))
+        lines = ", ".join(
+            map(str, sorted({note.line for note in self.notes if note.tone is Tone.UNREAD and note.line}))
+        )
         if self.has(Tone.UNREAD):
             if self.problems:
                 return t("Not all is understood (line {lines}). If that changes nothing, this goes wrong:", lines=lines)
@@ -252,7 +270,11 @@ class Explanation:
             slow = t("It holds for a trainer that is slower than the readers.")
             return True, t("Your program's exact order"), slow if isinstance(self.scenario, QueueScenario) else ""
         if certain and not self.resized and not isinstance(self.scenario, QueueScenario):
-            return False, t("One possible order"), t("The stage draws the nearest pipeline. Your program's own order is listed below.")
+            return (
+                False,
+                t("One possible order"),
+                t("The stage draws the nearest pipeline. Your program's own order is listed below."),
+            )
         reasons = [str(note.text) for note in self.notes if note.tone is not Tone.ASSUMED]
         return False, t("One possible order"), reasons[0] if reasons else ""
 

@@ -1,5 +1,6 @@
 """Which of a program's loops is its training, which its validation, and what each delivered."""
 
+import ast
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -26,7 +27,10 @@ class Loops:
 
 def validates(each: Pass) -> bool:
     names = " ".join([each.name, *each.feed.labels])
-    return each.validates or (bool(_VALIDATES.search(names)) and "train" not in names.lower())
+    body = each.statement.body if isinstance(each.statement, ast.For) else []
+    only_call = getattr(getattr(body[0], "value", None), "func", None) if len(body) == 1 else None
+    scores = isinstance(only_call, ast.Name) and bool(_VALIDATES.match(only_call.id))  # as in evaluate(batch)
+    return each.validates or scores or (bool(_VALIDATES.search(names)) and "train" not in names.lower())
 
 
 def loops_of(run: Run) -> Loops:

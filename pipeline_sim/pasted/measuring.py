@@ -28,7 +28,13 @@ def deliveries(reading: Reading) -> Deliveries:
                     label_of = [label.number for label in records(paired)]
                     for place, record in enumerate(records(batch)):
                         own = numbering.setdefault(record, len(numbering))
-                        right = UNKNOWN if not label_of or not _shuffled_apart(each) else own if label_of[place] == record.number else own + 1
+                        right = (
+                            UNKNOWN
+                            if not label_of or not _shuffled_apart(each)
+                            else own
+                            if label_of[place] == record.number
+                            else own + 1
+                        )
                         rows.append(Delivered(*where, own, label_from=right))
     feed = first.training[0].feed
     whole = all(each.ended for loops in every for each in loops.training + loops.validation)
@@ -36,7 +42,10 @@ def deliveries(reading: Reading) -> Deliveries:
     meant["repeating"] = tuple(split for split, passes in sides if passes and _repeats(passes[0]))
     meant["steps_per_epoch"] = None if _carries_on(first.training[0]) else first.training[0].facts.get("steps")
     if isinstance(feed, torch.Loader):
-        meant |= {"in_step": True, "batch_size": feed.settings.batch_size if feed.batched and not feed.grouped else None}
+        meant |= {
+            "in_step": True,
+            "batch_size": feed.settings.batch_size if feed.batched and not feed.grouped else None,
+        }
     return Deliveries.of(rows, **meant)
 
 

@@ -50,13 +50,19 @@ class Editor:
 
     def statement(self, node: Any) -> Any:
         """Return the innermost statement around a node."""
-        around = [each for each in ast.walk(self._tree) if isinstance(each, ast.stmt) and self.start(each) <= self.start(node) and self.end(node) <= self.end(each)]
+        around = [
+            each
+            for each in ast.walk(self._tree)
+            if isinstance(each, ast.stmt) and self.start(each) <= self.start(node) and self.end(node) <= self.end(each)
+        ]
         return around[-1]
 
     def add_lines(self, node: Any, text: str, after: bool = False) -> None:
         statement = self.statement(node)
         place = self._starts[statement.end_lineno + 1 if after else statement.lineno]
-        self.put(place, place, "".join(f"{' ' * statement.col_offset}{line}".rstrip() + "\n" for line in text.split("\n")))
+        self.put(
+            place, place, "".join(f"{' ' * statement.col_offset}{line}".rstrip() + "\n" for line in text.split("\n"))
+        )
 
     def remove(self, node: Any) -> None:
         statement = self.statement(node)
@@ -64,7 +70,9 @@ class Editor:
 
     def argument(self, call: Any, name: str, value: object, place: int = 99) -> None:
         """Set one of a call's arguments, which may be given by name, by place, or not yet."""
-        old = next((each.value for each in call.keywords if each.arg == name), None) or next(iter(call.args[place:]), None)
+        old = next((each.value for each in call.keywords if each.arg == name), None) or next(
+            iter(call.args[place:]), None
+        )
         last = max([*call.args, *call.keywords], key=self.end, default=None)
         if old:
             self.put(self.start(old), self.end(old), str(value))
@@ -151,7 +159,11 @@ def _calls(editor: Editor, fresh: Sequence[ops.Op], written: dict[ops.Op, Link])
         call: Any = written[op].call if op in written else None
         if isinstance(op, (ops.Zip, *ops.SOURCES)):
             raise ValueError(op)
-        yield f".{op}" if call is None else editor.between(editor.end(call.func) - len(call.func.attr) - 1, editor.end(call))
+        yield (
+            f".{op}"
+            if call is None
+            else editor.between(editor.end(call.func) - len(call.func.attr) - 1, editor.end(call))
+        )
 
 
 def _replace_call(editor: Editor, call: Any, calls: str) -> None:
@@ -175,7 +187,9 @@ def _loader(editor: Editor, description: Description, name: str, value: Any) -> 
             editor.argument(loader.call, "shuffle", True, 2)
         case "sampler", "distributed":
             editor.need_import("torch")
-            editor.argument(loader.call, "sampler", f"torch.utils.data.DistributedSampler({editor.text(loader.call.args[0])})")
+            editor.argument(
+                loader.call, "sampler", f"torch.utils.data.DistributedSampler({editor.text(loader.call.args[0])})"
+            )
             if loader.shuffles:
                 editor.argument(loader.call, "shuffle", False, 2)
             if places["loop"].loops:
@@ -188,7 +202,9 @@ def _loader(editor: Editor, description: Description, name: str, value: Any) -> 
             counter = editor.text(loop.loops[0].node.target)
             inside = any(isinstance(each, ast.For) and each.iter is loop.site for each in ast.walk(loop.loops[0].node))
             owner = loop.name if inside else min(loader.labels, key=lambda label: ("train" not in label, label))
-            editor.add_lines(loop.site if inside else loop.loops[0].node.body[0], f"{owner}.sampler.set_epoch({counter})")
+            editor.add_lines(
+                loop.site if inside else loop.loops[0].node.body[0], f"{owner}.sampler.set_epoch({counter})"
+            )
         case "reseed", _:
             editor.remove(places["seeding"])
             editor.add_lines(places["loop"].loops[0].node, editor.text(places["seeding"]))
@@ -215,7 +231,9 @@ def _queue(editor: Editor, description: Description, name: str, value: Any) -> N
     producer: Any = passages["producer"]
     tf = editor.text(producer.func).rpartition(".")[0].removesuffix("train").rstrip(".") or "tf"
     step = places["step"]
-    session = editor.text(step[0].call.func.value) if step and step[0].call.func.attr == "run" else "tf.get_default_session()"
+    session = (
+        editor.text(step[0].call.func.value) if step and step[0].call.func.attr == "run" else "tf.get_default_session()"
+    )
     first = places.get("start_queue_runners") or (step[0].turns[0][0].node if step[0].turns else step[0].call)
     match name:
         case "allow_smaller_final_batch":
@@ -224,12 +242,18 @@ def _queue(editor: Editor, description: Description, name: str, value: Any) -> N
             editor.add_lines(first, f"{session}.run({tf}.local_variables_initializer())")
         case "start_queue_runners":
             before = step[0].turns[0][0].node if step[0].turns else step[0].call
-            editor.add_lines(before, f"coord = {tf}.train.Coordinator()\nthreads = {tf}.train.start_queue_runners({session}, coord)")
+            editor.add_lines(
+                before, f"coord = {tf}.train.Coordinator()\nthreads = {tf}.train.start_queue_runners({session}, coord)"
+            )
         case "coordinator":
             editor.add_lines(first, f"coord = {tf}.train.Coordinator()")
             editor.argument(first, "coord", "coord", 1)
         case "join":
-            editor.add_lines(places.get("stop") or step[0].turns[0][0].node, "coord.request_stop()\n" * ("stop" not in places) + "coord.join()", after=True)
+            editor.add_lines(
+                places.get("stop") or step[0].turns[0][0].node,
+                "coord.request_stop()\n" * ("stop" not in places) + "coord.join()",
+                after=True,
+            )
         case "fetch":
             _fetch_together(editor, session, [each.call for each in step])
         case _:

@@ -91,13 +91,17 @@ def _stand_in(asked: Given) -> int:
 
 def _about(given: Given, world_size: int | None) -> Iterator[Note]:
     if world_size is None and given.world_size > 1:
-        yield Note(Tone.ASSUMED, 0, Text("The code is for several ranks, so it is run on {count}.", count=given.world_size))
+        yield Note(
+            Tone.ASSUMED, 0, Text("The code is for several ranks, so it is run on {count}.", count=given.world_size)
+        )
     if given.numbers != given.numbered_by_name():
         yield Note(Tone.CHANCE, 0, Text("The code doesn't say which files these are."))
     if given.files and given.numbers and len(given.numbers) != len(given.files):
         # Some of the files are still known apart, if their names have numbers.
         by_name = len(given.numbers) < len(given.files) and all(re.search(r"\d", name) for name in given.numbers)
-        text = Text("The code names {named} files, and {count} were given.", named=len(given.numbers), count=len(given.files))
+        text = Text(
+            "The code names {named} files, and {count} were given.", named=len(given.numbers), count=len(given.files)
+        )
         yield Note(Tone.ASSUMED if by_name else Tone.SIZE, 0, text)
 
 
@@ -112,7 +116,9 @@ def _follow_ranks(code: str, tree: ast.Module, given: Given) -> list[Run]:
 
 def _follow(code: str, tree: ast.Module, given: Given, rank: int) -> Run:
     run = Run(given, rank, CALLS)
-    run.library = "torch" if re.search(r"torch|DataLoader", code) and not re.search(r"\btf\b|tensorflow|keras", code) else ""
+    run.library = (
+        "torch" if re.search(r"torch|DataLoader", code) and not re.search(r"\btf\b|tensorflow|keras", code) else ""
+    )
     run.watchers += [arrays.watch, tf_data.watch, torch.watch]
     run.adopters += [standard.adopt, queues.adopt, tf_data.adopt]
     for part in (lambda: finish(block(Frame(run, run.module), tree.body)), lambda: _complete(run, code)):

@@ -38,7 +38,9 @@ def scaled(description: Description, real_size: bool) -> dict[str, Any]:
     elif description.kind is ChainScenario:
         batch = 1
         for name in (name for name in CHAINS if real.get(name)):
-            values[name], last = _chain(real[name], part, batch if name not in ("ops", "labels") else 1, len(real["files"]))
+            values[name], last = _chain(
+                real[name], part, batch if name not in ("ops", "labels") else 1, len(real["files"])
+            )
             batch = last if name == "ops" else batch
         if steps := real["steps_per_epoch"]:
             size = math.prod(getattr(op, "batch_size", 1) for op in (*real["ops"], *real.get("train", ())))
@@ -47,7 +49,9 @@ def scaled(description: Description, real_size: bool) -> dict[str, Any]:
         values["indices"] = ()
         values["validation"] = held = 12 * bool(real.get("validation"))
         left_over = (total - real.get("validation", 0)) % real["batch_size"]
-        extra = min(left_over, 2, values["batch_size"] - 1) * (real_size and real["world_size"] == 1 and real["dataset"] == "map")
+        extra = min(left_over, 2, values["batch_size"] - 1) * (
+            real_size and real["world_size"] == 1 and real["dataset"] == "map"
+        )
         values["files"] = (*values["files"][1:], values["files"][0] + held + extra)
     return values
 
@@ -61,7 +65,14 @@ def _chain(chain: ops.Chain, part: Any, batch: int, files: int) -> tuple[ops.Cha
         match op:
             case ops.Shuffle() | ops.Take() | ops.Skip() if names:
                 size = getattr(op, "buffer_size", None) or getattr(op, "count", 0)
-                op = replace(op, **{"buffer_size" if isinstance(op, ops.Shuffle) else "count": min(4, math.ceil(size * min(4, files) / files))})
+                op = replace(
+                    op,
+                    **{
+                        "buffer_size" if isinstance(op, ops.Shuffle) else "count": min(
+                            4, math.ceil(size * min(4, files) / files)
+                        )
+                    },
+                )
             case ops.Shuffle():
                 op = replace(op, buffer_size=min(op.buffer_size, max(2, part(op.buffer_size * batch) // each)))
             case ops.Take() | ops.Skip() if op.count:

@@ -10,14 +10,18 @@ from pipeline_sim.words import t
 
 MAX_PASTE = 500_000  # characters
 _TRACEBACK = re.compile(r"^[^#\"'\n]{0,80}Traceback \(most recent call last\)", re.MULTILINE)
-_STATEMENT = re.compile(r"^[ \t]{0,80}(import \w|from [\w.]+ import |def \w+\(|class \w+[(:]|[\w., ]{1,80} = \S)", re.MULTILINE)
+_STATEMENT = re.compile(
+    r"^[ \t]{0,80}(import \w|from [\w.]+ import |def \w+\(|class \w+[(:]|[\w., ]{1,80} = \S)", re.MULTILINE
+)
 
 
 def is_code(text: str) -> bool:
     """Code that doesn't parse still counts as code, so that its reader can say where it fails."""
     if len(text) > MAX_PASTE:
         words = {"count": len(text), "limit": MAX_PASTE}
-        raise InputError(t("This text has {count:,} characters. The limit is {limit:,}: paste the end of the log.", **words))
+        raise InputError(
+            t("This text has {count:,} characters. The limit is {limit:,}: paste the end of the log.", **words)
+        )
     if not text.strip():
         raise InputError(t("There is nothing here to explain."))
     if _TRACEBACK.search(text):
@@ -27,6 +31,8 @@ def is_code(text: str) -> bool:
     except InputError:
         return bool(_STATEMENT.search(text)) and not has_exception(text) and diagnose(text).cause is None
     return any(
-        isinstance(node.value, ast.Call) if isinstance(node, ast.Expr) else not isinstance(node, ast.AnnAssign | ast.Pass)
+        isinstance(node.value, ast.Call)
+        if isinstance(node, ast.Expr)
+        else not isinstance(node, ast.AnnAssign | ast.Pass)
         for node in tree.body
     )

@@ -21,7 +21,14 @@ def understood(explanation: Explanation) -> list[str]:
         rest = {name: values[name] for name in ("epochs", "steps_per_epoch", "global_seed") if values[name] is not None}
         return [size, *(f"{name}: {'.'.join(map(str, chain))}" for name, chain in chains.items()), _spelled(rest)]
     if description.kind is QueueScenario:
-        skipped = {*queues_file.unused(values["batching"]), "schedule", "schedule_seed", "choices", "damaged_record", "empty_file_list"}
+        skipped = {
+            *queues_file.unused(values["batching"]),
+            "schedule",
+            "schedule_seed",
+            "choices",
+            "damaged_record",
+            "empty_file_list",
+        }
     else:
         skipped = {*torch.unused({"sampler": None, "validation": 0} | values), "indices"}
     return [size, _spelled({name: value for name, value in values.items() if name not in {"files", "data", *skipped}})]
@@ -49,7 +56,9 @@ def _notes(notes: list[Note]) -> list[str]:
 
 
 def scaling(explanation: Explanation) -> str:
-    return t("Scaled down for the stage: {changes}.", changes="; ".join(explanation.scaled)) if explanation.scaled else ""
+    return (
+        t("Scaled down for the stage: {changes}.", changes="; ".join(explanation.scaled)) if explanation.scaled else ""
+    )
 
 
 def received(explanation: Explanation) -> list[str]:
@@ -59,5 +68,8 @@ def received(explanation: Explanation) -> list[str]:
         for name, batches in consumed.items():
             title = f"{t('rank {number}', number=rank)}, {name}" if len(ranks) > 1 else name
             more = len(batches) - MOST_BATCHES_LISTED
-            rows.append(f"{title}: {' '.join(map(str, batches[:MOST_BATCHES_LISTED]))}" + f" {t('And {count} more.', count=more)}" * (more > 0))
+            rows.append(
+                f"{title}: {' '.join(map(str, batches[:MOST_BATCHES_LISTED]))}"
+                + f" {t('And {count} more.', count=more)}" * (more > 0)
+            )
     return rows

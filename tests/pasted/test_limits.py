@@ -37,7 +37,24 @@ GREEDY = [
     "x = len(list(tf.data.Dataset.range(3).repeat().skip(10**12)))",
     "x = len(list(tf.data.Dataset.range(3).repeat().shuffle(10**12, seed=1)))",
 ]
-PIECES = ["None", "0", "-1", "10**9", "[]", "{}", "'a'", "x", "True", "1.5", "ds", "loader", "(1, 2)", "len", "*", "self"]
+PIECES = [
+    "None",
+    "0",
+    "-1",
+    "10**9",
+    "[]",
+    "{}",
+    "'a'",
+    "x",
+    "True",
+    "1.5",
+    "ds",
+    "loader",
+    "(1, 2)",
+    "len",
+    "*",
+    "self",
+]
 
 
 @pytest.mark.parametrize("code", GREEDY)

@@ -11,8 +11,8 @@ from pipeline_sim.pasted.reading import read
 from pipeline_sim.programs import tf_data, torch
 from pipeline_sim.programs.listing import listing
 from pipeline_sim.scenario import queues_file
-from pipeline_sim.story.queues.presets import SETTINGS
 from pipeline_sim.story.libraries import LIBRARIES
+from pipeline_sim.story.queues.presets import SETTINGS
 from pipeline_sim.story.stage import stage
 from tests.chains import draw_chain
 from tests.setups import draw_setup
@@ -52,7 +52,14 @@ def test_a_loader(seed):
 def test_a_queue_pipeline(preset):
     scenario = LIBRARIES["queues"].scenario(SETTINGS.defaults(preset))
     # The code doesn't say what is wrong with the files, or how the threads are scheduled.
-    plain = replace(scenario, files=[count or 0 for count in scenario.files], damaged_record=None, empty_file_list=False, schedule="settled", data="cifar10")
+    plain = replace(
+        scenario,
+        files=[count or 0 for count in scenario.files],
+        damaged_record=None,
+        empty_file_list=False,
+        schedule="settled",
+        data="cifar10",
+    )
     want = queues_file.to_json(plain) | {"files": list(plain.files) if plain.reads_files else [plain.total]}
     want["session"]["join"] &= plain.coordinator
     assert queues_file.to_json(read_back(stage(scenario)["code"]["text"], plain)) == want

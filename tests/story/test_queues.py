@@ -22,7 +22,7 @@ from pipeline_sim.story.trace_csv import trace_csv
 from pipeline_sim.ui import offline
 from pipeline_sim.ui.pipeline.player import VIEW, staged
 from tests.scenarios import any_scenario
-from tests.story.runs import final_places, fixed, preset_of, scenario_of
+from tests.story.runs import final_places, fixed, preset_of
 from tests.support import recorded
 
 

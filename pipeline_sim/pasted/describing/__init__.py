@@ -13,6 +13,7 @@ def describe(reading: Reading) -> Description:
     if not reading.library:
         stops = [f" {t('Line {line}:', line=note.line)} {note.text}" for note in reading.notes if note.line][-1:]
         raise InputError(
-            t("No pipeline was found here. Paste the part with tf.train's queues, tf.data or a DataLoader.") + "".join(stops)
+            t("No pipeline was found here. Paste the part with tf.train's queues, tf.data or a DataLoader.")
+            + "".join(stops)
         )
     return _DESCRIBERS[reading.library](reading)

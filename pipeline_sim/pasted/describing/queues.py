@@ -24,6 +24,7 @@ def describe(reading: Reading) -> Description:
     batching, producer = _main_ops(graph)
     values = {name: field.default for name, field in declared(QueueScenario).items()} | producer.settings
     values |= batching.settings | {name: name in graph.calls for name in _SESSION}
+    values["coordinator"] |= "Coordinator" in graph.calls and not values["start_queue_runners"]
     values["start_queue_runners"] &= batching in graph.started
     if "whole files" in graph.calls and values["producer"] == "string_input_producer":
         values["files"] = (1,) * len(values["files"])
@@ -90,7 +91,11 @@ def _notes(graph: Graph, batching: Op, producer: Op, steps: list[list[Fetch]]) -
     for op in graph.ops:
         shares_data = op.role != "read" and (op in batching.needs or op.needs & batching.needs)
         if op not in (batching, producer) and op.role != "read":
-            yield Note(Tone.UNREAD if shares_data else Tone.ASSUMED, span(op.call)[0], Text("The stage draws one pipeline, and leaves this one out."))
+            yield Note(
+                Tone.UNREAD if shares_data else Tone.ASSUMED,
+                span(op.call)[0],
+                Text("The stage draws one pipeline, and leaves this one out."),
+            )
     reads = [op for op in graph.ops if op.role == "read" and op in batching.needs]
     for op in graph.ops:
         if op.role == "read" and reads and not any(op in other.needs for other in graph.ops):

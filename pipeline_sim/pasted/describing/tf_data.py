@@ -1,6 +1,7 @@
 """The datasets that a program loops over, as a ChainScenario's settings."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from pipeline_sim.pasted.describing.description import Description
@@ -9,6 +10,7 @@ from pipeline_sim.pasted.loops import loops_of
 from pipeline_sim.pasted.python.run import Pass
 from pipeline_sim.pasted.reading import Reading
 from pipeline_sim.scenario import ChainScenario, ops
+from pipeline_sim.scenario.tf_data import WORKERS
 
 Path = Sequence[Link]
 
@@ -22,16 +24,36 @@ def describe(reading: Reading) -> Description:
     sites = {"train": first}
     twin = _twin(reading, first, loops.others)
     if twin and not values["steps_per_epoch"]:
-        sites = {"worker0": first, "worker1": twin}
+        passes = reading.runs[0].passes
+        pair = (twin, first) if twin in passes[: passes.index(first)] else (first, twin)
+        sites = dict(zip(WORKERS, pair, strict=True))
     elif loops.validation and _dataset(loops.validation[0]).path[0] is dataset.path[0]:
         sites["validation"] = loops.validation[0]
     paths = {branch: _unbounded(each, values) for branch, each in sites.items()}
     shared = _shared(*paths.values(), by_value="worker0" in paths)
-    chains = {"ops": dataset.path[:shared]} | {branch: path[shared:] for branch, path in paths.items()}
+    chains = {"ops": next(iter(paths.values()))[:shared]} | {branch: path[shared:] for branch, path in paths.items()}
     chains |= {"labels": link.zipped.path for link in chains["ops"] if link.zipped}
     values |= {name: tuple(link.op for link in chain) for name, chain in chains.items()}
     passages = {f"{name}:{place}": link.call for name, chain in chains.items() for place, link in enumerate(chain)}
     return Description(ChainScenario, values, passages | {name: each.site for name, each in sites.items()}, [], chains)
+
+
+def shuffling_apart(values: dict[str, Any]) -> dict[str, Any]:
+    """With no seed, each worker's shuffle has an order of its own. A scenario needs seeds to say so."""
+    if "worker0" not in values or values["global_seed"] is not None:
+        return values
+    source, *rest = values["ops"]
+    if source == ops.ListFiles():
+        source, rest = ops.ListFiles(shuffle=False), [ops.Shuffle(len(values["files"])), *rest]
+    unseeded = [isinstance(op, ops.Shuffle) and op.seed is None for op in rest]
+    place = unseeded.index(True) if True in unseeded and ops.Zip() not in rest else len(rest)
+    apart = {
+        name: tuple(
+            replace(op, seed=seed) if getattr(op, "seed", 0) is None else op for op in (*rest[place:], *values[name])
+        )
+        for seed, name in enumerate(WORKERS, 1)
+    }
+    return values | apart | {"ops": (source, *rest[:place])}
 
 
 def _dataset(each: Pass) -> Dataset:
@@ -56,7 +78,12 @@ def _unbounded(each: Pass, values: dict[str, Any]) -> Path:
     path = _dataset(each).path
     kinds = [link.op for link in path if link.op == ops.Repeat() or isinstance(link.op, ops.Take)]
     last = path[-1]
-    if isinstance(last.op, ops.Take) and kinds[-2:-1] == [ops.Repeat()] and last.op.count and last.call is each.site:
+    if (
+        isinstance(last.op, ops.Take)
+        and kinds[-2:-1] == [ops.Repeat()]
+        and last.op.count
+        and (last.call is each.site or each.validates)
+    ):
         values["max_batches"] = last.op.count
         return path[:-1]
     if kinds[-1:] == [ops.Repeat()] and each.batches and not each.facts.get("steps"):
@@ -68,6 +95,6 @@ def _shared(*paths: Path, by_value: bool) -> int:
     """Return how many ops the branches have in common."""
     for place, links in enumerate(zip(*paths, strict=False)):
         first, last = links[0], links[-1]
-        if not (first is last or (by_value and first.op == last.op and first.call is last.call and not isinstance(first.op, ops.Shard))):
+        if not (first is last or (by_value and first.op == last.op and first.call is last.call)):
             return max(1, place)
     return min(map(len, paths))

@@ -1,17 +1,18 @@
 """The DataLoaders that a program loops over, as a TorchScenario's settings."""
 
 import ast
+import re
 from dataclasses import replace
-from typing import Any
 
 from pipeline_sim.engine.torch.datasets import share
 from pipeline_sim.fields import declared
 from pipeline_sim.pasted.describing.description import Description, span
 from pipeline_sim.pasted.libraries import torch
+from pipeline_sim.pasted.libraries.arrays import Dice
 from pipeline_sim.pasted.libraries.torch import Distributed, Loader, Sampler, Subset
 from pipeline_sim.pasted.loops import Loops, loops_of
 from pipeline_sim.pasted.python.run import MAX_FOLLOWED, Note, Run, Tone
-from pipeline_sim.pasted.python.values import Instance
+from pipeline_sim.pasted.python.values import Function, Instance
 from pipeline_sim.pasted.reading import Reading
 from pipeline_sim.scenario import TorchScenario
 from pipeline_sim.words import Text
@@ -27,9 +28,11 @@ def describe(reading: Reading) -> Description:
     values |= {"epochs": loops.epochs, "world_size": len(reading.runs)}
     passages = {"loader": loader.call, "train": loops.training[0].site}
     described = Description(TorchScenario, values, passages, [], {"loader": loader, "loop": loops.training[0]})
-    if isinstance(loader.dataset, Instance):
-        method = loader.dataset.kind.find("__iter__" if loader.streams else "__getitem__")
-        passages |= {"fetch": method.node} if hasattr(method, "node") else {}
+    own = loader.dataset.dataset if isinstance(loader.dataset, Subset) else loader.dataset
+    if isinstance(own, Instance):
+        method = own.kind.find("__iter__" if loader.streams else "__getitem__")
+        if isinstance(method, Function):
+            passages["fetch"], values["crop"] = method.node, _random_numbers(loader, own, ast.unparse(method.node))
     if loader.streams:
         _stream(reading, loader, described)
     else:
@@ -37,6 +40,18 @@ def describe(reading: Reading) -> Description:
         _split(reading, loops, loader, described)
     _seeding(run, loops, loader, described)
     return described
+
+
+def _random_numbers(loader: Loader, dataset: Instance, code: str) -> str:
+    """Say where the dataset's own random numbers come from. A worker_init_fn may seed them anew."""
+    kept = [name for name, value in dataset.names.items() if isinstance(value, Dice)]
+    for name in kept if loader.start_worker is None and not re.search(r"seed|get_worker_info\(\)\.", code) else ():
+        if (
+            re.search(rf"self\.{name}\.(integers|randint|random|uniform|normal)\(", code)
+            and f"self.{name} =" not in code
+        ):
+            return "numpy"
+    return "torch" if "torch.randint(" in code else "none"
 
 
 def loader_of(loops: Loops) -> Loader:
@@ -91,7 +106,8 @@ def _seeding(run: Run, loops: Loops, loader: Loader, described: Description) -> 
     described.values["seeded_by"] = "manual_seed" if generator is shared else "generator"
     seedings = [each.facts["seedings"] for each in loops.training]
     again = generator.seedings[max(0, seedings[0] - 1) :]
-    if len(set(seedings)) > 1 and len({each.seed for each in again}) == 1 and again[0].seed is not None:
+    in_loop = len(set(seedings)) > 1 or (len(seedings) == 1 and again and again[-1].statement is not again[-1].call)
+    if in_loop and len({each.seed for each in again}) == 1 and again[0].seed is not None:
         described.values["reseed"] = True
         described.passages["epoch"] = again[-1].call
         described.places["seeding"] = again[-1].statement
@@ -100,7 +116,11 @@ def _seeding(run: Run, loops: Loops, loader: Loader, described: Description) -> 
 def _stream(reading: Reading, loader: Loader, described: Description) -> None:
     """Find the split that gives each worker what its __iter__ did, or else one with the same faults."""
     values, given = described.values, reading.given
-    seen = [[[each.number for each in part] for part in loader_of(loops_of(run)).shares] for run in reading.runs if run.passes]
+    seen = [
+        [[each.number for each in part] for part in loader_of(loops_of(run)).shares]
+        for run in reading.runs
+        if run.passes
+    ]
     every = {number for parts in seen for part in parts for number in part}
     from_files = given.asked_size and given.numbers
     values["files"] = given.counts if from_files else (max(1, len(every), *(len(part) for part in seen[0])),)
@@ -110,12 +130,18 @@ def _stream(reading: Reading, loader: Loader, described: Description) -> None:
         for equal in False, True:
             for split in splits:
                 scenario = replace(plain, split=split, equal_shares=equal)
-                if all(part == list(share(scenario, rank, worker)) for rank, parts in enumerate(seen) for worker, part in enumerate(parts)):
+                if all(
+                    part == list(share(scenario, rank, worker))
+                    for rank, parts in enumerate(seen)
+                    for worker, part in enumerate(parts)
+                ):
                     values |= {"split": split, "equal_shares": equal}
                     return
     words = {getattr(node, "id", "") + getattr(node, "attr", "") for node in ast.walk(loader.dataset.kind.node)}
     by_worker = any(part != seen[0][0] for part in seen[0]) or (reading.has(Tone.UNREAD) and "get_worker_info" in words)
-    by_rank = any(parts != seen[0] for parts in seen) or (reading.has(Tone.UNREAD) and any("rank" in word for word in words))
+    by_rank = any(parts != seen[0] for parts in seen) or (
+        reading.has(Tone.UNREAD) and any("rank" in word for word in words)
+    )
     parts = [name for name, holds in {"rank": by_rank, "worker": by_worker}.items() if holds]
     values["split"] = "records_by_" + "_and_".join(parts) if parts else "none"
     described.places["borrowed"] = True

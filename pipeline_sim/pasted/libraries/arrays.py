@@ -11,12 +11,24 @@ from pipeline_sim.pasted.libraries.table import Table
 from pipeline_sim.pasted.python import arithmetic, objects
 from pipeline_sim.pasted.python.run import MAX_FOLLOWED, Run, Tone
 from pipeline_sim.pasted.python.values import (
-    MAX_ITEMS, Guess, Identity, Model, Native, Numbered, Unknown, doubted, guessed, identity_of, likely, made_from,
+    MAX_ITEMS,
+    Guess,
+    Identity,
+    Model,
+    Native,
+    Numbered,
+    Unknown,
+    identity_of,
 )  # fmt: skip
 from pipeline_sim.words import Text
 
 CALLS = Table()
-SIZES = {"cifar10": (50_000, 10_000), "cifar100": (50_000, 10_000), "mnist": (60_000, 10_000), "fashionmnist": (60_000, 10_000)}
+SIZES = {
+    "cifar10": (50_000, 10_000),
+    "cifar100": (50_000, 10_000),
+    "mnist": (60_000, 10_000),
+    "fashionmnist": (60_000, 10_000),
+}
 _SAME_ROWS = (
     "astype", "float", "long", "int", "double", "to", "cpu", "cuda", "numpy", "clone", "copy", "contiguous", "detach",
     "type",
@@ -28,7 +40,9 @@ class Rows(Model):
 
     kinds = ("ndarray", "Tensor")
 
-    def __init__(self, run: Run, numbers: Sequence[int], values: Sequence[Any] | None = None, origin: Hashable = None) -> None:
+    def __init__(
+        self, run: Run, numbers: Sequence[int], values: Sequence[Any] | None = None, origin: Hashable = None
+    ) -> None:
         self.run = run
         self.numbers = numbers
         self.values = values
@@ -48,11 +62,15 @@ class Rows(Model):
     def item(self, key: Any) -> Any:
         if isinstance(key, tuple):  # what follows the first axis stays within each record
             rows = self.item(key[0])
-            return rows if all(rest is None or isinstance(rest, slice | Unknown) for rest in key[1:]) else Guess(rows, self.run.line)
+            return (
+                rows
+                if all(rest is None or isinstance(rest, slice | Unknown) for rest in key[1:])
+                else Guess(rows, self.run.line)
+            )
         if isinstance(key, int):
             return self._element(key)
         if isinstance(key, Unknown):
-            return Unknown(record=key.record)
+            return Unknown()
         if isinstance(key, slice):
             self.run.spend(0 if isinstance(self.numbers, range) else len(self.numbers))
             self.run.given.at_least = max(self.run.given.at_least, abs(key.start or 0), abs(key.stop or 0))
@@ -62,7 +80,9 @@ class Rows(Model):
         places = indices(self.run, key)
         if places and isinstance(places[0], bool):
             places = [place for place, kept in enumerate(places) if kept]
-        return Rows(self.run, [self.numbers[n] for n in places], self.values and [self.values[n] for n in places], self.origin)
+        return Rows(
+            self.run, [self.numbers[n] for n in places], self.values and [self.values[n] for n in places], self.origin
+        )
 
     def _element(self, place: int) -> Any:
         record, value = Identity(self.origin, self.numbers[place]), self.values[place] if self.values else None
@@ -73,7 +93,9 @@ class Rows(Model):
         return element
 
     def operate(self, operation: Callable[[Any, Any], Any], other: Any) -> "Rows":
-        if not (self.values and isinstance(other, int | float) and len(self.values) <= MAX_FOLLOWED and abs(other) < 2**32):
+        if not (
+            self.values and isinstance(other, int | float) and len(self.values) <= MAX_FOLLOWED and abs(other) < 2**32
+        ):
             return Rows(self.run, self.numbers, None, self.origin)
         self.run.spend(len(self.values) * 10)
         values = [arithmetic.binary(self.run, operation, value, other) for value in self.values]
@@ -112,7 +134,9 @@ class Shape(Model):
 
 
 def indices(run: Run, value: Any) -> Sequence[int]:
-    found = value.values if isinstance(value, Rows) else value if isinstance(value, range) else objects.listed(run, value)
+    found = (
+        value.values if isinstance(value, Rows) else value if isinstance(value, range) else objects.listed(run, value)
+    )
     if isinstance(found, range):
         return found
     run.spend(len(found))  # type: ignore[arg-type]
@@ -123,7 +147,7 @@ def indices(run: Run, value: Any) -> Sequence[int]:
 
 def stand_in(run: Run) -> Rows:
     """Return the rows of data that the code doesn't show."""
-    return Rows(run, objects.stand_in_records(run))
+    return Rows(run, objects.unseen_records(run))
 
 
 def published(run: Run, name: str, training: bool) -> Rows:
@@ -142,7 +166,9 @@ def _arange(run: Run, *bounds: Any, **named: Any) -> Rows:
     return Rows(run, numbers, numbers)
 
 
-@CALLS("numpy.zeros numpy.ones numpy.empty numpy.full numpy.eye torch.zeros torch.ones torch.empty torch.full torch.eye")
+@CALLS(
+    "numpy.zeros numpy.ones numpy.empty numpy.full numpy.eye torch.zeros torch.ones torch.empty torch.full torch.eye"
+)
 @CALLS("tensorflow.zeros tensorflow.ones tensorflow.fill")
 def filled(run: Run, shape: Any, *_: Any, **__: Any) -> Rows:
     return Rows(run, range(shape[0] if isinstance(shape, list | tuple) else shape))
@@ -159,7 +185,13 @@ def _array(run: Run, value: Any, *_: Any, **__: Any) -> Any:
         return dict(value)
     if isinstance(value, list | tuple | range) and value and not isinstance(value[0], str):
         return as_rows(run, value)
-    return list(value) if isinstance(value, list) else value if isinstance(value, Rows | int | float | str | Unknown) else Guess(value, run.line)
+    return (
+        list(value)
+        if isinstance(value, list)
+        else value
+        if isinstance(value, Rows | int | float | str | Unknown)
+        else Guess(value, run.line)
+    )
 
 
 def as_rows(run: Run, value: Any) -> Rows:
@@ -184,10 +216,21 @@ def _concatenate(run: Run, arrays: Any, axis: int = 0, dim: int = 0) -> Rows:
     return as_rows(run, [each for array in arrays for each in as_rows(run, array).do_tolist()])
 
 
+@CALLS("numpy.stack torch.stack tensorflow.stack")
+def _stack(run: Run, arrays: Any, axis: int = 0, dim: int = 0) -> Rows:
+    return as_rows(run, arrays[0] if axis or dim else arrays)
+
+
 CALLS.add("numpy.reshape torch.reshape tensorflow.reshape", lambda run, rows, shape: rows.do_reshape(shape))
 CALLS.add("numpy.expand_dims torch.unsqueeze tensorflow.expand_dims", lambda run, rows, axis: rows.do_unsqueeze(axis))
-CALLS.add("numpy.zeros_like torch.zeros_like keras.utils.to_categorical", lambda run, rows, *_, **__: filled(run, rows.length()))
-CALLS.add("numpy.loadtxt", lambda run, name, **_: as_rows(run, [Unknown(record=x) for x in objects.records_in(run, name + "")]))
+CALLS.add(
+    "numpy.zeros_like torch.zeros_like keras.utils.to_categorical",
+    lambda run, rows, *_, **__: filled(run, rows.length()),
+)
+CALLS.add(
+    "numpy.loadtxt",
+    lambda run, name, **_: as_rows(run, [Unknown(record=x) for x in objects.records_in(run, name + "")]),
+)
 for _name in "cifar10", "cifar100", "mnist", "fashion_mnist":
     CALLS.add(
         f"keras.datasets.{_name}.load_data",
@@ -210,7 +253,7 @@ class Dice(Model):
     def do_seed(self, seed: Any = None) -> None:
         self._run.spend(100)
         self.seeded = isinstance(seed, int) and not self._run.unsure and 0 <= seed < 2**32
-        self._generator = self._make(int(seed) if self.seeded else self._run.steps)
+        self._generator = self._make(int(seed) if self.seeded else self._run.steps + self._run.rank)
 
     def copy(self) -> "Dice":
         twin = Dice(self._run, self._make)

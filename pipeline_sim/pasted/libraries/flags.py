@@ -20,7 +20,9 @@ class Parser(Model):
 
     def do_add_argument(self, *names: str, **options: Any) -> None:
         spelled = next((name for name in names if name.startswith("--")), names[0])
-        usual = {"store_true": False, "store_false": True}.get(self._run.known(options.get("action", "")) if isinstance(options.get("action"), str) else "")
+        usual = {"store_true": False, "store_false": True}.get(
+            self._run.known(options.get("action", "")) if isinstance(options.get("action"), str) else ""
+        )
         value = options.get("default", usual)
         if options.get("required") or not (spelled.startswith("-") or "default" in options):
             value = Unknown()

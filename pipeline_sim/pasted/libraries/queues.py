@@ -8,7 +8,7 @@ from pipeline_sim.pasted.libraries import arrays, tf_data
 from pipeline_sim.pasted.libraries.table import Table
 from pipeline_sim.pasted.python import objects
 from pipeline_sim.pasted.python.run import Loop, Run, Tone
-from pipeline_sim.pasted.python.values import Model, Native, Unknown, first_part, likely, made_from, parts
+from pipeline_sim.pasted.python.values import Model, Native, Unknown, likely, made_from
 from pipeline_sim.words import Text
 
 CALLS = Table("tensorflow.", pure=False)
@@ -56,7 +56,17 @@ def _did(run: Run, *names: str) -> None:
         graph.started = list(graph.ops)
 
 
-def _producer(run: Run, kind: str, files: tuple[int, ...], num_epochs: Any = None, shuffle: Any = True, seed: Any = None, capacity: Any = 32, *_: Any, **__: Any) -> Unknown:
+def _producer(
+    run: Run,
+    kind: str,
+    files: tuple[int, ...],
+    num_epochs: Any = None,
+    shuffle: Any = True,
+    seed: Any = None,
+    capacity: Any = 32,
+    *_: Any,
+    **__: Any,
+) -> Unknown:
     settings = {
         "producer": kind,
         "files": files,
@@ -72,7 +82,13 @@ def _producer(run: Run, kind: str, files: tuple[int, ...], num_epochs: Any = Non
 def _strings(run: Run, string_tensor: Any, *rest: Any, **named: Any) -> Unknown:
     counts = run.given.counts
     names = tf_data.file_names(run, string_tensor)
-    return _producer(run, "string_input_producer", tuple(counts[run.given.file_number(name) % len(counts)] for name in names), *rest, **named)
+    return _producer(
+        run,
+        "string_input_producer",
+        tuple(counts[run.given.file_number(name) % len(counts)] for name in names),
+        *rest,
+        **named,
+    )
 
 
 @CALLS("train.range_input_producer")
@@ -133,7 +149,9 @@ def _batching(kind: str) -> Any:
     def build(run: Run, *given: Any, **named: Any) -> Any:
         named |= dict(zip([first, *order, "allow_smaller_final_batch"], given, strict=False))
         tensors = run.settle(named[first])
-        settings = {name: run.setting(name, named.get(name, usual), usual) for name, usual in defaults.items() if name in order}
+        settings = {
+            name: run.setting(name, named.get(name, usual), usual) for name, usual in defaults.items() if name in order
+        }
         smaller = run.setting("allow_smaller_final_batch", named.get("allow_smaller_final_batch", False), False)
         settings |= {"batching": kind, "allow_smaller_final_batch": bool(smaller)}
         if run.setting("enqueue_many", named.get("enqueue_many", False), True):
@@ -192,6 +210,7 @@ class Session(Model):
 class Coordinator(Model):
     def __init__(self, run: Run, *_: Any, **__: Any) -> None:
         self._run = run
+        run.state(Graph).calls["Coordinator"] = run.node
 
     def do_should_stop(self) -> bool:
         _did(self._run, "should_stop")

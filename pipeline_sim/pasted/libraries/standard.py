@@ -12,7 +12,19 @@ from pipeline_sim.pasted.python import arithmetic, objects
 from pipeline_sim.pasted.python.objects import call, iterate, listed, matters
 from pipeline_sim.pasted.python.run import Run
 from pipeline_sim.pasted.python.values import (
-    Class, Feed, Guess, Imported, Instance, Model, Native, Partial, Raised, Stream, Unknown, doubted, guessed, likely,
+    Class,
+    Feed,
+    Guess,
+    Instance,
+    Model,
+    Native,
+    Partial,
+    Raised,
+    Stream,
+    Unknown,
+    doubted,
+    guessed,
+    likely,
     made_from,
 )  # fmt: skip
 
@@ -33,7 +45,9 @@ for _name, _function in {
 }.items():  # fmt: skip
     CALLS.add(_name, _plainly(_function))
 CALLS.add("len", objects.length)
-CALLS.add("str os.fspath", lambda run, value: value.path if isinstance(value, FilePath) else arithmetic.formatted(value, ""))
+CALLS.add(
+    "str os.fspath", lambda run, value: value.path if isinstance(value, FilePath) else arithmetic.formatted(value, "")
+)
 CALLS.add("functools.partial", lambda run, function, *arguments, **keywords: Partial(function, arguments, keywords))
 CALLS.add("types.SimpleNamespace argparse.Namespace", lambda run, **names: Instance(names=names))
 CALLS.add("vars dataclasses.asdict", lambda run, instance: instance.names)
@@ -46,7 +60,11 @@ CALLS["__name__"] = "__main__"
 
 @CALLS("int")
 def _int(run: Run, value: Any) -> Any:
-    return value if isinstance(value, int) and not isinstance(value, bool) else arithmetic.bounded(run, int(run.known(value)))
+    return (
+        value
+        if isinstance(value, int) and not isinstance(value, bool)
+        else arithmetic.bounded(run, int(run.known(value)))
+    )
 
 
 @CALLS("range tqdm.trange tqdm.auto.trange six.moves.xrange six.moves.range")
@@ -91,7 +109,9 @@ CALLS["sorted"] = Native(_sorted, pure=False)
 
 def _reducing(function: Callable[..., Any]) -> Callable[..., Any]:
     def reduce(run: Run, *values: Any) -> Any:
-        found = listed(run, values[0]) if len(values) == 1 else values
+        if function in (any, all) and matters(values[0]):
+            raise TypeError("it may stop early")
+        found = [*listed(run, values[0]), *values[1:]] if len(values) == 1 or function is sum else values
         if not all(isinstance(each, int | float) for each in found):
             return made_from(found)
         return arithmetic.bounded(run, function(found))
@@ -101,6 +121,15 @@ def _reducing(function: Callable[..., Any]) -> Callable[..., Any]:
 
 for _function in min, max, sum, any, all:
     CALLS.add(_function.__name__, _reducing(_function))
+
+
+@CALLS("set frozenset collections.Counter")
+def _set(run: Run, items: Any = ()) -> Unknown:
+    listed(run, items)
+    return Unknown()
+
+
+CALLS.add("exec eval globals locals", lambda run, *_: run.not_modelled(objects.called(run)) or Unknown(foreign=True))
 
 
 def _stream(make: Callable[..., Iterator[Any]], run: Run, *sources: Any) -> Stream:
@@ -119,10 +148,16 @@ def _spending(run: Run, items: Iterator[Any]) -> Iterator[Any]:
 
 
 CALLS.add("iter", lambda run, source: _stream(iter, run, source))
-CALLS.add("zip", lambda run, *sources, strict=False: _stream(lambda *each: _paired(zip(*each, strict=False)), run, *sources))
-CALLS.add("enumerate", lambda run, source, start=0: _stream(lambda items: _paired(enumerate(items, start)), run, source))
+CALLS.add(
+    "zip", lambda run, *sources, strict=False: _stream(lambda *each: _paired(zip(*each, strict=False)), run, *sources)
+)
+CALLS.add(
+    "enumerate", lambda run, source, start=0: _stream(lambda items: _paired(enumerate(items, start)), run, source)
+)
 CALLS.add("itertools.cycle", lambda run, source: _stream(itertools.cycle, run, source))
-CALLS.add("map", lambda run, function, source: _stream(lambda items: (call(run, function, x) for x in items), run, source))
+CALLS.add(
+    "map", lambda run, function, source: _stream(lambda items: (call(run, function, x) for x in items), run, source)
+)
 
 
 @CALLS("itertools.islice")
@@ -322,4 +357,6 @@ def _glob(run: Run, pattern: Any, **_: Any) -> Guess:
     return run.by_chance(objects.matching(run, pattern if isinstance(pattern, str) else "*"), unordered=True)
 
 
-CALLS.add("os.listdir", lambda run, folder: run.by_chance([f"{n:05}" for n in range(len(run.given.files or "abcd"))], True))
+CALLS.add(
+    "os.listdir", lambda run, folder: run.by_chance([f"{n:05}" for n in range(len(run.given.files or "abcd"))], True)
+)

@@ -4,24 +4,34 @@ import ast
 import math
 import random
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from pipeline_sim.engine import philox
 from pipeline_sim.engine.tf_data import elements
 from pipeline_sim.engine.tf_data.datasets import Node, Runtime
-from pipeline_sim.engine.tf_data.elements import Element, Name, Pair, Record, Stack
+from pipeline_sim.engine.tf_data.elements import Element, Name, Record, Stack
 from pipeline_sim.engine.tf_data.generators import Elements
 from pipeline_sim.engine.tf_data.simulation import ChainSimulation
 from pipeline_sim.engine.tf_data.simulation import Loop as Epoch
-from pipeline_sim.errors import InputError
 from pipeline_sim.pasted.libraries import arrays
 from pipeline_sim.pasted.libraries.standard import FilePath
 from pipeline_sim.pasted.libraries.table import Table
 from pipeline_sim.pasted.python import objects
 from pipeline_sim.pasted.python.run import Loop, Pass, Run, Tone
 from pipeline_sim.pasted.python.values import (
-    Feed, Function, Identity, Imported, Instance, Model, Native, Partial, Stream, Unknown, first_part, identity_of, likely, made_from,
+    Feed,
+    Function,
+    Identity,
+    Imported,
+    Instance,
+    Native,
+    Partial,
+    Stream,
+    Unknown,
+    first_part,
+    identity_of,
+    likely,
 )  # fmt: skip
 from pipeline_sim.scenario import ChainScenario, ops
 from pipeline_sim.words import Text
@@ -48,7 +58,9 @@ class Process:
     """What all the datasets of one process share."""
 
     def __init__(self, run: Run) -> None:
-        self.runtime = Runtime((), MAX_REQUESTS // run.given.world_size, None, "eager" if run.given.eager else "lazy", True)
+        self.runtime = Runtime(
+            (), MAX_REQUESTS // run.given.world_size, None, "eager" if run.given.eager else "lazy", True
+        )
         self.seed: int | None = None
         self.op_seeds = random.Random(run.rank)
         self.lost_track = 0  # the line after which the next op's seed is not known
@@ -111,27 +123,47 @@ class Dataset(Feed):
             self.process.wasted.append(statement)
             self.run.feeds.remove(self)
 
-    def do_shuffle(self, buffer_size: Any, seed: Any = None, reshuffle_each_iteration: Any = None, name: Any = None) -> "Dataset":
+    def do_shuffle(
+        self, buffer_size: Any, seed: Any = None, reshuffle_each_iteration: Any = None, name: Any = None
+    ) -> "Dataset":
         run, process = self.run, self.process
         size = self._number("buffer_size", buffer_size, 1000)
-        seed, again = run.setting("seed", seed, 0), run.setting("reshuffle_each_iteration", reshuffle_each_iteration, True)
+        seed, again = (
+            run.setting("seed", seed, 0),
+            run.setting("reshuffle_each_iteration", reshuffle_each_iteration, True),
+        )
         made = self._then(ops.Shuffle(ops.LARGEST if size == -2 else size, seed, again is not False))
         if seed is None and size != 1:
             run.effect()
             if process.seed is None:
                 run.note(Tone.CHANCE, Text("This shuffle has no seed."))
             elif process.lost_track:
-                run.note(Tone.CHANCE, Text("This may draw random numbers, and so change the shuffles after it."), process.lost_track)
+                run.note(
+                    Tone.CHANCE,
+                    Text("This may draw random numbers, and so change the shuffles after it."),
+                    process.lost_track,
+                )
         made.node.seed = philox.op_seed(process.op_seeds.randint(0, 2**31 - 1) if seed is None else seed, process.seed)
         return made
 
-    def do_batch(self, batch_size: Any, drop_remainder: Any = False, num_parallel_calls: Any = None, deterministic: Any = None, name: Any = None) -> "Dataset":
+    def do_batch(
+        self,
+        batch_size: Any,
+        drop_remainder: Any = False,
+        num_parallel_calls: Any = None,
+        deterministic: Any = None,
+        name: Any = None,
+    ) -> "Dataset":
         self._racing(num_parallel_calls, deterministic)
-        op = ops.Batch(self._number("batch_size", batch_size, 32), bool(self._number("drop_remainder", drop_remainder, False)))
+        op = ops.Batch(
+            self._number("batch_size", batch_size, 32), bool(self._number("drop_remainder", drop_remainder, False))
+        )
         self.run.given.at_least = max(self.run.given.at_least, 2 * op.batch_size)
         return self._then(op)
 
-    def do_padded_batch(self, batch_size: Any, padded_shapes: Any = None, padding_values: Any = None, drop_remainder: Any = False) -> "Dataset":
+    def do_padded_batch(
+        self, batch_size: Any, padded_shapes: Any = None, padding_values: Any = None, drop_remainder: Any = False
+    ) -> "Dataset":
         return self.do_batch(batch_size, drop_remainder)
 
     def do_repeat(self, count: Any = None, name: Any = None) -> "Dataset":
@@ -210,7 +242,9 @@ class Dataset(Feed):
         run, line = self.run, self.run.line
 
         def kept(element: Element) -> bool:
-            answer = self._apply(predicate, self.process.records[element.number][1]) if isinstance(element, Record) else None
+            answer = (
+                self._apply(predicate, self.process.records[element.number][1]) if isinstance(element, Record) else None
+            )
             if not isinstance(answer, bool):
                 run.note(Tone.UNREAD, Text("Which records this keeps depends on what is in them."), line)
             return answer is not False
@@ -239,7 +273,15 @@ class Dataset(Feed):
         made.followed &= other.followed
         return made
 
-    def do_interleave(self, map_func: Any, cycle_length: Any = None, block_length: Any = None, num_parallel_calls: Any = None, deterministic: Any = None, name: Any = None) -> "Dataset":
+    def do_interleave(
+        self,
+        map_func: Any,
+        cycle_length: Any = None,
+        block_length: Any = None,
+        num_parallel_calls: Any = None,
+        deterministic: Any = None,
+        name: Any = None,
+    ) -> "Dataset":
         run, call = self.run, self.run.node
         self._racing(num_parallel_calls, deterministic)
         width = self._number("cycle_length", cycle_length, 2)
@@ -259,7 +301,9 @@ class Dataset(Feed):
 
         inner = reader(0)
         run.node = call
-        kinds = {type(link.op) for link in inner.path} if isinstance(inner, Dataset) and inner.read == names[:1] else None
+        kinds = (
+            {type(link.op) for link in inner.path} if isinstance(inner, Dataset) and inner.read == names[:1] else None
+        )
         if kinds is None or not kinds <= {ops.Files, ops.Map, ops.Skip, ops.Take, ops.Prefetch}:
             run.note(Tone.UNREAD, Text("This is taken to give each record of the file once, in order."))
             return self._opened(op)
@@ -336,7 +380,11 @@ class Dataset(Feed):
                 return Identity("names", nested)
             identity, value = self.process.records[nested]
             shown = first_part(value)
-            return identity if not isinstance(shown, int) or shown == identity.number else Identity(("changed", identity), int(shown))
+            return (
+                identity
+                if not isinstance(shown, int) or shown == identity.number
+                else Identity(("changed", identity), int(shown))
+            )
 
         return identities(elements.numbers(element, side))
 
@@ -354,7 +402,9 @@ def _records_of(run: Run, names: list[str]) -> Elements:
     return (process.record(each, Unknown(record=each)) for name in names for each in objects.records_in(run, name))
 
 
-def _source(run: Run, op: ops.Op, make: Callable[[], Elements], count: int | None, files: tuple[int, ...], names: Any = None) -> Dataset:
+def _source(
+    run: Run, op: ops.Op, make: Callable[[], Elements], count: int | None, files: tuple[int, ...], names: Any = None
+) -> Dataset:
     node = Custom("source", ops.Map(), [], run.state(Process).runtime, make=make, count=lambda: count)
     return Dataset(run, node, (Link(op, run.node),), files, names)
 
@@ -379,7 +429,9 @@ def _counts(run: Run, names: list[str]) -> tuple[int, ...]:
 
 
 def _names(run: Run, names: list[str]) -> Dataset:
-    return _source(run, ops.ListFiles(False), lambda: map(Name, range(len(names))), len(names), _counts(run, names), names)
+    return _source(
+        run, ops.ListFiles(False), lambda: map(Name, range(len(names))), len(names), _counts(run, names), names
+    )
 
 
 @CALLS("data.Dataset.list_files")
@@ -438,7 +490,12 @@ def _from_tensor_slices(run: Run, tensors: Any, name: Any = None) -> Dataset:
         return tuple(row(inner, place) for inner in part) if isinstance(part, tuple) else part.item(place)
 
     given = likely(tensors)
-    if isinstance(given, list) and given and isinstance(given[0], str) and any("." in each or "/" in each or each.isdigit() for each in given[:1]):
+    if (
+        isinstance(given, list)
+        and given
+        and isinstance(given[0], str)
+        and any("." in each or "/" in each or each.isdigit() for each in given[:1])
+    ):
         return _names(run, file_names(run, tensors))
     firsts: list[arrays.Rows] = []
     nest, process, records = as_rows(tensors), run.state(Process), list[Record]()
@@ -447,7 +504,10 @@ def _from_tensor_slices(run: Run, tensors: Any, name: Any = None) -> Dataset:
     def make() -> Elements:
         if not records:
             run.spend(rows.length() * 10)
-            records.extend(process.record(Identity(rows.origin, number), row(nest, place)) for place, number in enumerate(rows.numbers))
+            records.extend(
+                process.record(Identity(rows.origin, number), row(nest, place))
+                for place, number in enumerate(rows.numbers)
+            )
         return iter(records)
 
     return _source(run, ops.FromTensorSlices(), make, rows.length(), (rows.length(),))
@@ -468,6 +528,7 @@ def _from_generator(run: Run, generator: Any, *_: Any, args: Any = (), **__: Any
         for place, each in enumerate(objects.iterate(run, objects.call(run, generator, *args))):
             run.spend()
             value = run.settle(each)
+            run.settle(first_part(value))
             if not (identity := identity_of(value, run.origin(generator))):
                 run.note(Tone.UNREAD, Text("Which records this gives isn't known."), getattr(call, "lineno", 0))
             yield process.record(identity or Identity(run.origin(generator), place), value)
@@ -534,14 +595,25 @@ def _random(run: Run, shape: Any = (), *more: Any, seed: Any = None, **_: Any) -
         process.lost_track = run.line
     if seed is None:
         process.op_seeds.randint(0, 2**31 - 1)
-    return arrays.filled(run, shape) if isinstance(shape, list | tuple) and shape and isinstance(shape[0], int) else Unknown()
+    return (
+        arrays.filled(run, shape)
+        if isinstance(shape, list | tuple) and shape and isinstance(shape[0], int)
+        else Unknown()
+    )
 
 
 CALLS["tensorflow.data.AUTOTUNE"] = CALLS["tensorflow.data.experimental.AUTOTUNE"] = AUTOTUNE
 CALLS.add("data.Options", lambda run: Instance(names={"experimental_optimization": Instance()}))
 CALLS.add("data.experimental.cardinality", lambda run, dataset: _dataset(run, dataset).do_cardinality())
 CALLS.add("/tensorflow_datasets.as_numpy", lambda run, dataset: dataset)
-for _name, _test in {"equal": lambda a, b: a == b, "not_equal": lambda a, b: a != b, "less": lambda a, b: a < b, "greater": lambda a, b: a > b, "logical_and": lambda a, b: a and b, "logical_or": lambda a, b: a or b}.items():
+for _name, _test in {
+    "equal": lambda a, b: a == b,
+    "not_equal": lambda a, b: a != b,
+    "less": lambda a, b: a < b,
+    "greater": lambda a, b: a > b,
+    "logical_and": lambda a, b: a and b,
+    "logical_or": lambda a, b: a or b,
+}.items():
     for _module in "tensorflow", "tensorflow.math":
         CALLS[f"{_module}.{_name}"] = Native(lambda run, a, b, test=_test: test(run.known(a), run.known(b)))
 
@@ -584,7 +656,9 @@ def _written(run: Run, keyword: str, dataset: Dataset) -> str:
     return dataset.name
 
 
-def _fit(run: Run, x: Any = None, y: Any = None, batch_size: Any = None, epochs: Any = 1, *_: Any, **options: Any) -> Unknown:
+def _fit(
+    run: Run, x: Any = None, y: Any = None, batch_size: Any = None, epochs: Any = 1, *_: Any, **options: Any
+) -> Unknown:
     if not any(isinstance(likely(each), Dataset) for each in (x, options.get("validation_data"))):
         return Unknown()
     callbacks = options.get("callbacks")
@@ -596,7 +670,11 @@ def _fit(run: Run, x: Any = None, y: Any = None, batch_size: Any = None, epochs:
     if options.get("validation_data") is not None and not isinstance(options["validation_data"], tuple):
         sides.append((_dataset(run, options["validation_data"]), "validation_data", "validation_steps"))
     fittings = [
-        (Fitting(dataset, run.setting(steps, options.get(steps), _ENDLESS_STEPS)), _written(run, keyword, dataset), keyword != "x")
+        (
+            Fitting(dataset, run.setting(steps, options.get(steps), _ENDLESS_STEPS)),
+            _written(run, keyword, dataset),
+            keyword != "x",
+        )
         for dataset, keyword, steps in sides
     ]
     turns = range(run.setting("initial_epoch", options.get("initial_epoch", 0), 0), run.setting("epochs", epochs, 2))
@@ -624,7 +702,9 @@ def adopt(run: Run, owner: Any, method: str) -> Native | None:
         return None
     if method in ("fit", "evaluate", "predict"):
         return Native(lambda *given, **named: (_fit if method == "fit" else _evaluate)(run, *given, **named), False)
-    begins = method in _BEGINS_A_CHAIN or (method in ("take", "skip", "repeat", "shard") and getattr(owner, "foreign", 0))
+    begins = method in _BEGINS_A_CHAIN or (
+        method in ("take", "skip", "repeat", "shard") and getattr(owner, "foreign", 0)
+    )
     if isinstance(owner, Unknown) and begins and owner.record is None:
         return Native(lambda *given, **named: getattr(_dataset(run, owner), f"do_{method}")(*given, **named), False)
     return None

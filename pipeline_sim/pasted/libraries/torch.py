@@ -15,9 +15,19 @@ from pipeline_sim.engine.twister import Twister
 from pipeline_sim.pasted.libraries import arrays
 from pipeline_sim.pasted.libraries.table import Table
 from pipeline_sim.pasted.python import objects
-from pipeline_sim.pasted.python.run import MAX_FOLLOWED, Pass, Run, Tone
+from pipeline_sim.pasted.python.run import MAX_FOLLOWED, Run, Tone
 from pipeline_sim.pasted.python.values import (
-    MAX_ITEMS, Feed, Guess, Identity, Imported, Instance, Model, Native, Raised, Unknown, guessed, identity_of, likely,
+    MAX_ITEMS,
+    Feed,
+    Identity,
+    Imported,
+    Instance,
+    Model,
+    Unknown,
+    first_part,
+    guessed,
+    identity_of,
+    likely,
 )  # fmt: skip
 from pipeline_sim.scenario import TorchScenario
 from pipeline_sim.words import Text
@@ -29,7 +39,9 @@ _DRAWS = re.compile(
     r"|dropout|gumbel|^\.(\w*(normal|uniform|random|bernoulli|exponential)_|multinomial|bernoulli|r?sample|apply)$"
     r"|^\.(reset_parameters|set_state|generate)$"
 )
-_DRAWS_WHEN_CALLED = re.compile(r"Dropout|RReLU|Transformer|Multihead|LSTM|GRU|RNN|Lazy|^torchvision.*(models|Rand|Jitter|Augment)")
+_DRAWS_WHEN_CALLED = re.compile(
+    r"Dropout|RReLU|Transformer|Multihead|LSTM|GRU|RNN|Lazy|^torchvision.*(models|Rand|Jitter|Augment)"
+)
 
 
 class Seeding(NamedTuple):
@@ -248,7 +260,7 @@ def size_of(run: Run, dataset: Any) -> int:
         size = run.settle(objects.length(run, dataset))
     except TypeError:
         size = None
-    return int(size) if isinstance(size, int) else len(objects.stand_in_records(run))
+    return int(size) if isinstance(size, int) else len(objects.unseen_records(run))
 
 
 def record_at(run: Run, dataset: Any, index: int) -> Identity:
@@ -257,14 +269,17 @@ def record_at(run: Run, dataset: Any, index: int) -> Identity:
     except LookupError:
         run.note(Tone.UNREAD, Text("Which records this gives isn't known."))
         example = None
-    if isinstance(example, Guess):
-        run.settle(example)
-    return identity_of(example, run.origin(dataset)) or Identity(run.origin(dataset), index)
+    first = run.settle(first_part(run.settle(example)))
+    identity = identity_of(first, run.origin(dataset))
+    if identity is None and not isinstance(first, str):
+        run.note(Tone.CHANCE, Text("dataset[i] is taken to be record i."), 0)
+    return identity or Identity(run.origin(dataset), index)
 
 
 def is_iterable(dataset: Any) -> bool:
     return isinstance(dataset, Instance) and (
-        dataset.kind.extends("IterableDataset") or (bool(dataset.kind.find("__iter__")) and not dataset.kind.find("__getitem__"))
+        dataset.kind.extends("IterableDataset")
+        or (bool(dataset.kind.find("__iter__")) and not dataset.kind.find("__getitem__"))
     )
 
 
@@ -302,7 +317,9 @@ def _random_split(run: Run, dataset: Any, lengths: Any, generator: Any = None) -
         run.given.exactly = sum(shares)
         run.note(Tone.UNREAD, Text("These lengths don't add up to the {count:,} records.", count=size))
     order = _permutation(run, size, source)
-    parts = [Subset(run, dataset, order[end - share : end]) for share, end in zip(shares, accumulate(shares), strict=True)]
+    parts = [
+        Subset(run, dataset, order[end - share : end]) for share, end in zip(shares, accumulate(shares), strict=True)
+    ]
     for part in parts:
         part.split = run.node, source
     return parts
@@ -311,11 +328,16 @@ def _random_split(run: Run, dataset: Any, lengths: Any, generator: Any = None) -
 class Sampler(Model):
     """`kind` is the scenario's name for it, and `order` lists one epoch's indices."""
 
-    def __init__(self, run: Run, kind: str, size: int, order: Callable[[], Iterator[Any]], generator: Generator | None = None) -> None:
+    def __init__(
+        self, run: Run, kind: str, size: int, order: Callable[[], Iterator[Any]], generator: Generator | None = None
+    ) -> None:
         self.run, self.call, self.kind, self.size, self.order = run, run.node, kind, size, order
         self.generator = generator
         self.settings: dict[str, Any] = {}
-        self.kinds = ({"sequential": "SequentialSampler", "subset": "SubsetRandomSampler"}.get(kind, "RandomSampler"), "Sampler")  # type: ignore[misc]
+        self.kinds = (
+            {"sequential": "SequentialSampler", "subset": "SubsetRandomSampler"}.get(kind, "RandomSampler"),
+            "Sampler",
+        )  # type: ignore[misc]
 
     def items(self) -> Iterator[Any]:
         self.run.spend(min(self.size, 10 * MAX_ITEMS) * 3)
@@ -332,9 +354,14 @@ def _sequential(run: Run, data_source: Any) -> Sampler:
 
 
 @CALLS("RandomSampler")
-def _random(run: Run, data_source: Any, replacement: Any = False, num_samples: Any = None, generator: Any = None) -> Sampler:
+def _random(
+    run: Run, data_source: Any, replacement: Any = False, num_samples: Any = None, generator: Any = None
+) -> Sampler:
     size, line, source = size_of(run, as_dataset(run, data_source)), run.line, _generator(run, generator)
-    replaces, count = bool(run.setting("replacement", replacement, False)), run.setting("num_samples", num_samples, size) or size
+    replaces, count = (
+        bool(run.setting("replacement", replacement, False)),
+        run.setting("num_samples", num_samples, size) or size,
+    )
     if count > size or (count < size and generator is not None):
         run.not_modelled("num_samples")
     elif count < size:
@@ -367,7 +394,16 @@ def _subset(run: Run, indices: Any, generator: Any = None) -> Sampler:
 
 
 class Distributed(Sampler):
-    def __init__(self, run: Run, dataset: Any, num_replicas: Any = None, rank: Any = None, shuffle: Any = True, seed: Any = 0, drop_last: Any = False) -> None:
+    def __init__(
+        self,
+        run: Run,
+        dataset: Any,
+        num_replicas: Any = None,
+        rank: Any = None,
+        shuffle: Any = True,
+        seed: Any = 0,
+        drop_last: Any = False,
+    ) -> None:
         if not (isinstance(num_replicas, int) and isinstance(rank, int)):
             run.given.asked_rank = run.given.asked_rank or 2
         if isinstance(num_replicas, Unknown) or isinstance(rank, Unknown):
@@ -402,7 +438,10 @@ class Distributed(Sampler):
 class Batches(Model):
     def __init__(self, run: Run, sampler: Any, batch_size: Any, drop_last: Any) -> None:
         self.run, self.sampler = run, run.settle(sampler)
-        self.size, self.drops = run.setting("batch_size", batch_size, 32), bool(run.setting("drop_last", drop_last, False))
+        self.size, self.drops = (
+            run.setting("batch_size", batch_size, 32),
+            bool(run.setting("drop_last", drop_last, False)),
+        )
 
     def fields(self) -> dict[str, Any]:
         return {"sampler": self.sampler, "batch_size": self.size}
@@ -423,17 +462,24 @@ class Loader(Feed):
     ) -> None:  # fmt: skip
         self.run, self.call, self.dataset = run, run.node, as_dataset(run, dataset)
         self.streams = is_iterable(self.dataset)
-        self.generator, self._start_worker = _generator(run, generator), worker_init_fn
+        self.generator, self.start_worker = _generator(run, generator), worker_init_fn
         self._collate = collate_fn
         self.shuffles = bool(run.setting("shuffle", shuffle, True))
         self.batch_sampler = batches = run.settle(batch_sampler)
         self.grouped = batches is not None and not isinstance(batches, Batches)  # the program lists whole batches
         if batches is not None:
-            sampler, batch_size, drop_last = (batches, None, False) if self.grouped else (batches.sampler, batches.size, batches.drops)
-        size, workers = run.setting("batch_size", batch_size, 32), run.setting("num_workers", num_workers, 2) if self.streams else likely(num_workers)
+            sampler, batch_size, drop_last = (
+                (batches, None, False) if self.grouped else (batches.sampler, batches.size, batches.drops)
+            )
+        size, workers = (
+            run.setting("batch_size", batch_size, 32),
+            run.setting("num_workers", num_workers, 2) if self.streams else likely(num_workers),
+        )
         persists = bool(run.setting("persistent_workers", persistent_workers, False))
         if not isinstance(num_workers, int) and (persists or isinstance(self.dataset, Instance)):
-            run.note(Tone.CHANCE, Text("The code doesn't give {name}, so {value} stands in.", name="num_workers", value=2))
+            run.note(
+                Tone.CHANCE, Text("The code doesn't give {name}, so {value} stands in.", name="num_workers", value=2)
+            )
         self.batched = size is not None or self.grouped
         self.settings = TorchScenario(
             dataset="iterable" if self.streams else "map",
@@ -524,14 +570,14 @@ class Loader(Feed):
             batch = [asked[sample.number] for sample in task.samples]
             if not self.streams:
                 indices = objects.listed(self.run, batch[0]) if self.grouped else batch
-                batch = self._in_worker(task.worker, lambda: [self._fetch(index) for index in indices])  # noqa: B023
+                batch = self._in_worker(task.worker, lambda: [self._fetch(index, task.worker) for index in indices])  # noqa: B023
             if self._collate is not None:
                 self._collated(task.worker, batch)
             yield batch if self.batched else batch[0]
 
-    def _fetch(self, index: Any) -> Identity:
+    def _fetch(self, index: Any, worker: int | None) -> Identity:
         if isinstance(index := self.run.settle(index), int):
-            return record_at(self.run, self.dataset, index)
+            return record_at(self.run, self.dataset if worker is None else self._copies[worker], index)
         self.run.note(Tone.UNREAD, Text("Which records this gives isn't known."), getattr(self.call, "lineno", 0))
         return Identity(self.run.origin(self.dataset), 0)
 
@@ -541,11 +587,19 @@ class Loader(Feed):
         given = list(examples)
         self._in_worker(worker, lambda: objects.call(self.run, self._collate, given))
         node = getattr(self._collate, "node", None)
-        words = {getattr(each, "id", None) or getattr(each, "attr", None) or type(each).__name__ for each in ast.walk(node)} if node else {"sort"}
+        words = (
+            {getattr(each, "id", None) or getattr(each, "attr", None) or type(each).__name__ for each in ast.walk(node)}
+            if node
+            else {"sort"}
+        )
         filters = node and any(getattr(each, "ifs", None) for each in ast.walk(node))
         self.run.spend(len(words) * 25)
         if filters or words & {"sort", "sorted", "filter", "reversed", "reverse", "shuffle", "If", "Slice", "randperm"}:
-            self.run.note(Tone.CHANCE, Text("collate_fn is taken to keep each batch's records, in order."), getattr(self.call, "lineno", 0))
+            self.run.note(
+                Tone.CHANCE,
+                Text("collate_fn is taken to keep each batch's records, in order."),
+                getattr(self.call, "lineno", 0),
+            )
 
     def _in_worker(self, worker: int | None, work: Callable[[], Any]) -> Any:
         """A worker is a process of its own, whose global generators are seeded anew."""
@@ -559,8 +613,8 @@ class Loader(Feed):
     def _share(self, worker: int, fresh: bool) -> Iterator[Identity]:
         run, number = self.run, worker if self._copies else None
         dataset = self._copies[worker] if self._copies else self.dataset
-        if fresh and self._copies and self._start_worker is not None:
-            self._in_worker(number, lambda: objects.call(run, self._start_worker, worker))
+        if fresh and self._copies and self.start_worker is not None:
+            self._in_worker(number, lambda: objects.call(run, self.start_worker, worker))
         kept: list[Identity] = []
         if len(self.shares) <= worker:
             self.shares.append(kept)
@@ -593,9 +647,13 @@ class Loader(Feed):
         try:
             for each in objects.iterate(run, dataset):
                 run.spend()
-                identity = identity_of(run.settle(each), run.origin(self.dataset))
+                identity = identity_of(run.settle(first_part(run.settle(each))), run.origin(self.dataset))
                 if identity is None:
-                    run.note(Tone.UNREAD, Text("Which records this gives isn't known."), dataset.kind.find("__iter__").node.lineno)
+                    run.note(
+                        Tone.UNREAD,
+                        Text("Which records this gives isn't known."),
+                        dataset.kind.find("__iter__").node.lineno,
+                    )
                 yield identity
         except TypeError:
             run.note(Tone.UNREAD, Text("Which records this gives isn't known."), getattr(self.call, "lineno", 0))
@@ -612,7 +670,9 @@ def _copied(run: Run, dataset: Any) -> Any:
         run.spend(len(value) if isinstance(value, list | dict) else 2000)
         return value.copy()
 
-    return Instance(dataset.kind, {name: copy(value) for name, value in dataset.names.items()})
+    twin = Instance(dataset.kind, {name: copy(value) for name, value in dataset.names.items()})
+    run.origin(twin, same_as=dataset)
+    return twin
 
 
 CALLS.add("DataLoader", Loader)
@@ -631,9 +691,15 @@ def _init_process_group(run: Run, *_: Any, **__: Any) -> None:
 
 
 CALLS.add("/torch.distributed.get_rank /horovod.torch.rank", lambda run, group=None: _asks_rank(run, run.rank))
-CALLS.add("/torch.distributed.get_world_size /horovod.torch.size", lambda run, group=None: _asks_rank(run, run.given.world_size))
+CALLS.add(
+    "/torch.distributed.get_world_size /horovod.torch.size",
+    lambda run, group=None: _asks_rank(run, run.given.world_size),
+)
 CALLS.add("/torch.distributed.is_available", lambda run: True)
-CALLS.add("/torch.distributed.is_initialized", lambda run: run.state(Process).in_group or guessed(run.given.world_size > 1, run.line * (run.given.world_size > 1)))
+CALLS.add(
+    "/torch.distributed.is_initialized",
+    lambda run: run.state(Process).in_group or guessed(run.given.world_size > 1, run.line * (run.given.world_size > 1)),
+)
 CALLS.add("/torch.cuda.device_count", lambda run: run.by_chance(run.given.world_size))
 
 

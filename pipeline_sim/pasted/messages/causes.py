@@ -30,7 +30,9 @@ class Cause:
 
 def _runs(queues: str = "", tf_data: str = "", torch: str = "") -> dict[str, Example]:
     presets = {"tf.data": tf_data, "torch": torch}
-    found = {name: Example("pipeline", {"library": name, "preset": preset}) for name, preset in presets.items() if preset}
+    found = {
+        name: Example("pipeline", {"library": name, "preset": preset}) for name, preset in presets.items() if preset
+    }
     return found | ({"queues": Example("pipeline", {"preset": queues})} if queues else {})
 
 

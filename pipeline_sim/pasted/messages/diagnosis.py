@@ -14,8 +14,12 @@ _LONGEST_COMPLAINT = 400
 _NOISE = re.compile(r"\x1b\[[\d;]*m|^\[(?:rank|default)\d+\]: ?|^E {3}")
 _FRAME = re.compile(r'^(\s*)File ["\w~/].*(?:, line \d+|:\d+, in )')
 _NOTEBOOK_CODE = re.compile(r"^\s*(?:-+> *)?\d+(?: |$)")
-_EXCEPTION = re.compile(r"^\s*(?:\(\d\) )?(?:\w+\.)*(?:[A-Z]\w*(?:Error|Exception)|StopIteration|KeyboardInterrupt)(?::|$| \(see| +Traceback)")
-_ONLY_A_WRAPPER = re.compile(r"ChildFailedError|Process(Raised|Exited)Exception|KeyboardInterrupt|CalledProcessError|BrokenPipe")
+_EXCEPTION = re.compile(
+    r"^\s*(?:\(\d\) )?(?:\w+\.)*(?:[A-Z]\w*(?:Error|Exception)|StopIteration|KeyboardInterrupt)(?::|$| \(see| +Traceback)"
+)
+_ONLY_A_WRAPPER = re.compile(
+    r"ChildFailedError|Process(Raised|Exited)Exception|KeyboardInterrupt|CalledProcessError|BrokenPipe"
+)
 _LIBRARIES = {
     "queues": r"QueueRunner|queue_runner|_producer|FIFOQueue|RandomShuffleQueue|coord(inator)?\.|sess\.run|shuffle_batch",
     "torch": r"torch|DataLoader|NCCL|webdataset|IterableDataset|set_epoch|\bDDP\b|\branks?\b|stack expects",
@@ -35,7 +39,9 @@ class Sign(NamedTuple):
     unless: str = ""
 
 
-_NOT_DATA = r"(?i)checkpoint|ckpt|\.(pth?|so|dll|h5|keras|pb|safetensors|ya?ml|cfg|ini|log|py)\b|config|weights|saved_?model"
+_NOT_DATA = (
+    r"(?i)checkpoint|ckpt|\.(pth?|so|dll|h5|keras|pb|safetensors|ya?ml|cfg|ini|log|py)\b|config|weights|saved_?model"
+)
 _DATA_FILE = r"(?i)data|\.(tfrecords?|csv|jpe?g|png|tar|npy|npz|bin|parquet)\b|images?/"
 _CLOSED = "is closed and has insufficient elements"
 # The more telling come first.
@@ -138,7 +144,9 @@ def diagnose(text: str) -> Diagnosis:
     if found:
         cause, sentence = next(iter(found.items()))
         alike = SYMPTOMS["closed"].causes if cause == "ran_out" and _CLOSED in whole else ()
-        return Diagnosis(cause, library, sentence, tuple(each for each in dict.fromkeys([*everything, *alike]) if each != cause))
+        return Diagnosis(
+            cause, library, sentence, tuple(each for each in dict.fromkeys([*everything, *alike]) if each != cause)
+        )
     if raised or len(said) < len(lines) or len(text) > _LONGEST_COMPLAINT:
         return Diagnosis(None, library, others=tuple(everything), unrelated=True)
     return _complaint(text, library)

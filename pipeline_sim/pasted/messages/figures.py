@@ -22,7 +22,11 @@ def sizes(found: Match[str]) -> str | None:
     for pixels, spelled in _PICTURES.items():
         count = have // pixels if -1 in shape else want // pixels
         for extra in 1, 2:
-            if want % pixels == 0 and have % (pixels + extra) == 0 and have // (pixels + extra) in (count, *[have // (pixels + extra)] * (-1 in shape)):
+            if (
+                want % pixels == 0
+                and have % (pixels + extra) == 0
+                and have // (pixels + extra) in (count, *[have // (pixels + extra)] * (-1 in shape))
+            ):
                 records = have // (pixels + extra)
                 whole = f"{spelled} + {extra}" if records == 1 else f"{records:,} x ({spelled} + {extra})"
                 if extra == 1:
@@ -35,7 +39,11 @@ def sizes(found: Match[str]) -> str | None:
     if large == small * 3:
         return t("{have:,} against {want:,} is a factor of 3: grey against colour.", **words)
     if large in (small * 2, small * 4, small * 8):
-        return t("{have:,} against {want:,} is a factor of {times}: likely another dtype than was written.", times=large // small, **words)
+        return t(
+            "{have:,} against {want:,} is a factor of {times}: likely another dtype than was written.",
+            times=large // small,
+            **words,
+        )
     return t("There are {have:,} values, and the shape needs {want:,}.", **words)
 
 
@@ -52,7 +60,11 @@ def shapes(found: Match[str]) -> str | None:
     first, other = whole_numbers(found["first"]), whole_numbers(found["other"])
     differing = [{a, b} for a, b in zip(first, other, strict=False) if a != b]
     if len(first) == len(other) == 3 and differing in ([{1, 3}], [{3, 4}]) and first[1] == other[1] > 4:
-        return t("{first} against {other}: only the channels differ, so convert every picture to RGB.", first=first, other=other)
+        return t(
+            "{first} against {other}: only the channels differ, so convert every picture to RGB.",
+            first=first,
+            other=other,
+        )
     return t("One record is {first}, and another is {other}.", first=first, other=other)
 
 
@@ -72,7 +84,9 @@ def channels_first(found: Match[str]) -> str | None:
 
 
 def copies(found: Match[str]) -> str | None:
-    return t("The dataset has {count} records, and {fetched} have come.", count=found["length"], fetched=found["fetched"])
+    return t(
+        "The dataset has {count} records, and {fetched} have come.", count=found["length"], fetched=found["fetched"]
+    )
 
 
 def shards(found: Match[str]) -> str | None:
@@ -85,9 +99,15 @@ def filled(found: Match[str]) -> str | None:
 
 def offset(found: Match[str]) -> str | None:
     if int(found["offset"]):
-        return t("The first {count:,} bytes are sound, so the file is damaged or cut short.", count=int(found["offset"]))
+        return t(
+            "The first {count:,} bytes are sound, so the file is damaged or cut short.", count=int(found["offset"])
+        )
     return t("It fails at byte 0, so the file is probably gzip, read as plain.")
 
 
 def left_over(found: Match[str]) -> str | None:
-    return t("{count} records were left in the queue, too few for a batch.", count=found["size"]) if int(found["size"]) else ""
+    return (
+        t("{count} records were left in the queue, too few for a batch.", count=found["size"])
+        if int(found["size"])
+        else ""
+    )

@@ -23,7 +23,9 @@ TEXT_METHODS = {
     "replace", "zfill", "splitlines", "isdigit", "removeprefix", "removesuffix",
 }  # fmt: skip
 _SIZED = (str, bytes, list, tuple)
-_WILD_FORMAT = re.compile(r"%[^a-zA-Z%]{0,20}(\d{3}|\*)|%\(|%[^a-zA-Z%]{20}|\{[^{}]{0,40}(\d{3}|[{\[]|\.\D)|\{[^{}]{40}")
+_WILD_FORMAT = re.compile(
+    r"%[^a-zA-Z%]{0,20}(\d{3}|\*)|%\(|%[^a-zA-Z%]{20}|\{[^{}]{0,40}(\d{3}|[{\[]|\.\D)|\{[^{}]{40}"
+)
 
 
 def bounded(run: Run, value: Any) -> Any:
@@ -68,7 +70,13 @@ def compare(run: Run, kind: type, left: Any, right: Any) -> Any:
     if kind in (ast.In, ast.NotIn):
         if isinstance(right, range) and not isinstance(left, int):
             raise TypeError("it would be searched one by one")
-        within = right if isinstance(right, dict) else right.fields()["keys"] if isinstance(right, Model) else run.known(right)
+        within = (
+            right
+            if isinstance(right, dict)
+            else right.fields()["keys"]
+            if isinstance(right, Model)
+            else run.known(right)
+        )
         left = int(left) if isinstance(left, int) else run.known(left)
         return (left in within) == (kind is ast.In)
     if isinstance(left, Model):

@@ -10,7 +10,19 @@ from pipeline_sim.pasted.python import arithmetic, objects
 from pipeline_sim.pasted.python.names import KNOWN_MODULES, USUAL_NAMES
 from pipeline_sim.pasted.python.run import Run
 from pipeline_sim.pasted.python.values import (
-    MISHAPS, Class, Feed, Function, Guess, Imported, Instance, Model, Stream, Unknown, doubted, guessed, likely,
+    MISHAPS,
+    Class,
+    Feed,
+    Function,
+    Guess,
+    Imported,
+    Instance,
+    Model,
+    Stream,
+    Unknown,
+    doubted,
+    guessed,
+    likely,
     made_from,
 )  # fmt: skip
 
@@ -102,7 +114,13 @@ def _evaluate(frame: Frame, node: ast.expr) -> Any:
         case ast.List():
             return _elements(frame, node.elts)
         case ast.Dict():
-            return _entries(frame, [(key and evaluate(frame, key), key is None, value) for key, value in zip(node.keys, node.values, strict=True)])
+            return _entries(
+                frame,
+                [
+                    (key and evaluate(frame, key), key is None, value)
+                    for key, value in zip(node.keys, node.values, strict=True)
+                ],
+            )
         case ast.Slice():
             bounds = [each and evaluate(frame, each) for each in (node.lower, node.upper, node.step)]
             return lifted(lambda *known: slice(*map(run.known, known)), *bounds)
@@ -226,7 +244,11 @@ def _call(frame: Frame, node: ast.Call) -> Any:
     if isinstance(node.func, ast.Attribute):
         receiver = node.func.value
         is_super = isinstance(receiver, ast.Call) and getattr(receiver.func, "id", "") == "super"
-        callee = _inherited(frame, node.func.attr) if is_super else objects.attribute(run, evaluate(frame, receiver), node.func.attr)
+        callee = (
+            _inherited(frame, node.func.attr)
+            if is_super
+            else objects.attribute(run, evaluate(frame, receiver), node.func.attr)
+        )
     else:
         callee = evaluate(frame, node.func)
     arguments = _elements(frame, node.args)
@@ -256,7 +278,9 @@ def function(frame: Frame, node: ast.FunctionDef | ast.Lambda, body: Callable[[F
     defaults = {name.arg: evaluate(frame, value) for name, value in pairs if value}
     # A method doesn't see the names of its class.
     outer = frame.outer if "__qualname__" in frame.names else frame
-    return Function(node, defaults, lambda called, names: body(Frame(frame.run, names, outer, called, frame.run.unsure)))
+    return Function(
+        node, defaults, lambda called, names: body(Frame(frame.run, names, outer, called, frame.run.unsure))
+    )
 
 
 def _comprehension(frame: Frame, node: ast.ListComp | ast.GeneratorExp | ast.DictComp | ast.SetComp) -> Any:

@@ -11,14 +11,34 @@ from pipeline_sim.pasted.python.given import STAND_IN_FILES
 from pipeline_sim.pasted.python.names import KNOWN_MODULES
 from pipeline_sim.pasted.python.run import MAX_CALL_DEPTH, Loop, Run, Tone
 from pipeline_sim.pasted.python.values import (
-    MAX_ITEMS, MISHAPS, Class, Feed, Function, Guess, Identity, Imported, Instance, Model, Native, Partial, Raised, Stream,
-    Unknown, doubted, guessed, likely, made_from, parts,
+    MAX_ITEMS,
+    MISHAPS,
+    Class,
+    Feed,
+    Function,
+    Guess,
+    Identity,
+    Imported,
+    Instance,
+    Model,
+    Native,
+    Partial,
+    Raised,
+    Stream,
+    Unknown,
+    doubted,
+    guessed,
+    likely,
+    made_from,
+    parts,
 )  # fmt: skip
 from pipeline_sim.words import Text
 
 _SYNONYMS = re.compile(r"\.compat\.v[12]|(?<=^torch\.utils\.data)\.(distributed|sampler|dataset|dataloader)(?=\.)")
 # These only look at what they are given.
 _ONLOOKERS = re.compile(r"(^|\.)(print|pprint|repr|str|type|id|format|info|debug|warning|write|dump|dumps|save)$")
+_IN_PLACE = re.compile(r"shuffle|heapq|bisect|setattr|\.(sort|fill|put|resize|\w+_)$")
+_RUNS_ELSEWHERE = ("threading", "multiprocessing", "torch.multiprocessing", "concurrent", "timeit", ".submit", ".run")
 _READS = {"copy", "index", "count", "get", "keys", "values", "items"}
 _WRITES = {"append", "extend", "insert", "pop", "remove", "reverse", "sort", "clear", "update", "setdefault"}
 
@@ -42,7 +62,7 @@ def attribute(run: Run, owner: Any, name: str) -> Any:
         case Imported():
             return imported(run, f"{owner.path}.{name}")
         case Instance() if name in owner.names:
-            return owner.names[name]
+            return guessed(owner.names[name], doubted(run.changed.get(id(owner.names))))
         case Instance() if any(name in each.names for each in owner.kind.lineage):
             return bind(run, owner.kind.find(name), owner, owner.kind)
         case Instance() if name == "__dict__":
@@ -155,7 +175,7 @@ def length(run: Run, value: Any) -> Any:
     if isinstance(value, Instance) and value.kind.find("__len__"):
         return call(run, attribute(run, value, "__len__"))
     if isinstance(value, Unknown) and value.foreign:
-        return len(stand_in_records(run))
+        return len(unseen_records(run))
     return len(value)
 
 
@@ -166,6 +186,13 @@ def stand_in_records(run: Run) -> range:
     if given.files is None:
         run.note(Tone.SIZE, Text("The code doesn't say how many records there are."), 0)
     return range(sum(given.files) if given.files else given.stand_in)
+
+
+def unseen_records(run: Run) -> range:
+    """Like `stand_in_records`, for data that may have been picked or ordered in any way."""
+    if run.given.files:
+        run.note(Tone.CHANCE, Text("This data isn't shown. It is taken to be all the records, in order."))
+    return stand_in_records(run)
 
 
 def matching(run: Run, pattern: str) -> list[str]:
@@ -303,7 +330,7 @@ def _native(run: Run, callee: Native, path: str, arguments: tuple[Any, ...], key
             return Unknown()  # its loop was left early, which has been noted
         if not callee.pure:
             run.not_modelled(called(run))
-        return _unknown_call(run, path or "len", arguments, keywords)
+        return _unknown_call(run, path or "builtins.method", arguments, keywords)
 
 
 def called(run: Run) -> str:
@@ -321,17 +348,30 @@ def _unknown_call(run: Run, path: str, arguments: tuple[Any, ...], keywords: dic
     else:
         result.foreign = path.split(".")[0] not in KNOWN_MODULES and path not in run.calls
     if result.file is None and result.foreign:
-        result.file = next((each for each in arguments[:2] if isinstance(each, str) and each in run.given.numbers), None)
+        result.file = next(
+            (each for each in arguments[:2] if isinstance(each, str) and each in run.given.numbers), None
+        )
     if not _ONLOOKERS.search(path) and path not in ("len", "isinstance"):
         if any(matters(each) or _holds_feed(each) for each in given):
             run.note(Tone.UNREAD, Text("{what} is given the pipeline, and isn't modelled.", what=called(run)))
-        if result.foreign or path[:1] == "." or "shuffle" in path or path.startswith(("heapq", "bisect", "setattr")):
-            for each in map(likely, arguments):
-                if isinstance(each, list | dict | Model) and (result.foreign or each is likely(arguments[0])):
-                    alter(run, each)
+        if path.startswith(_RUNS_ELSEWHERE) and any(isinstance(each, Function) for each in given):
+            run.not_modelled(called(run))
+        _may_alter(run, path, [*map(likely, arguments)], result.foreign)
         for watch in run.watchers:
             watch(run, path, result)
     return result
+
+
+def _may_alter(run: Run, path: str, arguments: list[Any], foreign: bool) -> None:
+    """Code that isn't shown may change whatever it is given. A library changes only what it is told to."""
+    first = arguments[:1]
+    is_array = "ndarray" in getattr(first and first[0], "kinds", ())
+    in_place = _IN_PLACE.search(path) or (path[:1] == "." and not is_array)
+    for each in arguments if foreign else first if in_place else ():
+        if isinstance(each, list | dict | Model):
+            alter(run, each)
+        elif isinstance(each, Instance) and (each.kind.node is None or each.kind.record_fields):
+            alter(run, each.names)
 
 
 def _holds_feed(value: Any) -> bool:
@@ -370,7 +410,9 @@ def _instantiate(run: Run, kind: Class, arguments: tuple[Any, ...], keywords: di
             default = kind.find(name)
             is_factory = isinstance(default, Partial) and default.keywords.keys() == {"default_factory"}
             declared = any(name in each.names for each in kind.lineage)
-            instance.names[name] = call(run, default.keywords["default_factory"]) if is_factory else default if declared else Unknown()
+            instance.names[name] = (
+                call(run, default.keywords["default_factory"]) if is_factory else default if declared else Unknown()
+            )
         instance.names |= dict(zip(kind.record_fields, arguments, strict=False)) | keywords
         if kind.find("__post_init__"):
             call(run, kind.find("__post_init__"), instance)

@@ -12,8 +12,8 @@ from pipeline_sim.pasted.python.values import MAX_ITEMS, SCALARS, Feed, Guess, N
 from pipeline_sim.words import Text
 
 T = TypeVar("T")
-MAX_STEPS = 90_000  # for one reading, over all its ranks
-HURRY_FROM = 60_000  # after this many, each loop gets only two turns
+MAX_STEPS = 70_000  # for one reading, over all its ranks
+HURRY_FROM = 50_000  # after this many, each loop gets only two turns
 MAX_TURNS = 2000
 MAX_CALL_DEPTH = 24
 MAX_FOLLOWED = 2000  # records. Of more, only the settings are read
@@ -56,6 +56,7 @@ class Pass:
     feed: Feed
     name: str
     site: ast.AST
+    statement: ast.AST
     loops: list[Loop]
     turns: list[int]
     batches: list[Any] = field(default_factory=list)
@@ -73,6 +74,7 @@ class Run:
         self.module: dict[str, Any] = {}
         self.steps = 0
         self.node: ast.AST = ast.Module([], [])  # the call or statement that is being followed
+        self.statement = self.node
         self.unsure = 0  # the line of a condition that decides whether the program gets here at all
         self.aside = False  # in the branch that is probably not taken
         self.hurried = False
@@ -85,7 +87,7 @@ class Run:
         self.watchers: list[Callable[[Run, str, Unknown], None]] = []  # told of each call that has no stand-in
         self.adopters: list[Callable[[Run, Any, str], Native | None]] = []  # may know a method of an unknown object
         self.changed: dict[int, Guess] = {}  # containers that something unknown may have altered, by id
-        self._origins: dict[int, tuple[int, Any]] = {}
+        self._origins: dict[int, tuple[Hashable, Any]] = {}
         self._states: dict[Any, Any] = {}
         self._chances: set[int] = set()
 
@@ -101,8 +103,11 @@ class Run:
         found: T = self._states[kind]
         return found
 
-    def origin(self, source: Any) -> Hashable:
-        return self._origins.setdefault(id(source), (len(self._origins), source))[0]
+    def origin(self, source: Any, same_as: Any = None) -> Hashable:
+        """Return a number for some data. The data is kept too, so that its id is not used again."""
+        if id(source) not in self._origins:
+            self._origins[id(source)] = len(self._origins) if same_as is None else self.origin(same_as), source
+        return self._origins[id(source)][0]
 
     def spend(self, items: int = 0) -> None:
         self.steps += (1 + items // _ITEMS_A_STEP) * self.given.world_size  # the ranks share one allowance
@@ -173,7 +178,7 @@ class Run:
 
     def begin(self, feed: Feed) -> Pass:
         self.effect()
-        begun = Pass(feed, feed.name, self.node, list(self.loops), [loop.turn for loop in self.loops])
+        begun = Pass(feed, feed.name, self.node, self.statement, list(self.loops), [loop.turn for loop in self.loops])
         if not self.aside:
             self.passes.append(begun)
         return begun

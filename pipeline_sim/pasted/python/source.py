@@ -31,8 +31,12 @@ def parse(text: str) -> tuple[str, ast.Module]:
             t("This code has {count:,} characters. The limit is {limit:,}: paste the part that loads data.", **words)
         )
     lines = _code_only(lines_of(text.translate(_LOOKALIKES).expandtabs(8)))
-    lines = [_MAGIC.sub(r"\1pass", _TIMED.sub(r"\1", line)) if _is_magic(lines, n) else line for n, line in enumerate(lines)]
-    modern = [_EXCEPT.sub(r"\1 as \2:", _PRINT.sub(r"\1print(\2)", line)) if len(line) < 500 else line for line in lines]
+    lines = [
+        _MAGIC.sub(r"\1pass", _TIMED.sub(r"\1", line)) if _is_magic(lines, n) else line for n, line in enumerate(lines)
+    ]
+    modern = [
+        _EXCEPT.sub(r"\1 as \2:", _PRINT.sub(r"\1print(\2)", line)) if len(line) < 500 else line for line in lines
+    ]
     # A selection often starts at the first word, and so loses only its first line's indentation.
     ragged = [modern[0].lstrip(), textwrap.dedent("\n".join(modern[1:]))]
     problems = []
@@ -70,7 +74,9 @@ def _code_only(lines: list[str]) -> list[str]:
 
 
 def _tree(code: str) -> ast.Module:
-    too_deep = InputError(t("This code is nested more than {limit} levels deep, which is the limit.", limit=MAX_NESTING))
+    too_deep = InputError(
+        t("This code is nested more than {limit} levels deep, which is the limit.", limit=MAX_NESTING)
+    )
     try:
         with warnings.catch_warnings(action="ignore"):
             tree = ast.parse(code)

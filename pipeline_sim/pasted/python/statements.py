@@ -8,7 +8,18 @@ from pipeline_sim.pasted.python import objects
 from pipeline_sim.pasted.python.expressions import Frame, assign, decide, evaluate, function, items_of, lifted, operate
 from pipeline_sim.pasted.python.run import Loop
 from pipeline_sim.pasted.python.values import (
-    Class, Function, Guess, Imported, Instance, Model, Raised, Stream, Unknown, doubted, guessed, likely,
+    Class,
+    Function,
+    Guess,
+    Imported,
+    Instance,
+    Model,
+    Raised,
+    Stream,
+    Unknown,
+    doubted,
+    guessed,
+    likely,
 )  # fmt: skip
 
 Flow = Generator[Any, None, str]  # it returns "break", "continue", "return" or ""
@@ -26,7 +37,8 @@ def block(frame: Frame, body: list[ast.stmt]) -> Flow:
         run.spend()
         if run.loops and body is getattr(run.loops[-1].node, "body", None):
             run.loops[-1].statement = node
-        run.node, run.unsure = node, frame.unsure or frame.inherited
+        run.node = run.statement = node
+        run.unsure = frame.unsure or frame.inherited
         if leaving := (yield from _statement(frame, node)):
             return leaving
     return ""
@@ -242,7 +254,7 @@ def _define(frame: Frame, node: ast.FunctionDef) -> Any:
     def body(inner: Frame) -> Any:
         flow = block(inner, node.body)
         if node.yields:  # type: ignore[attr-defined]
-            return Stream(_generated(inner, flow), any(objects.matters(likely(each)) for each in inner.names.values()))
+            return Stream(_generated(inner, flow), bool(frame.run.feeds))
         finish(flow)
         return guessed(inner.result, inner.unsure)
 

@@ -190,14 +190,16 @@ def parts(value: Any, most: int = 200) -> list[Any]:
 
 
 def made_from(*values: Any) -> Unknown:
-    result = Unknown()
+    result, records = Unknown(), []
     for part in parts(values, 60):
         if isinstance(part, Unknown):
             result.foreign |= part.foreign
             result.needs |= part.needs
             result.file = result.file or part.file
-        if isinstance(part, Unknown | Numbered):
-            result.record = result.record or part.record
+        if isinstance(part, Unknown | Numbered) and part.record:
+            records.append(part.record)
+    if len({record.number for record in records}) == 1:
+        result.record = records[0]
     return result
 
 

@@ -19,7 +19,9 @@ def diagnosis(found: Diagnosis) -> None:
     elif found.unrelated:
         st.info(t("This is not an input-pipeline error that I know."), icon=":material/help:")
     if found.others:
-        st.markdown(t("It may also be one of these:") if found.cause or found.unrelated else t("It may be one of these:"))
+        st.markdown(
+            t("It may also be one of these:") if found.cause or found.unrelated else t("It may be one of these:")
+        )
         _causes(found.others, found.library)
 
 

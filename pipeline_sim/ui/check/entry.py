@@ -65,7 +65,13 @@ def _offer_link_with_text(form: Form, text: str) -> None:
     if not st.toggle(t("Make a link that holds my text"), help=t("The link above leaves it out.")):
         return
     if len(text) > LONGEST_IN_LINK:
-        st.warning(t("A link holds at most {limit:,} characters, and this text has {count:,}.", limit=LONGEST_IN_LINK, count=len(text)))
+        st.warning(
+            t(
+                "A link holds at most {limit:,} characters, and this text has {count:,}.",
+                limit=LONGEST_IN_LINK,
+                count=len(text),
+            )
+        )
     else:
         query = form.settings.write(form.values | {"text": text})
         st.code(link.address(st.context.url or "/check", query), None, wrap_lines=True, height=120)

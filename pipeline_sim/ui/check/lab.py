@@ -18,18 +18,25 @@ def lab_query(explanation: Explanation) -> dict[str, str]:
         data = {}  # the lab's own data is a better stand-in
     data["arrangement"] = "sorted" if values["data"] == "by_class" else "mixed"
     wanted = data | own
-    return SETTINGS.write(wanted) if own and all(SETTINGS[name].accepts(value) for name, value in wanted.items()) else {}
+    return (
+        SETTINGS.write(wanted) if own and all(SETTINGS[name].accepts(value) for name, value in wanted.items()) else {}
+    )
 
 
 def _queue(values: dict[str, Any]) -> dict[str, Any]:
     same = {f"a.{name}": values[name] for name in ("capacity", "min_after_dequeue", "allow_smaller_final_batch")}
-    return same | {
-        "a": "queue",
-        "batch_size": values["batch_size"],
-        "a.readers": values["num_readers"],
-        "a.shuffle_files": values["shuffle"],
-        "a.shuffle": values["batching"].startswith("shuffle"),
-    } if values["producer"] == "string_input_producer" else {}
+    return (
+        same
+        | {
+            "a": "queue",
+            "batch_size": values["batch_size"],
+            "a.readers": values["num_readers"],
+            "a.shuffle_files": values["shuffle"],
+            "a.shuffle": values["batching"].startswith("shuffle"),
+        }
+        if values["producer"] == "string_input_producer"
+        else {}
+    )
 
 
 def _chain(values: dict[str, Any]) -> dict[str, Any]:

@@ -103,5 +103,7 @@ def _account(explanation: Explanation) -> None:
         column.markdown("\n".join([f"**{title}**", *(f"- {plain(line)}" for line in lines)]))
     if rows := wording.received(explanation):
         exact = explanation.reading.exact
-        st.markdown(f"**{t('What your program receives, exactly') if exact else t('What your program receives, in one possible order')}**")
+        st.markdown(
+            f"**{t('What your program receives, exactly') if exact else t('What your program receives, in one possible order')}**"
+        )
         st.code("\n".join(rows), None, wrap_lines=True)
