@@ -60,7 +60,7 @@ class Explanation:
         self._asked = files, world_size, by_class
         self.reading: Reading = read(text, files, world_size)
         self.description: Description = describing.describe(self.reading)
-        self.values = self.description.values | {"data": "by_class" if by_class else "cifar10"}
+        self.values: dict[str, Any] = self.description.values | {"data": "by_class" if by_class else "cifar10"}
         if self.description.kind is QueueScenario and not (self.values["num_epochs"] or self.values["max_batches"]):
             self.values["max_batches"] = 20
         self.refusal = ""  # why there is nothing for the stage
@@ -224,7 +224,7 @@ class Explanation:
     def _at_real_size(self, problem: Problem, kind: Kind) -> None:
         problem.changes = {}
         with suppress(InputError):
-            for cause in chain_causes.causes(ChainScenario(**self.values | {"epochs": 1}), kind):
+            for cause in chain_causes.causes(ChainScenario(**dict(self.values, epochs=1)), kind):
                 if cause.remedy == problem.remedy:
                     problem.because, problem.changes = cause.because, cause.changes
                     return

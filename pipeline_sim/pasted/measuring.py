@@ -1,7 +1,7 @@
 """What a program consumed, as the table that findings are measured on."""
 
 from itertools import count
-from typing import Any
+from typing import Any, cast
 
 from pipeline_sim.findings import Delivered, Deliveries
 from pipeline_sim.findings.deliveries import TRAIN, UNKNOWN, VALIDATION
@@ -58,7 +58,7 @@ def never_delivered(reading: Reading) -> tuple[str, int, int] | None:
             continue
         got = {record for each in passes for batch in each.batches for record in records(batch)}
         try:
-            wanted = {record for each in passes for record in each.feed.all_records()}  # type: ignore[attr-defined]
+            wanted = {record for each in passes for record in cast(torch.Loader, each.feed).all_records()}
         except (TooLong, Raised, *MISHAPS):
             continue
         if got < wanted:
@@ -73,7 +73,7 @@ def _repeats(each: Pass) -> bool:
 
 def _carries_on(each: Pass) -> bool:
     """Keras's epochs over an endless dataset are stretches of one stream."""
-    return bool(each.facts.get("steps")) and not each.validates and each.feed.repeats_for_ever()  # type: ignore[attr-defined]
+    return bool(each.facts.get("steps")) and not each.validates and cast(tf_data.Dataset, each.feed).repeats_for_ever()
 
 
 def _shuffled_apart(each: Pass) -> bool:

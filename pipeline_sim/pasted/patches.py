@@ -76,6 +76,8 @@ class Editor:
         last = max([*call.args, *call.keywords], key=self.end, default=None)
         if old:
             self.put(self.start(old), self.end(old), str(value))
+        elif any(each.arg is None for each in call.keywords):
+            raise ValueError("a ** may give it already")
         elif last:
             self.put(self.end(last), self.end(last), f", {name}={value}")
         else:
@@ -87,7 +89,7 @@ class Editor:
 
     def result(self) -> str:
         code = self._code
-        for start, end, text in sorted(reversed(self._edits), key=lambda edit: edit[:2], reverse=True):
+        for start, end, text in sorted(self._edits, key=lambda edit: edit[:2])[::-1]:
             code = code[:start] + text.encode() + code[end:]
         return code.decode().rstrip("\n")
 
@@ -95,7 +97,7 @@ class Editor:
 def patched(code: str, description: Description, changes: dict[str, Any]) -> str | None:
     """Return the code with some settings changed, or None if there is no plain way to write that."""
     editor = Editor(code)
-    change = {QueueScenario: _queue, ChainScenario: _chain}.get(description.kind, _loader)  # type: ignore[arg-type]
+    change = {QueueScenario: _queue, ChainScenario: _chain}.get(description.kind, _loader)
     try:
         for name, value in changes.items():
             change(editor, description, name, value)

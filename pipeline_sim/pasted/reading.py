@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from pipeline_sim.engine.tf_data.datasets import TooMuchWork
@@ -121,7 +122,7 @@ def _follow(code: str, tree: ast.Module, given: Given, rank: int) -> Run:
     )
     run.watchers += [arrays.watch, tf_data.watch, torch.watch]
     run.adopters += [standard.adopt, queues.adopt, tf_data.adopt]
-    for part in (lambda: finish(block(Frame(run, run.module), tree.body)), lambda: _complete(run, code)):
+    for part in partial(finish, block(Frame(run, run.module), tree.body)), partial(_complete, run, code):
         try:
             part()
         except Raised as raised:
@@ -147,8 +148,8 @@ def _complete(run: Run, code: str) -> None:
     def about_data(node: ast.AST) -> bool:
         return any(map(_ABOUT_DATA.search, lines[node.lineno - 1 : node.end_lineno]))  # type: ignore[attr-defined]
 
-    defined = [(name, likely(value)) for name, value in run.module.items()]
-    for name, value in sorted(reversed(defined), key=lambda pair: pair[0] != "main"):
+    defined = [(name, likely(value)) for name, value in reversed(run.module.items())]
+    for name, value in sorted(defined, key=lambda pair: pair[0] != "main"):
         if run.feeds or run.state(queues.Graph).ops:
             break
         if isinstance(value, Function) and not value.called and (name == "main" or about_data(value.node)):

@@ -25,7 +25,7 @@ def scaled(description: Description, real_size: bool) -> dict[str, Any]:
     """With a `real_size`, a short last batch is kept, and so is a last batch of one."""
     real = description.values
     total, count = max(1, sum(real["files"])), min(4, len(real["files"])) or 1
-    values = real | {name: min(real[name], most) for name, most in _MOST.items() if real.get(name)}
+    values: dict[str, Any] = real | {name: min(real[name], most) for name, most in _MOST.items() if real.get(name)}
     values["files"] = (RECORDS // count,) * count
 
     def part(amount: int, least: int = 1) -> int:
@@ -63,16 +63,10 @@ def _chain(chain: ops.Chain, part: Any, batch: int, files: int) -> tuple[ops.Cha
     for op in chain:
         each = min(batch, BATCH)
         match op:
-            case ops.Shuffle() | ops.Take() | ops.Skip() if names:
-                size = getattr(op, "buffer_size", None) or getattr(op, "count", 0)
-                op = replace(
-                    op,
-                    **{
-                        "buffer_size" if isinstance(op, ops.Shuffle) else "count": min(
-                            4, math.ceil(size * min(4, files) / files)
-                        )
-                    },
-                )
+            case ops.Shuffle() if names:
+                op = replace(op, buffer_size=min(op.buffer_size, 4))
+            case ops.Take() | ops.Skip() if names:
+                op = replace(op, count=min(4, math.ceil(op.count * min(4, files) / files)))
             case ops.Shuffle():
                 op = replace(op, buffer_size=min(op.buffer_size, max(2, part(op.buffer_size * batch) // each)))
             case ops.Take() | ops.Skip() if op.count:

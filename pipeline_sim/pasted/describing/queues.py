@@ -40,9 +40,10 @@ def describe(reading: Reading) -> Description:
     read = next((op for op in graph.ops if op.role == "read" and op in batching.needs), producer)
     passages: dict[str, Any] = {"producer": producer.call, "read": read.call, "batching": batching.call}
     passages |= dict(zip(("fetch", "second fetch"), (each.call for each in step), strict=False))
-    passages |= {"loop": loop.node for each in step[:1] for loop, _ in each.turns}
+    if step and step[0].turns:
+        passages["loop"] = step[0].turns[-1][0].node
     passages |= {name: graph.calls[name] for name in ("stop", "join", "should_stop") if name in graph.calls}
-    passages |= {"start": graph.calls[name] for name in ("session", _SESSION[0]) if name in graph.calls}
+    passages["start"] = graph.calls.get("start_queue_runners") or graph.calls.get("session") or batching.call
     return Description(QueueScenario, values, passages, notes, {"step": step, **graph.calls})
 
 

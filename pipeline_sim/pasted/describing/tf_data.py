@@ -32,7 +32,8 @@ def describe(reading: Reading) -> Description:
     paths = {branch: _unbounded(each, values) for branch, each in sites.items()}
     shared = _shared(*paths.values(), by_value="worker0" in paths)
     chains = {"ops": next(iter(paths.values()))[:shared]} | {branch: path[shared:] for branch, path in paths.items()}
-    chains |= {"labels": link.zipped.path for link in chains["ops"] if link.zipped}
+    if zipped := next((link.zipped for link in chains["ops"] if link.zipped), None):
+        chains["labels"] = zipped.path
     values |= {name: tuple(link.op for link in chain) for name, chain in chains.items()}
     passages = {f"{name}:{place}": link.call for name, chain in chains.items() for place, link in enumerate(chain)}
     return Description(ChainScenario, values, passages | {name: each.site for name, each in sites.items()}, [], chains)

@@ -310,9 +310,15 @@ def numpy_dice(run: Run) -> Dice:
 CALLS.add("random.Random", lambda run, seed=None: Dice(run, random.Random, seed))
 CALLS.add("numpy.random.RandomState", lambda run, seed=None: Dice(run, np.random.RandomState, seed))
 CALLS.add("numpy.random.default_rng", lambda run, seed=None: Dice(run, np.random.default_rng, seed))
+
+
+def _method(dice: Callable[[Run], Dice], name: str) -> property:
+    return property(lambda run: objects.attribute(run, run.state(dice), name))
+
+
 for _module, _dice in ("random", python_dice), ("numpy.random", numpy_dice):
     for _name in "seed", "shuffle", "permutation", "rand", "randn", "randint", "normal", "uniform", "random":
-        CALLS[f"{_module}.{_name}"] = property(lambda run, d=_dice, n=_name: objects.attribute(run, run.state(d), n))
+        CALLS[f"{_module}.{_name}"] = _method(_dice, _name)
 
 
 def watch(run: Run, path: str, result: Unknown) -> None:

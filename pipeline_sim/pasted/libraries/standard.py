@@ -36,13 +36,14 @@ def _plainly(function: Callable[..., Any]) -> Callable[..., Any]:
     return lambda run, *values: arithmetic.bounded(run, function(*map(run.known, values)))
 
 
-for _name, _function in {
+_PLAIN: dict[str, Callable[..., Any]] = {
     "float": float, "bool": bool, "abs": abs, "divmod": divmod, "math.ceil numpy.ceil": math.ceil,
     "math.floor numpy.floor": math.floor, "math.sqrt": math.sqrt, "slice": slice,
     "os.path.join": posixpath.join, "os.path.basename": posixpath.basename,
     "os.path.expanduser os.path.abspath": lambda path: path + "",
     "round": lambda number, digits=None: round(number, digits and max(-20, digits)),
-}.items():  # fmt: skip
+}  # fmt: skip
+for _name, _function in _PLAIN.items():
     CALLS.add(_name, _plainly(_function))
 CALLS.add("len", objects.length)
 CALLS.add(

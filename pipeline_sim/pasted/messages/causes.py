@@ -50,8 +50,12 @@ CAUSES = {
         Text("The data has simply run out"),
         Text("The loop asked for another batch after the last one."),
         {
-            "queues": Text("Catch OutOfRangeError, then call coord.join. If that raises an error, it is the real cause."),
-            "tf.data": Text("Leave steps_per_epoch out, or add repeat() to the dataset. Use a for loop instead of get_next."),
+            "queues": Text(
+                "Catch OutOfRangeError, then call coord.join. If that raises an error, it is the real cause."
+            ),
+            "tf.data": Text(
+                "Leave steps_per_epoch out, or add repeat() to the dataset. Use a for loop instead of get_next."
+            ),
             "torch": Text("Use a for loop, or make a new iterator with iter(loader) when the old one ends."),
         },
         _runs("last_batch", "too_many_steps"),
@@ -59,7 +63,12 @@ CAUSES = {
     "missing_file": Cause(
         Text("A file is missing"),
         Text("A name is opened only when its turn comes, so some batches may arrive first."),
-        {ANY: Text("Check the path from the folder where the script runs, and look for a line break at the end of the name.")},
+        {
+            ANY: Text(
+                "Check the path from the folder where the script runs, and look for a line break at the end of the "
+                "name."
+            )
+        },
         _runs("missing_file"),
     ),
     "no_initializer": Cause(
@@ -73,23 +82,39 @@ CAUSES = {
         Text("The dataset is empty: its folder or pattern gave no files."),
         {
             ANY: Text("Print the list of files just before it is used. Check the folder, the extension and its case."),
-            "torch": Text("Print len(dataset) before making the DataLoader. Check the folder, the extension and its case."),
+            "torch": Text(
+                "Print len(dataset) before making the DataLoader. Check the folder, the extension and its case."
+            ),
         },
         _runs("empty_list"),
     ),
     "compressed_or_damaged": Cause(
         Text("The file is compressed, or damaged"),
-        Text("A failure at byte 0 means a gzip file read as plain, the reverse, or no TFRecord at all. A later one means damage."),
+        Text(
+            "A failure at byte 0 means a gzip file read as plain, the reverse, or no TFRecord at all. A later one "
+            "means damage."
+        ),
         {
-            "tf.data": Text("Give TFRecordDataset the compression_type that the file was written with. If it is damaged, write it again, and close the writer."),
-            "queues": Text("Give TFRecordReader the options that the file was written with. If it is damaged, write it again, and close the writer."),
+            "tf.data": Text(
+                "Give TFRecordDataset the compression_type that the file was written with. If it is damaged, write "
+                "it again, and close the writer."
+            ),
+            "queues": Text(
+                "Give TFRecordReader the options that the file was written with. If it is damaged, write it again, "
+                "and close the writer."
+            ),
         },
         _runs("damaged"),
     ),
     "undecodable": Cause(
         Text("A record does not decode"),
         Text("It always stops at the same record, which isn't what the parser was told to expect."),
-        {ANY: Text("Print that record. Look for a header line, a blank line, a feature's name, or a file that is no picture.")},
+        {
+            ANY: Text(
+                "Print that record. Look for a header line, a blank line, a feature's name, or a file that is no "
+                "picture."
+            )
+        },
         _layout("tfrecord"),
     ),
     "empty_files": Cause(
@@ -106,20 +131,35 @@ CAUSES = {
     ),
     "join_hangs": Cause(
         Text("coord.join waits for threads that were never told to stop"),
-        Text("With endless epochs the threads never end by themselves. Nor does one that waits on a queue that nobody closes."),
-        {"queues": Text("Call coord.request_stop before coord.join. Close a hand-made queue with cancel_pending_enqueues=True.")},
+        Text(
+            "With endless epochs the threads never end by themselves. Nor does one that waits on a queue that nobody "
+            "closes."
+        ),
+        {
+            "queues": Text(
+                "Call coord.request_stop before coord.join. Close a hand-made queue with cancel_pending_enqueues=True."
+            )
+        },
         {"queues": Example("pipeline", {"num_epochs": "none", "max_batches": "2"})},
     ),
     "no_runners": Cause(
         Text("The queue runners were never started"),
-        Text("No message and no CPU use, from the first sess.run. Starting them before building the pipeline does the same."),
+        Text(
+            "No message and no CPU use, from the first sess.run. Starting them before building the pipeline does the "
+            "same."
+        ),
         {"queues": Text("Call tf.train.start_queue_runners after the whole pipeline is built.")},
         _runs("no_runners"),
     ),
     "no_coordinator": Cause(
         Text("A thread died, and there is no Coordinator"),
         Text("Further up, the log says Exception in QueueRunner. Some batches may arrive first."),
-        {"queues": Text("Mend the error on that line. Give start_queue_runners a Coordinator, so that the next one stops the run.")},
+        {
+            "queues": Text(
+                "Mend the error on that line. Give start_queue_runners a Coordinator, so that the next one stops the "
+                "run."
+            )
+        },
         _runs("no_coordinator"),
     ),
     "spinning": Cause(
@@ -132,7 +172,9 @@ CAUSES = {
         Text("It is only filling a large shuffle queue"),
         Text("Nothing is broken. No record comes out until the buffer is full, so the CPU is busy and memory grows."),
         {
-            "tf.data": Text("Wait, or lower buffer_size. Shuffle the file names too, and shuffle before the map that decodes."),
+            "tf.data": Text(
+                "Wait, or lower buffer_size. Shuffle the file names too, and shuffle before the map that decodes."
+            ),
             "queues": Text("Wait, or lower min_after_dequeue. Shuffle the file names too, and use several readers."),
         },
         {"queues": Example("pipeline", _FILLING), "tf.data": Example("pipeline", _BIG_BUFFER)},
@@ -145,14 +187,25 @@ CAUSES = {
     ),
     "uneven_ranks": Cause(
         Text("One rank waits for another that has left the loop"),
-        Text("Ranks with unequal numbers of batches do this at the end of an epoch. So does a rank that crashed: read every rank's log."),
+        Text(
+            "Ranks with unequal numbers of batches do this at the end of an epoch. So does a rank that crashed: read "
+            "every rank's log."
+        ),
         {"torch": Text("Count each rank's batches. Use DistributedSampler, or stop every rank at the smallest share.")},
         _runs(torch="uneven"),
     ),
     "worker_killed": Cause(
         Text("A DataLoader's worker was killed"),
-        Text("Usually memory ran out. Each worker has a copy of the dataset, and keeps prefetch_factor batches in shared memory."),
-        {"torch": Text("Lower num_workers or prefetch_factor, or give Docker a larger --shm-size. With num_workers=0, a hidden error shows.")},
+        Text(
+            "Usually memory ran out. Each worker has a copy of the dataset, and keeps prefetch_factor batches in "
+            "shared memory."
+        ),
+        {
+            "torch": Text(
+                "Lower num_workers or prefetch_factor, or give Docker a larger --shm-size. With num_workers=0, a "
+                "hidden error shows."
+            )
+        },
         _runs(torch="slow_worker"),
     ),
     "workers_duplicate": Cause(
@@ -200,8 +253,14 @@ CAUSES = {
     ),
     "label_out_of_range": Cause(
         Text("A label is outside the model's classes"),
-        Text("Labels must run from 0 to one below the number of classes. If later ones are junk, record_bytes is wrong."),
-        {ANY: Text("Print the smallest and largest label. Subtract 1, widen the last layer, or correct the record's size.")},
+        Text(
+            "Labels must run from 0 to one below the number of classes. If later ones are junk, record_bytes is wrong."
+        ),
+        {
+            ANY: Text(
+                "Print the smallest and largest label. Subtract 1, widen the last layer, or correct the record's size."
+            )
+        },
         _layout("mistakes"),
     ),
     "last_batch_of_one": Cause(
@@ -214,8 +273,13 @@ CAUSES = {
         Text("The channels are on the wrong axis"),
         Text("PyTorch and CIFAR's files put the channels first. TensorFlow, Pillow and Matplotlib put them last."),
         {
-            "torch": Text("Move the axis with permute. view and reshape only relabel the bytes, and scramble the picture."),
-            ANY: Text("Move the axis with transpose, or permute in PyTorch. reshape only relabels the bytes, and scrambles the picture."),
+            "torch": Text(
+                "Move the axis with permute. view and reshape only relabel the bytes, and scramble the picture."
+            ),
+            ANY: Text(
+                "Move the axis with transpose, or permute in PyTorch. reshape only relabels the bytes, and scrambles "
+                "the picture."
+            ),
         },
         _layout("playground"),
     ),
@@ -239,7 +303,10 @@ CAUSES = {
     ),
     "shuffle_not_allowed": Cause(
         Text("shuffle=True has nothing to shuffle here"),
-        Text("It only picks a sampler. So it can't go with another sampler, or with an IterableDataset, which has no indices."),
+        Text(
+            "It only picks a sampler. So it can't go with another sampler, or with an IterableDataset, which has no "
+            "indices."
+        ),
         {"torch": Text("Leave shuffle out of DataLoader. Let the sampler shuffle, or shuffle inside __iter__.")},
         _runs(torch="ranks"),
     ),
@@ -257,13 +324,18 @@ CAUSES = {
     ),
     "two_fetches": Cause(
         Text("Image and label are fetched in two calls"),
-        Text("The pictures look right, and each label is valid but belongs to a later record. eval() counts as a call."),
+        Text(
+            "The pictures look right, and each label is valid but belongs to a later record. eval() counts as a call."
+        ),
         {"queues": Text("Fetch both in one call")},
         _runs("two_fetches"),
     ),
     "shuffled_apart": Cause(
         Text("Pictures and labels are shuffled apart"),
-        Text("Each label is valid, but another record's. Predictions on a shuffled dataset, held against a second pass, do the same."),
+        Text(
+            "Each label is valid, but another record's. Predictions on a shuffled dataset, held against a second "
+            "pass, do the same."
+        ),
         {"tf.data": Text("Zip first, then shuffle")},
         _runs(tf_data="shuffled_apart"),
     ),
@@ -296,7 +368,7 @@ CAUSES = {
         Text("Validation records are also trained on"),
         Text("A split that is made after a shuffle changes with each new order."),
         {
-            "tf.data": Text("Fix the order before splitting, and shuffle after"),
+            "tf.data": Text("Split one fixed order, then shuffle"),
             "torch": Text("Give random_split a seeded generator"),
         },
         _runs(tf_data="leak"),
@@ -307,7 +379,7 @@ CAUSES = {
         {ANY: Text("Shuffle the file names and read several files at once, or make the buffer as large as the data.")},
         _runs("by_class", "small_buffer"),
     ),
-}  # fmt: skip
+}
 
 
 class Symptom(NamedTuple):

@@ -1,12 +1,10 @@
 """Goes by what the exception says and by the library that raised it, never by the code that a traceback quotes."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
 
-from pipeline_sim.pasted.messages import figures
 from pipeline_sim.pasted.messages.causes import ANY, SYMPTOMS
+from pipeline_sim.pasted.messages.signs import CLOSED, COMPLAINTS, SIGNS
 from pipeline_sim.pasted.python.source import lines_of
 
 _LONGEST_LINE = 2000
@@ -15,109 +13,17 @@ _NOISE = re.compile(r"\x1b\[[\d;]*m|^\[(?:rank|default)\d+\]: ?|^E {3}")
 _FRAME = re.compile(r'^(\s*)File ["\w~/].*(?:, line \d+|:\d+, in )')
 _NOTEBOOK_CODE = re.compile(r"^\s*(?:-+> *)?\d+(?: |$)")
 _EXCEPTION = re.compile(
-    r"^\s*(?:\(\d\) )?(?:\w+\.)*(?:[A-Z]\w*(?:Error|Exception)|StopIteration|KeyboardInterrupt)(?::|$| \(see| +Traceback)"
+    r"^\s*(?:\(\d\) )?(?:\w+\.)*(?:[A-Z]\w*(?:Error|Exception)|StopIteration|KeyboardInterrupt)(?::|$| \(see|"
+    r" +Traceback)"
 )
 _ONLY_A_WRAPPER = re.compile(
     r"ChildFailedError|Process(Raised|Exited)Exception|KeyboardInterrupt|CalledProcessError|BrokenPipe"
 )
 _LIBRARIES = {
-    "queues": r"QueueRunner|queue_runner|_producer|FIFOQueue|RandomShuffleQueue|coord(inator)?\.|sess\.run|shuffle_batch",
+    "queues": r"QueueRunner|queue_runner|_producer|(FIFO|Shuffle)Queue|coord(inator)?\.|sess\.run|shuffle_batch",
     "torch": r"torch|DataLoader|NCCL|webdataset|IterableDataset|set_epoch|\bDDP\b|\branks?\b|stack expects",
     "tf.data": r"tensorflow|keras|tf\.|IteratorGetNext|steps_per_epoch|dataset_op",
 }
-_N = r"\d{1,18}"
-_SHAPE = r"[\[(][-\d, None?]{1,80}[\])]"
-
-
-class Sign(NamedTuple):
-    """`where` must be somewhere in the whole paste, frames included, and `unless` must not be in the message."""
-
-    cause: str
-    pattern: str
-    figures: Callable[[re.Match[str]], str | None] | None = None
-    where: str = ""
-    unless: str = ""
-
-
-_NOT_DATA = (
-    r"(?i)checkpoint|ckpt|\.(pth?|so|dll|h5|keras|pb|safetensors|ya?ml|cfg|ini|log|py)\b|config|weights|saved_?model"
-)
-_DATA_FILE = r"(?i)data|\.(tfrecords?|csv|jpe?g|png|tar|npy|npz|bin|parquet)\b|images?/"
-_CLOSED = "is closed and has insufficient elements"
-# The more telling come first.
-_SIGNS = (
-    Sign("no_coordinator", r"Exception in QueueRunner(?!.{0,80}(cancelled|closed))"),
-    Sign("workers_duplicate", rf"Length of IterableDataset .{{0,300}}reported to be (?P<length>{_N}).{{0,60}}but (?P<fetched>{_N}) samples", figures.copies, "multiprocessing"),
-    Sign("too_few_shards", rf"Too many dataloader workers: (?P<workers>{_N}) \(max is dataset\.n\w*_shards=(?P<shards>{_N})", figures.shards),
-    Sign("too_few_shards", r"fewer shards than workers|Too many dataloader workers|not enough for the required \d+ (shards|workers)"),
-    Sign("no_initializer", r"(uninitialized value|Could not find (variable|resource:?)) \S{0,200}(epochs|matching_filenames)"),
-    Sign("no_initializer", r"Container localhost does not exist.{0,200}(epochs|matching_filenames)"),
-    Sign("no_files", r"No files matched pattern|requires a non-null input tensor|positive integer(al)? value, but got num_samples=0"),
-    Sign("no_files", r"Found 0 (files|images) in subfolders|Found no valid file for|Couldn't find any class folder|No (images|text files) found in directory|doesn't contain any data files"),
-    Sign("compressed_or_damaged", rf"(corrupted|truncated) record at (?P<offset>{_N})", figures.offset),
-    Sign("compressed_or_damaged", r"inflate\(\) failed"),
-    Sign("missing_file", r"(NotFoundError|NOT_FOUND|Not found)(?<!FileNotFoundError).{0,2000}(No such file|cannot find the (file|path))", unless=_NOT_DATA),
-    Sign("missing_file", r"; No such file or directory", unless=_NOT_DATA),
-    Sign("missing_file", r"FileNotFoundError.{0,40}(No such file|cannot find the)", where=_DATA_FILE, unless=_NOT_DATA),
-    Sign("unequal_shapes", rf"stack expects each tensor to be equal size, but got (?P<first>{_SHAPE}) at entry \d+ and (?P<other>{_SHAPE})", figures.shapes),
-    Sign("unequal_shapes", rf"Cannot add tensor to the batch.{{0,80}}\[tensor\]: (?P<other>{_SHAPE}), \[batch\]: (?P<first>{_SHAPE})", figures.shapes),
-    Sign("unequal_shapes", rf"First element had shape (?P<first>{_SHAPE}) and element \d+ had shape (?P<other>{_SHAPE})", figures.shapes),
-    Sign("unequal_shapes", r"Cannot batch tensors with different shapes|each element in list of batch should be of equal size|stack expects each tensor to be equal"),
-    Sign("unequal_shapes", r"Trying to resize storage that is not resizable|Sizes of tensors must match", where="collate"),
-    Sign("undefined_shapes", r"All shapes must be fully defined|Cannot infer Tensor's rank|'images' contains no shape|as_list\(\) is not defined on an unknown TensorShape"),
-    Sign("label_out_of_range", rf"label value of (?P<label>-?{_N}) which is outside the valid range of \[0, (?P<classes>{_N})", figures.label),
-    Sign("label_out_of_range", rf"Target (?P<label>-?{_N}) is out of bounds", figures.label),
-    Sign("label_out_of_range", r"(\bt|cur_target) >= 0 && \w+ < n_classes|Class values must be (smaller than num_classes|non-negative)"),
-    Sign("last_batch_of_one", r"Expected more than 1 value per channel when training"),
-    Sign("channel_order", rf"expected input ?(?P<shape>{_SHAPE}) to have (?P<channels>{_N}) channels", figures.channels_last),
-    Sign("channel_order", rf"Invalid shape (?P<shape>{_SHAPE}) for image data", figures.channels_first),
-    Sign("channel_order", rf"expected shape=(?P<wanted>{_SHAPE}), found shape=(?P<shape>{_SHAPE})", figures.channels_first),
-    Sign("channel_order", rf"Expected shape (?P<wanted>{_SHAPE}), but input has incompatible shape (?P<shape>{_SHAPE})", figures.channels_first),
-    Sign("channel_order", rf"axis -1 of input shape to have value (?P<wanted>{_N}),? but received input with shape (?P<shape>{_SHAPE})", figures.channels_first),
-    Sign("channel_order", r"Cannot handle this data type: \(1, 1, ([5-9]|\d\d+)\)|pic should not have > 4 channels"),
-    Sign("not_contiguous", r"view size is not compatible with input tensor's size and stride|input is not contiguous"),
-    Sign("size_mismatch", rf"shape '(?P<want>{_SHAPE})' is invalid for input of size (?P<have>{_N})", figures.sizes, r"\A(?![\s\S]*, in forward\n.*\n[\s^~]*RuntimeError)"),
-    Sign("size_mismatch", rf"cannot reshape array of size (?P<have>{_N}) into shape (?P<want>\([-\w, ]{{1,80}}\))", figures.sizes),
-    Sign("size_mismatch", rf"Input to reshape is a tensor with (?P<have>{_N}) values, but the requested shape (has|requires a multiple of) (?P<want>{_N})", figures.sizes),
-    Sign("size_mismatch", rf"Cannot reshape a tensor with (?P<have>{_N}) elements to shape (?P<want>{_SHAPE})", figures.sizes),
-    Sign("size_mismatch", rf"Expected size\[0\] in \[0, (?P<have>{_N})\], but got (?P<want>{_N})", figures.sizes),
-    Sign("size_mismatch", r"Input to DecodeRaw has length|Shape mismatch in tuple component|not an exact multiple of the record length|buffer size must be a multiple of element size"),
-    Sign("undecodable", r"Expect \d+ fields but have|in record \d+ is not a valid|is required but could not be found|Could not parse example input|Can't parse serialized Example|Unknown image file format|cannot identify image file|image file is truncated|Unquoted fields cannot have"),
-    Sign("shuffle_not_allowed", r"sampler option is mutually exclusive with (batch_size, )?shuffle|IterableDataset: expected unspecified (shuffle|sampler|batch_sampler) option"),
-    Sign("old_api", r"module '(tensorflow|tf)[\w.]*' has no attribute '(\w*Session|placeholder|\w+_producer|(shuffle_)?batch(_join)?|\w+Reader|start_queue_runners|\w*QueueRunner|\w+Queue|\w+_initializer|initialize_\w+|contrib|python_io|decode_(raw|csv)|parse_(single_)?example|FixedLenFeature|read_file|match_filenames_once|app|flags|gfile|set_random_seed|(get|reset)_default_graph|get_variable|variable_scope|ConfigProto|random_\w+)'"),
-    Sign("old_api", r"(not supported|not compatible) (when|with) eager execution|has no attribute 'make_(one_shot|initializable)_iterator'|No module named 'tensorflow\.contrib'|Session graph is empty"),
-    Sign("capacity_too_small", r"capacity \d+ must be bigger than min_after_dequeue|min_after_dequeue \d+ must be < capacity"),
-    Sign("capacity_too_small", r"ZeroDivisionError", where=r"in _shuffle_batch_join"),
-    Sign("uneven_ranks", r"Watchdog caught collective operation timeout|NCCL.{0,300}(ran for \d+ milliseconds|[Tt]imed? ?out)|Timed out waiting \d+ms for (recv|send) operation"),
-    Sign("worker_killed", r"DataLoader worker \(pid.{0,200}(killed by signal|exited unexpectedly)|Unexpected bus error encountered in worker"),
-    Sign("join_hangs", r"Coordinator stopped with threads still running"),
-    Sign("join_hangs", r"KeyboardInterrupt", where=r'coordinator\.py", line \d+, in join'),
-    Sign("no_runners", r"no queue runners were defined|Timed out waiting for notification"),
-    Sign("ran_out", rf"{_CLOSED} \(requested \d+, current size (?P<size>{_N})", figures.left_over),
-    Sign("ran_out", rf"{_CLOSED}|input ran out of data|End of sequence"),
-    Sign("ran_out", r"^StopIteration", where=r"dataloader\.py|iterator_ops\.py"),
-    Sign("no_join", r"Skipping cancelled enqueue attempt|Enqueue operation was cancelled"),
-    Sign("partial_cache", r"did not fully read the dataset being cached"),
-    Sign("filling_buffer", rf"Filling up shuffle buffer \(this may take a while\): (?P<count>{_N}) of (?P<total>{_N})", figures.filled),
-    Sign("filling_buffer", r"Filling up shuffle buffer|Filling queue with \d+"),
-)  # fmt: skip
-_HANGS = r"\bhang|\bhung|freez|frozen|stuck|for ?ever|never (returns|ends|finishes)|deadlock|\bblocks (on|at|in)\b|卡|挂起|没反应|死锁"
-# Each is a symptom, the cause that the words single out, and the patterns that must all be found.
-_COMPLAINTS = (
-    ("hang", "join_hangs", (_HANGS, r"\bjoin")),
-    ("hang", "uneven_ranks", (_HANGS, r"gpus|\branks?\b|\bddp\b|distributed|nccl|multi.?gpu|end of (the |an |each )?epoch|多卡")),
-    ("same_order", "same_order", (r"same (\w+ )?(order|batches|sequence)|identical (order|batches)|order (is|stays) (always )?the same|order never changes|not reshuffl|顺序(都)?(一样|相同|不变)",)),
-    ("duplicates", "ranks_duplicate", (r"duplicat|twice|same (data|samples|records)|重复", r"gpus?\b|\branks?\b|\bddp\b|多卡")),
-    ("duplicates", "workers_duplicate", (r"duplicat|twice|repeated|more than once|same (data|samples|records)|重复",)),
-    ("too_good", "leak", (r"\bval|\btest|验证", r"too (good|high)|suspicious|leak|overlap|100 ?%|太好|太高|泄")),
-    ("skipped", "last_batch", (r"(last|final) (\w+ )?(batch|records|samples)|最后", r"missing|lost|drop|skip|never|丢|少")),
-    ("hang", "", (_HANGS,)),
-    ("blocks", "weak_mixing", (r"\bblocks\b|(one|same|single) (class|label) (in|per|at)|(only|all) (one|the same) (class|label)|(not|n't|badly|poorly) (\w+ )?(shuffled|mixed)|成块|同一类",)),
-    ("labels", "", (r"labels?\b|标签", r"wrong|match|mixed up|incorrect|不对|错")),
-    ("picture", "not_transposed", (r"gr[ae]y|grid|scrambled|3 ?[x×] ?3|灰|九宫格", r"picture|image|photo|grid|cifar|图|九宫格")),
-    ("skipped", "extra_fetch", (r"\bhalf\b|every other|一半",)),
-    ("skipped", "", (r"\bskip(s|ped)\b|never arrive|(records|samples) (are )?missing|丢",)),
-)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -136,14 +42,14 @@ def diagnose(text: str) -> Diagnosis:
     raised = [number for number, line in enumerate(said) if _EXCEPTION.match(line)]
     everything = _signs("\n".join(dict.fromkeys(said)), whole)
     found = everything
-    if raised and not (_ONLY_A_WRAPPER.search(said[raised[-1]]) or _CLOSED in "".join(said[raised[-1] :])):
+    if raised and not (_ONLY_A_WRAPPER.search(said[raised[-1]]) or CLOSED in "".join(said[raised[-1] :])):
         # The last exception is what stopped the program. Anything before it was survived.
         found = _signs("\n".join(said[raised[-1] :]), whole)
         if "no_coordinator" in everything:
             found = everything
     if found:
         cause, sentence = next(iter(found.items()))
-        alike = SYMPTOMS["closed"].causes if cause == "ran_out" and _CLOSED in whole else ()
+        alike = SYMPTOMS["closed"].causes if cause == "ran_out" and CLOSED in whole else ()
         return Diagnosis(
             cause, library, sentence, tuple(each for each in dict.fromkeys([*everything, *alike]) if each != cause)
         )
@@ -173,7 +79,7 @@ def _without_frames(lines: list[str]) -> list[str]:
 def _signs(message: str, whole: str) -> dict[str, str]:
     """Return each cause that a message shows, with what its numbers say."""
     found: dict[str, str] = {}
-    for sign in _SIGNS:
+    for sign in SIGNS:
         match = None if sign.cause in found else re.search(sign.pattern, message, re.MULTILINE)
         if not match or (sign.where and not re.search(sign.where, whole)):
             continue
@@ -185,7 +91,7 @@ def _signs(message: str, whole: str) -> dict[str, str]:
 
 
 def _complaint(text: str, library: str) -> Diagnosis:
-    for symptom, cause, patterns in _COMPLAINTS:
+    for symptom, cause, patterns in COMPLAINTS:
         if all(re.search(pattern, text, re.IGNORECASE) for pattern in patterns):
             alike = [each for each in SYMPTOMS[symptom].causes if each != cause]
             return Diagnosis(cause or None, library, others=tuple(alike))

@@ -74,7 +74,7 @@ class Run:
         self.module: dict[str, Any] = {}
         self.steps = 0
         self.node: ast.AST = ast.Module([], [])  # the call or statement that is being followed
-        self.statement = self.node
+        self.statement: ast.AST = self.node
         self.unsure = 0  # the line of a condition that decides whether the program gets here at all
         self.aside = False  # in the branch that is probably not taken
         self.hurried = False

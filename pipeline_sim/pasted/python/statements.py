@@ -123,10 +123,10 @@ def _declaration(frame: Frame, node: ast.stmt) -> None:
                 else:
                     frame.names[alias.asname or alias.name] = objects.imported(run, f"{module}.{alias.name}")
         case ast.Global() | ast.Nonlocal():
-            *_, module = outer = list(frame.scopes())
+            outer = list(frame.scopes())
             for name in node.names:
                 holders = (scope for scope in outer[1:] if name in scope.names and isinstance(node, ast.Nonlocal))
-                frame.shared[name] = next(holders, module)
+                frame.shared[name] = next(holders, outer[-1])
         case ast.Pass() | ast.AnnAssign():
             pass
         case _:
@@ -190,7 +190,7 @@ def _while(frame: Frame, node: ast.While) -> Iterator[Any]:
 
 def _loop(frame: Frame, node: ast.For | ast.While, items: Iterator[Any], total: int | None, doubt: int) -> Flow:
     run, loop = frame.run, Loop(node, total)
-    around = {word: frame.maybe.pop(word) for word in ("break", "continue") if word in frame.maybe}
+    around: dict[str, int] = {word: frame.maybe.pop(word) for word in ("break", "continue") if word in frame.maybe}
     key = f"loop {node.lineno}"
     if doubt := doubt or next(iter(around.values()), 0):
         frame.maybe[key] = doubt

@@ -59,7 +59,7 @@ class Model:
     """A library's object. The program reaches its `do_NAME` methods and its `fields`, and nothing else."""
 
     matters: ClassVar[bool] = False  # if the program does something unknown with it, the order is in doubt
-    kinds: ClassVar[tuple[str, ...]] = ()  # what isinstance says that it is
+    kinds: tuple[str, ...] = ()  # what isinstance says that it is
 
     def fields(self) -> dict[str, Any]:
         return {}

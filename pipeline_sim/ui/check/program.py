@@ -55,7 +55,7 @@ def _explained(text: str, form: Form) -> tuple[Explanation, Stage | None]:
         explanation, run = Explanation(*asked), None
         if explanation.scenario:
             run = with_own_lines(stage(explanation.scenario), explanation) | {"palette": PALETTE, "panels": _PANELS}
-            run["id"] += hashlib.sha256(text.encode(errors="replace")).hexdigest()[:8]
+            run["id"] = hashlib.sha256(repr(key).encode()).hexdigest()[:16]
         st.session_state["explained"] = key, explanation, run
     _, explanation, run = st.session_state["explained"]
     return explanation, run
@@ -102,8 +102,7 @@ def _account(explanation: Explanation) -> None:
     for column, (title, lines) in zip(st.columns(len(filled)), filled.items(), strict=True):
         column.markdown("\n".join([f"**{title}**", *(f"- {plain(line)}" for line in lines)]))
     if rows := wording.received(explanation):
-        exact = explanation.reading.exact
-        st.markdown(
-            f"**{t('What your program receives, exactly') if exact else t('What your program receives, in one possible order')}**"
-        )
+        possibly = t("What your program receives, in one possible order")
+        title = t("What your program receives, exactly") if explanation.reading.exact else possibly
+        st.markdown(f"**{title}**")
         st.code("\n".join(rows), None, wrap_lines=True)

@@ -1,4 +1,4 @@
-"""tf.data and Keras's fit. A dataset is one of the engine's nodes, with the line that made each op."""
+"""A tf.data dataset: one of the engine's nodes, with the call that made each op."""
 
 import ast
 import math
@@ -12,37 +12,29 @@ from pipeline_sim.engine.tf_data import elements
 from pipeline_sim.engine.tf_data.datasets import Node, Runtime
 from pipeline_sim.engine.tf_data.elements import Element, Name, Record, Stack
 from pipeline_sim.engine.tf_data.generators import Elements
-from pipeline_sim.engine.tf_data.simulation import ChainSimulation
-from pipeline_sim.engine.tf_data.simulation import Loop as Epoch
-from pipeline_sim.pasted.libraries import arrays
-from pipeline_sim.pasted.libraries.standard import FilePath
-from pipeline_sim.pasted.libraries.table import Table
 from pipeline_sim.pasted.python import objects
-from pipeline_sim.pasted.python.run import Loop, Pass, Run, Tone
+from pipeline_sim.pasted.python.run import Pass, Run, Tone
 from pipeline_sim.pasted.python.values import (
     Feed,
     Function,
     Identity,
-    Imported,
     Instance,
     Native,
     Partial,
     Stream,
     Unknown,
     first_part,
-    identity_of,
     likely,
 )  # fmt: skip
-from pipeline_sim.scenario import ChainScenario, ops
+from pipeline_sim.scenario import ops
 from pipeline_sim.words import Text
 
-CALLS = Table("tensorflow.", pure=False)
 AUTOTUNE = -1
 MAX_REQUESTS = 60_000
 _LONGEST_CHAIN = 40
-_ENDLESS_STEPS = 8
-_BEGINS_A_CHAIN = {"shuffle", "batch", "padded_batch", "cache", "prefetch", "interleave"}
-_READERS = ("TextLineDataset", "TFRecordDataset", "FixedLengthRecordDataset")
+ENDLESS_STEPS = 8
+BEGINS_A_CHAIN = {"shuffle", "batch", "padded_batch", "cache", "prefetch", "interleave"}
+READERS = ("TextLineDataset", "TFRecordDataset", "FixedLengthRecordDataset")
 
 
 @dataclass(eq=False)
@@ -264,7 +256,7 @@ class Dataset(Feed):
 
         def count() -> float | None:
             lengths = self.node.length(), other.node.length()
-            return None if None in lengths else sum(lengths)
+            return None if lengths[0] is None or lengths[1] is None else float(lengths[0] + lengths[1])
 
         if any(isinstance(link.op, ops.Shuffle) for link in other.path):
             self.run.note(Tone.CHANCE, Text("{what} isn't modelled.", what="concatenate(shuffle)"))
@@ -314,7 +306,7 @@ class Dataset(Feed):
     def _opened(self, op: ops.Interleave, read: Callable[[int], Elements] | None = None) -> "Dataset":
         names = self.names or []
         node = FileOpener("interleave", op, [self.node], self.process.runtime)
-        node.read = read or (lambda file: _records_of(self.run, [names[file]]))
+        node.read = read or (lambda file: records_of(self.run, [names[file]]))
         made = self._then(op, node)
         made.names = None
         return made
@@ -397,320 +389,6 @@ class FileOpener(Node):
             yield from self.read(name.number)
 
 
-def _records_of(run: Run, names: list[str]) -> Elements:
+def records_of(run: Run, names: list[str]) -> Elements:
     process = run.state(Process)
     return (process.record(each, Unknown(record=each)) for name in names for each in objects.records_in(run, name))
-
-
-def _source(
-    run: Run, op: ops.Op, make: Callable[[], Elements], count: int | None, files: tuple[int, ...], names: Any = None
-) -> Dataset:
-    node = Custom("source", ops.Map(), [], run.state(Process).runtime, make=make, count=lambda: count)
-    return Dataset(run, node, (Link(op, run.node),), files, names)
-
-
-def file_names(run: Run, value: Any) -> list[str]:
-    value = run.settle(value)
-    listed = [run.settle(each) for each in value] if isinstance(value, list | tuple) else [value]
-    names = [each.path if isinstance(each, FilePath) else each for each in listed]
-    if not all(isinstance(name, str) for name in names):
-        run.note(Tone.CHANCE, Text("The code doesn't say which files these are."))
-        return objects.matching(run, "*")
-    objects.stand_in_records(run)
-    for name in names:
-        run.given.file_number(name)
-    return names
-
-
-def _counts(run: Run, names: list[str]) -> tuple[int, ...]:
-    run.spend(len(names) * 25)
-    counts = run.given.counts
-    return tuple(counts[run.given.file_number(name)] for name in names)
-
-
-def _names(run: Run, names: list[str]) -> Dataset:
-    return _source(
-        run, ops.ListFiles(False), lambda: map(Name, range(len(names))), len(names), _counts(run, names), names
-    )
-
-
-@CALLS("data.Dataset.list_files")
-def _list_files(run: Run, file_pattern: Any, shuffle: Any = None, seed: Any = None, name: Any = None) -> Dataset:
-    given = likely(file_pattern)
-    if isinstance(given, str) and any(sign in given for sign in "*?["):
-        file_pattern = objects.matching(run, run.settle(file_pattern))
-    elif getattr(file_pattern, "unordered", False):
-        file_pattern = given
-    names = file_names(run, file_pattern)
-    if names != sorted(set(names)):
-        run.note(Tone.CHANCE, Text("{what} isn't modelled.", what="list_files([…])"))
-    listed = _names(run, names)
-    if run.setting("shuffle", shuffle, True) is not False:
-        listed = listed.do_shuffle(len(names), seed)
-        listed.path = (Link(ops.ListFiles(True, run.setting("seed", seed, 0)), run.node),)
-    elif isinstance(likely(seed), int):
-        listed.path = (Link(ops.ListFiles(False, likely(seed)), run.node),)
-    return listed
-
-
-def _reader(run: Run, filenames: Any, *options: Any, num_parallel_reads: Any = None, **_: Any) -> Dataset:
-    width = run.setting("num_parallel_reads", num_parallel_reads, 2) or 1
-    if width == AUTOTUNE:
-        run.note(Tone.CHANCE, Text("cycle_length is left to the number of cores, so 2 stands in."))
-    if isinstance(likely(filenames), Dataset):
-        opened: Dataset = run.settle(filenames)._opened(ops.Interleave(abs(width) + (width < 0)))
-        return opened
-    names = file_names(run, filenames)
-    if width != 1:
-        return _names(run, names)._opened(ops.Interleave(abs(width) + (width < 0)))
-    made = _source(run, ops.Files(), lambda: _records_of(run, names), None, _counts(run, names))
-    made.read = names
-    return made
-
-
-CALLS.add(" ".join(f"data.{name}" for name in _READERS), _reader)
-
-
-@CALLS("data.Dataset.from_tensor_slices")
-def _from_tensor_slices(run: Run, tensors: Any, name: Any = None) -> Dataset:
-    def as_rows(part: Any, depth: int = 0) -> Any:
-        part = run.settle(part) if depth == 0 or not firsts else likely(part)
-        if isinstance(part, tuple | dict) and depth < 3:
-            keys = sorted(part, key=lambda key: key != "id") if isinstance(part, dict) else range(len(part))
-            made = {key: as_rows(part[key], depth + 1) for key in keys}
-            return made if isinstance(part, dict) else tuple(made.values())
-        unknown = isinstance(part, Unknown | Imported)
-        rows = (firsts[0] if firsts else arrays.stand_in(run)) if unknown else arrays.as_rows(run, part)
-        firsts.append(rows)
-        return arrays.Rows(run, rows.numbers, None, rows.origin) if unknown else rows
-
-    def row(part: Any, place: int) -> Any:
-        if isinstance(part, dict):
-            return {key: row(inner, place) for key, inner in part.items()}
-        return tuple(row(inner, place) for inner in part) if isinstance(part, tuple) else part.item(place)
-
-    given = likely(tensors)
-    if (
-        isinstance(given, list)
-        and given
-        and isinstance(given[0], str)
-        and any("." in each or "/" in each or each.isdigit() for each in given[:1])
-    ):
-        return _names(run, file_names(run, tensors))
-    firsts: list[arrays.Rows] = []
-    nest, process, records = as_rows(tensors), run.state(Process), list[Record]()
-    rows = firsts[0]
-
-    def make() -> Elements:
-        if not records:
-            run.spend(rows.length() * 10)
-            records.extend(
-                process.record(Identity(rows.origin, number), row(nest, place))
-                for place, number in enumerate(rows.numbers)
-            )
-        return iter(records)
-
-    return _source(run, ops.FromTensorSlices(), make, rows.length(), (rows.length(),))
-
-
-@CALLS("data.Dataset.range")
-def _range(run: Run, *bounds: Any, **_: Any) -> Dataset:
-    if isinstance(bounds[0], Unknown):
-        return _from_tensor_slices(run, bounds[0])
-    return _from_tensor_slices(run, range(*(run.setting("range", bound, 24) for bound in bounds)))
-
-
-@CALLS("data.Dataset.from_generator")
-def _from_generator(run: Run, generator: Any, *_: Any, args: Any = (), **__: Any) -> Dataset:
-    process, call = run.state(Process), run.node
-
-    def make() -> Elements:
-        for place, each in enumerate(objects.iterate(run, objects.call(run, generator, *args))):
-            run.spend()
-            value = run.settle(each)
-            run.settle(first_part(value))
-            if not (identity := identity_of(value, run.origin(generator))):
-                run.note(Tone.UNREAD, Text("Which records this gives isn't known."), getattr(call, "lineno", 0))
-            yield process.record(identity or Identity(run.origin(generator), place), value)
-
-    if not isinstance(generator, Function | Partial):
-        return _unknown_source(run)
-    run.off_stage("from_generator")
-    return _source(run, ops.FromTensorSlices(), make, None, (run.given.stand_in,))
-
-
-@CALLS("data.Dataset.zip")
-def _zip(run: Run, *datasets: Any, **named: Any) -> Dataset:
-    sides = run.settle(datasets[0] if len(datasets) == 1 else datasets or named["datasets"])
-    if isinstance(sides, dict):
-        sides = [sides[key] for key in sorted(sides, key=lambda key: key != "id")]
-    first, *rest = (_dataset(run, side) for side in sides)
-    return first._then(ops.Zip(), labels=_zip(run, rest) if len(rest) > 1 else rest[0])
-
-
-@CALLS("data.Dataset.sample_from_datasets data.experimental.sample_from_datasets data.Dataset.choose_from_datasets")
-@CALLS("data.experimental.make_csv_dataset data.experimental.CsvDataset data.Dataset.load data.Dataset.from_tensors")
-def _unknown_source(run: Run, *_: Any, **__: Any) -> Dataset:
-    run.note(Tone.UNREAD, Text("What this dataset already does isn't known. It is taken to give its records in order."))
-    return _from_tensor_slices(run, Unknown())
-
-
-@CALLS("/keras.utils.image_dataset_from_directory /keras.preprocessing.image_dataset_from_directory")
-def _from_directory(run: Run, *_: Any, batch_size: Any = 32, shuffle: Any = True, seed: Any = None, **__: Any) -> Any:
-    dataset = _unknown_source(run)
-    if run.setting("shuffle", shuffle, True):
-        dataset = dataset.do_shuffle(sum(dataset.files), seed)
-    return dataset if batch_size is None else dataset.do_batch(batch_size)
-
-
-def _dataset(run: Run, value: Any) -> Dataset:
-    value = run.settle(value)
-    if isinstance(value, Unknown):
-        adopted = run.state(Process).adopted
-        if value not in adopted:
-            adopted[value] = _unknown_source(run)
-        return adopted[value]
-    if not isinstance(value, Dataset):
-        raise TypeError("not a dataset")
-    return value
-
-
-@CALLS("random.set_seed set_random_seed random.set_random_seed /keras.utils.set_random_seed")
-def _set_seed(run: Run, seed: Any) -> None:
-    process = run.state(Process)
-    process.seed = None if isinstance(seed, Unknown) else run.setting("seed", seed, 0)
-    process.op_seeds.seed(process.seed)
-    process.lost_track = 0
-    if isinstance(seed, Unknown) or run.unsure:
-        run.note(Tone.CHANCE, Text("The code doesn't give {name}, so {value} stands in.", name="seed", value=0))
-    if objects.called(run).startswith("set_random_seed"):
-        for dice in arrays.python_dice, arrays.numpy_dice:
-            run.state(dice).seeded = False
-
-
-@CALLS("random.uniform random.normal random.truncated_normal")
-def _random(run: Run, shape: Any = (), *more: Any, seed: Any = None, **_: Any) -> Any:
-    process = run.state(Process)
-    if run.unsure or len(more) > 3:
-        process.lost_track = run.line
-    if seed is None:
-        process.op_seeds.randint(0, 2**31 - 1)
-    return (
-        arrays.filled(run, shape)
-        if isinstance(shape, list | tuple) and shape and isinstance(shape[0], int)
-        else Unknown()
-    )
-
-
-CALLS["tensorflow.data.AUTOTUNE"] = CALLS["tensorflow.data.experimental.AUTOTUNE"] = AUTOTUNE
-CALLS.add("data.Options", lambda run: Instance(names={"experimental_optimization": Instance()}))
-CALLS.add("data.experimental.cardinality", lambda run, dataset: _dataset(run, dataset).do_cardinality())
-CALLS.add("/tensorflow_datasets.as_numpy", lambda run, dataset: dataset)
-for _name, _test in {
-    "equal": lambda a, b: a == b,
-    "not_equal": lambda a, b: a != b,
-    "less": lambda a, b: a < b,
-    "greater": lambda a, b: a > b,
-    "logical_and": lambda a, b: a and b,
-    "logical_or": lambda a, b: a or b,
-}.items():
-    for _module in "tensorflow", "tensorflow.math":
-        CALLS[f"{_module}.{_name}"] = Native(lambda run, a, b, test=_test: test(run.known(a), run.known(b)))
-
-
-class Fitting(ChainSimulation):
-    """The engine's model of Keras's fit, over one of the program's datasets."""
-
-    def __init__(self, dataset: Dataset, steps: int | None) -> None:
-        super().__init__(ChainScenario(steps_per_epoch=steps), MAX_REQUESTS, False, "lazy")
-        self.outputs, self._lengths = {"train": dataset.output()}, {"train": dataset.node.length()}
-        self._dataset, self._steps = dataset, steps
-
-    def _records(self) -> int:
-        return math.prod(getattr(link.op, "batch_size", 1) for link in self._dataset.path) * (self._steps or 0)
-
-    def epoch(self, name: str, validates: bool) -> None:
-        dataset, run, epoch = self._dataset, self._dataset.run, Epoch(0, "train")
-        dataset.name = name
-        begun = run.begin(dataset)
-        begun.validates, begun.facts["steps"] = validates, self._steps
-        if self._steps is None and dataset.node.length() == math.inf:
-            run.note(Tone.UNREAD, Text("This never ends: the dataset is endless, and no number of steps is given."))
-        elif dataset.followed and not (run.aside or run.hurried or self._records() > MAX_REQUESTS // 20):
-            if validates:
-                self._iterators.clear()  # validation starts afresh, even if validation_steps left some data
-            self._fit(epoch)
-            run.spend(len(epoch.elements) * 25)
-            begun.batches = [dataset.deliver(begun, element) for element in epoch.elements]
-            begun.ended = self._steps is None
-        elif not run.aside:
-            run.skim()
-
-
-def _written(run: Run, keyword: str, dataset: Dataset) -> str:
-    """The same dataset may be given twice, under two names."""
-    named = [each.value for each in getattr(run.node, "keywords", []) if each.arg == keyword]
-    for node in named or getattr(run.node, "args", [])[: keyword == "x"]:
-        if isinstance(node, ast.Name | ast.Attribute):
-            return ast.unparse(node)
-    return dataset.name
-
-
-def _fit(
-    run: Run, x: Any = None, y: Any = None, batch_size: Any = None, epochs: Any = 1, *_: Any, **options: Any
-) -> Unknown:
-    if not any(isinstance(likely(each), Dataset) for each in (x, options.get("validation_data"))):
-        return Unknown()
-    callbacks = options.get("callbacks")
-    if callbacks and callbacks is not None if isinstance(callbacks, list) else callbacks is not None:
-        run.note(Tone.CHANCE, Text("A callback may stop the training early."))
-    for name in {"validation_freq", "class_weight"} & options.keys():
-        run.not_modelled(name)
-    sides = [(_dataset(run, x), "x", "steps_per_epoch")]
-    if options.get("validation_data") is not None and not isinstance(options["validation_data"], tuple):
-        sides.append((_dataset(run, options["validation_data"]), "validation_data", "validation_steps"))
-    fittings = [
-        (
-            Fitting(dataset, run.setting(steps, options.get(steps), _ENDLESS_STEPS)),
-            _written(run, keyword, dataset),
-            keyword != "x",
-        )
-        for dataset, keyword, steps in sides
-    ]
-    turns = range(run.setting("initial_epoch", options.get("initial_epoch", 0), 0), run.setting("epochs", epochs, 2))
-    loop = Loop(run.node, len(turns))
-    run.loops.append(loop)
-    try:
-        for _turn in run.turns(iter(turns), loop):
-            for fitting, name, validates in fittings:
-                fitting.epoch(name, validates)
-    finally:
-        run.loops.remove(loop)
-    return Unknown()
-
-
-def _evaluate(run: Run, x: Any = None, *_: Any, steps: Any = None, **__: Any) -> Unknown:
-    if isinstance(likely(x), Dataset):
-        dataset = _dataset(run, x)
-        Fitting(dataset, run.setting("steps", steps, _ENDLESS_STEPS)).epoch(dataset.name, True)
-    return Unknown()
-
-
-def adopt(run: Run, owner: Any, method: str) -> Native | None:
-    """Something unknown that is told to fit is a Keras model, and one that is told to batch is a dataset."""
-    if not isinstance(owner, Unknown | Instance) or run.library == "torch":
-        return None
-    if method in ("fit", "evaluate", "predict"):
-        return Native(lambda *given, **named: (_fit if method == "fit" else _evaluate)(run, *given, **named), False)
-    begins = method in _BEGINS_A_CHAIN or (
-        method in ("take", "skip", "repeat", "shard") and getattr(owner, "foreign", 0)
-    )
-    if isinstance(owner, Unknown) and begins and owner.record is None:
-        return Native(lambda *given, **named: getattr(_dataset(run, owner), f"do_{method}")(*given, **named), False)
-    return None
-
-
-def watch(run: Run, path: str, result: Unknown) -> None:
-    draws = path.startswith("tensorflow.") and any(word in path for word in ("random", "dropout", "initializer"))
-    if result.foreign or draws:
-        run.state(Process).lost_track = run.line

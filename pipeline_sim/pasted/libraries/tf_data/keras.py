@@ -1,0 +1,125 @@
+"""Keras's fit and evaluate, on the engine's model of them."""
+
+import ast
+import math
+from typing import Any
+
+from pipeline_sim.engine.tf_data.simulation import ChainSimulation
+from pipeline_sim.engine.tf_data.simulation import Loop as Epoch
+from pipeline_sim.pasted.libraries.tf_data.dataset import (
+    BEGINS_A_CHAIN,
+    ENDLESS_STEPS,
+    MAX_REQUESTS,
+    Dataset,
+    Process,
+)
+from pipeline_sim.pasted.libraries.tf_data.sources import (
+    as_dataset,
+)
+from pipeline_sim.pasted.python.run import Loop, Run, Tone
+from pipeline_sim.pasted.python.values import (
+    Instance,
+    Native,
+    Unknown,
+    likely,
+)  # fmt: skip
+from pipeline_sim.scenario import ChainScenario
+from pipeline_sim.words import Text
+
+
+class Fitting(ChainSimulation):
+    """The engine's model of Keras's fit, over one of the program's datasets."""
+
+    def __init__(self, dataset: Dataset, steps: int | None) -> None:
+        super().__init__(ChainScenario(steps_per_epoch=steps), MAX_REQUESTS, False, "lazy")
+        self.outputs, self._lengths = {"train": dataset.output()}, {"train": dataset.node.length()}
+        self._dataset, self._steps = dataset, steps
+
+    def _records(self) -> int:
+        return math.prod(getattr(link.op, "batch_size", 1) for link in self._dataset.path) * (self._steps or 0)
+
+    def epoch(self, name: str, validates: bool) -> None:
+        dataset, run, epoch = self._dataset, self._dataset.run, Epoch(0, "train")
+        dataset.name = name
+        begun = run.begin(dataset)
+        begun.validates, begun.facts["steps"] = validates, self._steps
+        if self._steps is None and dataset.node.length() == math.inf:
+            run.note(Tone.UNREAD, Text("This never ends: the dataset is endless, and no number of steps is given."))
+        elif dataset.followed and not (run.aside or run.hurried or self._records() > MAX_REQUESTS // 20):
+            if validates:
+                self._iterators.clear()  # validation starts afresh, even if validation_steps left some data
+            self._fit(epoch)
+            run.spend(len(epoch.elements) * 25)
+            begun.batches = [dataset.deliver(begun, element) for element in epoch.elements]
+            begun.ended = self._steps is None
+        elif not run.aside:
+            run.skim()
+
+
+def _written(run: Run, keyword: str, dataset: Dataset) -> str:
+    """The same dataset may be given twice, under two names."""
+    named = [each.value for each in getattr(run.node, "keywords", []) if each.arg == keyword]
+    for node in named or getattr(run.node, "args", [])[: keyword == "x"]:
+        if isinstance(node, ast.Name | ast.Attribute):
+            return ast.unparse(node)
+    return dataset.name
+
+
+def _fit(
+    run: Run, x: Any = None, y: Any = None, batch_size: Any = None, epochs: Any = 1, *_: Any, **options: Any
+) -> Unknown:
+    if not any(isinstance(likely(each), Dataset) for each in (x, options.get("validation_data"))):
+        return Unknown()
+    callbacks = options.get("callbacks")
+    if callbacks and callbacks is not None if isinstance(callbacks, list) else callbacks is not None:
+        run.note(Tone.CHANCE, Text("A callback may stop the training early."))
+    for name in {"validation_freq", "class_weight"} & options.keys():
+        run.not_modelled(name)
+    sides = [(as_dataset(run, x), "x", "steps_per_epoch")]
+    if options.get("validation_data") is not None and not isinstance(options["validation_data"], tuple):
+        sides.append((as_dataset(run, options["validation_data"]), "validation_data", "validation_steps"))
+    fittings = [
+        (
+            Fitting(dataset, run.setting(steps, options.get(steps), ENDLESS_STEPS)),
+            _written(run, keyword, dataset),
+            keyword != "x",
+        )
+        for dataset, keyword, steps in sides
+    ]
+    turns = range(run.setting("initial_epoch", options.get("initial_epoch", 0), 0), run.setting("epochs", epochs, 2))
+    loop = Loop(run.node, len(turns))
+    run.loops.append(loop)
+    try:
+        for _turn in run.turns(iter(turns), loop):
+            for fitting, name, validates in fittings:
+                fitting.epoch(name, validates)
+    finally:
+        run.loops.remove(loop)
+    return Unknown()
+
+
+def _evaluate(run: Run, x: Any = None, *_: Any, steps: Any = None, **__: Any) -> Unknown:
+    if isinstance(likely(x), Dataset):
+        dataset = as_dataset(run, x)
+        Fitting(dataset, run.setting("steps", steps, ENDLESS_STEPS)).epoch(dataset.name, True)
+    return Unknown()
+
+
+def adopt(run: Run, owner: Any, method: str) -> Native | None:
+    """Something unknown that is told to fit is a Keras model, and one that is told to batch is a dataset."""
+    if not isinstance(owner, Unknown | Instance) or run.library == "torch":
+        return None
+    if method in ("fit", "evaluate", "predict"):
+        return Native(lambda *given, **named: (_fit if method == "fit" else _evaluate)(run, *given, **named), False)
+    begins = method in BEGINS_A_CHAIN or (
+        method in ("take", "skip", "repeat", "shard") and getattr(owner, "foreign", False)
+    )
+    if isinstance(owner, Unknown) and begins and owner.record is None:
+        return Native(lambda *given, **named: getattr(as_dataset(run, owner), f"do_{method}")(*given, **named), False)
+    return None
+
+
+def watch(run: Run, path: str, result: Unknown) -> None:
+    draws = path.startswith("tensorflow.") and any(word in path for word in ("random", "dropout", "initializer"))
+    if result.foreign or draws:
+        run.state(Process).lost_track = run.line

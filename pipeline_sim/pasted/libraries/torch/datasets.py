@@ -1,0 +1,178 @@
+"""PyTorch's own datasets. Anything else with a length and items will do as one too."""
+
+import ast
+import math
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
+from itertools import accumulate
+from typing import Any
+
+from pipeline_sim.pasted.libraries import arrays
+from pipeline_sim.pasted.libraries.table import Table
+from pipeline_sim.pasted.libraries.torch.generators import (
+    Generator,
+    Process,
+    generator_for,
+    permutation,
+)
+from pipeline_sim.pasted.python import objects
+from pipeline_sim.pasted.python.run import Run, Tone
+from pipeline_sim.pasted.python.values import (
+    Identity,
+    Imported,
+    Instance,
+    Model,
+    Unknown,
+    first_part,
+    identity_of,
+    likely,
+)  # fmt: skip
+from pipeline_sim.words import Text
+
+CALLS = Table("torch.utils.data.", pure=False)
+
+
+class Records(Model):
+    kinds = ("Dataset",)
+    run: Run
+
+    def operate(self, operation: Callable[[Any, Any], Any], other: Any) -> Any:
+        return Joined(self.run, operation([self], [other]))
+
+
+class Tensors(Records):
+    def __init__(self, run: Run, *tensors: Any) -> None:
+        self.run, first = run, run.settle(tensors[0])
+        self.rows = arrays.stand_in(run) if isinstance(first, Unknown) else arrays.as_rows(run, first)
+        self._others = tensors[1:]
+
+    def fields(self) -> dict[str, Any]:
+        return {"tensors": (self.rows, *self._others)}
+
+    def length(self) -> int:
+        return self.rows.length()
+
+    def item(self, key: Any) -> Any:
+        return (self.rows.item(key), *(Unknown() for _ in self._others))
+
+
+class Subset(Records):
+    def __init__(self, run: Run, dataset: Any, indices: Any) -> None:
+        self.run, self.dataset = run, as_dataset(run, dataset)
+        self.split: tuple[ast.AST, Generator] | None = None  # the random_split that made it
+        self.indices = indices_in(run, indices, size_of(run, self.dataset))
+
+    def fields(self) -> dict[str, Any]:
+        return {"dataset": self.dataset, "indices": self.indices}
+
+    def length(self) -> int:
+        return len(self.indices)
+
+    def item(self, key: Any) -> Any:
+        return Unknown(record=record_at(self.run, self.dataset, self.indices[key]))
+
+
+class Joined(Records):
+    def __init__(self, run: Run, datasets: Any) -> None:
+        self.run, self.parts = run, [as_dataset(run, each) for each in objects.listed(run, run.settle(datasets))]
+        self.starts = [0, *accumulate(size_of(run, part) for part in self.parts)]
+
+    def length(self) -> int:
+        return self.starts[-1]
+
+    def item(self, key: Any) -> Any:
+        part = bisect_right(self.starts, key) - 1
+        return Unknown(record=record_at(self.run, self.parts[part], key - self.starts[part]))
+
+
+def indices_in(run: Run, given: Any, size: int) -> Sequence[int]:
+    try:
+        return arrays.indices(run, run.settle(given))
+    except (TypeError, OverflowError):
+        run.note(Tone.UNREAD, Text("Which records this gives isn't known."))
+        return range(size)
+
+
+def as_dataset(run: Run, given: Any) -> Any:
+    dataset = run.settle(given)
+    if isinstance(dataset, Unknown | Imported):
+        made = run.state(_stand_ins)
+        if dataset not in made:
+            run.note(Tone.CHANCE, Text("The dataset isn't shown. It is taken to be map-style: dataset[i]."))
+            made[dataset] = Tensors(run, Unknown())
+        return made[dataset]
+    return dataset
+
+
+def _stand_ins(run: Run) -> dict[Any, Tensors]:
+    return {}
+
+
+def size_of(run: Run, dataset: Any) -> int:
+    try:
+        size = run.settle(objects.length(run, dataset))
+    except TypeError:
+        size = None
+    return int(size) if isinstance(size, int) else len(objects.unseen_records(run))
+
+
+def record_at(run: Run, dataset: Any, index: int) -> Identity:
+    try:
+        example = objects.item(run, dataset, index)
+    except LookupError:
+        run.note(Tone.UNREAD, Text("Which records this gives isn't known."))
+        example = None
+    first = run.settle(first_part(run.settle(example)))
+    identity = identity_of(first, run.origin(dataset))
+    if identity is None and not isinstance(first, str):
+        run.note(Tone.CHANCE, Text("dataset[i] is taken to be record i."), 0)
+    return identity or Identity(run.origin(dataset), index)
+
+
+def is_iterable(dataset: Any) -> bool:
+    return isinstance(dataset, Instance) and (
+        dataset.kind.extends("IterableDataset")
+        or (bool(dataset.kind.find("__iter__")) and not dataset.kind.find("__getitem__"))
+    )
+
+
+CALLS.add("TensorDataset", Tensors)
+CALLS.add("Subset", Subset)
+CALLS.add("ConcatDataset", Joined)
+
+
+def _published(name: str) -> Callable[..., Any]:
+    def load(run: Run, root: Any = None, train: Any = True, *_: Any, **__: Any) -> Tensors:
+        rows = arrays.published(run, name, likely(train) is not False)
+        if run.state(Process).random_layers and run.can_follow(rows.length()):
+            run.note(Tone.CHANCE, Text("This may draw random numbers, and so change the shuffles after it."))
+        return Tensors(run, rows, Unknown())
+
+    return load
+
+
+for _name in "CIFAR10", "CIFAR100", "MNIST", "FashionMNIST", "ImageFolder", "ImageNet", "SVHN", "DatasetFolder":
+    CALLS.add(f"/torchvision.datasets.{_name}", _published(_name))
+
+
+@CALLS("random_split")
+def _random_split(run: Run, dataset: Any, lengths: Any, generator: Any = None) -> list[Subset]:
+    dataset, source = as_dataset(run, dataset), generator_for(run, generator)
+    size, shares = size_of(run, dataset), [run.settle(each) for each in objects.listed(run, run.settle(lengths))]
+    if not all(isinstance(share, int | float) for share in shares):
+        run.note(Tone.CHANCE, Text("The code doesn't give {name}, so {value} stands in.", name="lengths", value="80%"))
+        shares = [0.8, *[0.2 / (len(shares) - 1)] * (len(shares) - 1)]
+    if math.isclose(sum(shares), 1) and sum(shares) <= 1:
+        shares = [math.floor(size * share) for share in shares]
+        for extra in range(size - sum(shares)):
+            shares[extra % len(shares)] += 1
+    elif sum(shares) != size:
+        run.given.exactly = sum(shares)
+        run.note(Tone.UNREAD, Text("These lengths don't add up to the {count:,} records.", count=size))
+    order = permutation(run, size, source)
+    parts = [
+        Subset(run, dataset, order[end - share : end]) for share, end in zip(shares, accumulate(shares), strict=True)
+    ]
+    for part in parts:
+        part.split = run.node, source
+    return parts

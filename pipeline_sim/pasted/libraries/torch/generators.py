@@ -1,0 +1,166 @@
+"""torch.Generator, the calls that draw from it, and the global state of one process."""
+
+import ast
+import math
+import re
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from pipeline_sim.engine.twister import Twister
+from pipeline_sim.pasted.libraries import arrays
+from pipeline_sim.pasted.libraries.table import Table
+from pipeline_sim.pasted.python.run import Run, Tone
+from pipeline_sim.pasted.python.values import (
+    MAX_ITEMS,
+    Instance,
+    Model,
+    Unknown,
+    likely,
+)  # fmt: skip
+from pipeline_sim.words import Text
+
+CALLS = Table("torch.utils.data.", pure=False)
+
+_DRAWS = re.compile(
+    r"^torch\.(rand|normal|bernoulli|multinomial|poisson|seed|set_rng|random\.|distributions|hub|nn\.init|nn\.\w*Linear)"
+    r"|^torch\.nn\.(Conv|Bilinear|Embedding|LSTM|GRU|RNN|Transformer|Multihead)|^torchvision\.(models|io)"
+    r"|dropout|gumbel|^\.(\w*(normal|uniform|random|bernoulli|exponential)_|multinomial|bernoulli|r?sample|apply)$"
+    r"|^\.(reset_parameters|set_state|generate)$"
+)
+_DRAWS_WHEN_CALLED = re.compile(
+    r"Dropout|RReLU|Transformer|Multihead|LSTM|GRU|RNN|Lazy|^torchvision.*(models|Rand|Jitter|Augment)"
+)
+
+
+class Seeding(NamedTuple):
+    seed: int | None
+    call: ast.AST
+    statement: ast.AST | None  # in the innermost loop's own body, which leads to the call
+
+
+class Generator(Model):
+    """torch.Generator, and whether its state is still known."""
+
+    matters = True
+
+    def __init__(self, run: Run, device: Any = None) -> None:
+        self.run = run
+        self.twister = Twister(67_280_421_310_721)  # PyTorch's own start
+        self.seed: int | None = None
+        self.seedings: list[Seeding] = []
+        self.doubt: tuple[int, Text] | None = None
+
+    def do_manual_seed(self, seed: Any) -> "Generator":
+        run = self.run
+        run.spend(200)
+        known = isinstance(seed, int) and not run.unsure
+        if not run.aside:
+            self.seed = int(likely(seed)) if isinstance(likely(seed), int) else None
+            self.twister.manual_seed(run.steps if self.seed is None else self.seed)
+            self.seedings.append(Seeding(self.seed, run.node, run.loops[-1].statement if run.loops else run.node))
+        self.doubt = None if known else (run.line, Text("The code doesn't fix this seed."))
+        return self
+
+    def do_initial_seed(self) -> Any:
+        return Unknown() if self.seed is None or self.doubt else self.seed
+
+    def disturb(self) -> None:
+        text = Text("This may draw random numbers, and so change the shuffles after it.")
+        self.doubt = self.doubt or (self.run.line, text)
+
+    def deciding(self, line: int) -> Twister:
+        """Return the state, for a draw that decides an order."""
+        if self.doubt:
+            self.run.note(Tone.CHANCE, self.doubt[1], self.doubt[0] or line)
+        return self.twister
+
+
+class Process:
+    def __init__(self, run: Run) -> None:
+        self.generator = Generator(run)
+        self.generator.twister.manual_seed(20_261 + run.rank)
+        self.generator.doubt = 0, Text("This shuffle has no seed.")
+        self.random_layers = False
+        self.in_group = False
+        self.worker: Instance | None = None
+        self.asked_worker = False
+
+
+def generator_for(run: Run, given: Any) -> Generator:
+    given = run.settle(given)
+    if isinstance(given, Generator | None):
+        return given or run.state(Process).generator
+    unknown = Generator(run)
+    unknown.do_manual_seed(Unknown())
+    return unknown
+
+
+CALLS.add("/torch.Generator", Generator)
+CALLS.add(
+    "/torch.manual_seed /torch.random.manual_seed", lambda run, seed: generator_for(run, None).do_manual_seed(seed)
+)
+CALLS.add("/torch.initial_seed", lambda run: generator_for(run, None).do_initial_seed())
+CALLS["torch.default_generator"] = property(lambda run: generator_for(run, None))
+for _module in "lightning", "lightning.pytorch", "pytorch_lightning":
+    CALLS[f"{_module}.seed_everything"] = CALLS["torch.manual_seed"]
+
+
+def _drawn(run: Run, shape: Any, generator: Any, words: Callable[[int], int | None]) -> Any:
+    """Return a random tensor, and move the generator past the words that it takes."""
+    source = generator_for(run, generator)
+    sizes = shape[0] if len(shape) == 1 and isinstance(shape[0], list | tuple) else shape
+    known = all(isinstance(size, int) and 0 <= size < 2**32 for size in sizes) and len(sizes) < 9
+    count = words(math.prod(sizes)) if known and not run.unsure else None
+    if count is None or count > 20 * MAX_ITEMS:
+        source.disturb()
+    else:
+        run.spend(count // 50)
+        source.twister.words(count)
+    return arrays.filled(run, sizes) if sizes and isinstance(sizes[0], int) else Unknown()
+
+
+@CALLS("/torch.rand")
+def _rand(run: Run, *shape: Any, generator: Any = None, **others: Any) -> Any:
+    return _drawn(run, shape, generator, lambda count: None if others else count)
+
+
+@CALLS("/torch.randn")
+def _randn(run: Run, *shape: Any, generator: Any = None, **others: Any) -> Any:
+    """It fills blocks of 16, and the last block again if that is short. Fewer numbers are drawn another way."""
+    return _drawn(run, shape, generator, lambda count: None if others or count < 16 else count + 16 * bool(count % 16))
+
+
+@CALLS("/torch.randint")
+def _randint(run: Run, *given: Any, generator: Any = None, size: Any = None, **others: Any) -> Any:
+    *bounds, size = given if size is None else (*given, size)
+    narrow = all(isinstance(bound, int) and abs(bound) < 2**24 for bound in bounds) and not others
+    return _drawn(run, [size], generator, lambda count: count if narrow else None)
+
+
+def permutation(run: Run, count: int, generator: Generator) -> Sequence[int]:
+    run.effect()
+    if count > MAX_ITEMS:
+        generator.disturb()
+        return range(count)
+    run.spend(count * 2)
+    return generator.deciding(run.line).randperm(count)
+
+
+@CALLS("/torch.randperm")
+def _randperm(run: Run, n: Any, generator: Any = None, **_: Any) -> Any:
+    source = generator_for(run, generator)
+    if not isinstance(n, int) or n > MAX_ITEMS or run.unsure:
+        source.disturb()
+        return Unknown()
+    run.spend(n * 2)
+    order = source.twister.randperm(n)
+    rows = arrays.Rows(run, order, order)
+    return run.by_chance(rows) if source.doubt else rows
+
+
+def watch(run: Run, path: str, result: Unknown) -> None:
+    process = run.state(Process)
+    process.random_layers |= bool(_DRAWS_WHEN_CALLED.search(path))
+    calls_a_model = path in ("", ".forward") and process.random_layers
+    if result.foreign or calls_a_model or _DRAWS.search(path):
+        process.generator.disturb()

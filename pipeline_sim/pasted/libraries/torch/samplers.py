@@ -1,0 +1,153 @@
+"""PyTorch's samplers, on the engine's."""
+
+import ast
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import Any
+
+from pipeline_sim.engine.torch import samplers
+from pipeline_sim.pasted.libraries.table import Table
+from pipeline_sim.pasted.libraries.torch.datasets import (
+    as_dataset,
+    indices_in,
+    size_of,
+)
+from pipeline_sim.pasted.libraries.torch.generators import (
+    Generator,
+    generator_for,
+)
+from pipeline_sim.pasted.python.run import MAX_FOLLOWED, Run, Tone
+from pipeline_sim.pasted.python.values import (
+    MAX_ITEMS,
+    Model,
+    Unknown,
+)  # fmt: skip
+from pipeline_sim.words import Text
+
+CALLS = Table("torch.utils.data.", pure=False)
+
+
+class Sampler(Model):
+    """`kind` is the scenario's name for it, and `order` lists one epoch's indices."""
+
+    def __init__(
+        self, run: Run, kind: str, size: int, order: Callable[[], Iterator[Any]], generator: Generator | None = None
+    ) -> None:
+        self.run, self.call, self.kind, self.size, self.order = run, run.node, kind, size, order
+        self.generator = generator
+        self.settings: dict[str, Any] = {}
+        self.kinds = (
+            {"sequential": "SequentialSampler", "subset": "SubsetRandomSampler"}.get(kind, "RandomSampler"),
+            "Sampler",
+        )
+
+    def items(self) -> Iterator[Any]:
+        self.run.spend(min(self.size, 10 * MAX_ITEMS) * 3)
+        return self.order()
+
+    def length(self) -> int:
+        return self.size
+
+
+@CALLS("SequentialSampler")
+def sequential_sampler(run: Run, data_source: Any) -> Sampler:
+    size = size_of(run, as_dataset(run, data_source))
+    return Sampler(run, "sequential", size, lambda: iter(range(size)))
+
+
+@CALLS("RandomSampler")
+def random_sampler(
+    run: Run, data_source: Any, replacement: Any = False, num_samples: Any = None, generator: Any = None
+) -> Sampler:
+    size, line, source = size_of(run, as_dataset(run, data_source)), run.line, generator_for(run, generator)
+    replaces, count = (
+        bool(run.setting("replacement", replacement, False)),
+        run.setting("num_samples", num_samples, size) or size,
+    )
+    if count > size or (count < size and generator is not None):
+        run.not_modelled("num_samples")
+    elif count < size:
+        run.off_stage("num_samples")
+
+    def order() -> Iterator[int]:
+        state = source.deciding(line)
+        indices = samplers.random_sampler(size, None if generator is None else state, state, replaces)
+        yield from islice(indices, count) if count < size else indices
+
+    return Sampler(run, "replacement" if replaces else "random_sampler", count, order, source)
+
+
+@CALLS("WeightedRandomSampler")
+def _weighted(run: Run, weights: Any, num_samples: Any, replacement: Any = True, generator: Any = None) -> Sampler:
+    run.not_modelled("WeightedRandomSampler")
+    return random_sampler(run, weights, replacement, None, generator)
+
+
+@CALLS("SubsetRandomSampler")
+def _subset(run: Run, indices: Any, generator: Any = None) -> Sampler:
+    listed, line, source = indices_in(run, indices, run.given.stand_in), run.line, generator_for(run, generator)
+
+    def order() -> Iterator[int]:
+        yield from samplers.subset_random_sampler(listed, source.deciding(line))
+
+    sampler = Sampler(run, "subset", len(listed), order, source)
+    sampler.settings["indices"] = listed
+    return sampler
+
+
+class Distributed(Sampler):
+    def __init__(
+        self,
+        run: Run,
+        dataset: Any,
+        num_replicas: Any = None,
+        rank: Any = None,
+        shuffle: Any = True,
+        seed: Any = 0,
+        drop_last: Any = False,
+    ) -> None:
+        if not (isinstance(num_replicas, int) and isinstance(rank, int)):
+            run.given.asked_rank = run.given.asked_rank or 2
+        if isinstance(num_replicas, Unknown) or isinstance(rank, Unknown):
+            run.note(Tone.CHANCE, Text("These are taken to be the number of ranks, and this rank."))
+            num_replicas = rank = None
+        ranks = run.setting("num_replicas", num_replicas, 2) or run.given.world_size
+        rank = run.rank if rank is None else run.setting("rank", rank, 0)
+        shuffles, seed = bool(run.setting("shuffle", shuffle, True)), run.setting("seed", seed, 0)
+        drops, total = bool(run.setting("drop_last", drop_last, False)), size_of(run, as_dataset(run, dataset))
+        if not 0 <= rank < ranks <= MAX_FOLLOWED:
+            raise ValueError(rank)
+
+        def order() -> Iterator[int]:
+            yield from samplers.distributed_sampler(total, rank, ranks, seed + self.epoch if shuffles else None, drops)
+
+        super().__init__(run, "distributed", total // ranks if drops else -(-total // ranks), order)
+        self.kinds = ("DistributedSampler", "Sampler")
+        self.epoch, self.ranks = 0, ranks
+        self.told_at: ast.AST | None = None
+        self.settings = {"shuffle": shuffles, "seed": seed, "sampler_drop_last": drops}
+
+    matters = True
+
+    def fields(self) -> dict[str, Any]:
+        return {"epoch": self.epoch, "num_replicas": self.ranks, "num_samples": self.size}
+
+    def do_set_epoch(self, epoch: Any) -> None:
+        self.run.effect()
+        self.epoch, self.told_at = self.run.setting("epoch", epoch, self.epoch + 1), self.run.node
+
+
+class Batches(Model):
+    def __init__(self, run: Run, sampler: Any, batch_size: Any, drop_last: Any) -> None:
+        self.run, self.sampler = run, run.settle(sampler)
+        self.size, self.drops = (
+            run.setting("batch_size", batch_size, 32),
+            bool(run.setting("drop_last", drop_last, False)),
+        )
+
+    def fields(self) -> dict[str, Any]:
+        return {"sampler": self.sampler, "batch_size": self.size}
+
+
+CALLS.add("DistributedSampler", Distributed)
+CALLS.add("BatchSampler", Batches)

@@ -1,0 +1,46 @@
+import pytest
+
+from pipeline_sim.pasted.examples import EXAMPLES
+from pipeline_sim.pasted.messages.causes import SYMPTOMS
+from pipeline_sim.pasted.sorting import MAX_PASTE
+from tests.pages import open_page, views
+
+
+def said(app):
+    return " ".join(each.value for kind in (app.markdown, app.error, app.info, app.success) for each in kind)
+
+
+def paste(text):
+    app = open_page("check")
+    app.text_area[0].set_value(text).run()
+    assert not app.exception
+    return app
+
+
+@pytest.mark.parametrize("name", ["torch", "tf_data", "queues"])
+def test_an_example_runs_and_its_fix_mends_it(name):
+    app = open_page("check", example=name)
+    [run] = views(app)
+    assert run["code"]["text"] == EXAMPLES[name][1].rstrip()
+    app.button("fix-0").click().run()
+    assert "No fault shows in this run" in said(app)
+    assert app.query_params == {}
+
+
+@pytest.mark.parametrize("name", SYMPTOMS)
+def test_a_symptom_in_a_link(name):
+    assert open_page("check", symptom=name).subheader[0].value == str(SYMPTOMS[name].title)
+
+
+def test_an_old_link_to_the_home_page_still_lists_its_symptoms_causes():
+    assert "The queue runners were never started" in said(open_page("pipeline", symptom="hang"))
+
+
+def test_a_paste_past_the_limit_is_refused_and_kept():
+    app = paste("x" * (MAX_PASTE + 1))
+    assert "The limit is 500,000" in said(app)
+    assert len(app.text_area[0].value) == MAX_PASTE + 1
+
+
+def test_an_unrelated_error():
+    assert "not an input-pipeline error that I know" in said(paste("KeyError: 'label'"))
