@@ -1,6 +1,7 @@
-"""Is the shuffle lab quick? Run: python -m benchmarks.shuffle [tensorflow | growth | page]
+"""Is the shuffle lab quick? Run: python -m benchmarks.shuffle [tensorflow | pytorch | growth | page]
 
 tensorflow: the order-only path beside the real queue and the real tf.data.
+pytorch: 8 ranks of 4 workers beside the real DistributedSampler and BatchSampler.
 growth: time and memory at one size and at ten times that.
 page: a changed setting beside a bare Altair rerun, alone and while another viewer works at the largest size.
 """
@@ -13,7 +14,8 @@ from functools import partial
 from typing import Any
 
 from benchmarks.baseline import bare_page, medians, report, run_parts, time_a_click, time_the_baseline, timed
-from pipeline_sim.shuffle import Dataset, HuggingFace, Loader, Queue, TfData, Torch, WebDataset, limits
+from pipeline_sim.scenario.ops import chain
+from pipeline_sim.shuffle import Dataset, HuggingFace, Loader, Queue, TfChain, TfData, Torch, WebDataset, limits
 from scripts.browsing import chromium, serving, settle
 
 IMAGENET = Dataset.described(1_281_167, 1024, 1000).files
@@ -59,6 +61,7 @@ def against_tensorflow() -> None:
         {
             "tf.data": TfData(buffer_size=BUFFER),
             "tf.data, 16 files side by side": TfData(buffer_size=BUFFER).with_readers(16),
+            "tf.data, as any chain": TfChain(ops=chain(f"files().shuffle({BUFFER},seed=1).batch(4096)")),
             "queue, slow trainer": QUEUE,
             "queue, eager trainer": QUEUE.changed(trainer="eager"),
             "queue, 16 readers": QUEUE.with_readers(16),
@@ -75,6 +78,24 @@ def _peak_megabytes(loader: Loader, files: tuple[int, ...]) -> float:
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return peak / 1e6
+
+
+def against_pytorch() -> None:
+    from torch.utils.data import BatchSampler, DistributedSampler
+
+    ours = Torch(sampler="distributed", world_size=8, num_workers=4, batch_size=256)
+
+    def real() -> list[list[list[int]]]:
+        samplers = (DistributedSampler(range(sum(IMAGENET)), 8, rank, seed=ours.seed) for rank in range(8))
+        return [list(BatchSampler(sampler, ours.batch_size, drop_last=False)) for sampler in samplers]
+
+    assert ours.deliver(IMAGENET).records[256:512].tolist() == real()[1][0]
+    found = medians({"real": partial(timed, real), "ours": partial(timed, ours.deliver, IMAGENET)}, rounds=5)
+    print("1,281,167 records on 8 ranks of 4 workers (targets: 3 times as fast, under 200 MB)")
+    print(
+        f"  PyTorch {found['real']:.0f} ms, the lab {found['ours']:.0f} ms: {found['real'] / found['ours']:.1f} times"
+    )
+    print(f"  {_peak_megabytes(ours, IMAGENET):.0f} MB")
 
 
 def growth() -> None:
@@ -119,4 +140,4 @@ def page() -> None:
 
 
 if __name__ == "__main__":
-    run_parts({"growth": growth, "page": page, "tensorflow": against_tensorflow}, __doc__)
+    run_parts({"growth": growth, "page": page, "pytorch": against_pytorch, "tensorflow": against_tensorflow}, __doc__)

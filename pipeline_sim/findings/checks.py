@@ -6,7 +6,7 @@ from enum import StrEnum
 
 import numpy as np
 
-from pipeline_sim.findings.deliveries import TRAIN, UNKNOWN, VALIDATION, Column, Deliveries
+from pipeline_sim.findings.deliveries import TRAIN, UNKNOWN, VALIDATION, Column, Deliveries, distinct, grouped, is_first
 
 _RARE = 3.09  # standard deviations that a full shuffle exceeds once in a thousand times
 _FEWEST_CROPS = 3  # equal in a row, before it stops being chance: 1 in 81 each
@@ -39,6 +39,7 @@ class Finding:
     figures: dict[str, object] = field(default_factory=dict)  # for its sentence
     rows: Column = field(default_factory=lambda: np.zeros(0, np.int64))  # those to mark
     lost: dict[int, Column] = field(default_factory=dict)  # the records that each epoch lacks
+    slight: bool = False  # sound loaders do this too, as when they pad or drop a last batch
 
 
 def find(table: Deliveries) -> list[Finding]:
@@ -49,7 +50,8 @@ def find(table: Deliveries) -> list[Finding]:
 
 
 def _batch_counts(table: Deliveries, rows: Column) -> list[int]:
-    return [len(np.unique(table.batch[rows][table.rank[rows] == rank])) for rank in range(table.ranks)]
+    counts: list[int] = np.bincount(distinct(table.batches(rows)) % table.ranks, minlength=table.ranks).tolist()
+    return counts
 
 
 def _ranks(table: Deliveries) -> Iterator[Finding]:
@@ -67,21 +69,26 @@ def _labels(table: Deliveries) -> Iterator[Finding]:
 
 def _leak(table: Deliveries) -> Iterator[Finding]:
     validated = table.split == VALIDATION
-    shared = np.intersect1d(table.record[table.split == TRAIN], table.record[validated])
+    shared = distinct(table.record[validated])
+    shared = shared[np.isin(shared, table.record[table.split == TRAIN], kind="table")]
     if len(shared):
-        figures: dict[str, object] = {"count": len(shared), "total": len(np.unique(table.record[validated]))}
+        figures: dict[str, object] = {"count": len(shared), "total": len(distinct(table.record[validated]))}
         yield Finding(Kind.LEAK, figures, np.flatnonzero(validated & np.isin(table.record, shared)))
 
 
 def _duplicates(table: Deliveries) -> Iterator[Finding]:
     for split, kind in (TRAIN, Kind.DUPLICATES), (VALIDATION, Kind.COUNTED_TWICE):
-        again = [np.delete(rows, np.unique(table.record[rows], return_index=True)[1]) for rows in table.passes(split)]
-        if first := next((rows.tolist() for rows in again if len(rows)), None):
-            records, extra = np.unique(table.record[first], return_counts=True)
-            figures = {"count": len(records), "most": int(extra.max()) + 1, "epoch": int(table.epoch[first[0]]) + 1}
-            yield Finding(
-                Kind.EARLY_REPEATS if split in table.repeating else kind, dict(figures), np.concatenate(again)
-            )
+        again = [rows[~is_first(table.record[rows])] for rows in table.passes(split)]
+        if (first := next((rows for rows in again if len(rows)), None)) is not None:
+            extra = np.bincount(table.record[first])
+            figures = {
+                "count": int((extra > 0).sum()),
+                "most": int(extra.max()) + 1,
+                "epoch": int(table.epoch[first[0]]) + 1,
+            }
+            early = split in table.repeating
+            padding = split == TRAIN and max(map(len, again)) < table.ranks
+            yield Finding(Kind.EARLY_REPEATS if early else kind, dict(figures), np.concatenate(again), slight=padding)
 
 
 def _ran_out(table: Deliveries) -> Iterator[Finding]:
@@ -97,21 +104,35 @@ def _ran_out(table: Deliveries) -> Iterator[Finding]:
 def _lost(table: Deliveries) -> Iterator[Finding]:
     if table.records is None or table.cut_short:
         return
-    everything = np.arange(table.records)
-    epochs = range(table.epochs or int(table.epoch.max()) + 1)
-    lacking = {epoch: np.setdiff1d(everything, table.record[table.epoch == epoch]) for epoch in epochs}
-    if lost := {epoch: records for epoch, records in lacking.items() if len(records)}:
+    delivered = {int(table.epoch[rows[0]]): rows for rows in grouped(np.arange(len(table)), table.epoch)}
+    lost = {}
+    for epoch in range(table.epochs or max(delivered) + 1):
+        counts = np.bincount(table.record[delivered.get(epoch, slice(0))], minlength=table.records)
+        if not counts.all():
+            lost[epoch] = np.flatnonzero(counts == 0)
+    if lost:
         epoch = min(lost)
-        yield Finding(Kind.LOST, {"count": len(lost[epoch]), "total": table.records, "epoch": epoch + 1}, lost=lost)
+        figures: dict[str, object] = {"count": len(lost[epoch]), "total": table.records, "epoch": epoch + 1}
+        yield Finding(Kind.LOST, figures, lost=lost, slight=max(map(len, lost.values())) < _last_batches(table))
+
+
+def _last_batches(table: Deliveries) -> int:
+    """Return how many records one batch from every worker of every rank holds, if every batch is full."""
+    for rows in table.loops(TRAIN):
+        sizes = np.bincount(table.batches(rows))
+        if set(sizes.tolist()) <= {0, sizes.max()}:
+            return int(sizes.max()) * table.ranks * max(1, table.workers)
+        break
+    return table.ranks
 
 
 def _workers(table: Deliveries) -> Iterator[Finding]:
     first = next(table.loops(TRAIN), np.zeros(0, np.int64))
-    busy = set(zip(table.rank[first].tolist(), table.worker[first].tolist(), strict=True))
+    busy = distinct(table.worker[first].clip(0) * table.ranks + table.rank[first])
     if (total := table.workers * table.ranks) > len(busy):
         yield Finding(Kind.IDLE_WORKERS, {"count": total - len(busy), "total": total})
     drawn = first[(table.rank[first] == 0) & (table.augmentation[first] != UNKNOWN)]
-    streams = [drawn[table.worker[drawn] == worker] for worker in np.unique(table.worker[drawn])]
+    streams = grouped(drawn, table.worker)
     length = min(map(len, streams), default=0)
     if len(streams) > 1 and length >= _FEWEST_CROPS:
         draws = np.array([table.augmentation[rows[:length]] for rows in streams])
@@ -120,7 +141,7 @@ def _workers(table: Deliveries) -> Iterator[Finding]:
 
 
 def _frozen(table: Deliveries) -> Iterator[Finding]:
-    passes = [rows[np.argsort(table.rank[rows], kind="stable")] for rows in table.passes(TRAIN)]
+    passes = [np.concatenate(grouped(rows, table.rank)) for rows in table.passes(TRAIN)]
     if passes and len(passes[-1]) < len(passes[0]) and (table.cut_short or table.repeating):
         passes.pop()
     if len(passes) < 2 or len(passes[0]) < 2:
@@ -129,18 +150,18 @@ def _frozen(table: Deliveries) -> Iterator[Finding]:
         yield Finding(Kind.FROZEN_ORDER)
         return
     first = _company(table, passes[0])
-    if 1 < len(np.unique(first[1])) < len(passes[0]) and all(
+    if 1 < len(distinct(first & 0xFFFFFFFF)) < len(passes[0]) and all(
         np.array_equal(_company(table, rows), first) for rows in passes[1:]
     ):
         yield Finding(Kind.FROZEN_BATCHES)
 
 
 def _company(table: Deliveries, rows: Column) -> Column:
-    """Return the records in order, and under each the lowest record of its batch."""
-    batches, records = table.batch[rows] * table.ranks + table.rank[rows], table.record[rows]
+    """Return each record and the lowest record of its batch, as the two halves of one number, in order."""
+    batches, records = table.batches(rows), table.record[rows].astype(np.int64)
     lowest = np.full(batches.max() + 1, records.max())
     np.minimum.at(lowest, batches, records)
-    return np.stack([records, lowest[batches]])[:, np.lexsort([lowest[batches], records])]
+    return np.sort(records << 32 | lowest[batches])
 
 
 def _mixing(table: Deliveries) -> Iterator[Finding]:
@@ -161,11 +182,14 @@ def _batch_sizes(table: Deliveries) -> Iterator[Finding]:
     if not table.batch_size:
         return
     short = []
-    for rows in table.loops(TRAIN, by_rank=True):
-        sizes = np.bincount(table.batch[rows])[table.batch[rows]]
-        short.append((rows[sizes < table.batch_size], sizes[sizes < table.batch_size]))
-    most = max((len(np.unique(table.batch[rows])) for rows, _ in short), default=0)
+    most = 0
+    for rows in table.loops(TRAIN):
+        batches = table.batches(rows)
+        sizes = np.bincount(batches)[batches]
+        is_short = sizes < table.batch_size
+        short.append((rows[is_short], sizes[is_short]))
+        most = max(most, int(np.bincount(distinct(batches[is_short]) % table.ranks).max(initial=0)))
     if most > 1:
-        yield Finding(Kind.SHORT_BATCHES, {"count": most}, np.concatenate([rows for rows, _ in short]))
+        yield Finding(Kind.SHORT_BATCHES, {"count": most}, np.concatenate([rows for rows, _ in short]), slight=True)
     elif any(1 in sizes for _, sizes in short):
-        yield Finding(Kind.BATCH_OF_ONE, {}, np.concatenate([rows[sizes == 1] for rows, sizes in short]))
+        yield Finding(Kind.BATCH_OF_ONE, {}, np.concatenate([rows[sizes == 1] for rows, sizes in short]), slight=True)

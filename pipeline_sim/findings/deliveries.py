@@ -1,13 +1,14 @@
 """One table for every loader: a row for each record delivered, in order."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-Column = NDArray[np.int64]
+Column = NDArray[np.signedinteger[Any]]
 TRAIN, VALIDATION = 0, 1
 UNKNOWN = -1
 
@@ -54,15 +55,34 @@ class Deliveries:
     def of(cls, rows: Sequence[Delivered], **meant: Any) -> Self:
         return cls(*np.array(rows, dtype=np.int64).reshape(len(rows), len(Delivered._fields)).T, **meant)
 
+    @classmethod
+    def joined(cls, parts: Sequence[Mapping[str, Any]], **meant: Any) -> Self:
+        """Join runs of rows. In each, a column is an array, or one number for all, or left out if it is unknown."""
+        lengths = [len(part["record"]) for part in parts]
+
+        def column(name: str) -> Column:
+            values = [part.get(name, UNKNOWN) for part in parts]
+            if all(isinstance(value, int) for value in values) and len(set(values)) == 1:
+                return np.broadcast_to(np.int32(values[0]), sum(lengths))  # which takes no memory
+            return np.concatenate([*map(np.broadcast_to, values, lengths)], dtype=np.int32)
+
+        return cls(**{name: column(name) for name in Delivered._fields} | meant)
+
     def __len__(self) -> int:
         return len(self.record)
 
-    def loops(self, split: int, by_rank: bool = False) -> Iterator[Column]:
-        """Yield the rows of each epoch of a split, or of each rank's part of it."""
-        rows = np.flatnonzero(self.split == split)
-        keys = self.epoch[rows] * self.ranks + self.rank[rows] * by_rank
-        order = np.argsort(keys, kind="stable")
-        yield from np.split(rows[order], np.flatnonzero(np.diff(keys[order])) + 1) if len(rows) else ()
+    @cached_property
+    def _loops(self) -> dict[int, list[Column]]:
+        splits = np.flatnonzero(np.bincount(self.split)).tolist()
+        return {split: grouped(np.flatnonzero(self.split == split), self.epoch) for split in splits}
+
+    @property
+    def splits(self) -> list[int]:
+        return list(self._loops)
+
+    def loops(self, split: int) -> Iterator[Column]:
+        """Yield the rows of each epoch of a split."""
+        return iter(self._loops.get(split, ()))
 
     def passes(self, split: int) -> Iterator[Column]:
         """Like `loops`, but an epoch that repeats is cut into stretches as long as the data that it brings."""
@@ -70,7 +90,36 @@ class Deliveries:
             if split not in self.repeating:
                 yield rows
                 continue
-            parts = [rows[self.rank[rows] == rank] for rank in np.unique(self.rank[rows])]
-            sizes = [len(np.unique(self.record[part])) for part in parts]
+            parts = grouped(rows, self.rank)
+            sizes = [len(distinct(self.record[part])) for part in parts]
             for number in range(max(-(-len(part) // size) for part, size in zip(parts, sizes, strict=True))):
                 yield np.concatenate([part[number * size :][:size] for part, size in zip(parts, sizes, strict=True)])
+
+    def batches(self, rows: Column) -> Column:
+        """Number the batches of one loop in the order of training: step by step, and within a step by rank."""
+        return self.batch[rows].astype(np.int64) * self.ranks + self.rank[rows]
+
+    def in_training_order(self, rows: Column) -> Column:
+        return rows if self.ranks == 1 else rows[np.argsort(self.batches(rows), kind="stable")]
+
+
+def distinct(numbers: Column) -> Column:
+    """`np.unique` for numbers that are not far above their count, and many times faster."""
+    return np.flatnonzero(np.bincount(numbers))
+
+
+def is_first(records: Column) -> NDArray[np.bool_]:
+    """Say of each delivery whether it is its record's first."""
+    places = np.arange(len(records), dtype=np.int32)
+    first = np.full(records.max(initial=0) + 1, len(records), dtype=np.int32)
+    np.minimum.at(first, records, places)
+    return np.asarray(first[records] == places)
+
+
+def grouped(rows: Column, column: Column) -> list[Column]:
+    """Split rows by their value in a column, keeping their order."""
+    keys = column[rows]
+    if (keys[1:] < keys[:-1]).any():
+        order = np.argsort(keys, kind="stable")
+        rows, keys = rows[order], keys[order]
+    return np.split(rows, np.flatnonzero(keys[1:] != keys[:-1]) + 1) if len(rows) else []

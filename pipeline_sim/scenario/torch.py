@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 from pipeline_sim.errors import ImpossibleSettings
 from pipeline_sim.fields import Choice, Counts, Switch, Whole, check_settings, setting
-from pipeline_sim.scenario.data import DATA, EPOCHS, FILES, MAX_RECORDS, MAX_WORK, check_total
+from pipeline_sim.scenario.data import DATA, EPOCHS, FILES, MAX_RECORDS, check_total
 from pipeline_sim.words import Text, t
 
 _SEEDS = (0, 2**63 - 1)
@@ -106,7 +106,7 @@ class TorchScenario:
         hint=Text("Cut the list down to equal shares, instead of padding it."),
     ))  # fmt: skip
 
-    batch_size: int = setting(Whole("batch_size", 1, 1, MAX_WORK, hint=Text("Records in each batch.")))
+    batch_size: int = setting(Whole("batch_size", 1, 1, 10**9, hint=Text("Records in each batch.")))
     drop_last: bool = setting(Switch("drop_last", False, hint=Text("Leave out a last batch that is not full.")))
     num_workers: int = setting(Whole(
         "num_workers", 0, 0, 64, hint=Text("Processes that make batches. With 0, the trainer makes them itself.")

@@ -30,7 +30,7 @@ def window_shuffle(items: Integers, words: NDArray[np.uint32], window: int) -> I
 
 def swap_in_turn(items: Integers, targets: Integers) -> Integers:
     """Swap each position i, in turn and in place, with `targets[i]`, which is i or later."""
-    for start in range(0, len(items), STRETCH):
+    for start in range(0, len(targets), STRETCH):
         _swap_stretch(items[start:], targets[start : start + STRETCH] - start)
     return items
 

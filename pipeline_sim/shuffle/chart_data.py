@@ -65,9 +65,10 @@ def variety(run: Run, by: ColourBy) -> pd.DataFrame:
 def distances(run: Run) -> pd.DataFrame:
     """Count records by how many places later than on disk they come out. Earlier is negative."""
     order, records = run.first_epoch, run.data.records
+    places = np.arange(len(order)) * records // max(records, len(order))  # copies may make the output longer
     width = -(-(2 * records - 1) // DISTANCE_BINS) | 1  # odd, so that one bin is centred on "did not move"
     lowest = -(DISTANCE_BINS * width // 2)
-    counts = np.bincount((np.arange(len(order)) - order - lowest) // width)
+    counts = np.bincount((places - order - lowest) // width)
     (used,) = np.nonzero(counts)
     left = lowest + used * width - 0.5
     return pd.DataFrame({"x": left, "x2": left + width, "y": 0.0, "y2": counts[used] / len(order)})
@@ -75,7 +76,7 @@ def distances(run: Run) -> pd.DataFrame:
 
 def epochs(run: Run) -> pd.DataFrame:
     """Stack the shares of each epoch along the whole output."""
-    read_in, count = run.delivery.epochs, run.loader.epochs
+    read_in, count = run.delivery.epochs, int(run.delivery.epochs.max()) + 1
     columns = min(count * max(1, 2 * COLUMNS // count), len(read_in))  # so that epochs end on a column's edge
     groups = read_in.astype(np.int32) * min(count, COLOURS) // count
     return _stacked(_counts(_bins(len(read_in), columns), groups, columns, COLOURS), _edges(len(read_in), columns))
@@ -89,7 +90,7 @@ def group_names(count: int, first: int = 0) -> list[str]:
 
 def _some_batches(run: Run) -> tuple[NDArray[np.integer], NDArray[np.int64]]:
     """Return evenly spaced batches, and the edges of the stretches that they stand for."""
-    every_batch = full_batches(run.first_epoch, run.loader.batch_size)
+    every_batch = full_batches(run.first_epoch, run.batch_size)
     edges = _edges(len(every_batch), min(COLUMNS, len(every_batch)))
     return every_batch[edges[:-1]], edges
 

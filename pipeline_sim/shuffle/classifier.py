@@ -21,7 +21,7 @@ class Curve:
 
 def train(run: Run, task: Task) -> Curve:
     """Train from zero weights. A long run is thinned to evenly spaced batches, and a huge batch to a sample."""
-    all_batches = full_batches(run.order, run.loader.batch_size)
+    all_batches = full_batches(run.order, run.batch_size)
     batch_size = all_batches.shape[1]
     all_batches = all_batches[:, :: -(-batch_size // LARGEST_BATCH)]
     every = -(-len(all_batches) // MOST_STEPS)

@@ -11,6 +11,8 @@ from pipeline_sim.words import t
 
 RECORDS = 2_000_000
 DELIVERED = 6_000_000  # records times epochs
+THROUGH_ONE_OP = 2 * DELIVERED  # of a chain, which may throw some away
+REQUESTS = 20_000  # between a chain's ops, each for many elements
 FILES = 20_000
 EPOCHS = 100
 CLASSES = 1_000

@@ -8,10 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipeline_sim.errors import InputError
+from pipeline_sim.findings import Finding, Kind, find
+from pipeline_sim.findings.deliveries import TRAIN
 from pipeline_sim.shuffle import limits
 from pipeline_sim.shuffle.buffers import Integers
 from pipeline_sim.shuffle.dataset import Dataset
-from pipeline_sim.shuffle.loaders import Delivery, Loader, PerfectShuffle
+from pipeline_sim.shuffle.loaders import Delivery, Loader, PerfectShuffle, TfChain
 from pipeline_sim.words import t
 
 WELL_MIXED = 0.9
@@ -70,13 +72,32 @@ class Run:
     @property
     def first_epoch(self) -> Integers:
         """As many outputs as there are records. Where epochs overlap, some are from later epochs."""
+        if self.delivery.table is not None:
+            return self.order[: np.searchsorted(self.delivery.epochs, 1)]
         if self.loader.epochs_overlap:
             return self.order[: self.data.records]
         return self.order[: len(self.order) // self.loader.epochs]
 
     @cached_property
+    def batch_size(self) -> int:
+        """That of the largest batch. A chain has its own, unless it doesn't batch."""
+        table = self.delivery.table
+        if table is None or not isinstance(self.loader, TfChain):
+            return self.loader.batch_size
+        largest = int(np.bincount(table.batches(next(table.loops(TRAIN)))).max())
+        return largest if largest > 1 else self.loader.batch_size
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """What is wrong, apart from the mixing."""
+        if self.delivery.table is not None:
+            return find(self.delivery.table)
+        first = self.first_epoch
+        return [Finding(Kind.FROZEN_ORDER)] * np.array_equal(first, self.order[len(first) : 2 * len(first)])
+
+    @cached_property
     def measures(self) -> Measures:
-        first, batch_size = self.first_epoch, self.loader.batch_size
+        first, batch_size = self.first_epoch, self.batch_size
         labels = self.data.labels[first]
         distinct, effective = _classes_in_batches(labels, batch_size)
         if batch_size < SMALLEST_JUDGED:
@@ -101,6 +122,8 @@ class Run:
 def run(data: Dataset, loader: Loader) -> Run:
     delivery = loader.deliver(data.files)
     if not len(delivery.records):
+        if isinstance(loader, TfChain):
+            raise InputError(t("Nothing is delivered at all."))
         words = {"size": loader.batch_size, "count": data.records}
         raise InputError(t("batch_size is {size:,}, so {count:,} records never fill a batch.", **words))
     return Run(data, loader, delivery)

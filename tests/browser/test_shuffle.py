@@ -148,6 +148,14 @@ def test_a_small_queue_opens_on_the_home_page(visit):
     expect(page.get_by_role("alert")).to_have_count(0)
 
 
+def test_a_mistake_goes_from_the_stage_to_the_lab_and_back(visit):
+    page = visit("/?library=torch&preset=no_set_epoch")
+    page.get_by_role("link", name="Try it on 50,000 records").click()
+    expect(verdict(page, "a")).to_contain_text("Has a fault")
+    verdict(page, "a").get_by_role("link", name="Watch it scaled down").click()
+    expect(page).to_have_url(re.compile("library=torch.*set_epoch=false"))
+
+
 def test_own_cifar_files_give_their_labels_and_their_pictures(visit):
     records = np.random.default_rng(0).integers(0, 256, (300, 3073), dtype=np.uint8)
     records[:, 0] = np.arange(300) % 10

@@ -1,12 +1,18 @@
-"""The code that the shuffle lab shows, run by real TensorFlow, gives the order that the lab shows."""
+"""The code that the shuffle lab shows, run by the real libraries, gives the order that the lab shows."""
 
+import io
+import json
 import random
-import time
-from unittest import mock
+import tarfile
 
+import pandas as pd
 import pytest
 
-from pipeline_sim.shuffle import Queue, TfData
+from pipeline_sim.errors import InputError
+from pipeline_sim.scenario.ops import chain
+from pipeline_sim.shuffle import HuggingFace, Queue, TfChain, TfData, Torch, WebDataset
+from tests.conformance.forking import FIRST_SEED, forking, start, until
+from tests.setups import draw_setup
 
 
 def write_files(tf, folder, files):
@@ -46,10 +52,9 @@ def test_tf_data_with_a_large_buffer(tf):
 def real_queue_order(tf, folder, queue, files):
     real = []
     # A graph of its own keeps eager mode on for the other tests.
-    code = queue.code().replace("tf.disable_eager_execution()", "").replace("import time", "")
-    names = {"paths": write_files(tf, folder, files), "train": real.extend}
+    code = queue.code().replace("tf.disable_v2_behavior()", "")
     with tf.Graph().as_default():
-        exec(code, names | {"time": mock.Mock(sleep=lambda seconds: time.sleep(seconds / 4))})
+        exec(code, {"paths": write_files(tf, folder, files), "train": real.extend})
     return [int(record) for record in real]
 
 
@@ -73,3 +78,127 @@ def test_racing_readers_deliver_the_same_records(tf, tmp_path):
     files = [10, 10, 10]
     queue = Queue(min_after_dequeue=6, capacity=20, batch_size=5, readers=3, trainer="eager")
     assert sorted(queue.deliver(files).records) == sorted(real_queue_order(tf, tmp_path, queue, files))
+
+
+def test_a_queue_that_takes_seconds_to_fill(tf, tmp_path):
+    files = [10_300, 10_300]
+    queue = Queue(min_after_dequeue=20_000, capacity=20_384, batch_size=4096, shuffle_files=True)
+    assert queue.deliver(files).records.tolist() == real_queue_order(tf, tmp_path, queue, files)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"ops": chain("files().shuffle(5000,seed=3)"), "train": chain("skip(900).batch(64).shuffle(9,seed=1)")},
+        {"ops": chain("list_files(seed=2).repeat().interleave(3,7).shuffle(700,seed=3).batch(50)"), "max_batches": 200},
+    ],
+)
+def test_a_chain_on_thousands_of_records(tf, tmp_path, settings):
+    files, loader, real = [2000, 1500, 0, 2500], TfChain(epochs=2, **settings), []
+    names = {"paths": write_files(tf, tmp_path, files), "train": lambda batch: real.extend(batch.numpy())}
+    exec(loader.code(files), names)
+    assert loader.deliver(files).records.tolist() == [int(record) for record in real]
+
+
+def numbered(files):
+    return [range(sum(files[:number]), sum(files[: number + 1])) for number in range(len(files))]
+
+
+RANKS = """
+import json, multiprocessing, sys, tempfile
+from pathlib import Path
+import torch.distributed as dist
+
+def main(rank, store):
+    dist.init_process_group("gloo", store, world_size={ranks}, rank=rank)
+    got = []
+    names = dict(dataset=range({total}), paths={paths}, read=iter, crop=lambda record, offsets: record)
+    exec({code!r}, names | dict(train=lambda batch: got.extend(batch.tolist()), evaluate=len))
+    Path({folder!r}, f"{{rank}}.json").write_text(json.dumps(got))
+    dist.barrier()
+
+store = Path(tempfile.mkdtemp(), "store").as_uri()
+ranks = [multiprocessing.Process(target=main, args=(rank, store)) for rank in range({ranks})]
+for process in ranks:
+    process.start()
+for process in ranks:
+    process.join()
+sys.exit(any(process.exitcode for process in ranks))
+"""
+
+
+@pytest.fixture(scope="module")
+def forker(torch):
+    with forking("torch") as process:
+        yield process
+
+
+@pytest.mark.parametrize("case", range(FIRST_SEED, FIRST_SEED + 12))
+def test_pytorch_with_real_workers_and_ranks(forker, tmp_path, case):
+    files = [130, 70, 0, 111, 90]
+    loader = Torch.of(draw_setup(case, split_seed=case)).changed(batch_size=16) if case % 12 else Torch(epochs=2)
+    words = {"ranks": loader.world_size, "total": sum(files), "paths": numbered(files), "folder": str(tmp_path)}
+    _, (_, err, _, status) = start(forker, RANKS.format(code=loader.code(files), **words), tmp_path)
+    until(status.read_text)
+    assert status.read_text() == "0", err.read_text()
+    table = loader.deliver(files).table
+    for rank in range(loader.world_size):
+        real = json.loads((tmp_path / f"{rank}.json").read_text())
+        assert table.record[(table.rank == rank) & (table.split == 0)].tolist() == real
+
+
+def random_files(chance):
+    return [chance.randint(1, 60) for _ in range(chance.randint(1, 6))]
+
+
+@pytest.fixture
+def parquet(torch, tmp_path, monkeypatch):
+    """Return a function that writes Parquet files. `datasets` is kept from the network and from its usual cache."""
+    datasets = pytest.importorskip("datasets")
+    monkeypatch.setattr(datasets.config, "HF_HUB_OFFLINE", True)
+    monkeypatch.setattr(datasets.config, "HF_DATASETS_CACHE", tmp_path / "cache")
+
+    def write(files):
+        paths = [str(tmp_path / f"{number}.parquet") for number in range(len(files))]
+        for path, records in zip(paths, numbered(files), strict=True):
+            pd.DataFrame({"id": records}).to_parquet(path)
+        return paths
+
+    return write
+
+
+@pytest.mark.parametrize("case", range(FIRST_SEED, FIRST_SEED + 6))
+def test_hugging_face(parquet, case):
+    chance, real = random.Random(case), []
+    files = random_files(chance)
+    sizes = {"buffer_size": chance.choice([1, 7, 50, 1000]), "max_buffer_input_shards": chance.randint(1, 4)}
+    loader = HuggingFace(seed=chance.randrange(2**32), epochs=2, batch_size=8, **sizes)
+    exec(loader.code(), {"paths": parquet(files), "train": lambda batch: real.extend(batch["id"])})
+    assert loader.deliver(files).records.tolist() == real
+
+
+def test_hugging_face_fails_on_an_empty_file_and_so_does_the_lab(parquet):
+    with pytest.raises(ValueError, match="BatchSize"):
+        exec(HuggingFace().code(), {"paths": parquet([5, 0, 5]), "train": len})
+    with pytest.raises(InputError, match="empty"):
+        HuggingFace().deliver([5, 0, 5])
+
+
+def write_tars(folder, files):
+    paths = [str(folder / f"{number}.tar") for number in range(len(files))]
+    for path, records in zip(paths, numbered(files), strict=True):
+        with tarfile.open(path, "w") as archive:
+            for record in records:
+                archive.addfile(tarfile.TarInfo(f"{record}.txt"), io.BytesIO())
+    return paths
+
+
+@pytest.mark.parametrize("case", range(FIRST_SEED, FIRST_SEED + 6))
+def test_webdataset(torch, tmp_path, case):
+    chance, real = random.Random(case), []
+    files = random_files(chance)
+    sizes = {name: chance.choice([2, 7, 50, 1000]) for name in ("bufsize", "initial", "shardshuffle")}
+    loader = WebDataset(seed=chance.randrange(2**32), epochs=2, detshuffle=bool(case % 2), **sizes)
+    exec(loader.code(), {"paths": write_tars(tmp_path, files), "train": real.extend})
+    assert loader.deliver(files).records.tolist() == [int(sample["__key__"]) for sample in real]

@@ -145,9 +145,13 @@ class ChainSimulation:
         self.nodes.append(node)
         return node
 
+    def _iterate(self, node: Node) -> Any:
+        """The shuffle lab puts its own iterators here, and consumes them in its own way."""
+        return node.iterate()
+
     def _for_loop(self, loop: Loop) -> None:
         steps = self.scenario.max_batches if self.scenario.bounded(loop.branch) else None
-        self._consume(loop, self.outputs[loop.branch].iterate(), steps)
+        self._consume(loop, self._iterate(self.outputs[loop.branch]), steps)
 
     def _fit(self, loop: Loop) -> None:
         """Keras keeps its training iterator from epoch to epoch, and makes a spare if it knows the length."""
@@ -158,7 +162,7 @@ class ChainSimulation:
         known = int(length) if length and length != math.inf else None
         steps = self.scenario.steps_per_epoch if branch == "train" else None
         if steps is None or branch not in self._iterators:
-            self._iterators[branch], self._steps_seen[branch] = node.iterate(), 0
+            self._iterators[branch], self._steps_seen[branch] = self._iterate(node), 0
         limits = [steps, known and known - self._steps_seen[branch]]
         limits.append(self.scenario.max_batches if self.scenario.bounded(branch) else None)
         ended = self._consume(loop, self._iterators[branch], min(filter(None, limits), default=None))
@@ -169,7 +173,7 @@ class ChainSimulation:
             if steps and not known:  # it counts the step that failed, too
                 self._lengths[branch] = self._steps_seen[branch] + 1
         elif known and self._steps_seen[branch] >= known:
-            self._iterators[branch], self._steps_seen[branch] = node.iterate(), 0
+            self._iterators[branch], self._steps_seen[branch] = self._iterate(node), 0
 
     def _consume(self, loop: Loop, iterator: Elements, steps: int | None) -> bool:
         """Take up to `steps` elements, and say whether the iterator ended first."""

@@ -44,21 +44,21 @@ def share(scenario: TorchScenario, rank: int, worker: int) -> Iterator[int]:
 
 
 def smallest_share(scenario: TorchScenario) -> int:
-    _, parts = _part(scenario, 0, 0)
+    _, parts = part_of(scenario, 0, 0)
     if scenario.split.startswith("files"):
         return min(sum(scenario.files[part::parts]) for part in range(parts))
     return scenario.total // parts
 
 
 def _split(scenario: TorchScenario, rank: int, worker: int) -> Iterator[int]:
-    part, parts = _part(scenario, rank, worker)
+    part, parts = part_of(scenario, rank, worker)
     if not scenario.split.startswith("files"):
         return iter(range(part, scenario.total, parts))
     starts = [0, *accumulate(scenario.files)]
     return chain.from_iterable(range(starts[file], starts[file + 1]) for file in range(part, len(starts) - 1, parts))
 
 
-def _part(scenario: TorchScenario, rank: int, worker: int) -> tuple[int, int]:
+def part_of(scenario: TorchScenario, rank: int, worker: int) -> tuple[int, int]:
     part, parts = (rank, scenario.world_size) if "rank" in scenario.split else (0, 1)
     workers = max(1, scenario.num_workers)
     return (part * workers + worker, parts * workers) if "worker" in scenario.split else (part, parts)

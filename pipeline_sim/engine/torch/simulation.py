@@ -107,6 +107,12 @@ class World:
         return self.trace
 
 
+def generators(scenario: TorchScenario, rank: int) -> tuple[Twister, Twister | None]:
+    """Return a rank's global generator, and the loader's own if it has one."""
+    everyones = Twister(scenario.seed or 0 if scenario.seeds_globally else _ANY_SEED + rank)
+    return everyones, Twister(scenario.seed or 0) if scenario.has_generator else None
+
+
 class Rank:
     def __init__(self, scenario: TorchScenario, number: int, world: World) -> None:
         self.number = number
@@ -114,8 +120,7 @@ class Rank:
         self.waits_at: str | None = None
         self._scenario = scenario
         self._world = world
-        self._global = Twister(scenario.seed or 0 if scenario.seeds_globally else _ANY_SEED + number)
-        self._generator = Twister(scenario.seed or 0) if scenario.has_generator else None
+        self._global, self._generator = generators(scenario, number)
         dataset = DatasetCopy(scenario, self._global)
         workers_seed = (scenario.sampler == "random" and self._generator) or self._global
         self.loader = self._training = DataLoader(

@@ -5,9 +5,11 @@ from typing import Any
 
 from pipeline_sim.errors import InputError, quoted
 from pipeline_sim.fields import Choice
+from pipeline_sim.scenario.ops import Calls
 from pipeline_sim.shuffle.loaders.base import Delivery, Loader
 from pipeline_sim.shuffle.loaders.hugging_face import HuggingFace
 from pipeline_sim.shuffle.loaders.pytorch import Torch
+from pipeline_sim.shuffle.loaders.tf_chain import TfChain
 from pipeline_sim.shuffle.loaders.tf_data import TfData
 from pipeline_sim.shuffle.loaders.tf_queue import Queue
 from pipeline_sim.shuffle.loaders.webdataset import WebDataset
@@ -23,13 +25,16 @@ __all__ = [
     "NoShuffle",
     "PerfectShuffle",
     "Queue",
+    "TfChain",
     "TfData",
     "Torch",
     "WebDataset",
     "make_loader",
 ]
 
-LOADERS: dict[str, type[Loader]] = {kind.name: kind for kind in (Queue, TfData, Torch, HuggingFace, WebDataset)}
+LOADERS: dict[str, type[Loader]] = {
+    kind.name: kind for kind in (Queue, TfData, TfChain, Torch, HuggingFace, WebDataset)
+}
 LOADER = Choice("loader", Queue.name, {name: kind.title for name, kind in LOADERS.items()}, label=Text("Loader"))
 
 
@@ -42,4 +47,6 @@ def make_loader(name: str, params: Mapping[str, Any]) -> Loader:
         if key not in kind.fields():
             words = {"name": quoted(key), "loader": name, "known": ", ".join(kind.fields())}
             raise InputError(t("params has {name}, which {loader} doesn't take. It takes {known}.", **words))
-    return kind(**params)
+    fields = kind.fields()
+    spelled = {key for key, value in params.items() if isinstance(fields[key], Calls) and isinstance(value, str)}
+    return kind(**{key: fields[key].parse(value) if key in spelled else value for key, value in params.items()})

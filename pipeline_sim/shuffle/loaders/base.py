@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from pipeline_sim.errors import InputError
 from pipeline_sim.fields import Field, Switch, Whole, check_settings, declared, setting
+from pipeline_sim.findings.deliveries import TRAIN, Deliveries
 from pipeline_sim.shuffle import limits
 from pipeline_sim.shuffle.buffers import Integers
 from pipeline_sim.words import Text, t
@@ -34,6 +35,14 @@ class Delivery:
     records: Integers  # numbered from 0 across the files in listed order
     epochs: NDArray[np.uint8]  # the epoch in which each was read
     read_first: int  # records read from disk before the first batch is ready
+    table: Deliveries | None = None  # where there may be ranks, workers or a validation split, all that was delivered
+
+    @classmethod
+    def of(cls, table: Deliveries, read_first: int) -> Self:
+        """Take the training batches, step by step. Where an epoch repeats the data, each pass counts as an epoch."""
+        passes = [table.record[table.in_training_order(rows)] for rows in table.passes(TRAIN)]
+        epochs = np.arange(len(passes)).clip(max=255).astype(np.uint8).repeat([len(each) for each in passes])
+        return cls(np.concatenate([table.record[:0], *passes], dtype=np.int32), epochs, read_first, table)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,6 +54,7 @@ class Loader(ABC):
     version: ClassVar[str] = ""  # the release whose order it matches
     buffer_setting: ClassVar[str] = ""  # the attribute that sizes the shuffle buffer, if there is one
     readers_setting: ClassVar[str] = ""  # the attribute that says how many files are read side by side
+    main_settings: ClassVar[tuple[str, ...]] = ()  # those to keep in view, beside the buffer's size
 
     seed: int = setting(SEED)
     epochs: int = setting(EPOCHS)
@@ -60,22 +70,22 @@ class Loader(ABC):
     def deliver(self, files: Sequence[int]) -> Delivery:
         """Run over files with these numbers of records."""
         sizes = limits.checked_files(files, self.epochs)
-        total = int(sizes.sum())
-        if total == 0:
+        if not sizes.any():
             raise InputError(t("files must hold at least one record."))
-        tickets, read_first = self._tickets(sizes)
-        epochs = tickets // total
-        return Delivery(tickets - epochs * total, epochs.astype(np.uint8), min(read_first, total * self.epochs))
+        return self._deliver(sizes)
 
     @abstractmethod
-    def _tickets(self, files: Integers) -> tuple[Integers, int]:
-        """Return the order as tickets (see `file_lists.py`), and how many records the first batch waits for."""
+    def _deliver(self, files: Integers) -> Delivery: ...
+
+    def unused(self) -> tuple[str, ...]:
+        """Return the settings that the others leave without a meaning."""
+        return ()
 
     @abstractmethod
     def memory(self, records: int, record_bytes: int) -> int:
         """Return the most bytes that shuffling holds at once, for data of this size."""
 
-    def code(self) -> str:
+    def code(self, files: Sequence[int] = ()) -> str:
         """Return Python that reads `paths` with the real library and calls `train(batch)`. Yardsticks have none."""
         return ""
 
@@ -112,3 +122,18 @@ class Loader(ABC):
     def with_readers(self, readers: int) -> Self:
         """Read this many files side by side, in a shuffled order."""
         return self.changed(**{self.readers_setting: readers})
+
+
+@dataclass(frozen=True, kw_only=True)
+class SingleStream(Loader):
+    """A loader whose output is one stream, cut into batches of one size."""
+
+    def _deliver(self, files: Integers) -> Delivery:
+        total = int(files.sum())
+        tickets, read_first = self._tickets(files)
+        epochs = tickets // total
+        return Delivery(tickets - epochs * total, epochs.astype(np.uint8), min(read_first, total * self.epochs))
+
+    @abstractmethod
+    def _tickets(self, files: Integers) -> tuple[Integers, int]:
+        """Return the order as tickets (see `file_lists.py`), and how many records the first batch waits for."""

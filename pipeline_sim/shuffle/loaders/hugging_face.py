@@ -1,19 +1,22 @@
 """Hugging Face `datasets` in streaming mode. The algorithm differs between releases."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.random import default_rng
 
+from pipeline_sim.errors import InputError
 from pipeline_sim.fields import Whole, setting
 from pipeline_sim.shuffle import limits
 from pipeline_sim.shuffle.buffers import Indices, Integers
 from pipeline_sim.shuffle.file_lists import FileList, in_turns
-from pipeline_sim.shuffle.loaders.base import BUFFER_HINT, READERS_HINT, Loader
+from pipeline_sim.shuffle.loaders.base import BUFFER_HINT, READERS_HINT, SingleStream
+from pipeline_sim.words import t
 
 
 @dataclass(frozen=True, kw_only=True)
-class HuggingFace(Loader):
+class HuggingFace(SingleStream):
     name = "hf"
     title = "Hugging Face"
     version = "datasets 5.2.0"
@@ -28,6 +31,8 @@ class HuggingFace(Loader):
         return max(1, self.buffer_size // self.max_buffer_input_shards)
 
     def _tickets(self, files: Integers) -> tuple[Integers, int]:
+        if not files.all():
+            raise InputError(t("files has an empty file, and datasets fails on an empty Parquet file."))
         epochs, read_first = zip(*(self._epoch(files, epoch) for epoch in range(self.epochs)), strict=True)
         return np.concatenate(epochs), read_first[0]
 
@@ -68,7 +73,7 @@ class HuggingFace(Loader):
         fullest = max(self.buffer_size + (kept - self.buffer_size) % self._chunk for kept in (0, self.buffer_size // 2))
         return min(fullest, records) * record_bytes
 
-    def code(self) -> str:
+    def code(self, files: Sequence[int] = ()) -> str:
         return f"""\
 from datasets import load_dataset
 

@@ -1,15 +1,27 @@
-"""PyTorch's DataLoader over a dataset that can be indexed."""
+"""PyTorch's DataLoader, with any sampler or IterableDataset, on one rank or several."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
-import numpy as np
-
-from pipeline_sim.fields import Switch, setting
-from pipeline_sim.shuffle.buffers import Integers, count_to, window_shuffle
-from pipeline_sim.shuffle.loaders.base import Loader
-from pipeline_sim.words import Text
+from pipeline_sim.engine.torch.simulation import work
+from pipeline_sim.errors import InputError
+from pipeline_sim.fields import Field, declared, setting
+from pipeline_sim.programs import torch
+from pipeline_sim.programs.listing import listing
+from pipeline_sim.scenario import TorchScenario
+from pipeline_sim.scenario.torch import unused
+from pipeline_sim.shuffle import limits, torch_order
+from pipeline_sim.shuffle.buffers import Integers
+from pipeline_sim.shuffle.loaders.base import Delivery, Loader
+from pipeline_sim.words import Text, t
 
 BYTES_PER_INDEX = 40  # the sampler keeps a Python list: an 8-byte pointer to a 32-byte int for each record
+_IN_SCENARIO = {"sampler_shuffle": "shuffle", "held_out": "validation"}  # other loaders use these names otherwise
+
+
+def _as_on_stage(name: str, **changes: Any) -> Field:
+    return replace(declared(TorchScenario)[_IN_SCENARIO.get(name, name)], name=name, **changes)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,36 +29,78 @@ class Torch(Loader):
     name = "torch"
     title = "PyTorch DataLoader"
     version = "PyTorch 2.13"
+    main_settings = ("dataset", "sampler", "split")
 
-    drop_last: bool = setting(Switch("drop_last", False, hint=Text("Leave out a last batch that is not full.")))
+    dataset: str = setting(_as_on_stage("dataset"))
+    sampler: str = setting(_as_on_stage("sampler", default="random"))
+    split: str = setting(_as_on_stage("split"))
+    world_size: int = setting(_as_on_stage("world_size"))
+    num_workers: int = setting(_as_on_stage("num_workers"))
+    drop_last: bool = setting(_as_on_stage("drop_last"))
+    set_epoch: bool = setting(_as_on_stage("set_epoch"))
+    sampler_shuffle: bool = setting(_as_on_stage("sampler_shuffle"))
+    sampler_drop_last: bool = setting(_as_on_stage("sampler_drop_last"))
+    equal_shares: bool = setting(_as_on_stage("equal_shares"))
+    seeded_by: str = setting(_as_on_stage("seeded_by", default="generator"))
+    reseed: bool = setting(_as_on_stage("reseed"))
+    indices: tuple[int, ...] = setting(_as_on_stage("indices"))
+    held_out: int = setting(_as_on_stage("held_out"))
+    split_seed: int | None = setting(_as_on_stage("split_seed"))
+    pad_validation: bool = setting(_as_on_stage("pad_validation"))
+    persistent_workers: bool = setting(_as_on_stage("persistent_workers"))
+    crop: str = setting(_as_on_stage("crop"))
 
-    def _tickets(self, files: Integers) -> tuple[Integers, int]:
-        total = int(files.sum())
-        kept = total - total % self.batch_size if self.drop_last else total
-        twister = np.random.RandomState(self.seed % 2**32)
-        epochs = []
-        for epoch in range(self.epochs):
-            # Two words go on a seed for workers, and the sampler ends with a second permutation that it doesn't use.
-            words = twister.randint(0, 2**32, size=2 * total, dtype=np.uint32)
-            words = np.append(words[2 : total + 1], np.uint32(0))  # the last record has nothing left to swap with
-            epochs.append(window_shuffle(count_to(total) + epoch * total, words, total)[:kept])
-        return np.concatenate(epochs), min(self.batch_size, total)
+    @classmethod
+    def of(cls, scenario: TorchScenario) -> Self:
+        values = {name: getattr(scenario, _IN_SCENARIO.get(name, name)) for name in cls.fields()}
+        values["seed"] = scenario.seed or 0  # the lab always has one
+        return cls(**values)
+
+    def scenario(self, files: Sequence[int]) -> TorchScenario:
+        return TorchScenario(files=tuple(files), **self._values())
+
+    def _values(self) -> dict[str, Any]:
+        values = {_IN_SCENARIO.get(name, name): getattr(self, name) for name in self.fields()}
+        return values | {"seed": self.seed % 2**63}  # PyTorch's generator keeps only the low 32 bits
+
+    def unused(self) -> tuple[str, ...]:
+        idle = unused(self._values())
+        return tuple(name for name in self.fields() if _IN_SCENARIO.get(name, name) in idle)
+
+    def _deliver(self, files: Integers) -> Delivery:
+        scenario = self.scenario(files.tolist())
+        once = scenario.total * self.epochs
+        if (delivered := work(scenario) // once * once) > limits.DELIVERED:
+            raise InputError(
+                t(
+                    "These ranks and workers would deliver {count:,} records, and the limit is {limit:,}. "
+                    "Lower epochs or records.",
+                    count=delivered,
+                    limit=limits.DELIVERED,
+                )
+            )
+        return Delivery.of(torch_order.deliveries(scenario), min(self.batch_size, scenario.total))
+
+    @property
+    def why_inexact(self) -> Text | None:
+        has_generator = self.seeded_by == "generator" and self.sampler not in ("sequential", "distributed")
+        if self.dataset == "map" and self.held_out and self.split_seed is None and has_generator:
+            return Text("a shuffle has no seed")
+        return None
+
+    @property
+    def shuffles_indices(self) -> bool:
+        in_order = self.sampler == "sequential" or (self.sampler == "distributed" and not self.sampler_shuffle)
+        return self.dataset == "map" and not in_order
 
     def is_full_shuffle(self, records: int) -> bool:
-        return True
+        return self.shuffles_indices
 
     def memory(self, records: int, record_bytes: int) -> int:
-        return records * BYTES_PER_INDEX
+        return records * BYTES_PER_INDEX * self.shuffles_indices
 
-    def code(self) -> str:
-        return f"""\
-import torch
-
-# dataset[i] must be able to fetch any record.
-loader = torch.utils.data.DataLoader(
-    dataset, batch_size={self.batch_size}, shuffle=True, drop_last={self.drop_last},
-    generator=torch.Generator().manual_seed({self.seed}))
-for epoch in range({self.epochs}):
-    for batch in loader:
-        train(batch)
-"""
+    def code(self, files: Sequence[int] = (limits.RECORDS,)) -> str:
+        scenario = self.scenario(files)
+        text = listing([*torch.classes(scenario), *torch.training(scenario)]).text
+        needs = "read(path) must yield a file's records" if scenario.reads_files else "dataset[i] must fetch any record"
+        return f"{torch.imports(text)}\n\n# {needs}.\n{text}"

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from pipeline_sim.engine import philox
+from pipeline_sim.engine.tf_data.generators import MOST_PASSES_IN_BUFFER
 from pipeline_sim.fields import Switch, Whole, setting
 from pipeline_sim.programs import tf_data
 from pipeline_sim.programs.listing import listing
@@ -14,12 +15,12 @@ from pipeline_sim.scenario import ChainScenario, ops
 from pipeline_sim.shuffle import limits
 from pipeline_sim.shuffle.buffers import Integers, count_to, window_shuffle
 from pipeline_sim.shuffle.file_lists import FileList
-from pipeline_sim.shuffle.loaders.base import BUFFER_HINT, READERS_HINT, SHUFFLE_FILES, Loader
+from pipeline_sim.shuffle.loaders.base import BUFFER_HINT, READERS_HINT, SHUFFLE_FILES, SingleStream
 from pipeline_sim.words import Text
 
 
 @dataclass(frozen=True, kw_only=True)
-class TfData(Loader):
+class TfData(SingleStream):
     name = "tf.data"
     title = "tf.data"
     version = "TensorFlow 2.22"
@@ -53,9 +54,18 @@ class TfData(Loader):
             self._shuffle(tickets, self.buffer_size, number, self.reshuffle_each_iteration)
             for number, tickets in enumerate(passes)
         ]
-        # The buffer is topped up before each draw, but not from the next pass until this one is over.
-        whole_passes, rest = divmod(self.batch_size - 1, len(passes[0]))
-        return np.concatenate(shuffled), whole_passes * len(passes[0]) + min(self.buffer_size + rest, len(passes[0]))
+        # The buffer is topped up before each draw.
+        length = len(passes[0])
+        last_draw = min(self.batch_size, length * len(passes)) - 1
+        return np.concatenate(shuffled), min(self.buffer_size + last_draw, self._reach(length, last_draw))
+
+    def _reach(self, length: int, draw: int) -> int:
+        """Return how far reading can have got by some draw, however large the buffer.
+
+        TensorFlow fuses shuffle with a repeat after it. That op reads on into later passes, but stops at the first
+        record of a fourth, and lets go of a pass only after it has topped up for the first draw from the next.
+        """
+        return (max(0, draw - 1) // length + MOST_PASSES_IN_BUFFER) * length + 1
 
     def _read(self, files: Integers, epoch: int) -> Integers:
         order = count_to(len(files))
@@ -76,7 +86,8 @@ class TfData(Loader):
         return self.shuffle_files
 
     def memory(self, records: int, record_bytes: int) -> int:
-        return min(self.buffer_size, records * (self.epochs if self.epochs_overlap else 1)) * record_bytes
+        most = records * self.epochs if self.epochs_overlap else min(records * self.epochs, self._reach(records, 0))
+        return min(self.buffer_size, most) * record_bytes
 
     def with_readers(self, readers: int) -> Self:
         return self.changed(cycle_length=readers, shuffle_files=True)
@@ -95,5 +106,9 @@ class TfData(Loader):
         )
         return ChainScenario(files=tuple(files), ops=chain)
 
-    def code(self) -> str:
-        return listing([("", "import tensorflow as tf\n"), *tf_data.passages(self.scenario([1]))]).text
+    def code(self, files: Sequence[int] = ()) -> str:
+        return chain_code(self.scenario([1]))
+
+
+def chain_code(scenario: ChainScenario) -> str:
+    return listing([("", "import tensorflow as tf\n"), *tf_data.passages(scenario)]).text

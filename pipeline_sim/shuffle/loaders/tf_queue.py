@@ -14,7 +14,7 @@ from pipeline_sim.scenario.queues import QueueScenario, check_capacity
 from pipeline_sim.shuffle import limits
 from pipeline_sim.shuffle.buffers import Indices, Integers, count_to, draw_from_list, pick, window_shuffle
 from pipeline_sim.shuffle.file_lists import FileList
-from pipeline_sim.shuffle.loaders.base import READERS_HINT, SHUFFLE_FILES, Loader
+from pipeline_sim.shuffle.loaders.base import READERS_HINT, SHUFFLE_FILES, SingleStream
 from pipeline_sim.words import Text
 
 SPARE_BATCHES = 3  # the CIFAR-10 tutorial's room above min_after_dequeue
@@ -29,12 +29,13 @@ TRAINER = Choice(
 
 
 @dataclass(frozen=True, kw_only=True)
-class Queue(Loader):
+class Queue(SingleStream):
     name = "queue"
     title = Text("TensorFlow 1 queue")
     version = "TensorFlow 2.22 (tf.compat.v1)"
     buffer_setting = "min_after_dequeue"
     readers_setting = "readers"
+    main_settings = ("capacity",)
 
     min_after_dequeue: int = setting(
         Whole("min_after_dequeue", 1000, 0, limits.BUFFER, hint=Text("Records that must stay behind to be mixed."))
@@ -179,7 +180,7 @@ class Queue(Loader):
             "schedule": self.trainer,
         }
 
-    def code(self) -> str:
+    def code(self, files: Sequence[int] = ()) -> str:
         slow = self.trainer == "settled" and self.shuffle
         decoding = queues.Decoding("tf.TFRecordReader()", "return [value]", ("records",))
         return listing(

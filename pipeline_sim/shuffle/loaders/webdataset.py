@@ -1,5 +1,6 @@
 """WebDataset: tar files, read one after another into a buffer that starts small and grows."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -9,14 +10,14 @@ from pipeline_sim.fields import Switch, Whole, setting
 from pipeline_sim.shuffle import limits
 from pipeline_sim.shuffle.buffers import Integers, count_to, draw_from_list
 from pipeline_sim.shuffle.file_lists import FileList
-from pipeline_sim.shuffle.loaders.base import BUFFER_HINT, Loader
+from pipeline_sim.shuffle.loaders.base import BUFFER_HINT, SingleStream
 from pipeline_sim.words import Text
 
 DEFAULT_INITIAL = 100
 
 
 @dataclass(frozen=True, kw_only=True)
-class WebDataset(Loader):
+class WebDataset(SingleStream):
     name = "webdataset"
     title = "WebDataset"
     version = "WebDataset 1.0.2"
@@ -61,7 +62,7 @@ class WebDataset(Loader):
         # A buffer that starts small never holds more than half the data, however large it may grow.
         return self.changed(bufsize=size, initial=size)
 
-    def code(self) -> str:
+    def code(self, files: Sequence[int] = ()) -> str:
         arguments = f"{self.bufsize}, initial={self.initial}, seed={self.seed}"
         shuffle = f"compose(wds.detshuffle({arguments}))" if self.detshuffle else f"shuffle({arguments})"
         return f"""\

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from pipeline_sim.shuffle.buffers import Integers, count_to
-from pipeline_sim.shuffle.loaders.base import Loader
+from pipeline_sim.shuffle.loaders.base import SingleStream
 from pipeline_sim.words import Text
 
 
 @dataclass(frozen=True, kw_only=True)
-class NoShuffle(Loader):
+class NoShuffle(SingleStream):
     name = "none"
     title = Text("No shuffle")
 
@@ -22,7 +22,7 @@ class NoShuffle(Loader):
 
 
 @dataclass(frozen=True, kw_only=True)
-class PerfectShuffle(Loader):
+class PerfectShuffle(SingleStream):
     """Everything is read into memory, and every order is equally likely."""
 
     name = "perfect"

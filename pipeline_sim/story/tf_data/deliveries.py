@@ -6,7 +6,7 @@ from pipeline_sim.engine.tf_data.elements import Element, Stack, numbers
 from pipeline_sim.engine.tf_data.simulation import ChainTrace
 from pipeline_sim.findings import Delivered, Deliveries
 from pipeline_sim.findings.deliveries import TRAIN, VALIDATION
-from pipeline_sim.scenario import ops
+from pipeline_sim.findings.intent import chain_intent
 from pipeline_sim.story.records import Records
 
 
@@ -36,17 +36,5 @@ def deliveries(trace: ChainTrace, records: Records) -> Deliveries:
         for batch, element in enumerate(loop.elements)
         for example in examples(element)
     ]
-    repeating = [
-        splits[branch]
-        for branch, chain in scenario.branches.items()
-        if any(isinstance(op, ops.Repeat) and op.count != 1 for op in scenario.ops + chain)
-    ]
-    return Deliveries.of(
-        rows,
-        records=scenario.total,
-        epochs=trace.loops[-1].epoch + 1,
-        ranks=1 + scenario.has_workers,
-        steps_per_epoch=None if trace.failure else scenario.steps_per_epoch,
-        repeating=tuple(repeating),
-        cut_short=bool(trace.failure or scenario.steps_per_epoch) or any(map(scenario.endless, scenario.branches)),
-    )
+    stopped = {"epochs": trace.loops[-1].epoch + 1, "steps_per_epoch": None, "cut_short": True}
+    return Deliveries.of(rows, **chain_intent(scenario) | (stopped if trace.failure else {}))

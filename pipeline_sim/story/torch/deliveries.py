@@ -6,6 +6,7 @@ from pipeline_sim.engine.torch.datasets import CROP_OFFSETS, Sample
 from pipeline_sim.engine.torch.simulation import TorchTrace
 from pipeline_sim.findings import Delivered, Deliveries
 from pipeline_sim.findings.deliveries import TRAIN, UNKNOWN, VALIDATION
+from pipeline_sim.findings.intent import torch_intent
 from pipeline_sim.story.records import Records
 
 
@@ -25,13 +26,4 @@ def rows(trace: TorchTrace, records: Records) -> Iterator[tuple[Sample, Delivere
 
 
 def deliveries(trace: TorchTrace, records: Records) -> Deliveries:
-    scenario = trace.scenario
-    return Deliveries.of(
-        [row for _, row in rows(trace, records)],
-        records=scenario.total,
-        epochs=scenario.epochs,
-        ranks=scenario.world_size,
-        in_step=True,
-        workers=scenario.num_workers if scenario.reads_files else 0,
-        batch_size=scenario.batch_size,
-    )
+    return Deliveries.of([row for _, row in rows(trace, records)], **torch_intent(trace.scenario))

@@ -16,7 +16,7 @@ from pipeline_sim.story.stage import Stage
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.page import Page
-from pipeline_sim.ui.pipeline import diagnosis, introduction, keepsakes, pinning, sidebar
+from pipeline_sim.ui.pipeline import diagnosis, introduction, keepsakes, lab_link, pinning, sidebar
 from pipeline_sim.ui.pipeline.player import over_many_seeds, play, staged
 from pipeline_sim.words import t
 
@@ -43,6 +43,7 @@ def draw(page: Page, library: Library) -> None:
         offer_way_out(form, error)
         return
     play(form, scenario, run, used)
+    lab_link.draw(form, scenario)
     page.keepsakes.append(lambda: keepsakes.downloads(scenario, run, page.shared_step, page.shared_follow))
 
 

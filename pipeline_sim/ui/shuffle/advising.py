@@ -105,7 +105,7 @@ def _shown(field: Field, value: object) -> str:
         return str(field.options[str(value)])
     if isinstance(value, bool):
         return t("switched on") if value else t("switched off")
-    return f"{value:,}"
+    return f"{value:,}" if isinstance(value, int) else field.to_text(value)
 
 
 def _settings(loader: Loader) -> str:

@@ -1,14 +1,17 @@
 """The sidebar, and the rows of buttons that choose what to look at."""
 
+from contextlib import suppress
+
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from pipeline_sim.errors import InputError
 from pipeline_sim.link import PRESET
 from pipeline_sim.shuffle.dataset import DESCRIPTION
-from pipeline_sim.shuffle.loaders import LOADERS, Queue
+from pipeline_sim.shuffle.loaders import LOADERS
 from pipeline_sim.ui import component, own_data
 from pipeline_sim.ui.form import Form
-from pipeline_sim.ui.shuffle.settings import PICTURES, SHARED, SIDES, own_settings
+from pipeline_sim.ui.shuffle.settings import PICTURES, SHARED, SIDES, loader_of, own_settings
 from pipeline_sim.words import t
 
 _SLIDES = [*({"view": "pictures", "picture": name} for name in PICTURES), {"view": "measures"}, {"view": "training"}]
@@ -29,8 +32,11 @@ def sidebar(form: Form) -> None:
 
 def _setup(form: Form, side: str) -> None:
     kind = LOADERS[form[side]]
-    main = ["min_after_dequeue", "capacity"] if kind is Queue else [kind.buffer_setting]
-    names = own_settings(kind)
+    main = [kind.buffer_setting, *kind.main_settings]
+    names = list(own_settings(kind))
+    with suppress(InputError):  # its card says why it can't run
+        unused = loader_of(form.values, side).unused()
+        names = [name for name in names if name not in unused]
     if form.visible(side, *(f"{side}.{name}" for name in names)):
         st.markdown("**" + t("Set-up {letter}", letter=side.upper()) + "**")
     form.show(side, label_visibility="collapsed")

@@ -51,4 +51,4 @@ def _code(lab: Lab) -> None:
     st.markdown(t("`paths` lists your files, and `train` is your training step."))
     for entry, column in zip(lab.setups, st.columns(2), strict=False):
         column.markdown(f"**{plain(entry.title)}**")
-        column.code(entry.loader.code(), wrap_lines=True)
+        column.code(entry.loader.code(lab.data.files), wrap_lines=True)

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 import pandas as pd
 
 from pipeline_sim.errors import InputError
+from pipeline_sim.findings import Finding
 from pipeline_sim.shuffle import Dataset, Loader, Measures, NoShuffle, PerfectShuffle, chart_data, limits, run
 from pipeline_sim.shuffle.sweeps import Progress
 from pipeline_sim.ui.form import Form
@@ -18,7 +18,7 @@ from pipeline_sim.words import t
 class Summary:
     measures: Measures
     tables: dict[str, pd.DataFrame]  # by picture, or "picture colour" where there is a choice of colour
-    same_every_epoch: bool
+    findings: list[Finding]
 
 
 @dataclass(frozen=True)
@@ -81,5 +81,6 @@ def summarise(data: Dataset, loader: Loader, progress: Progress) -> Summary:
         tables[f"stream {colour}"] = chart_data.stream(ran, colour)
         tables[f"batches {colour}"] = chart_data.batches(ran, colour)
         tables[f"variety {colour}"] = chart_data.variety(ran, colour)
-    first = ran.first_epoch
-    return Summary(ran.measures, tables, np.array_equal(first, ran.order[len(first) : 2 * len(first)]))
+    return Summary(
+        ran.measures, tables, [Finding(each.kind, each.figures, slight=each.slight) for each in ran.findings]
+    )

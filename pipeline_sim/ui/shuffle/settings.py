@@ -62,7 +62,7 @@ def own_settings(kind: type[Loader]) -> dict[str, Field]:
 def _side(side: str, loader: str) -> tuple[Field, ...]:
     # Loaders that have a setting of the same name share it, so that it survives a change of loader.
     every = {name: field for kind in LOADERS.values() for name, field in own_settings(kind).items()}
-    prefixed = (replace(field, name=f"{side}.{name}", label=field.label or name) for name, field in every.items())
+    prefixed = (replace(field, name=f"{side}.{name}", label=field.label or field.name) for name, field in every.items())
     return replace(LOADER, name=side, default=loader), *prefixed
 
 

@@ -1,19 +1,13 @@
 """The answer first: a card for each set-up that says in plain words how well it mixes."""
 
-from contextlib import suppress
-from dataclasses import asdict
-
 import streamlit as st
 
-from pipeline_sim.errors import InputError
-from pipeline_sim.shuffle import Dataset, Loader, Measures, Queue
+from pipeline_sim import findings
+from pipeline_sim.shuffle import Dataset, Loader, Measures, Queue, TfChain, Torch
 from pipeline_sim.shuffle.measures import FEWEST_BATCHES, SMALLEST_JUDGED, WELL_MIXED
-from pipeline_sim.story import stage
-from pipeline_sim.story.queues import presets
-from pipeline_sim.story.queues.telling import check_work
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain
-from pipeline_sim.ui.page import link_to
+from pipeline_sim.ui.shuffle import stage_link
 from pipeline_sim.ui.shuffle.lab import Entry, Lab
 from pipeline_sim.ui.shuffle.settings import SIDES
 from pipeline_sim.ui.units import memory
@@ -25,6 +19,7 @@ _GRADES = {
     "poorly": (Text("Poorly mixed"), ":material/warning:"),
 }
 _IN_ORDER = Text("Not shuffled"), ":material/sort:"
+_FAULTY = Text("Has a fault"), ":material/error:"
 _TOO_LITTLE = Text("Too little to judge"), ":material/help:"
 _ON_DISK = {
     "mixed": Text("already mixed"),
@@ -58,7 +53,7 @@ def cards(form: Form, lab: Lab) -> None:
         with column.container(border=True, height="stretch", gap="xxsmall", key=f"verdict-{side}"):
             if side in lab.entries:
                 _card(lab.data, lab.entries[side])
-                _link_home(lab.data, lab.entries[side].loader)
+                stage_link.draw(lab.data, lab.entries[side].loader)
             else:
                 _refusal(form, lab.data, side, lab.refusals[side])
 
@@ -67,14 +62,14 @@ def _card(data: Dataset, entry: Entry) -> None:
     measures = entry.summary.measures
     loader = entry.loader
     grade, icon = _TOO_LITTLE if measures.too_little else _GRADES[measures.grade]
+    faults = [finding for finding in entry.summary.findings if not finding.slight]
     if isinstance(loader, Queue) and not loader.shuffle:
         grade, icon = _IN_ORDER
+    elif any(fault.kind is not findings.Kind.FROZEN_ORDER for fault in faults) or (faults and measures.grade == "well"):
+        grade, icon = _FAULTY
     st.subheader(f"{icon} " + t("{title}: {grade}", title=entry.title, grade=grade), anchor=False)
-    sentences = [
-        _reason(measures),
-    ]
-    if entry.summary.same_every_epoch:
-        sentences.append(t("Every epoch has the same order."))
+    slight = [finding for finding in entry.summary.findings if finding.slight]
+    sentences = [*map(findings.describe, faults), _reason(measures), *map(findings.describe, slight)]
     st.markdown(f"{_set_up(data, loader, measures)}  \n{plain(' '.join(sentences))}")
     st.caption(plain(" ".join([*_pool(data, loader), str(loader.fidelity)])))
 
@@ -82,7 +77,11 @@ def _card(data: Dataset, entry: Entry) -> None:
 def _set_up(data: Dataset, loader: Loader, measures: Measures) -> str:
     """Give the settings that decide the grade, in the same words for all, so that the library isn't blamed."""
     size = memory(measures.memory)
-    if not loader.buffer_setting:
+    if isinstance(loader, TfChain):
+        return t("Its shuffles and caches hold up to **{memory}**", memory=size)
+    if isinstance(loader, Torch):
+        if not loader.shuffles_indices:
+            return t("Nothing shuffles the records.")
         return t("No buffer: it shuffles all the record numbers, in **{memory}**", memory=size)
     room = loader.capacity if isinstance(loader, Queue) else getattr(loader, loader.buffer_setting)
     return t(
@@ -128,6 +127,8 @@ def _reason(measures: Measures) -> str:
 
 def _pool(data: Dataset, loader: Loader) -> list[str]:
     """Say which of a queue's two sizes is doing the mixing."""
+    if isinstance(loader, TfChain):
+        return [t("A chain has its own seeds and batch size.")]
     if not isinstance(loader, Queue):
         return []
     if not loader.shuffle:
@@ -139,17 +140,6 @@ def _pool(data: Dataset, loader: Loader) -> list[str]:
     if loader.batch_size > loader.capacity - loader.min_after_dequeue:
         return [t("Each batch draws a full queue down to min_after_dequeue, so both sizes matter.")]
     return [t("The slow trainer always finds the queue full, so capacity sets the mixing.")]
-
-
-def _link_home(data: Dataset, loader: Loader) -> None:
-    """Offer to play a queue record by record, if the home page's stage can hold it."""
-    if not isinstance(loader, Queue) or data.records > stage.MAX_PICTURES:
-        return
-    with suppress(InputError):
-        scenario = loader.scenario(data.files)
-        stage.check_fits(scenario)
-        check_work(scenario)
-        link_to("pipeline", t("Watch it record by record"), presets.SETTINGS.write(asdict(scenario)))
 
 
 def _refusal(form: Form, data: Dataset, side: str, error: Exception) -> None:
