@@ -66,7 +66,8 @@ class Deliveries:
                 return np.broadcast_to(np.int32(values[0]), sum(lengths))  # which takes no memory
             return np.concatenate([*map(np.broadcast_to, values, lengths)], dtype=np.int32)
 
-        return cls(**{name: column(name) for name in Delivered._fields} | meant)
+        columns: dict[str, Any] = {name: column(name) for name in Delivered._fields}
+        return cls(**columns, **meant)
 
     def __len__(self) -> int:
         return len(self.record)

@@ -88,7 +88,7 @@ def test_bars_go_by_height_when_classes_share_colours(visit):
 
 def test_the_advice_lists_all_that_its_button_changes(visit):
     offer = visit("/shuffle?view=advice&budget_mb=20").get_by_text("This changes").last
-    expect(offer).to_contain_text("Trainer's pace: Slow → Eager")
+    expect(offer).to_contain_text("Trainer's pace: Slow → Fast")
     expect(offer).to_contain_text("Order on disk, for both A and B: Sorted by class → Already mixed")
 
 

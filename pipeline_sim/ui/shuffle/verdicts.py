@@ -65,7 +65,9 @@ def _card(data: Dataset, entry: Entry) -> None:
     faults = [finding for finding in entry.summary.findings if not finding.slight]
     if isinstance(loader, Queue) and not loader.shuffle:
         grade, icon = _IN_ORDER
-    elif any(fault.kind is not findings.Kind.FROZEN_ORDER for fault in faults) or (faults and measures.grade == "well"):
+    elif any(fault.kind is not findings.Kind.FROZEN_ORDER for fault in faults) or (
+        faults and (grade, icon) == _GRADES["well"]
+    ):
         grade, icon = _FAULTY
     st.subheader(f"{icon} " + t("{title}: {grade}", title=entry.title, grade=grade), anchor=False)
     slight = [finding for finding in entry.summary.findings if finding.slight]
