@@ -88,7 +88,7 @@ def test_bars_go_by_height_when_classes_share_colours(visit):
 
 def test_the_advice_lists_all_that_its_button_changes(visit):
     offer = visit("/shuffle?view=advice&budget_mb=20").get_by_text("This changes").last
-    expect(offer).to_contain_text("Trainer's pace: Slow → Eager")
+    expect(offer).to_contain_text("Trainer's pace: Slow → Fast")
     expect(offer).to_contain_text("Order on disk, for both A and B: Sorted by class → Already mixed")
 
 
@@ -146,6 +146,14 @@ def test_a_small_queue_opens_on_the_home_page(visit):
     settle(page)
     expect(page.get_by_role("spinbutton", name="capacity", exact=True)).to_have_value("10")
     expect(page.get_by_role("alert")).to_have_count(0)
+
+
+def test_a_mistake_goes_from_the_stage_to_the_lab_and_back(visit):
+    page = visit("/?library=torch&preset=no_set_epoch")
+    page.get_by_role("link", name="Try it on 50,000 records").click()
+    expect(verdict(page, "a")).to_contain_text("Has a fault")
+    verdict(page, "a").get_by_role("link", name="Watch it scaled down").click()
+    expect(page).to_have_url(re.compile("library=torch.*set_epoch=false"))
 
 
 def test_own_cifar_files_give_their_labels_and_their_pictures(visit):
