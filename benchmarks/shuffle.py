@@ -127,14 +127,14 @@ def page() -> None:
             "From a click to the new chart in Chromium, 50,000 records, nothing cached (target: 4 times)",
             {
                 "bare Altair rerun": partial(time_the_baseline, bare),
-                "capacity, which changes one chart": step_up("a-capacity", 1),
+                "capacity, which changes one chart": step_up("a-capacity", 0),
                 "batch size, which changes all four": step_up("batch_size", 3),
             },
         )
         largest = f"records={limits.RECORDS}&epochs={limits.DELIVERED // limits.RECORDS}"
         other.goto(f"{app.url}/shuffle?{largest}&b=hf&view=sweep")
         other.get_by_role("progressbar").wait_for()
-        slowest = max(step_up("a-capacity", 1)() for _ in range(15))
+        slowest = max(step_up("a-capacity", 0)() for _ in range(15))
         still_busy = other.get_by_role("progressbar").count() > 0
         print(f"  slowest of 15 beside the largest sweep {slowest:.0f} ms (it was still running: {still_busy})")
 

@@ -14,6 +14,7 @@ COMMANDS = {
     "export": "write a run as one HTML file",
     "read": "read a file as one of TensorFlow's readers does",
     "order": "print the order in which a data loader delivers records",
+    "audit": "report what a real loader delivered, from its log",
     "fetch-cifar": "download the full CIFAR-10 set",
 }
 BAD_INPUT = 2

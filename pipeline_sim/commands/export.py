@@ -7,7 +7,8 @@ from pipeline_sim.errors import InputError
 from pipeline_sim.formats import jsonfile
 from pipeline_sim.scenario.file import from_json
 from pipeline_sim.ui import offline
-from pipeline_sim.ui.pipeline.player import VIEW, staged
+from pipeline_sim.ui.pipeline.player import staged
+from pipeline_sim.ui.pipeline.view import VIEW
 from pipeline_sim.words import LANGUAGES, speaking, t
 
 

@@ -6,9 +6,19 @@ from enum import StrEnum
 
 import numpy as np
 
-from pipeline_sim.findings.deliveries import TRAIN, UNKNOWN, VALIDATION, Column, Deliveries, distinct, grouped, is_first
+from pipeline_sim.findings.deliveries import (
+    TRAIN,
+    UNKNOWN,
+    Column,
+    Deliveries,
+    distinct,
+    grouped,
+    in_several_splits,
+    is_first,
+)
+from pipeline_sim.findings.mixing import Mixing, judge
+from pipeline_sim.words import Text
 
-_RARE = 3.09  # standard deviations that a full shuffle exceeds once in a thousand times
 _FEWEST_CROPS = 3  # equal in a row, before it stops being chance: 1 in 81 each
 
 
@@ -19,6 +29,7 @@ class Kind(StrEnum):
     UNEVEN_RANKS = "uneven_ranks"
     MISLABELLED = "mislabelled"
     LEAK = "leak"
+    SHARED_HELD_OUT = "shared_held_out"
     DUPLICATES = "duplicates"
     EARLY_REPEATS = "early_repeats"
     COUNTED_TWICE = "counted_twice"
@@ -29,6 +40,7 @@ class Kind(StrEnum):
     FROZEN_ORDER = "frozen_order"
     FROZEN_BATCHES = "frozen_batches"
     WEAK_MIXING = "weak_mixing"
+    WEAK_SHUFFLE = "weak_shuffle"
     BATCH_OF_ONE = "batch_of_one"
     SHORT_BATCHES = "short_batches"
 
@@ -42,11 +54,22 @@ class Finding:
     slight: bool = False  # sound loaders do this too, as when they pad or drop a last batch
 
 
-def find(table: Deliveries) -> list[Finding]:
+def find(table: Deliveries, mixing: Mixing | None = None) -> list[Finding]:
+    """Give `mixing` if it has been worked out already."""
+    found = [*faults(table), *_mixing(mixing or mixing_of(table))]
+    return sorted(found, key=_gravity)
+
+
+def faults(table: Deliveries) -> list[Finding]:
+    """Return every finding but those about mixing."""
     if not len(table):
         return [Finding(Kind.NOTHING)]
-    checks = (_ranks, _labels, _leak, _duplicates, _ran_out, _lost, _workers, _frozen, _mixing, _batch_sizes)
-    return sorted((found for check in checks for found in check(table)), key=lambda found: list(Kind).index(found.kind))
+    checks = (_ranks, _labels, _leak, _duplicates, _ran_out, _lost, _workers, _frozen, _batch_sizes)
+    return sorted((found for check in checks for found in check(table)), key=_gravity)
+
+
+def _gravity(finding: Finding) -> int:
+    return list(Kind).index(finding.kind)
 
 
 def _batch_counts(table: Deliveries, rows: Column) -> list[int]:
@@ -68,16 +91,20 @@ def _labels(table: Deliveries) -> Iterator[Finding]:
 
 
 def _leak(table: Deliveries) -> Iterator[Finding]:
-    validated = table.split == VALIDATION
-    shared = distinct(table.record[validated])
-    shared = shared[np.isin(shared, table.record[table.split == TRAIN], kind="table")]
-    if len(shared):
-        figures: dict[str, object] = {"count": len(shared), "total": len(distinct(table.record[validated]))}
-        yield Finding(Kind.LEAK, figures, np.flatnonzero(validated & np.isin(table.record, shared)))
+    if len(table.splits) < 2 or not len(shared := in_several_splits(table)):
+        return
+    held_out = table.split != TRAIN
+    trained_on = shared[np.isin(shared, table.record[~held_out], kind="table")]
+    if len(trained_on):
+        figures: dict[str, object] = {"count": len(trained_on), "total": len(distinct(table.record[held_out]))}
+        yield Finding(Kind.LEAK, figures, np.flatnonzero(held_out & np.isin(table.record, trained_on)))
+    if len(trained_on) < len(shared):
+        yield Finding(Kind.SHARED_HELD_OUT, {"count": len(shared) - len(trained_on)})
 
 
 def _duplicates(table: Deliveries) -> Iterator[Finding]:
-    for split, kind in (TRAIN, Kind.DUPLICATES), (VALIDATION, Kind.COUNTED_TWICE):
+    for split in table.splits:
+        kind = Kind.DUPLICATES if split == TRAIN else Kind.COUNTED_TWICE
         again = [rows[~is_first(table.record[rows])] for rows in table.passes(split)]
         if (first := next((rows for rows in again if len(rows)), None)) is not None:
             extra = np.bincount(table.record[first])
@@ -142,8 +169,8 @@ def _workers(table: Deliveries) -> Iterator[Finding]:
 
 def _frozen(table: Deliveries) -> Iterator[Finding]:
     passes = [np.concatenate(grouped(rows, table.rank)) for rows in table.passes(TRAIN)]
-    if passes and len(passes[-1]) < len(passes[0]) and (table.cut_short or table.repeating):
-        passes.pop()
+    if table.cut_short or table.repeating:
+        passes = [rows for rows in passes if len(rows) >= len(passes[0])]
     if len(passes) < 2 or len(passes[0]) < 2:
         return
     if all(np.array_equal(table.record[rows], table.record[passes[0]]) for rows in passes[1:]):
@@ -164,18 +191,16 @@ def _company(table: Deliveries, rows: Column) -> Column:
     return np.sort(records << 32 | lowest[batches])
 
 
-def _mixing(table: Deliveries) -> Iterator[Finding]:
-    """Ask whether a record's class tells how late it comes, by Kruskal and Wallis's test. Passing proves little."""
-    rows = next(table.passes(TRAIN), np.zeros(0, np.int64))
-    classes, label = np.unique(table.label[rows], return_inverse=True)
-    if len(classes) < 2 or UNKNOWN in classes:
-        return
-    lateness = table.batch[rows] - table.batch[rows].mean()
-    between = (np.bincount(label, lateness) ** 2 / np.bincount(label)).sum()
-    spread = 2 / (9 * (len(classes) - 1))
-    limit = (len(classes) - 1) * (1 - spread + _RARE * spread**0.5) ** 3  # Wilson and Hilferty's chi-squared
-    if (len(rows) - 1) * between > limit * (lateness**2).sum():
-        yield Finding(Kind.WEAK_MIXING)
+def mixing_of(table: Deliveries) -> Mixing:
+    """Grade the first pass of training."""
+    for rows in map(table.in_training_order, table.passes(TRAIN)):
+        return judge(table.record[rows], table.batches(rows), table.label[rows], table.on_disk, table.class_name)
+    return Mixing("unknown", Text("Nothing is delivered for training."))
+
+
+def _mixing(mixing: Mixing) -> Iterator[Finding]:
+    if mixing.grade in ("partly", "poorly"):
+        yield Finding(Kind.WEAK_MIXING if mixing.of_classes else Kind.WEAK_SHUFFLE, {"reason": mixing.reason})
 
 
 def _batch_sizes(table: Deliveries) -> Iterator[Finding]:

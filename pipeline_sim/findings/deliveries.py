@@ -1,6 +1,6 @@
 """One table for every loader: a row for each record delivered, in order."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Column = NDArray[np.signedinteger[Any]]
-TRAIN, VALIDATION = 0, 1
+TRAIN, VALIDATION = 0, 1  # a log may have more splits that are held out
 UNKNOWN = -1
 
 
@@ -50,6 +50,9 @@ class Deliveries:
     steps_per_epoch: int | None = None
     repeating: tuple[int, ...] = ()  # splits whose epochs go over the data several times
     cut_short: bool = False  # some loop stops before its data ends
+    # The records' numbers give their order on a real disk. The stage's few stand for more, so only classes count there.
+    on_disk: bool = False
+    class_name: Callable[[int], str] = str
 
     @classmethod
     def of(cls, rows: Sequence[Delivered], **meant: Any) -> Self:
@@ -107,6 +110,11 @@ class Deliveries:
 def distinct(numbers: Column) -> Column:
     """`np.unique` for numbers that are not far above their count, and many times faster."""
     return np.flatnonzero(np.bincount(numbers))
+
+
+def in_several_splits(table: Deliveries) -> Column:
+    each = [distinct(table.record[table.split == split]) for split in table.splits]
+    return np.flatnonzero(np.bincount(np.concatenate([table.record[:0], *each])) > 1)
 
 
 def is_first(records: Column) -> NDArray[np.bool_]:

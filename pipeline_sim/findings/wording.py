@@ -18,7 +18,9 @@ _SENTENCES = {
     Kind.IDLE_WORKERS: Text("Some workers deliver nothing: {count} of the {total}."),
     Kind.FROZEN_ORDER: Text("Every pass over the data has the same order."),
     Kind.FROZEN_BATCHES: Text("The same records share a batch in every pass over the data."),
-    Kind.WEAK_MIXING: Text("The classes are badly mixed: early batches hold other classes than late ones."),
+    Kind.WEAK_MIXING: Text("The classes are badly mixed. {reason}"),
+    Kind.WEAK_SHUFFLE: Text("The records are badly shuffled. {reason}"),
+    Kind.SHARED_HELD_OUT: Text("Validation and test data share records: {count:,} of them."),
     Kind.BATCH_OF_ONE: Text("A training batch holds a single record."),
     Kind.SHORT_BATCHES: Text("An epoch has {count} short batches, and not just a last one."),
 }

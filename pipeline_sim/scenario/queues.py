@@ -6,6 +6,7 @@ from typing import Any, ClassVar
 from pipeline_sim.errors import ImpossibleSettings, InputError
 from pipeline_sim.fields import Choice, Switch, Whole, Words, check_settings, declared, setting
 from pipeline_sim.scenario.data import DATA, FILES, MAX_RECORDS, MAX_WORK, check_total
+from pipeline_sim.scenario.display import as_player
 from pipeline_sim.words import Text, t
 
 _SEEDS = (-(2**63), 2**64)
@@ -38,6 +39,7 @@ class QueueScenario:
     """One input pipeline and the program that drives it. Defaults are TensorFlow's, where it has one."""
 
     library: ClassVar[str] = "queues"
+    _repr_html_ = as_player
 
     files: tuple[int | None, ...] = setting(
         replace(FILES, gaps=True, hint=Text("Such as 5, 5, 5. Write missing for a file that does not exist."))

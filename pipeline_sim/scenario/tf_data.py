@@ -7,6 +7,7 @@ from pipeline_sim.errors import InputError
 from pipeline_sim.fields import Whole, check_settings, setting
 from pipeline_sim.scenario import ops
 from pipeline_sim.scenario.data import DATA, EPOCHS, FILES, MAX_WORK, check_total
+from pipeline_sim.scenario.display import as_player
 from pipeline_sim.scenario.ops import Calls, Chain, Op
 from pipeline_sim.words import Text, t
 
@@ -19,6 +20,7 @@ _IN_MEMORY = (ops.FromTensorSlices(),)
 @dataclass(frozen=True)
 class ChainScenario:
     library: ClassVar[str] = "tf.data"
+    _repr_html_ = as_player
 
     files: tuple[int, ...] = setting(replace(FILES, longest=20_000))
     data: str = setting(DATA)

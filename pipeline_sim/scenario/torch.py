@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 from pipeline_sim.errors import ImpossibleSettings
 from pipeline_sim.fields import Choice, Counts, Switch, Whole, check_settings, setting
 from pipeline_sim.scenario.data import DATA, EPOCHS, FILES, MAX_RECORDS, check_total
+from pipeline_sim.scenario.display import as_player
 from pipeline_sim.words import Text, t
 
 _SEEDS = (0, 2**63 - 1)
@@ -18,6 +19,7 @@ class TorchScenario:
     """Defaults are PyTorch's, where it has one."""
 
     library: ClassVar[str] = "torch"
+    _repr_html_ = as_player
 
     files: tuple[int, ...] = setting(replace(FILES, longest=20_000))
     data: str = setting(DATA)

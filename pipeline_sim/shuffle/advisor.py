@@ -6,7 +6,7 @@ from functools import cache
 
 from pipeline_sim.shuffle import limits
 from pipeline_sim.shuffle.dataset import Dataset
-from pipeline_sim.shuffle.loaders import Loader
+from pipeline_sim.shuffle.loaders import Loader, Queue
 from pipeline_sim.shuffle.measures import Measures, measure
 from pipeline_sim.shuffle.sweeps import Progress, with_seeds
 
@@ -39,15 +39,15 @@ class Advice:
 def advise(data: Dataset, loader: Loader, budget: int, progress: Progress | None = None) -> Advice:
     """Advise on a loader's buffer and readers. `budget` is in bytes; the loader's other settings are kept."""
     search = _Search(progress)
-    candidates = _buffers(data, loader)
-    affordable = _within(budget, data, candidates)
+    candidates = _buffers(data, loader, budget)
+    affordable = [each for each in candidates if _fits(data, each, budget)]
     if enough := search.first_good(data, affordable):
         return Advice(enough)
     return Advice(
         largest=search.plan(data, affordable[-1]) if affordable else None,
-        more_readers=_with_more_readers(search, data, affordable),
+        more_readers=_with_more_readers(search, data, affordable, budget),
         shuffled_once=search.first_good(data.shuffled_once(), affordable),
-        unlimited=search.first_good(data, candidates[len(affordable) :]),
+        unlimited=search.first_good(data, [each for each in candidates if each not in affordable]),
     )
 
 
@@ -66,7 +66,7 @@ class _Search:
                 self.progress(1 - 0.95**self.tries)  # how many tries it will take is not known beforehand
             if not plans[-1].mixes_well:
                 break
-        return min(plans, key=lambda plan: plan.measures.mixing)
+        return min(plans, key=lambda plan: (plan.mixes_well, plan.measures.mixing))
 
     def first_good(self, data: Dataset, loaders: list[Loader]) -> Plan | None:
         """Bisect loaders that are listed from weakest to strongest."""
@@ -74,19 +74,29 @@ class _Search:
         return self.plan(data, loaders[found]) if found < len(loaders) else None
 
 
-def _buffers(data: Dataset, loader: Loader) -> list[Loader]:
+def _buffers(data: Dataset, loader: Loader, budget: int) -> list[Loader]:
+    """Return round sizes, and the largest size that fits."""
     if not loader.buffer_setting:
         return [loader]
+
+    def sized(size: int) -> Loader:
+        roomy = loader.with_buffer(size)
+        if isinstance(roomy, Queue) and not _fits(data, roomy, budget):  # give up the spare room first
+            tight = roomy.changed(capacity=max(size + 1, budget // data.record_bytes))
+            return tight if _fits(data, tight, budget) else roomy
+        return roomy
+
     everything = data.records * (loader.epochs if loader.epochs_overlap else 1)
-    sizes = sorted({size for size in ROUND_SIZES if size < everything} | {data.records, everything})
-    return [loader.with_buffer(size) for size in sizes]
+    largest = bisect_left(range(1, everything + 1), True, key=lambda size: not _fits(data, sized(size), budget))
+    sizes = {size for size in ROUND_SIZES if size < everything} | {data.records, everything, max(1, largest)}
+    return [sized(size) for size in sorted(sizes)]
 
 
-def _within(budget: int, data: Dataset, loaders: list[Loader]) -> list[Loader]:
-    return [loader for loader in loaders if loader.memory(data.records, data.record_bytes) <= budget]
+def _fits(data: Dataset, loader: Loader, budget: int) -> bool:
+    return loader.memory(data.records, data.record_bytes) <= budget
 
 
-def _with_more_readers(search: _Search, data: Dataset, affordable: list[Loader]) -> Plan | None:
+def _with_more_readers(search: _Search, data: Dataset, affordable: list[Loader], budget: int) -> Plan | None:
     if not affordable or not affordable[-1].readers_setting:
         return None
     largest = affordable[-1]
@@ -96,5 +106,12 @@ def _with_more_readers(search: _Search, data: Dataset, affordable: list[Loader])
         count for count in {*(2**power for power in range(most.bit_length())), most} if present <= count <= most
     ):
         if search.plan(data, largest.with_readers(readers)).mixes_well:
-            return search.first_good(data, [loader.with_readers(readers) for loader in affordable])
+            return search.first_good(
+                data,
+                [
+                    loader.with_readers(readers)
+                    for loader in affordable
+                    if _fits(data, loader.with_readers(readers), budget)
+                ],
+            )
     return None

@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from pipeline_sim.shuffle.dataset import Dataset
-from pipeline_sim.shuffle.measures import Run, full_batches
+from pipeline_sim.shuffle.measures import Run
 
 ColourBy = Literal["class", "file"]
 
@@ -90,9 +90,9 @@ def group_names(count: int, first: int = 0) -> list[str]:
 
 def _some_batches(run: Run) -> tuple[NDArray[np.integer], NDArray[np.int64]]:
     """Return evenly spaced batches, and the edges of the stretches that they stand for."""
-    every_batch = full_batches(run.first_epoch, run.batch_size)
-    edges = _edges(len(every_batch), min(COLUMNS, len(every_batch)))
-    return every_batch[edges[:-1]], edges
+    starts, size = run.fullest_batches
+    edges = _edges(len(starts), min(COLUMNS, len(starts)))
+    return run.first_epoch[starts[edges[:-1], None] + np.arange(size)], edges
 
 
 def _numbers(data: Dataset, records: NDArray[np.integer], by: ColourBy) -> tuple[NDArray[np.integer], int]:

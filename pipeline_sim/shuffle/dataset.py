@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipeline_sim.errors import InputError
-from pipeline_sim.fields import Choice, Whole
+from pipeline_sim.fields import Choice, Number, Whole
 from pipeline_sim.formats.datafile import DataFile
 from pipeline_sim.shuffle import limits
 from pipeline_sim.words import Text, t
@@ -32,7 +32,20 @@ ARRANGEMENT = Choice(
     {"mixed": Text("Already mixed"), "sorted": Text("Sorted by class"), "per_file": Text("One class per file")},
     label=Text("Order on disk"),
 )
-DESCRIPTION = (RECORDS, FILES, CLASSES, ARRANGEMENT, RECORD_BYTES)  # in the order of Dataset.described
+RARE_PERCENT = Number(
+    "rare_percent",
+    0,
+    0,
+    99,
+    step=1,
+    label=Text("The last class's share, in %"),
+    hint=Text("Makes one class rare. With 0, all classes are the same size."),
+)
+DESCRIPTION = (RECORDS, FILES, CLASSES, ARRANGEMENT, RECORD_BYTES, RARE_PERCENT)  # in the order of Dataset.described
+
+
+def _even(total: int, parts: int) -> tuple[int, ...]:
+    return tuple(total // parts + (number < total % parts) for number in range(parts))
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,9 +58,15 @@ class Dataset:
 
     @classmethod
     def described(
-        cls, records: int, files: int, classes: int, arrangement: str = "sorted", record_bytes: int = 3073
+        cls,
+        records: int,
+        files: int,
+        classes: int,
+        arrangement: str = "sorted",
+        record_bytes: int = 3073,
+        rare_percent: float = 0,
     ) -> Self:
-        """Make up data with classes of equal size, in files of equal size."""
+        """Make up data with classes of equal size, but for a last one of `rare_percent`, in files of equal size."""
         described = {RECORDS: records, FILES: files, CLASSES: classes, RECORD_BYTES: record_bytes}
         for field, value in described.items():
             field.check(value)
@@ -55,12 +74,19 @@ class Dataset:
         for field in FILES, CLASSES:
             if described[field] > records:
                 raise InputError(t("{name} can't be more than records, {count:,}.", name=field.name, count=records))
-        sizes = tuple(records // files + (number < records % files) for number in range(files))
+        rare = max(1, round(records * rare_percent / 100)) if RARE_PERCENT.check(rare_percent) and classes > 1 else 0
+        sizes = _even(records, files)
         if arrangement == "per_file":
             if files < classes:
                 raise InputError(t("One class per file needs at least {count:,} files.", count=classes))
-            return cls(sizes, np.repeat((np.arange(files) % classes).astype(np.int16), sizes), record_bytes)
-        in_order = cls(sizes, (np.arange(records) * classes // records).astype(np.int16), record_bytes)
+            labels = (np.arange(files) % classes).astype(np.int16)
+            if rare:
+                is_rare, uneven = labels == classes - 1, np.empty(files, int)
+                uneven[is_rare], uneven[~is_rare] = _even(rare, is_rare.sum()), _even(records - rare, (~is_rare).sum())
+                sizes = tuple(uneven.tolist())
+            return cls(sizes, np.repeat(labels, sizes), record_bytes)
+        common = np.arange(records - rare) * (classes - bool(rare)) // max(1, records - rare)
+        in_order = cls(sizes, np.append(common, np.full(rare, classes - 1)).astype(np.int16), record_bytes)
         return in_order.shuffled_once() if arrangement == "mixed" else in_order
 
     @classmethod
@@ -96,9 +122,10 @@ class Dataset:
 
     def shuffled_once(self) -> Self:
         """Return the data as it would be after rewriting the files in a random order."""
+        # Sorted first, so that doing it twice changes nothing.
         # A stream of its own: with a plain small seed, a loader using the same one would undo or repeat this order.
         generator = np.random.default_rng(np.random.SeedSequence(0, spawn_key=(1,)))
-        return type(self)(self.files, generator.permutation(self.labels), self.record_bytes)
+        return type(self)(self.files, generator.permutation(np.sort(self.labels)), self.record_bytes)
 
     def sorted_by_class(self) -> Self:
         return type(self)(self.files, np.sort(self.labels), self.record_bytes)

@@ -78,13 +78,15 @@ class Form:
         widget: Callable[..., object],
         labels: Mapping[Any, object],
         chosen: Callable[[Any], None] | None = None,
+        showing: Any = None,
         **options: Any,
     ) -> None:
         """Draw a setting with a widget, or with options, that its field doesn't imply. `chosen` replaces `change`."""
         self.offered[name] = str(self.settings[name].label or name)
         if self.visible(name):
             key, texts = f"{name}-{language.get()}", {option: str(text) for option, text in labels.items()}
-            st.session_state[key] = self[name] if self[name] in texts else next(iter(texts))
+            value = self[name] if showing is None else showing  # one widget may stand for several settings
+            st.session_state[key] = value if value in texts else next(iter(texts))
             react = chosen or (lambda value: self.change({name: value}))
             options |= {"key": key, "on_change": lambda: react(st.session_state[key])}
             widget(self.offered[name], list(texts), format_func=texts.__getitem__, **options)

@@ -1,10 +1,12 @@
 import csv
 import io
 import re
+from xml.etree import ElementTree
 
 import numpy as np
 from playwright.sync_api import expect
 
+from pipeline_sim.scenario import ChainScenario
 from pipeline_sim.shuffle import TfData
 from scripts.browsing import settle
 
@@ -30,6 +32,12 @@ def choose(page, label):
     settle(page)
 
 
+def pick(page, box, option):
+    page.get_by_role("combobox", name=box).click()
+    page.get_by_role("option", name=option, exact=True).click()
+    settle(page)
+
+
 def test_the_answer_and_the_pictures_share_the_first_screen(visit):
     page = visit("/shuffle")
     expect(verdict(page, "a")).to_contain_text("Partly mixed")
@@ -45,7 +53,7 @@ def test_settings_and_views_go_into_the_link_and_come_back(visit):
     size.fill("50000")
     size.press("Enter")
     expect(verdict(page, "b")).to_contain_text("Well mixed")
-    choose(page, "Mixing and memory")
+    pick(page, "Picture", "Mixing and memory")
     choose(page, "capacity")
     again = visit(page.url)
     expect(verdict(again, "a")).to_contain_text("One possible order")
@@ -55,7 +63,7 @@ def test_settings_and_views_go_into_the_link_and_come_back(visit):
 
 def test_following_the_advice_mixes_well(visit):
     page = visit("/shuffle?view=advice&advise=b&budget_mb=20&files=10")
-    expect(page.get_by_text(re.compile(r"No buffer within 20\sMB"))).to_be_visible()
+    expect(page.get_by_text(re.compile(r"buffer that fits in 20\sMB"))).to_be_visible()
     expect(page.get_by_test_id("stCode").first).to_contain_text("cycle_length=10")
     page.get_by_role("button", name="Use this for B").first.click()
     expect(verdict(page, "b")).to_contain_text("Well mixed")
@@ -82,14 +90,14 @@ def test_the_sweep_names_the_capacity_that_moved_too(visit):
 def test_bars_go_by_height_when_classes_share_colours(visit):
     page = visit("/shuffle?classes=100")
     expect(page.get_by_text("go by height")).to_be_visible()
-    choose(page, "By file")
+    pick(page, "Colour", "By file")
     expect(page.get_by_text("every bar holds every colour")).to_be_visible()
 
 
 def test_the_advice_lists_all_that_its_button_changes(visit):
-    offer = visit("/shuffle?view=advice&budget_mb=20").get_by_text("This changes").last
+    offer = visit("/shuffle?view=advice&budget_mb=20").get_by_text("Shuffle the records once, for")
     expect(offer).to_contain_text("Trainer's pace: Slow → Fast")
-    expect(offer).to_contain_text("Order on disk, for both A and B: Sorted by class → Already mixed")
+    expect(offer).to_contain_text("for both A and B: switched off → switched on")
 
 
 def test_a_few_unlabelled_lines_are_explained_and_have_a_way_out(visit):
@@ -113,7 +121,7 @@ def test_the_file_that_lacks_labels_is_named(visit):
 
 def test_f_opens_and_closes_full_screen(visit):
     page = visit("/shuffle?preset=toy")
-    choose(page, "Stream")
+    choose(page, "Measures")
     page.keyboard.press("f")
     expect(page.locator("[data-testid=stMain]:fullscreen")).to_be_visible()
     page.keyboard.press("f")
@@ -156,6 +164,47 @@ def test_a_mistake_goes_from_the_stage_to_the_lab_and_back(visit):
     expect(page).to_have_url(re.compile("library=torch.*set_epoch=false"))
 
 
+def test_a_is_copied_to_b_and_the_charts_are_saved_as_one_picture(visit):
+    page = visit("/shuffle?a.trainer=eager")
+    page.get_by_role("button", name="Copy A to B").click()
+    expect(verdict(page, "b")).to_contain_text("Buffer: 20,384 records")
+    settle(page)
+    with page.expect_download() as started:
+        page.get_by_role("button", name="Save picture").click()
+    words = " ".join(ElementTree.parse(started.value.path()).getroot().itertext())
+    for wanted in "really shuffled?", "Records: 50,000", "B · TensorFlow 1 queue: ", "Perfect shuffle", "Class 0 1 2":
+        assert wanted in words
+
+
+def test_own_labels_get_a_real_size_sorted_names_and_a_button_to_shuffle_once(visit):
+    page = visit("/shuffle?data=own&view=advice&advise=b&batch_size=16&budget_mb=1")
+    tables = {f"shard-{n}.csv": "name,label\n" + "".join(f"x{i},{n + i // 250}\n" for i in range(500)) for n in (2, 10)}
+    files = [{"name": name, "mimeType": "text/csv", "buffer": text.encode()} for name, text in tables.items()]
+    page.locator("input[type=file]").set_input_files(files)
+    expect(page.get_by_text("stands for a record of 3,073 bytes")).to_be_visible()
+    expect(page.get_by_test_id("stCode").filter(has_text="random.shuffle")).to_contain_text("TextLineDataset")
+    page.get_by_role("button", name="Use this for B").first.click()
+    expect(verdict(page, "b")).to_contain_text("Well mixed")
+
+
+def test_a_log_gets_findings_pictures_and_a_link_to_the_mistake(visit):
+    page = visit("/shuffle?preset=toy&view=log")
+    log = "batch,id,label\n" + "".join(f"{row // 8},{row % 200},{row % 200 // 50}\n" for row in range(400))
+    page.locator("input[type=file]").set_input_files(
+        {"name": "log.csv", "mimeType": "text/csv", "buffer": log.encode()}
+    )
+    expect(page.get_by_text("200 of them, up to 2 times")).to_be_visible()
+    expect(charts(page)).to_have_count(4)
+    page.get_by_role("link", name="Watch this mistake").first.click()
+    expect(page).to_have_url(re.compile("library=torch&preset=unsplit"))
+
+
+def test_a_scenario_plays_in_a_notebooks_output(visit):
+    page = visit("/shuffle?preset=toy&view=code")
+    page.set_content(ChainScenario()._repr_html_())
+    expect(page.frame_locator("iframe").get_by_role("button", name="Play", exact=True)).to_be_visible()
+
+
 def test_own_cifar_files_give_their_labels_and_their_pictures(visit):
     records = np.random.default_rng(0).integers(0, 256, (300, 3073), dtype=np.uint8)
     records[:, 0] = np.arange(300) % 10
@@ -170,7 +219,7 @@ def test_own_cifar_files_give_their_labels_and_their_pictures(visit):
 def test_every_view_fits_a_phone(visit):
     page = visit("/shuffle?preset=toy", (390, 844), has_touch=True, color_scheme="dark")
     views = page.locator(".st-key-view-en").get_by_role("radio")
-    expect(views).to_have_count(6)
+    expect(views).to_have_count(5)
     for view in views.all():
         view.tap()
         settle(page)

@@ -4,13 +4,17 @@ import io
 import json
 import random
 import tarfile
+from contextlib import nullcontext
+from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 
 from pipeline_sim.errors import InputError
 from pipeline_sim.scenario.ops import chain
 from pipeline_sim.shuffle import HuggingFace, Queue, TfChain, TfData, Torch, WebDataset
+from pipeline_sim.shuffle.readers import Reader
 from tests.conformance.forking import FIRST_SEED, forking, start, until
 from tests.setups import draw_setup
 
@@ -99,6 +103,27 @@ def test_a_chain_on_thousands_of_records(tf, tmp_path, settings):
     names = {"paths": write_files(tf, tmp_path, files), "train": lambda batch: real.extend(batch.numpy())}
     exec(loader.code(files), names)
     assert loader.deliver(files).records.tolist() == [int(record) for record in real]
+
+
+@pytest.mark.parametrize("reader", [Reader("text"), Reader("fixed", 3), Reader("tfrecord")])
+def test_the_code_reads_and_rewrites_each_kind_of_file(tf, tmp_path, reader):
+    files = [9, 12]
+    paths = write_files(tf, tmp_path, files)
+    for path, records in zip(paths, numbered(files), strict=True):
+        if reader.kind != "tfrecord":
+            Path(path).write_text("".join(f"{record:2}\n" for record in records))
+
+    def read(loader, paths):
+        real, code = [], loader.code(files, reader).replace("tf.disable_v2_behavior()", "")
+        with tf.Graph().as_default() if isinstance(loader, Queue) else nullcontext():
+            exec(code, {"paths": paths, "train": lambda batch: real.extend(map(int, np.array(batch)))})
+        return real
+
+    for loader in TfData(buffer_size=4, cycle_length=2), Queue(min_after_dequeue=2, capacity=9, batch_size=7):
+        assert read(loader, paths) == loader.deliver(files).records.tolist()
+    exec(reader.shuffle_once(), {"paths": paths})
+    rewritten = read(TfData(buffer_size=1), [f"{path}.shuffled" for path in paths])
+    assert sorted(rewritten) == list(range(21)) != rewritten
 
 
 def numbered(files):

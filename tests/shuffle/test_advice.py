@@ -1,12 +1,21 @@
 import doctest
+import random
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from pipeline_sim import shuffle
 from pipeline_sim.errors import InputError
 from pipeline_sim.shuffle import Dataset, HuggingFace, Queue, TfData, Torch, WebDataset, advise, measure, sweep
 from pipeline_sim.shuffle.advisor import ROUND_SIZES
+from pipeline_sim.shuffle.loaders import LOADERS
 from pipeline_sim.shuffle.sweeps import with_seeds
+from pipeline_sim.ui.shuffle import sources
+from pipeline_sim.ui.shuffle.advising import offers
+from pipeline_sim.ui.shuffle.lab import Entry, summarise
+from pipeline_sim.ui.shuffle.settings import SETTINGS, loader_of
+from pipeline_sim.ui.shuffle.verdicts import verdict
 
 BY_FILE = Dataset.described(5000, 10, 10, "per_file", record_bytes=1000)
 ONE_FILE = Dataset.described(5000, 1, 10, "sorted", record_bytes=1000)
@@ -52,7 +61,8 @@ def test_pytorch_needs_no_buffer():
 def test_a_larger_buffer_mixes_better_and_costs_more():
     told = []
     points = sweep(BY_FILE, TfData(batch_size=50), "buffer", seeds=3, progress=told.append)
-    for name in "mixing", "memory":
+    assert points[0].by_seed[0].mixing < 0.2 < 0.9 < points[-1].by_seed[0].mixing
+    for name in "class_variety", "memory":
         figures = [getattr(point.by_seed[0], name) for point in points]
         assert figures == sorted(set(figures))
     assert len({measures.mixing for measures in points[3].by_seed}) == 3
@@ -79,3 +89,49 @@ def test_a_setting_that_the_loader_lacks_is_refused():
 
 def test_the_packages_example():
     assert doctest.testmod(shuffle) == (0, 3)
+
+
+def test_a_buffer_between_two_round_sizes_is_found():
+    data = Dataset.described(10_000, 1, 10)
+    plan = advise(data, TfData(batch_size=128), 9500 * data.record_bytes).enough
+    assert plan.loader.buffer_size == 9500
+
+
+def applied(values):
+    """Yield each offer, and the card that its button leads to."""
+    data, loader = sources.dataset(values), loader_of(values, "a").mended()
+    for plan, _, changes in offers(advise(data, loader, round(values["budget_mb"] * MB)), "a"):
+        after = SETTINGS.read(SETTINGS.write(values | changes))[0]
+        loader = loader_of(after, "a")
+        yield plan, Entry("a", loader, summarise(sources.dataset(after), loader, lambda done: None))
+
+
+@settings(max_examples=30)
+@given(st.integers(0, 2**32))
+def test_advice_is_true_when_applied(seed):
+    chance = random.Random(seed)
+    values = SETTINGS.defaults() | {
+        "records": chance.randint(2600, 4000),
+        "files": chance.choice([5, 7, 12]),
+        "classes": chance.choice([1, 2, 5]),
+        "rare_percent": chance.choice([0, 0, 3]),
+        "arrangement": chance.choice(["mixed", "sorted", "per_file"]),
+        "batch_size": chance.choice([1, 16, 100]),
+        "seed": seed,
+        "budget_mb": chance.choice([0.01, 1, 5, 50]),
+        "a": chance.choice(list(LOADERS)),
+        "a.reshuffle_each_iteration": False,
+        "a.dataset": "iterable",
+        "a.world_size": chance.randint(1, 3),
+    }
+    offered = list(applied(values))
+    assert offered
+    for plan, entry in offered:
+        assert verdict(entry) == "well"
+        assert entry.summary.measures.memory == plan.measures.memory
+    assert all(plan.measures.memory <= values["budget_mb"] * MB for plan, _ in offered[:-1])
+
+
+def test_the_toy_has_a_way_out_within_its_budget():
+    plan, entry = next(applied(SETTINGS.defaults("toy")))
+    assert (verdict(entry), plan.measures.memory <= 0.1 * MB) == ("well", True)

@@ -130,8 +130,8 @@ def test_only_small_data_is_allowed_some_luck():
 def test_an_unshuffled_order_is_either_poor_or_too_little_to_judge(batch_size):
     for records in range(1, 40):
         measures = measure(Dataset.described(records, 1, 1), NoShuffle(batch_size=batch_size))
-        assert measures.too_little == (records < 2 * max(4, batch_size))
-        assert measures.too_little or measures.grade == "poorly"
+        assert measures.too_little == (records < max(12, 2 * batch_size))
+        assert measures.grade == ("unknown" if measures.too_little else "poorly")
 
 
 def test_mixed_labels_alone_do_not_count_as_shuffled():

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from pipeline_sim.errors import InputError
+from pipeline_sim.findings.mixing import GRADES
 from pipeline_sim.lessons.benches.base import Bench, Measure
 from pipeline_sim.shuffle import Dataset, PerfectShuffle, Run, measure, run
 from pipeline_sim.shuffle.dataset import DESCRIPTION
@@ -12,7 +13,6 @@ from pipeline_sim.shuffle.loaders import LOADER, LOADERS
 from pipeline_sim.words import Text, t
 
 MOST_DELIVERED = 200_000
-_GRADES = {"well": Text("Well mixed"), "partly": Text("Partly mixed"), "poorly": Text("Poorly mixed")}
 
 
 def _run(settings: Mapping[str, Any]) -> Run:
@@ -34,7 +34,7 @@ SHUFFLE = Bench(
     _run,
     # Goals compare the figure that is shown, so each is rounded against the learner.
     {
-        "grade": Measure(Text("Mixing"), lambda ran: ran.measures.grade, words=_GRADES),
+        "grade": Measure(Text("Mixing"), lambda ran: ran.measures.grade, words=GRADES),
         "mixing": Measure(
             Text("Mixing, as % of a perfect shuffle's"), lambda ran: int(ran.measures.mixing * 100 + 1e-9)
         ),

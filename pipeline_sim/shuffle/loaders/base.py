@@ -14,6 +14,7 @@ from pipeline_sim.fields import Field, Switch, Whole, check_settings, declared, 
 from pipeline_sim.findings.deliveries import TRAIN, Deliveries
 from pipeline_sim.shuffle import limits
 from pipeline_sim.shuffle.buffers import Integers
+from pipeline_sim.shuffle.readers import TFRECORDS, Reader
 from pipeline_sim.words import Text, t
 
 SEED = Whole("seed", 1, 0, 2**64 - 1, label=Text("Seed"), hint=Text("Another seed gives another random order."))
@@ -85,7 +86,7 @@ class Loader(ABC):
     def memory(self, records: int, record_bytes: int) -> int:
         """Return the most bytes that shuffling holds at once, for data of this size."""
 
-    def code(self, files: Sequence[int] = ()) -> str:
+    def code(self, files: Sequence[int] = (), reader: Reader = TFRECORDS) -> str:
         """Return Python that reads `paths` with the real library and calls `train(batch)`. Yardsticks have none."""
         return ""
 
@@ -115,6 +116,10 @@ class Loader(ABC):
 
     def changed(self, **settings: Any) -> Self:
         return dataclasses.replace(self, **settings)
+
+    def mended(self) -> "Loader":
+        """Return the nearest set-up whose only possible fault is too small a buffer."""
+        return self
 
     def with_buffer(self, size: int) -> Self:
         return self.changed(**{self.buffer_setting: size})

@@ -14,6 +14,7 @@ from pipeline_sim.scenario.torch import unused
 from pipeline_sim.shuffle import limits, torch_order
 from pipeline_sim.shuffle.buffers import Integers
 from pipeline_sim.shuffle.loaders.base import Delivery, Loader
+from pipeline_sim.shuffle.readers import TFRECORDS, Reader
 from pipeline_sim.words import Text, t
 
 BYTES_PER_INDEX = 40  # the sampler keeps a Python list: an 8-byte pointer to a 32-byte int for each record
@@ -99,7 +100,14 @@ class Torch(Loader):
     def memory(self, records: int, record_bytes: int) -> int:
         return records * BYTES_PER_INDEX * self.shuffles_indices
 
-    def code(self, files: Sequence[int] = (limits.RECORDS,)) -> str:
+    def mended(self) -> Self:
+        sampler = "distributed" if self.world_size > 1 else "random"
+        sound = {"dataset": "map", "sampler_shuffle": True, "set_epoch": True, "reseed": False}
+        if self.held_out:
+            sound |= {"split_seed": self.split_seed or 0, "pad_validation": False}
+        return self.changed(sampler=sampler, crop=self.crop.replace("numpy", "torch"), **sound)
+
+    def code(self, files: Sequence[int] = (limits.RECORDS,), reader: Reader = TFRECORDS) -> str:
         scenario = self.scenario(files)
         text = listing([*torch.classes(scenario), *torch.training(scenario)]).text
         needs = "read(path) must yield a file's records" if scenario.reads_files else "dataset[i] must fetch any record"

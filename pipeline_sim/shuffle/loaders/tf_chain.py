@@ -12,6 +12,7 @@ from pipeline_sim.shuffle.buffers import Integers
 from pipeline_sim.shuffle.chain_order import ChainOrder, may_depend_on_timing
 from pipeline_sim.shuffle.loaders.base import Delivery, Loader
 from pipeline_sim.shuffle.loaders.tf_data import TfData, chain_code
+from pipeline_sim.shuffle.readers import TFRECORDS, Reader
 from pipeline_sim.words import Text
 
 _USUAL = chain("list_files(seed=1).interleave(4).shuffle(1000,seed=1).batch(128)")
@@ -82,5 +83,8 @@ class TfChain(Loader):
                     held += int(min(getattr(op, "buffer_size", records) * sizes[-1], passing))
         return held * record_bytes
 
-    def code(self, files: Sequence[int] = (1,)) -> str:
-        return chain_code(self.scenario(files))
+    def mended(self) -> TfData:
+        return TfData(seed=self.seed, epochs=self.epochs, batch_size=self.batch_size)
+
+    def code(self, files: Sequence[int] = (1,), reader: Reader = TFRECORDS) -> str:
+        return chain_code(self.scenario(files), reader)

@@ -16,6 +16,7 @@ from pipeline_sim.shuffle import limits
 from pipeline_sim.shuffle.buffers import Integers, count_to, window_shuffle
 from pipeline_sim.shuffle.file_lists import FileList
 from pipeline_sim.shuffle.loaders.base import BUFFER_HINT, READERS_HINT, SHUFFLE_FILES, SingleStream
+from pipeline_sim.shuffle.readers import TFRECORDS, Reader
 from pipeline_sim.words import Text
 
 
@@ -89,6 +90,9 @@ class TfData(SingleStream):
         most = records * self.epochs if self.epochs_overlap else min(records * self.epochs, self._reach(records, 0))
         return min(self.buffer_size, most) * record_bytes
 
+    def mended(self) -> Self:
+        return self.changed(reshuffle_each_iteration=True)
+
     def with_readers(self, readers: int) -> Self:
         return self.changed(cycle_length=readers, shuffle_files=True)
 
@@ -106,9 +110,11 @@ class TfData(SingleStream):
         )
         return ChainScenario(files=tuple(files), ops=chain)
 
-    def code(self, files: Sequence[int] = ()) -> str:
-        return chain_code(self.scenario([1]))
+    def code(self, files: Sequence[int] = (), reader: Reader = TFRECORDS) -> str:
+        return chain_code(self.scenario([1]), reader)
 
 
-def chain_code(scenario: ChainScenario) -> str:
-    return listing([("", "import tensorflow as tf\n"), *tf_data.passages(scenario)]).text
+def chain_code(scenario: ChainScenario, reader: Reader) -> str:
+    return listing(
+        [("", "import tensorflow as tf\n"), *tf_data.passages(scenario, reader.for_tf_data, *reader.arguments)]
+    ).text

@@ -15,6 +15,7 @@ from pipeline_sim.shuffle import limits
 from pipeline_sim.shuffle.buffers import Indices, Integers, count_to, draw_from_list, pick, window_shuffle
 from pipeline_sim.shuffle.file_lists import FileList
 from pipeline_sim.shuffle.loaders.base import READERS_HINT, SHUFFLE_FILES, SingleStream
+from pipeline_sim.shuffle.readers import TFRECORDS, Reader
 from pipeline_sim.words import Text
 
 SPARE_BATCHES = 3  # the CIFAR-10 tutorial's room above min_after_dequeue
@@ -152,6 +153,9 @@ class Queue(SingleStream):
         # Even an eager trainer pauses now and then, and the queue fills.
         return min(self.capacity, records * self.epochs) * record_bytes
 
+    def mended(self) -> Self:
+        return self.changed(trainer="eager")  # the smaller pool, so that advice holds at any pace
+
     def with_buffer(self, size: int) -> Self:
         capacity = min(size + SPARE_BATCHES * self.batch_size, limits.BUFFER)
         return self.changed(shuffle=True, min_after_dequeue=size, capacity=capacity)
@@ -180,9 +184,9 @@ class Queue(SingleStream):
             "schedule": self.trainer,
         }
 
-    def code(self, files: Sequence[int] = ()) -> str:
+    def code(self, files: Sequence[int] = (), reader: Reader = TFRECORDS) -> str:
         slow = self.trainer == "settled" and self.shuffle
-        decoding = queues.Decoding("tf.TFRecordReader()", "return [value]", ("records",))
+        decoding = queues.Decoding(reader.for_queues, "return [value]", ("records",))
         return listing(
             [("", "import time\n" * slow + queues.IMPORT), *queues.passages(self._values(), decoding, slow)]
         ).text

@@ -11,6 +11,7 @@ from pipeline_sim.shuffle import limits
 from pipeline_sim.shuffle.buffers import Integers, count_to, draw_from_list
 from pipeline_sim.shuffle.file_lists import FileList
 from pipeline_sim.shuffle.loaders.base import BUFFER_HINT, SingleStream
+from pipeline_sim.shuffle.readers import TFRECORDS, Reader
 from pipeline_sim.words import Text
 
 DEFAULT_INITIAL = 100
@@ -58,16 +59,20 @@ class WebDataset(SingleStream):
     def memory(self, records: int, record_bytes: int) -> int:
         return int(_buffer_sizes(records, self.bufsize, self.initial).max()) * record_bytes
 
+    def mended(self) -> Self:
+        return self.changed(detshuffle=self.detshuffle or self.epochs > 1)
+
     def with_buffer(self, size: int) -> Self:
         # A buffer that starts small never holds more than half the data, however large it may grow.
         return self.changed(bufsize=size, initial=size)
 
-    def code(self, files: Sequence[int] = ()) -> str:
+    def code(self, files: Sequence[int] = (), reader: Reader = TFRECORDS) -> str:
         arguments = f"{self.bufsize}, initial={self.initial}, seed={self.seed}"
         shuffle = f"compose(wds.detshuffle({arguments}))" if self.detshuffle else f"shuffle({arguments})"
         return f"""\
 import webdataset as wds
 
+# paths must be tar files.
 dataset = wds.WebDataset(
     paths, shardshuffle={self.shardshuffle}, detshuffle={self.detshuffle}, seed={self.seed})
 dataset = dataset.{shuffle}

@@ -26,6 +26,7 @@ from pipeline_sim.ui.page import link_to
 from pipeline_sim.ui.pipeline.player import play, staged
 from pipeline_sim.ui.shuffle import gallery, lab, work
 from pipeline_sim.ui.shuffle import settings as shuffle_settings
+from pipeline_sim.ui.shuffle.picture import Picture
 from pipeline_sim.ui.units import memory
 from pipeline_sim.words import t
 
@@ -56,15 +57,15 @@ def _pipeline(form: Form, part: Part, experiment: Experiment) -> Query:
 
 def _shuffle(form: Form, part: Part, experiment: Experiment) -> Query:
     ran: Run = experiment.result()
-    loaders = {"a": ran.loader, "perfect": PerfectShuffle(batch_size=ran.loader.batch_size)}
-    for (key, loader), column in zip(loaders.items(), st.columns(len(loaders)), strict=True):
-        entry = lab.Entry(key, loader, work.shared(lab.summarise, ran.data, loader, progress=lambda done: None))
-        measures = entry.summary.measures
+    loaders = ran.loader, PerfectShuffle(batch_size=ran.loader.batch_size)
+    for loader, column in zip(loaders, st.columns(len(loaders)), strict=True):
+        summary = work.shared(lab.summarise, ran.data, loader, progress=lambda done: None)
+        measures, panel = summary.measures, (str(loader.title), summary.tables["batches class"])
         figures = t("{classes:.1f} classes per batch", classes=measures.classes_per_batch)
         with column:
             cost = f" · {memory(measures.memory)}" if loader is ran.loader else ""
             st.markdown(f"**{plain(loader.title)}**  \n{figures}{cost}")
-            charts.show(gallery.panel(entry, "batches", "batches class", ran.data.records))
+            charts.show(gallery.panel(Picture("batches", [panel], ran.data.records), *panel))
     gallery.legend(t("Class"), group_names(ran.data.classes))
     if "code" in part.show:
         st.code(ran.loader.code(), wrap_lines=True)

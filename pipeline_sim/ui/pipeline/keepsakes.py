@@ -15,7 +15,7 @@ from pipeline_sim.ui import offline
 from pipeline_sim.ui.downloads import offer, offer_page
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain
-from pipeline_sim.ui.pipeline.player import VIEW
+from pipeline_sim.ui.pipeline.view import VIEW
 from pipeline_sim.words import t
 
 

@@ -18,11 +18,8 @@ from pipeline_sim.story.records import records_of
 from pipeline_sim.story.stage import Stage, stage
 from pipeline_sim.ui import component
 from pipeline_sim.ui.form import Form
-from pipeline_sim.ui.palette import PALETTE
+from pipeline_sim.ui.pipeline.view import PANELS, VIEW, dressed
 from pipeline_sim.words import Text, language
-
-VIEW = "stage/main.js"
-PANELS = ("remarks", "trouble", "output", "code", "counters", "size")
 
 
 # A step takes about 0.8 kB, and the pictures and program about as much as 100 steps, so this is some 60 MB:
@@ -40,7 +37,7 @@ def _shared_landings(scenario: AnyScenario, language_code: str) -> dict[str, Any
 def staged(scenario: AnyScenario, own_files: Sequence[DataFile] = (), panels: Sequence[str] = PANELS) -> Stage:
     """Return the player's data. Runs on samples are shared between viewers, and runs on uploads never are."""
     run = _own(stage, scenario, tuple(own_files)) if own_files else _shared_run(scenario, language.get())
-    return run | {"palette": PALETTE, "panels": panels, "folded": panels is PANELS}
+    return dressed(run, panels)
 
 
 def over_many_seeds(scenario: AnyScenario, own_files: Sequence[DataFile]) -> dict[str, Any]:

@@ -1,15 +1,17 @@
 """The advisor: what to set, with code to copy."""
 
+from collections.abc import Iterator
+
 import streamlit as st
 
 from pipeline_sim.fields import Choice, Field
+from pipeline_sim.findings.flaws import share
 from pipeline_sim.shuffle import Advice, Loader, Plan, Queue, advise
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain
-from pipeline_sim.ui.shuffle import work
+from pipeline_sim.ui.shuffle import sources, work
 from pipeline_sim.ui.shuffle.lab import Lab
 from pipeline_sim.ui.shuffle.settings import values_of
-from pipeline_sim.ui.shuffle.verdicts import share
 from pipeline_sim.ui.units import memory
 from pipeline_sim.words import t
 
@@ -22,50 +24,41 @@ def show(form: Form, lab: Lab) -> None:
     if side not in lab.entries:
         st.markdown(t("Set-up {letter} can't run. Put it right on its card above first.", letter=side.upper()))
         return
-    loader, budget = lab.entries[side].loader, round(form["budget_mb"] * 1e6)
-    if isinstance(loader, Queue):
-        loader = loader.changed(trainer="eager")  # the smaller pool, so that the advice holds at any pace
+    loader, budget = lab.entries[side].loader.mended(), round(form["budget_mb"] * 1e6)
     with work.progress_bar(t("Trying settings…")) as [progress]:
         advice = work.shared(advise, lab.data, loader, budget, progress=progress)
     with st.container(key="advice"):
-        if advice.enough:
-            _offer(
-                form,
-                side,
-                advice.enough,
-                t("The smallest settings that mix well:"),
-                values_of(advice.enough.loader, side),
-            )
-        else:
-            _ways_out(form, side, advice, budget)
-
-
-def _ways_out(form: Form, side: str, advice: Advice, budget: int) -> None:
-    sentences = ["**" + t("No buffer within {budget} mixes this data well.", budget=memory(budget)) + "**"]
-    if advice.largest:
-        sentences.append(t("The largest that fits reaches {share}.", share=share(advice.largest.measures.mixing)))
-    if advice.unlimited:
-        sentences.append(t("One that does takes {memory}.", memory=memory(advice.unlimited.measures.memory)))
-    if advice.largest and advice.largest.loader.readers_setting and not advice.more_readers:
-        sentences.append(t("More readers are not enough either."))
-    st.markdown(" ".join(sentences))
-
-    offers = []
-    if plan := advice.more_readers:
-        offers.append((plan, t("Reading more files side by side will do:"), values_of(plan.loader, side)))
-    if plan := advice.shuffled_once:
-        changes = values_of(plan.loader, side) | {"arrangement": "mixed"}
-        lead = t("Shuffling the records once, as you write the files, will do:")
-        offers.append((plan, lead, changes if form["data"] == "described" else {}))
-    if offers:
-        for offer, column in zip(offers, st.columns(len(offers)), strict=True):
+        if not advice.enough:
+            st.markdown(_why_not(advice, loader, budget))
+        listed = list(offers(advice, side))
+        for offer, column in zip(listed, st.columns(len(listed)) if listed else (), strict=True):
             with column:
-                _offer(form, side, *offer)
-    else:
-        st.markdown(t("Shuffling the records once is not enough either. Allow more memory, or use smaller batches."))
+                _offer(form, lab, side, *offer)
 
 
-def _offer(form: Form, side: str, plan: Plan, lead: str, changes: dict[str, object]) -> None:
+def _why_not(advice: Advice, loader: Loader, budget: int) -> str:
+    if not loader.buffer_setting:
+        return "**" + t("The list of record numbers doesn't fit in {budget}.", budget=memory(budget)) + "**"
+    lead = t("The largest buffer that fits in {budget} doesn't mix well with every seed.", budget=memory(budget))
+    if not advice.largest:
+        return "**" + t("No buffer fits in {budget}.", budget=memory(budget)) + "**"
+    return f"**{lead}** {plain(advice.largest.measures.reason)}"
+
+
+def offers(advice: Advice, side: str) -> Iterator[tuple[Plan, str, dict[str, object]]]:
+    """Yield each plan with its lead, and the settings that apply it."""
+    if plan := advice.enough:
+        yield plan, t("The smallest settings that mix well:"), values_of(plan.loader, side)
+    if plan := advice.more_readers:
+        yield plan, t("Reading more files side by side will do:"), values_of(plan.loader, side)
+    if plan := advice.shuffled_once:
+        lead = t("Shuffling the records once, as you write the files, will do:")
+        yield plan, lead, values_of(plan.loader, side) | {"shuffle_once": True}
+    if (plan := advice.unlimited) and not (advice.more_readers and advice.shuffled_once):
+        yield plan, t("With more memory, this will do:"), values_of(plan.loader, side)
+
+
+def _offer(form: Form, lab: Lab, side: str, plan: Plan, lead: str, changes: dict[str, object]) -> None:
     with st.container(border=True, height="stretch"):
         words = {"share": share(plan.measures.mixing), "memory": memory(plan.measures.memory)}
         outcome = t("That reaches {share} of a perfect shuffle, in {memory}.", **words)
@@ -76,9 +69,12 @@ def _offer(form: Form, side: str, plan: Plan, lead: str, changes: dict[str, obje
             st.markdown(plain(listed))
             label = t("Use this for {letter}", letter=side.upper())
             st.button(label, key=f"use-{lead}", on_click=form.change, args=(changes | {"view": "pictures"},))
-        elif changes:
+        else:
             st.markdown(t("{letter} has these settings already.", letter=side.upper()))
-        st.code(plan.loader.code(), wrap_lines=True)
+        reader = sources.reader(form)
+        if "shuffle_once" in changes:
+            st.code(reader.shuffle_once(), wrap_lines=True)
+        st.code(plan.loader.code(lab.data.files, reader), wrap_lines=True)
 
 
 def _differences(form: Form, side: str, changes: dict[str, object]) -> str:
@@ -110,4 +106,5 @@ def _shown(field: Field, value: object) -> str:
 
 def _settings(loader: Loader) -> str:
     names = [loader.buffer_setting, "capacity" if isinstance(loader, Queue) else "", loader.readers_setting]
-    return ", ".join(f"`{name}={getattr(loader, name)}`" for name in names if name) or "`shuffle=True`"
+    sampler = "`DistributedSampler`" if getattr(loader, "world_size", 1) > 1 else "`shuffle=True`"
+    return ", ".join(f"`{name}={getattr(loader, name)}`" for name in names if name) or sampler

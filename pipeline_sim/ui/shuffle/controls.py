@@ -1,4 +1,4 @@
-"""The sidebar, and the rows of buttons that choose what to look at."""
+"""The sidebar, and the row that chooses what to look at."""
 
 from contextlib import suppress
 
@@ -11,16 +11,22 @@ from pipeline_sim.shuffle.dataset import DESCRIPTION
 from pipeline_sim.shuffle.loaders import LOADERS
 from pipeline_sim.ui import component, own_data
 from pipeline_sim.ui.form import Form
-from pipeline_sim.ui.shuffle.settings import PICTURES, SHARED, SIDES, loader_of, own_settings
+from pipeline_sim.ui.shuffle import sources
+from pipeline_sim.ui.shuffle.gallery import COLOURED
+from pipeline_sim.ui.shuffle.settings import PICTURES, SHARED, SIDES, VIEWS, loader_of, own_settings
 from pipeline_sim.words import t
 
 _SLIDES = [*({"view": "pictures", "picture": name} for name in PICTURES), {"view": "measures"}, {"view": "training"}]
+_CHARTS = ("training", "sweep")  # views that are listed among the pictures
 
 
 def sidebar(form: Form) -> None:
     form.show(PRESET)
     own = form["data"] == "own"
-    names = [*(["sort_own"] if own else [field.name for field in DESCRIPTION]), *SHARED]
+    names = (
+        ["sort_own", *["record_bytes"] * sources.lists_labels(form)] if own else [field.name for field in DESCRIPTION]
+    )
+    names += ["shuffle_once", *SHARED]
     with _fold(form, t("Data and batches"), ["data", *names], key="data", expanded=own):
         form.show("data")
         if own:
@@ -38,7 +44,11 @@ def _setup(form: Form, side: str) -> None:
         unused = loader_of(form.values, side).unused()
         names = [name for name in names if name not in unused]
     if form.visible(side, *(f"{side}.{name}" for name in names)):
-        st.markdown("**" + t("Set-up {letter}", letter=side.upper()) + "**")
+        with st.container(horizontal=True, vertical_alignment="center", horizontal_alignment="distribute"):
+            st.markdown("**" + t("Set-up {letter}", letter=side.upper()) + "**", width="content")
+            if side == "b" and form.visible(side):
+                copied = {f"b{name[1:]}": value for name, value in form.values.items() if name.split(".")[0] == "a"}
+                st.button(t("Copy A to B"), type="tertiary", on_click=form.change, args=(copied,))
     form.show(side, label_visibility="collapsed")
     for name in names:
         if name in main:
@@ -50,6 +60,23 @@ def _setup(form: Form, side: str) -> None:
 
 def _fold(form: Form, label: str, names: list[str], key: str, expanded: bool = False) -> DeltaGenerator:
     return st.expander(label, expanded, key=f"more-{key}") if form.visible(*names) else st.container()
+
+
+def views(form: Form) -> None:
+    tabs = {name: title for name, title in VIEWS.items() if name not in _CHARTS}
+    form.choose("view", st.segmented_control, tabs, required=True, wrap=True, label_visibility="collapsed")
+
+
+def pictures(form: Form) -> None:
+    def chosen(name: str) -> None:
+        form.change({"view": name} if name in _CHARTS else {"view": "pictures", "picture": name})
+
+    listed = PICTURES | {name: VIEWS[name] for name in _CHARTS}
+    showing = form["view"] if form["view"] in _CHARTS else form["picture"]
+    if form["view"] in ("pictures", *_CHARTS):
+        form.choose("picture", st.selectbox, listed, chosen, showing, label_visibility="collapsed", width=180)
+    if form["view"] == "pictures" and showing in COLOURED:
+        form.show("colour", label_visibility="collapsed", width=120)
 
 
 def full_screen(form: Form) -> None:

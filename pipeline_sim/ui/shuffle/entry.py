@@ -4,9 +4,20 @@ from pathlib import Path
 
 import streamlit as st
 
+from pipeline_sim.shuffle.readers import Reader
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.page import Page
-from pipeline_sim.ui.shuffle import advising, controls, gallery, measures_table, sources, sweeping, training, verdicts
+from pipeline_sim.ui.shuffle import (
+    advising,
+    controls,
+    gallery,
+    logs,
+    measures_table,
+    sources,
+    sweeping,
+    training,
+    verdicts,
+)
 from pipeline_sim.ui.shuffle.lab import Lab, compare
 from pipeline_sim.words import t
 
@@ -25,18 +36,25 @@ def draw(page: Page) -> None:
         st.warning(t("This run is on your own files, and files are never part of a link. Add them in the sidebar."))
         return
     with st.container(gap=None):
-        verdicts.describe(form, data, sources.why_files_are_classes(form))
+        why = sources.why_files_are_classes(form)
+        st.markdown(verdicts.about(form, data, files_are_classes=bool(why)))
+        if remarks := " ".join([why, *sources.remarks(form)]).strip():
+            st.markdown(plain(remarks))
         lab = compare(form, data)
     verdicts.cards(form, lab)
-    form.buttons("view")
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="picture-buttons"):
+        controls.views(form)
+        controls.pictures(form)
+        if form["view"] == "pictures":
+            gallery.offer(form, lab)
     with st.container(key=f"showing-{form['view']}"):
         match form["view"]:
             case "pictures":
-                gallery.show(form, lab)
+                gallery.draw(gallery.picture_of(form, lab))
             case "measures":
                 measures_table.show(lab)
             case "sweep" | "advice" if lab.yardstick.too_little:
-                st.markdown(verdicts.too_little())
+                st.markdown(str(lab.yardstick.reason))
             case "sweep":
                 sweeping.show(form, lab)
             case "advice":
@@ -44,11 +62,16 @@ def draw(page: Page) -> None:
             case "training":
                 training.show(lab, sources.photos(data))
             case "code":
-                _code(lab)
+                _code(lab, sources.reader(form))
+            case "log":
+                logs.show()
 
 
-def _code(lab: Lab) -> None:
-    st.markdown(t("`paths` lists your files, and `train` is your training step."))
+def _code(lab: Lab, reader: Reader) -> None:
+    sentences = [t("`paths` lists your files, and `train` is your training step.")]
+    if any("list_files" in entry.loader.code(lab.data.files) for entry in lab.setups):
+        sentences.append(t("`list_files` sorts names as text, so shard-10 comes before shard-2."))
+    st.markdown(" ".join(sentences))
     for entry, column in zip(lab.setups, st.columns(2), strict=False):
         column.markdown(f"**{plain(entry.title)}**")
-        column.code(entry.loader.code(lab.data.files), wrap_lines=True)
+        column.code(entry.loader.code(lab.data.files, reader), wrap_lines=True)

@@ -1,116 +1,85 @@
-"""The pictures: one kind at a time, drawn for both set-ups between the two yardsticks."""
+"""The pictures: one kind at a time, drawn for both set-ups and the two yardsticks."""
 
+from functools import partial
 from html import escape
 from typing import Any
 
 import altair as alt
+import pandas as pd
 import streamlit as st
 
 from pipeline_sim.shuffle.chart_data import COLOURS, group_names
-from pipeline_sim.ui import charts
+from pipeline_sim.ui import charts, downloads
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.palette import PALETTE
-from pipeline_sim.ui.shuffle.lab import Entry, Lab
-from pipeline_sim.words import Text, t
+from pipeline_sim.ui.shuffle import poster, verdicts
+from pipeline_sim.ui.shuffle.lab import Lab
+from pipeline_sim.ui.shuffle.picture import DENSEST, INK, Picture
+from pipeline_sim.ui.shuffle.settings import SIDES
+from pipeline_sim.words import t
 
-HEIGHT = 235
-_INK = "#2b8fd9"  # stands out on both themes, even when faint
+HEIGHT = 260
+COLOURED = ("batches", "stream")
 _PADDING = {"top": 2, "right": 6, "bottom": 0, "left": 1}
 _SHORT_NUMBERS = {"labelExpr": "format(datum.value, '~s')", "tickMinStep": 1}
-_OUTPUT = Text("Place in the output")
-# The axes' titles, and how to read the picture.
-_WORDS = {
-    "batches": (
-        Text("Batch"),
-        Text("Share of the batch"),
-        Text("Each bar is one batch of the first epoch. In a well-mixed order, every bar holds every colour."),
-    ),
-    "variety": (
-        Text("Batch"),
-        Text("Different classes"),
-        Text(
-            "Each bar is one batch. Colours are shared here, so go by height: "
-            "well-mixed bars are as tall as a perfect shuffle's."
-        ),
-    ),
-    "stream": (
-        _OUTPUT,
-        Text("Records in a row"),
-        Text("Each square is one record, and each column is a run of the output. Bands of colour mean poor mixing."),
-    ),
-    "positions": (
-        _OUTPUT,
-        Text("Place in the files"),
-        Text(
-            "A line means that records come out as they lie on disk. An even haze means that any can come at any time."
-        ),
-    ),
-    "distances": (
-        Text("Places later than on disk"),
-        Text("Share of records"),
-        Text("A buffer can delay a record for long, but advance it only by its own size. Shuffled files go further."),
-    ),
-    "epochs": (
-        _OUTPUT,
-        Text("Share of records"),
-        Text("A slanted border means that some records come again before others have come once."),
-    ),
-}
 
 
-def show(form: Form, lab: Lab) -> None:
-    picture = form["picture"]
-    coloured = picture in ("batches", "stream")
-    with st.container(horizontal=True, horizontal_alignment="distribute", key="picture-buttons"):
-        form.buttons("picture", small=True)
-        if coloured:
-            form.buttons("colour", small=True)
-    grouped = coloured and (lab.data.classes if form["colour"] == "class" else len(lab.data.files)) > COLOURS
-    if grouped and picture == "batches":
-        picture = "variety"  # a few classes out of a thousand are enough to fill a bar with every colour
-    explanation = str(_WORDS[picture][2])
-    if grouped and picture == "stream":
-        explanation += " " + t("Colours are shared here, which can hide poor mixing.")
-    st.markdown(explanation)
-    table = f"{picture} {form['colour']}" if coloured else picture
-    top = max(float(entry.summary.tables[table]["y2"].max()) for entry in lab.entries.values())
-    with st.container(key="panels"):
-        for entry, column in zip(lab.entries.values(), st.columns(len(lab.entries)), strict=True):
+def picture_of(form: Form, lab: Lab) -> Picture:
+    kind, by_file = form["picture"], form["colour"] == "file"
+    grouped = kind in COLOURED and (len(lab.data.files) if by_file else lab.data.classes) > COLOURS
+    legend_title, names = "", []
+    if kind == "epochs":
+        passes = max(int(entry.summary.tables[kind]["group"].max()) + 1 for entry in lab.entries.values())
+        legend_title, names = t("Epoch"), group_names(max(passes, form["epochs"]), first=1)
+    elif kind in COLOURED and by_file:
+        legend_title, names = t("File"), group_names(len(lab.data.files), first=1)
+    elif kind in COLOURED:
+        legend_title, names = t("Class"), group_names(lab.data.classes)
+    # A few classes out of a thousand are enough to fill a bar with every colour.
+    shown = "variety" if grouped and kind == "batches" else kind
+    table = f"{shown} {form['colour']}" if kind in COLOURED else kind
+    entries = sorted(lab.entries.values(), key=lambda entry: entry.key not in SIDES)
+    panels = [
+        (verdicts.heading(entry) if entry.key in SIDES else entry.title, entry.summary.tables[table])
+        for entry in entries
+    ]
+    remark = t("Colours are shared here, which can hide poor mixing.") if grouped and kind == "stream" else ""
+    return Picture(shown, panels, lab.data.records, legend_title, names, by_file, remark)
+
+
+def offer(form: Form, lab: Lab) -> None:
+    about = verdicts.about(form, lab.data).replace("**", "")
+    make = partial(poster.svg, picture_of(form, lab), t("Is my data really shuffled?"), about)
+    downloads.offer(t("Save picture"), "shuffle.svg", make, mime="image/svg+xml", type="tertiary")
+
+
+def draw(picture: Picture, key: str = "panels") -> None:
+    with st.container(gap="xsmall"):
+        st.markdown(picture.explanation)
+        if picture.legend:
+            legend(picture.legend_title, picture.legend)
+    with st.container(key=key):
+        for (title, cells), column in zip(picture.panels, st.columns(len(picture.panels)), strict=True):
             with column:
-                st.markdown(f"**{entry.title}**")
-                charts.show(panel(entry, picture, table, lab.data.records, top))
-    if picture == "epochs":
-        legend(t("Epoch"), group_names(form["epochs"], first=1))
-    elif coloured and form["colour"] == "file":
-        legend(t("File"), group_names(len(lab.data.files), first=1))
-    elif coloured:
-        legend(t("Class"), group_names(lab.data.classes))
+                st.markdown(f"**{title}**")
+                charts.show(panel(picture, title, cells))
 
 
-def panel(entry: Entry, picture: str, table: str, records: int, top: float = 0) -> Any:
-    """Draw one order. `top` is the tallest bar among the panels, for counts that need one scale."""
-    x_title, y_title, explanation = map(str, _WORDS[picture])
-    cells = entry.summary.tables[table]
-    x_domain, y_domain = [0, int(cells["x2"].max())], [0, float(cells["y2"].max())]
-    y_axis: dict[str, Any] = {"format": "%"}
-    colour: dict[str, Any] = {"value": _INK}
+def panel(picture: Picture, title: str, cells: pd.DataFrame) -> Any:
+    """Draw one order."""
+    (x_title, y_title), (x_domain, y_domain) = picture.axis_titles, picture.domains(cells)
+    y_axis: dict[str, Any] = {"format": "%"} if picture.in_percent else _SHORT_NUMBERS
+    colour: dict[str, Any] = {"value": INK}
     if "group" in cells:
-        scale = {"domain": list(range(COLOURS)), "range": list(PALETTE)}
+        scale: dict[str, Any] = {"domain": list(range(COLOURS)), "range": list(PALETTE)}
         colour = {"field": "group", "type": "nominal", "scale": scale, "legend": None}
     more: dict[str, Any] = {}
-    if picture == "stream":
-        y_domain, y_axis = y_domain[::-1], {"labels": False, "ticks": False}
-    elif picture == "variety":
-        y_domain, y_axis = [0, max(top, y_domain[1])], _SHORT_NUMBERS
-        if table == "variety file":
-            y_title = t("Different files")
-    elif picture == "positions":
-        y_domain, y_axis = [0, records], _SHORT_NUMBERS
+    if picture.kind == "stream":
+        y_axis = {"labels": False, "ticks": False}
+    elif picture.kind == "positions":
         # One colour at varying strength reads the same on a light page and on a dark one.
-        scale = {"type": "sqrt", "domain": [0, 0.25], "range": [0, 1], "clamp": True}
+        scale = {"type": "sqrt", "domain": [0, DENSEST], "range": [0, 1], "clamp": True}
         more = {"opacity": {"field": "share", "type": "quantitative", "scale": scale, "legend": None}}
-    elif picture == "distances":
-        x_domain = [-records, records]
     # Plain dictionaries, because Altair's own classes check themselves as they are built, at a cost that shows.
     drawing: dict[str, Any] = {
         "mark": {"type": "rect", "aria": False, "clip": True},
@@ -123,7 +92,7 @@ def panel(entry: Entry, picture: str, table: str, records: int, top: float = 0) 
             **more,
         },
     }
-    return alt.Chart(cells, height=HEIGHT, padding=_PADDING, description=f"{entry.title}. {explanation}", **drawing)
+    return alt.Chart(cells, height=HEIGHT, padding=_PADDING, description=f"{title}. {picture.explanation}", **drawing)
 
 
 def _axis(field: str, title: str, domain: list[Any], look: dict[str, Any]) -> dict[str, Any]:
@@ -132,7 +101,7 @@ def _axis(field: str, title: str, domain: list[Any], look: dict[str, Any]) -> di
 
 
 def legend(title: str, names: list[str]) -> None:
-    """One legend for all four charts. It lists the colours in the order in which they are stacked."""
+    """One legend for all the charts. It lists the colours in the order in which they are stacked."""
     swatches = (
         f'<span><i style="background: {colour}"></i>{escape(name)}</span>'
         for name, colour in zip(names, PALETTE, strict=False)

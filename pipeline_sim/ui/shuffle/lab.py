@@ -48,7 +48,7 @@ class Lab:
 
     @property
     def yardstick(self) -> Measures:
-        """The perfect shuffle's measures. Their pass mark, and whether there is enough to judge, hold for all."""
+        """The perfect shuffle's measures. Whether there is enough to judge holds for all."""
         return self.entries["perfect"].summary.measures
 
 

@@ -8,16 +8,23 @@ from html import escape
 import pandas as pd
 import streamlit as st
 
+from pipeline_sim.findings.flaws import share
+from pipeline_sim.findings.mixing import WELL_MIXED
 from pipeline_sim.shuffle import Dataset, Loader, Measures, run
 from pipeline_sim.spreadsheet import to_csv
 from pipeline_sim.ui import downloads
 from pipeline_sim.ui.shuffle import work
 from pipeline_sim.ui.shuffle.lab import Lab
-from pipeline_sim.ui.shuffle.verdicts import allowance, share
+from pipeline_sim.ui.shuffle.verdicts import allowance
 from pipeline_sim.ui.units import memory
 from pipeline_sim.words import Text, t
 
 _ROWS: list[tuple[Text, Text, Callable[[Measures], str]]] = [
+    (
+        Text("Mixing"),
+        Text("The worst of: absent or drifting classes, class variety, batches that resemble each other, neighbours."),
+        lambda measures: share(measures.mixing),
+    ),
     (
         Text("Classes per batch"),
         Text("How many different classes a batch holds, on average."),
@@ -66,8 +73,7 @@ def show(lab: Lab) -> None:
         cells = "".join(f"<td>{figure(entry.summary.measures)}</td>" for entry in lab.entries.values())
         rows.append(f'<tr><th scope="row">{escape(str(name))}<small>{escape(str(meaning))}</small></th>{cells}</tr>')
     st.html(f'<table class="shuffle-measures">{"".join(rows)}</table>')
-    mark = share(lab.yardstick.well_from)
-    rule = t("“Well mixed” means that class variety and neighbours parted both reach {share}.", share=mark)
+    rule = t("“Well mixed” means that no difference beyond luck takes mixing below {share}.", share=share(WELL_MIXED))
     st.markdown(" ".join([rule, *allowance(lab.yardstick)]))
     with st.container(horizontal=True):
         downloads.offer(t("Measures (CSV)"), "measures.csv", partial(measures_csv, lab))

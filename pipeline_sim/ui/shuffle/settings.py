@@ -38,13 +38,14 @@ PRESETS: dict[str, tuple[Text, dict[str, Any]]] = {
     ),
 }
 
-_VIEWS = {
+VIEWS = {
     "pictures": Text("Pictures"),
     "measures": Text("Measures"),
     "sweep": Text("Mixing and memory"),
     "advice": Text("What should I set?"),
     "training": Text("Why it matters"),
     "code": Text("Code"),
+    "log": Text("Audit my loader"),
 }
 PICTURES = {
     "batches": Text("Batches"),
@@ -80,12 +81,18 @@ SETTINGS = Settings(
         ),
         *DESCRIPTION,
         Switch("sort_own", False, label=Text("Sort my records by class first")),
+        Switch(
+            "shuffle_once",
+            False,
+            label=Text("Shuffle the records once"),
+            hint=Text("As if the files had been rewritten with their records in a random order."),
+        ),
         replace(SHARED["batch_size"], default=128),
         replace(SHARED["epochs"], default=2),
         SHARED["seed"],
         *_side("a", "queue"),
         *_side("b", "tf.data"),
-        Choice("view", "pictures", _VIEWS, label=Text("View")),
+        Choice("view", "pictures", VIEWS, label=Text("View")),
         Choice("picture", "batches", PICTURES, label=Text("Picture")),
         Choice("colour", "class", {"class": Text("By class"), "file": Text("By file")}, label=Text("Colour")),
         VARY,

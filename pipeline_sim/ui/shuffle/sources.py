@@ -1,17 +1,21 @@
 """Where the lab's data comes from: a description, or the viewer's own files."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import lru_cache
 from typing import TypeVar, cast
 
 import streamlit as st
 
 from pipeline_sim.formats.datafile import DataFile
-from pipeline_sim.shuffle import Dataset
+from pipeline_sim.scenario.ops import ListFiles
+from pipeline_sim.shuffle import Dataset, TfChain, TfData
 from pipeline_sim.shuffle.dataset import DESCRIPTION
+from pipeline_sim.shuffle.readers import TFRECORDS, Reader
 from pipeline_sim.shuffle.tasks import Photos
 from pipeline_sim.ui import own_data
 from pipeline_sim.ui.form import Form
+from pipeline_sim.ui.shuffle.settings import SIDES
 from pipeline_sim.words import t
 
 T = TypeVar("T")
@@ -23,12 +27,49 @@ _described = lru_cache(maxsize=8)(Dataset.described)
 def dataset(form: Form) -> Dataset | None:
     """Return the data to shuffle, or None while the viewer's own files are still to come."""
     if form["data"] == "described":
-        return _described(*(form[field.name] for field in DESCRIPTION))
-    files = own_data.loaded()
-    if not files:
+        data = _described(*(form[field.name] for field in DESCRIPTION))
+    elif files := own_data.loaded():
+        in_order = tuple(sorted(files, key=lambda file: file.name)) if _lists_files(form) else files
+        data = _for_this_viewer("shuffle_data", Dataset.from_files, in_order)
+        data = replace(data, record_bytes=form["record_bytes"]) if lists_labels(form) else data
+        data = data.sorted_by_class() if form["sort_own"] else data
+    else:
         return None
-    data = _for_this_viewer("shuffle_data", Dataset.from_files, files)
-    return data.sorted_by_class() if form["sort_own"] else data
+    return data.shuffled_once() if form["shuffle_once"] else data
+
+
+def _own(form: Form) -> Files:
+    return own_data.loaded() if form["data"] == "own" else ()
+
+
+def _lists_files(form: Form) -> bool:
+    return any(
+        form[side] == TfData.name or (form[side] == TfChain.name and ListFiles in map(type, form[f"{side}.ops"]))
+        for side in SIDES
+    )
+
+
+def lists_labels(form: Form) -> bool:
+    """Say whether the files may only list the labels of records that are elsewhere, and are far larger."""
+    files = _own(form)
+    return bool(files) and all(file.reader == "text" and file.labels is not None for file in files)
+
+
+def remarks(form: Form) -> Iterator[str]:
+    if lists_labels(form):
+        yield t(
+            "A line of labels stands for a record of {size:,} bytes. Set the real size in the sidebar.",
+            size=form["record_bytes"],
+        )
+    names = [file.name for file in _own(form)]
+    if _lists_files(form) and names != sorted(names):
+        yield t("list_files sorts names as text, so shard-10 comes before shard-2. A and B both read in that order.")
+
+
+def reader(form: Form) -> Reader:
+    for file in (file for file in _own(form) if len(file.examples)):
+        return Reader(file.reader, len(file.examples[0].raw))
+    return TFRECORDS
 
 
 def why_files_are_classes(form: Form) -> str:

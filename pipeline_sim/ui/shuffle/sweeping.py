@@ -7,6 +7,8 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
+from pipeline_sim.findings.flaws import share
+from pipeline_sim.findings.mixing import WELL_MIXED
 from pipeline_sim.shuffle import Loader, Queue, sweep
 from pipeline_sim.shuffle.loaders.tf_queue import SPARE_BATCHES
 from pipeline_sim.shuffle.sweeps import VARY, Point, setting_name
@@ -15,7 +17,7 @@ from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.shuffle import lines, work
 from pipeline_sim.ui.shuffle.lab import Lab
-from pipeline_sim.ui.shuffle.verdicts import allowance, share
+from pipeline_sim.ui.shuffle.verdicts import allowance
 from pipeline_sim.ui.units import memory
 from pipeline_sim.words import t
 
@@ -48,12 +50,10 @@ def show(form: Form, lab: Lab) -> None:
             )
         )
     st.markdown("  \n".join(sentences))
-    charts.show(
-        _chart(pd.DataFrame(rows), {key: title for key, (title, _) in swept.items()}, vary, lab.yardstick.well_from)
-    )
+    charts.show(_chart(pd.DataFrame(rows), {key: title for key, (title, _) in swept.items()}, vary))
     key = t(
-        "Mixing is the lower of class variety and neighbours parted. Each line is its mean over {seeds} seeds and the "
-        "band its range. The level line marks “well mixed”.",
+        "Mixing is the score of the worst difference from a perfect shuffle. Each line is its mean over {seeds} "
+        "seeds and the band its range. The level line marks “well mixed”.",
         seeds=seeds,
     )
     st.markdown(" ".join([key, *allowance(lab.yardstick)]))
@@ -107,7 +107,7 @@ def _row(title: str, tried: str, point: Point) -> dict[str, Any]:
     }
 
 
-def _chart(table: pd.DataFrame, titles: dict[str, str], vary: str, well_from: float) -> Any:
+def _chart(table: pd.DataFrame, titles: dict[str, str], vary: str) -> Any:
     if vary == "readers":  # they cost next to no memory
         x = alt.X("value:Q", title=t("Files read side by side"), axis=alt.Axis(format="d", tickMinStep=1, grid=False))
         x = x.scale(type="log", base=2, nice=False, padding=12)
@@ -127,7 +127,7 @@ def _chart(table: pd.DataFrame, titles: dict[str, str], vary: str, well_from: fl
     ]
     return (
         alt.layer(
-            alt.Chart(pd.DataFrame({"mixing": [well_from]})).mark_rule(color="gray", aria=False).encode(y=y),
+            alt.Chart(pd.DataFrame({"mixing": [WELL_MIXED]})).mark_rule(color="gray", aria=False).encode(y=y),
             base.mark_area(opacity=0.25, aria=False).encode(
                 y=alt.Y("low:Q", title=t("Mixing")), y2="high:Q", fill=fill
             ),

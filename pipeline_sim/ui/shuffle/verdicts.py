@@ -3,8 +3,8 @@
 import streamlit as st
 
 from pipeline_sim import findings
+from pipeline_sim.findings.mixing import GRADES, SMALLEST_JUDGED, WELL_MIXED
 from pipeline_sim.shuffle import Dataset, Loader, Measures, Queue, TfChain, Torch
-from pipeline_sim.shuffle.measures import FEWEST_BATCHES, SMALLEST_JUDGED, WELL_MIXED
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.shuffle import stage_link
@@ -13,14 +13,20 @@ from pipeline_sim.ui.shuffle.settings import SIDES
 from pipeline_sim.ui.units import memory
 from pipeline_sim.words import Text, t
 
-_GRADES = {
-    "well": (Text("Well mixed"), ":material/check_circle:"),
-    "partly": (Text("Partly mixed"), ":material/contrast:"),
-    "poorly": (Text("Poorly mixed"), ":material/warning:"),
+_LOOKS = {  # an icon as well as a colour
+    "well": ("green", "check_circle"),
+    "partly": ("orange", "contrast"),
+    "poorly": ("red", "warning"),
+    "unknown": ("gray", "help"),
+    "too_little": ("gray", "help"),
+    "in_order": ("gray", "sort"),
+    "faulty": ("red", "error"),
 }
-_IN_ORDER = Text("Not shuffled"), ":material/sort:"
-_FAULTY = Text("Has a fault"), ":material/error:"
-_TOO_LITTLE = Text("Too little to judge"), ":material/help:"
+_VERDICTS = GRADES | {
+    "too_little": Text("Too little to judge"),
+    "in_order": Text("Not shuffled"),
+    "faulty": Text("Has a fault"),
+}
 _ON_DISK = {
     "mixed": Text("already mixed"),
     "sorted": Text("sorted by class"),
@@ -29,23 +35,17 @@ _ON_DISK = {
 }
 
 
-def describe(form: Form, data: Dataset, why_files_are_classes: str) -> None:
+def about(form: Form, data: Dataset, files_are_classes: bool = False) -> str:
     arrangement = form["arrangement"] if form["data"] == "described" else "sorted" if form["sort_own"] else "own"
-    if why_files_are_classes:
-        arrangement = "per_file"
-    st.markdown(
-        t(
-            "Records: **{records:,}** · Files: **{files:,}** · Classes: **{classes:,}**, **{on_disk}** · "
-            "Batch size: **{batch_size:,}**",
-            records=data.records,
-            files=len(data.files),
-            classes=data.classes,
-            on_disk=_ON_DISK[arrangement],
-            batch_size=form["batch_size"],
-        )
+    return t(
+        "Records: **{records:,}** · Files: **{files:,}** · Classes: **{classes:,}**, **{on_disk}** · "
+        "Batch size: **{batch_size:,}**",
+        records=data.records,
+        files=len(data.files),
+        classes=data.classes,
+        on_disk=_ON_DISK["mixed" if form["shuffle_once"] else "per_file" if files_are_classes else arrangement],
+        batch_size=form["batch_size"],
     )
-    if why_files_are_classes:
-        st.markdown(plain(why_files_are_classes))
 
 
 def cards(form: Form, lab: Lab) -> None:
@@ -58,21 +58,27 @@ def cards(form: Form, lab: Lab) -> None:
                 _refusal(form, lab.data, side, lab.refusals[side])
 
 
-def _card(data: Dataset, entry: Entry) -> None:
+def verdict(entry: Entry) -> str:
     measures = entry.summary.measures
-    loader = entry.loader
-    grade, icon = _TOO_LITTLE if measures.too_little else _GRADES[measures.grade]
-    faults = [finding for finding in entry.summary.findings if not finding.slight]
-    if isinstance(loader, Queue) and not loader.shuffle:
-        grade, icon = _IN_ORDER
-    elif any(fault.kind is not findings.Kind.FROZEN_ORDER for fault in faults) or (
-        faults and (grade, icon) == _GRADES["well"]
-    ):
-        grade, icon = _FAULTY
-    st.subheader(f"{icon} " + t("{title}: {grade}", title=entry.title, grade=grade), anchor=False)
-    slight = [finding for finding in entry.summary.findings if finding.slight]
-    sentences = [*map(findings.describe, faults), _reason(measures), *map(findings.describe, slight)]
-    st.markdown(f"{_set_up(data, loader, measures)}  \n{plain(' '.join(sentences))}")
+    grade = "too_little" if measures.too_little else measures.grade
+    if isinstance(entry.loader, Queue) and not entry.loader.shuffle:
+        return "in_order"
+    faults = {finding.kind for finding in entry.summary.findings if not finding.slight}
+    # An order that isn't mixed is the same in every epoch as a matter of course.
+    return "faulty" if faults - ({findings.Kind.FROZEN_ORDER} if grade != "well" else set()) else grade
+
+
+def heading(entry: Entry) -> str:
+    return t("{title}: {grade}", title=entry.title, grade=_VERDICTS[verdict(entry)])
+
+
+def _card(data: Dataset, entry: Entry) -> None:
+    measures, loader = entry.summary.measures, entry.loader
+    colour, icon = _LOOKS[verdict(entry)]
+    st.subheader(f":{colour}[:material/{icon}: {heading(entry)}]", anchor=False)
+    grave, slight = ([each for each in entry.summary.findings if each.slight is wanted] for wanted in (False, True))
+    sentences = [*map(findings.describe, grave), str(measures.reason), *map(findings.describe, slight)]
+    st.markdown(f"{plain(' '.join(sentences))}  \n{_set_up(data, loader, measures)}")
     st.caption(plain(" ".join([*_pool(data, loader), str(loader.fidelity)])))
 
 
@@ -95,36 +101,11 @@ def _set_up(data: Dataset, loader: Loader, measures: Measures) -> str:
     )
 
 
-def too_little() -> str:
-    return t(
-        "Judging an order takes at least {batches} batches of {size} or more records. "
-        "Add records, or lower the batch size.",
-        batches=FEWEST_BATCHES,
-        size=SMALLEST_JUDGED,
-    )
-
-
 def allowance(measures: Measures) -> list[str]:
-    """Say why the pass mark is lower than usual, if it is."""
+    """Say that a low figure may pass, if it may."""
     if measures.well_from == WELL_MIXED:
         return []
-    words = {"mark": share(measures.well_from), "usual": share(WELL_MIXED)}
-    return [t("On so little data even a perfect shuffle varies by luck, so the mark is {mark}, not {usual}.", **words)]
-
-
-def _reason(measures: Measures) -> str:
-    if measures.too_little:
-        return too_little()
-    if measures.grade == "well" and measures.mixing < WELL_MIXED:
-        return t(
-            "It scores {share}, but on so little data a perfect shuffle can score that by luck.",
-            share=share(measures.mixing),
-        )
-    if measures.grade == "well":
-        return t("Batches are about as varied as after a perfect shuffle.")
-    if measures.class_variety < measures.well_from:
-        return t("A batch has {share} of a perfect shuffle's variety of classes.", share=share(measures.class_variety))
-    return t("The classes are mixed, but records that are neighbours on disk keep landing in the same batch.")
+    return [t("On so little data even a perfect shuffle varies by luck, so a lower figure may pass.")]
 
 
 def _pool(data: Dataset, loader: Loader) -> list[str]:
@@ -157,8 +138,3 @@ def _refusal(form: Form, data: Dataset, side: str, error: Exception) -> None:
         size = max(min(SMALLEST_JUDGED, data.records), data.records // 4)  # several batches, if the data has them
         label = t("Lower the batch size to {size:,}, for A and B", size=size)
         st.button(label, key=f"lower-{side}", on_click=form.change, args=({"batch_size": size},))
-
-
-def share(value: float) -> str:
-    """Round down, so that 89.6% is not shown as the 90% that it failed to reach."""
-    return f"{int(value * 100 + 1e-9)}%"

@@ -1,0 +1,120 @@
+"""What an audit found: for people, for a notebook and as JSON."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from pipeline_sim.auditing import log_table
+from pipeline_sim.auditing.causes import LikelyCause, likely_causes
+from pipeline_sim.findings import Finding, Kind, all_clear, describe, find
+from pipeline_sim.findings.checks import mixing_of
+from pipeline_sim.findings.deliveries import TRAIN, distinct, in_several_splits
+from pipeline_sim.findings.mixing import GRADES
+from pipeline_sim.link import address
+from pipeline_sim.words import Text, t
+
+APP = "http://localhost:8501/"  # where `pipeline-sim serve` shows the stage
+BY_CONTENT = Text(
+    "Records were told apart by their content. Equal records then count as duplicates, and random augmentation makes "
+    "every copy look new, which hides duplicates, leaks and a frozen order. Give ids to be sure."
+)
+
+
+class Explained(NamedTuple):
+    finding: Finding
+    causes: list[LikelyCause]
+
+
+class Report:
+    """`log` has a row for each record delivered. `records` is how many the data has, if that is known."""
+
+    def __init__(self, log: pd.DataFrame, records: int | None = None, notes: Sequence[Text] = (), **meant: Any) -> None:
+        self.table = table = log_table.deliveries(log, records, **meant)
+        self.mixing = mixing_of(table)
+        found = find(table, self.mixing)
+        kinds = {finding.kind for finding in found}
+        self.findings = [Explained(finding, likely_causes(finding, table, kinds)) for finding in found]
+        self.notes = [*notes, *self._limits(has_batches="batch" in log)]
+
+        first = table.record[next(table.passes(TRAIN), slice(0))]
+        self.duplicates = len(first) - len(distinct(first))
+        delivered = len(distinct(table.record[table.epoch == 0]))
+        self.missing = None if records is None or table.cut_short else records - delivered
+        self.leaked = len(in_several_splits(table))
+        self.same_order_every_epoch = Kind.FROZEN_ORDER in kinds
+        self.uneven_ranks = Kind.UNEVEN_RANKS in kinds
+        self.grade = self.mixing.grade
+
+    def _limits(self, has_batches: bool) -> Iterator[Text]:
+        table = self.table
+        if not table.on_disk:
+            yield BY_CONTENT
+        if table.records is None:
+            yield Text("Lost records can't be counted without the number of records in the data.")
+        if len(list(table.passes(TRAIN))) < 2:
+            yield Text("It takes two epochs to tell whether the order changes.")
+        if not has_batches:
+            yield Text("There is no batch column, so each row counts as a batch.")
+
+    @property
+    def ok(self) -> bool:
+        """Whether nothing was found, beyond what sound loaders do too, such as padding or dropping a last batch."""
+        return all(finding.slight for finding, _ in self.findings)
+
+    @property
+    def headline(self) -> str:
+        faults = sum(not finding.slight for finding, _ in self.findings)
+        if faults:
+            return t("Faults found: {count}.", count=faults)
+        if self.findings or not self.table.on_disk or TRAIN not in self.table.splits:
+            return t("No fault found.")
+        return f"{t('No fault found.')} {all_clear(self.table)}"
+
+    @property
+    def extent(self) -> str:
+        table = self.table
+        return t(
+            "Rows: {rows:,} · Different records: {records:,} · Epochs: {epochs:,} · Ranks: {ranks:,}",
+            rows=len(table),
+            records=int(np.max(table.record, initial=-1)) + 1,
+            epochs=int(np.max(table.epoch, initial=-1)) + 1,
+            ranks=table.ranks,
+        )
+
+    @property
+    def verdict_on_mixing(self) -> str:
+        """The reason is left out if a finding gives it."""
+        told = self.grade in ("partly", "poorly")
+        return t("Mixing: {grade}.", grade=GRADES[self.grade]) + ("" if told else f" {self.mixing.reason}")
+
+    def to_json(self) -> dict[str, Any]:
+        keys = ("duplicates", "missing", "leaked", "same_order_every_epoch", "uneven_ranks", "grade", "ok")
+        findings = [
+            {
+                "kind": finding.kind.value,
+                "says": describe(finding),
+                "slight": finding.slight,
+                "likely_causes": [{"because": str(each.because), "link": address("/", each.query)} for each in causes],
+            }
+            for finding, causes in self.findings
+        ]
+        more = {"reason": str(self.mixing.reason), "findings": findings, "notes": list(map(str, self.notes))}
+        return {key: getattr(self, key) for key in keys} | more
+
+    def __repr__(self) -> str:
+        lines = [self.extent, self.headline]
+        for finding, causes in self.findings:
+            lines.append(f"{'-' if finding.slight else '!'} {describe(finding)}")
+            for cause in causes:
+                lines += [
+                    "    " + t("Likely cause: {cause}", cause=cause.because),
+                    "      " + address(APP, cause.query),
+                ]
+        return "\n".join([*lines, self.verdict_on_mixing, *map(str, self.notes)])
+
+    def _repr_html_(self) -> str:
+        from pipeline_sim.ui.notebook import report_html
+
+        return report_html(self)

@@ -1,0 +1,62 @@
+"""The report on a real loader's log, with the shuffle lab's pictures."""
+
+import hashlib
+from collections.abc import Sequence
+from typing import Any
+
+import streamlit as st
+
+from pipeline_sim.auditing import Report, read_logs
+from pipeline_sim.auditing.log_table import MOST_RECORDS
+from pipeline_sim.errors import InputError
+from pipeline_sim.findings import describe
+from pipeline_sim.ui.markdown import plain
+from pipeline_sim.ui.page import link_to
+from pipeline_sim.ui.shuffle import gallery
+from pipeline_sim.ui.shuffle.log_pictures import pictures_of
+from pipeline_sim.words import language, t
+
+
+def draw_report(content: bytes, name: str) -> None:
+    """Draw the report on one log, or say why it can't be read."""
+    draw_joined_report([(name, content)])
+
+
+def draw_joined_report(logs: Sequence[tuple[str, bytes]]) -> None:
+    label, hint = t("Records in the data"), t("With this, lost records are counted too.")
+    records = st.number_input(label, 1, MOST_RECORDS, value=None, help=hint, width=230, key="audit-records")
+    key = [(name, hashlib.sha256(content).digest()) for name, content in logs], records, language.get()
+    if st.session_state.get("audited", (None,))[0] != key:  # a viewer's log is never shared with another
+        try:
+            with st.spinner(t("Reading the log…")):
+                report = read_logs(logs, records)
+                st.session_state["audited"] = key, _said(report), pictures_of(report)
+        except InputError as error:
+            st.error(plain(error), icon=":material/error:")
+            return
+    _, said, pictures = st.session_state["audited"]
+    _findings(**said)
+    for picture in pictures:
+        gallery.draw(picture, key=f"log-{picture.kind}")
+
+
+def _said(report: Report) -> dict[str, Any]:
+    """Keep the words, and let the table go."""
+    findings = [(describe(finding), finding.slight, causes) for finding, causes in report.findings]
+    small_print = " ".join([f"{report.extent}.", *map(str, report.notes)])
+    colour, icon = ("green", "check_circle") if report.ok else ("red", "error")
+    headline = f":{colour}[:material/{icon}: {report.headline}]"
+    return {"headline": headline, "findings": findings, "mixing": report.verdict_on_mixing, "small_print": small_print}
+
+
+def _findings(headline: str, findings: list[Any], mixing: str, small_print: str) -> None:
+    st.markdown(f"#### {headline}", anchors=False)
+    for sentence, slight, causes in findings:
+        with st.container(border=True, gap=None):
+            st.markdown(plain(sentence) if slight else f"**{plain(sentence)}**")
+            for cause in causes:
+                with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+                    st.text(t("Likely cause: {cause}", cause=cause.because))
+                    link_to("pipeline", t("Watch this mistake"), cause.query)
+    st.markdown(plain(mixing))
+    st.caption(plain(small_print))

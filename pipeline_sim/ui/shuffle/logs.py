@@ -1,0 +1,22 @@
+"""The view that takes a real loader's log."""
+
+import streamlit as st
+
+from pipeline_sim.ui import audit
+from pipeline_sim.words import t
+
+CODE = """\
+import pipeline_sim
+
+print(pipeline_sim.audit(loader, epochs=2, log="log.csv"))
+"""
+
+
+def show() -> None:
+    hint = t("A CSV with a row for each record delivered: id, and any of batch, label, epoch, rank and split.")
+    files = st.file_uploader(t("Your loader's log, or one from each rank"), accept_multiple_files=True, help=hint)
+    if files:
+        audit.draw_joined_report([(file.name, file.getvalue()) for file in files])
+    else:
+        st.markdown(t("This checks any loader in your own script, and writes the log:"))
+        st.code(CODE, wrap_lines=True)

@@ -1,0 +1,119 @@
+import json
+
+import pytest
+
+from pipeline_sim.auditing import read_logs
+from pipeline_sim.auditing.causes import CAUSES
+from pipeline_sim.story.libraries import LIBRARIES
+from tests.support import recorded
+
+CASES = {case["name"]: case for case in recorded("logs")}
+PLAIN = "epoch,batch,id\n0,0,2\n0,0,10\n0,1,10\n1,0,2\n1,0,10\n1,1,10\n"
+
+
+@pytest.fixture
+def audit(cli, tmp_path):
+    def run(*logs, flags=("--json",)):
+        paths = [tmp_path / f"{number}.csv" for number in range(len(logs))]
+        for path, log in zip(paths, logs, strict=True):
+            path.write_bytes(log if isinstance(log, bytes) else log.encode())
+        return cli("audit", *paths, *flags)
+
+    return run
+
+
+def report(log):
+    return read_logs([("log", log.encode())])
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_recorded_logs(audit, name):
+    case = CASES[name]
+    got = json.loads(audit(case["log"], flags=["--json", f"--records={case['records']}"]).out)
+    for key, expected in case["expect"].items():
+        assert got[key] in (expected["one_of"] if isinstance(expected, dict) else [expected])
+    assert "<svg" in report(case["log"])._repr_html_()
+
+
+@pytest.mark.parametrize(
+    ("name", "preset", "status"),
+    [
+        ("every worker reads everything", "unsplit", 1),
+        ("no set_epoch", "no_set_epoch", 1),
+        ("uneven ranks", "uneven", 1),
+        ("split after a shuffle", "leak", 1),
+        ("sorted by class, small buffer", "small_buffer", 1),
+        ("padding on four ranks", "padding", 0),
+        ("drop_last", "dropped_evaluation", 0),
+    ],
+)
+def test_each_finding_links_to_its_mistake_and_only_faults_fail(audit, name, preset, status):
+    log, records = CASES[name]["log"], f"--records={CASES[name]['records']}"
+    result = audit(log, flags=["--strict", records])
+    assert (result.status, f"preset={preset}\n" in result.out) == (status, True)
+    assert audit(log, flags=[records]).status == 0
+
+
+def test_every_cause_is_a_mistake_on_the_stage():
+    assert all(cause.preset in LIBRARIES[cause.library].mistakes for cause in CAUSES.values())
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        PLAIN.replace(",", "\t").encode("utf-16"),
+        PLAIN.replace(",", ";").replace("\n", "\r\n").upper().encode("utf-8-sig"),
+        "My log,,\n\n" + PLAIN + ",,\n\n",
+        PLAIN.replace(",", " , "),
+        PLAIN.replace("\n", ",\n"),
+        PLAIN.replace("10\n", "10.0\n"),
+        PLAIN.replace("\n1,", "\nepoch,batch,id\n1,", 1),
+        PLAIN.replace("10\n", "图10.png\n").replace("2\n", "图2.png\n").encode("gbk"),
+    ],
+)
+def test_logs_as_spreadsheets_save_them(audit, saved):
+    assert audit(saved).out == audit(PLAIN).out
+    assert json.loads(audit(saved).out)["duplicates"] == 1
+
+
+@pytest.mark.parametrize(
+    ("log", "named"),
+    [
+        ("", "column id is missing"),
+        ("batch,index\n0,1\n", "batch, index"),
+        ("id\n", "no rows"),
+        ("id,ID\n1,2\n", "more than one column called id"),
+        ("batch,id\n0,1\n0,\n", "id is empty in row 2"),
+        ("epoch,id\n0,1\n,2\n", "epoch is empty in row 2"),
+        ("batch,id\n0,1\n0,2,3\n", "don't fit its header"),
+        ("id\n1.23457E+15\n", "rounded"),
+        ("split,id\na,1\nb,2\n", "trained on"),
+        ("id\n1\n2\n3\n4\n", "records is 3"),
+        (bytes(range(256)), "column id is missing"),
+    ],
+)
+def test_a_bad_log_is_refused_by_name(audit, log, named):
+    result = audit(log, flags=["--records=3"])
+    assert (result.status, result.out) == (2, "")
+    assert named in result.err
+
+
+def test_names_sort_by_their_numbers():
+    assert report("id\nimg10\nimg2\nimg1\n").table.record.tolist() == [2, 1, 0]
+
+
+def test_logs_of_several_ranks_join(audit):
+    got = json.loads(audit("batch,id\n0,0\n1,1\n", "batch,id\n7,1\n").out)
+    assert (got["duplicates"], got["uneven_ranks"], got["missing"]) == (1, True, None)
+
+
+def test_a_record_in_validation_and_test_is_leaked_but_not_trained_on():
+    found = report("split,id\nTrain,0\nval,1\ntest,1\n")
+    assert (found.leaked, [finding.kind for finding, _ in found.findings]) == (1, ["shared_held_out"])
+
+
+def test_a_label_stays_text():
+    html = report(
+        "batch,id,label\n" + "".join(f"{n // 8},{n},{'<b>' if n > 99 else 'a'}\n" for n in range(160))
+    )._repr_html_()
+    assert "Class &lt;b&gt; is missing from the first 12 of 20 batches" in html
