@@ -56,9 +56,7 @@ def loader() -> None:
         "audited": partial(timed, lambda: audit(batches, ids=2, labels=1, progress=False)),
     }
     plain, audited = medians(timers, rounds=5).values()
-    print(
-        f"Two epochs of 50,000 pictures in memory: {plain:.0f} ms. Auditing adds {audited / plain - 1:.0%} (target: 20%)"
-    )
+    print(f"Two epochs of 50,000 pictures: {plain:.0f} ms. Auditing adds {audited / plain - 1:.0%} (target: 20%)")
 
 
 if __name__ == "__main__":

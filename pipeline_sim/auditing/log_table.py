@@ -59,7 +59,9 @@ def _numbered(column: "pd.Series[Any]", any_case: bool = False) -> tuple[Any, "p
         values = values.astype(str).str.strip()
         merged, values = pd.factorize(values.str.lower() if any_case else values, sort=True)
         codes = merged[codes]
-        order = np.lexsort([values.str.len(), pd.factorize(values.str.replace(r"[0-9]+", "", regex=True))[0]])
+        order = np.lexsort(
+            [values.str.len().to_numpy(), pd.factorize(values.str.replace(r"[0-9]+", "", regex=True))[0]]
+        )
     else:
         order = np.argsort(values.to_numpy())
     places = np.empty(len(order), np.int32)

@@ -56,7 +56,7 @@ def audit(
             watcher.go_through(each, epoch, split)
     table = watcher.log(int(os.environ.get("RANK", 0)) if rank is None else rank)
     if log is not None:
-        Path(log).write_bytes(to_csv(list(table), zip(*(table[name].tolist() for name in table), strict=True)))
+        Path(log).write_bytes(to_csv(list(table.columns), zip(*(table[name].tolist() for name in table), strict=True)))
 
     notes = list(watcher.notes)
     meant: dict[str, Any] = {"epochs": epochs, "cut_short": bool(watcher.cut), "repeating": tuple(watcher.cut)}

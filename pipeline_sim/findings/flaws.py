@@ -177,11 +177,10 @@ class Neighbours:
         if self._surprise(float(self._shares[self._zero]), self._together) > -math.log(CHANCE):
             yield Flaw(self.parted, Text("Records that are neighbours on disk keep landing in the same batch."))
         commonest = int(self._shares.argmax())
-        found, delay = float(self._shares[commonest]), abs(commonest - self._zero)
+        found, delay = float(self._shares[commonest]), commonest - self._zero
         if delay and self._surprise(found, self._at_any_other) > math.log(len(self._shares) / CHANCE):
             reason = Text(
-                "Batches resemble one another: {share} of neighbours on disk come a fixed number of batches apart, "
-                "{delay:,}.",
+                "Batches resemble one another: {share} of batch n's neighbours on disk are in batch n{delay:+,}.",
                 share=share(found),
                 delay=delay,
             )

@@ -65,7 +65,7 @@ def test_a_larger_buffer_mixes_better_and_costs_more():
     for name in "class_variety", "memory":
         figures = [getattr(point.by_seed[0], name) for point in points]
         assert figures == sorted(set(figures))
-    assert len({measures.mixing for measures in points[3].by_seed}) == 3
+    assert len({measures.class_variety for measures in points[3].by_seed}) == 3
     assert told == sorted(told)
     assert told[-1] == 1
 
