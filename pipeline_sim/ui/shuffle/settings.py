@@ -38,13 +38,14 @@ PRESETS: dict[str, tuple[Text, dict[str, Any]]] = {
     ),
 }
 
-_VIEWS = {
+VIEWS = {
     "pictures": Text("Pictures"),
     "measures": Text("Measures"),
     "sweep": Text("Mixing and memory"),
     "advice": Text("What should I set?"),
     "training": Text("Why it matters"),
     "code": Text("Code"),
+    "log": Text("Audit my loader"),
 }
 PICTURES = {
     "batches": Text("Batches"),
@@ -62,7 +63,7 @@ def own_settings(kind: type[Loader]) -> dict[str, Field]:
 def _side(side: str, loader: str) -> tuple[Field, ...]:
     # Loaders that have a setting of the same name share it, so that it survives a change of loader.
     every = {name: field for kind in LOADERS.values() for name, field in own_settings(kind).items()}
-    prefixed = (replace(field, name=f"{side}.{name}", label=field.label or name) for name, field in every.items())
+    prefixed = (replace(field, name=f"{side}.{name}", label=field.label or field.name) for name, field in every.items())
     return replace(LOADER, name=side, default=loader), *prefixed
 
 
@@ -80,12 +81,18 @@ SETTINGS = Settings(
         ),
         *DESCRIPTION,
         Switch("sort_own", False, label=Text("Sort my records by class first")),
+        Switch(
+            "shuffle_once",
+            False,
+            label=Text("Shuffle the records once"),
+            hint=Text("As if the files had been rewritten with their records in a random order."),
+        ),
         replace(SHARED["batch_size"], default=128),
         replace(SHARED["epochs"], default=2),
         SHARED["seed"],
         *_side("a", "queue"),
         *_side("b", "tf.data"),
-        Choice("view", "pictures", _VIEWS, label=Text("View")),
+        Choice("view", "pictures", VIEWS, label=Text("View")),
         Choice("picture", "batches", PICTURES, label=Text("Picture")),
         Choice("colour", "class", {"class": Text("By class"), "file": Text("By file")}, label=Text("Colour")),
         VARY,

@@ -1,31 +1,32 @@
 """The answer first: a card for each set-up that says in plain words how well it mixes."""
 
-from contextlib import suppress
-from dataclasses import asdict
-
 import streamlit as st
 
-from pipeline_sim.errors import InputError
-from pipeline_sim.shuffle import Dataset, Loader, Measures, Queue
-from pipeline_sim.shuffle.measures import FEWEST_BATCHES, SMALLEST_JUDGED, WELL_MIXED
-from pipeline_sim.story import stage
-from pipeline_sim.story.queues import presets
-from pipeline_sim.story.queues.telling import check_work
+from pipeline_sim import findings
+from pipeline_sim.findings.mixing import GRADES, SMALLEST_JUDGED, WELL_MIXED
+from pipeline_sim.shuffle import Dataset, Loader, Measures, Queue, TfChain, Torch
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain
-from pipeline_sim.ui.page import link_to
+from pipeline_sim.ui.shuffle import stage_link
 from pipeline_sim.ui.shuffle.lab import Entry, Lab
 from pipeline_sim.ui.shuffle.settings import SIDES
 from pipeline_sim.ui.units import memory
 from pipeline_sim.words import Text, t
 
-_GRADES = {
-    "well": (Text("Well mixed"), ":material/check_circle:"),
-    "partly": (Text("Partly mixed"), ":material/contrast:"),
-    "poorly": (Text("Poorly mixed"), ":material/warning:"),
+_LOOKS = {  # an icon as well as a colour
+    "well": ("green", "check_circle"),
+    "partly": ("orange", "contrast"),
+    "poorly": ("red", "warning"),
+    "unknown": ("gray", "help"),
+    "too_little": ("gray", "help"),
+    "in_order": ("gray", "sort"),
+    "faulty": ("red", "error"),
 }
-_IN_ORDER = Text("Not shuffled"), ":material/sort:"
-_TOO_LITTLE = Text("Too little to judge"), ":material/help:"
+_VERDICTS = GRADES | {
+    "too_little": Text("Too little to judge"),
+    "in_order": Text("Not shuffled"),
+    "faulty": Text("Has a fault"),
+}
 _ON_DISK = {
     "mixed": Text("already mixed"),
     "sorted": Text("sorted by class"),
@@ -34,23 +35,17 @@ _ON_DISK = {
 }
 
 
-def describe(form: Form, data: Dataset, why_files_are_classes: str) -> None:
+def about(form: Form, data: Dataset, files_are_classes: bool = False) -> str:
     arrangement = form["arrangement"] if form["data"] == "described" else "sorted" if form["sort_own"] else "own"
-    if why_files_are_classes:
-        arrangement = "per_file"
-    st.markdown(
-        t(
-            "Records: **{records:,}** · Files: **{files:,}** · Classes: **{classes:,}**, **{on_disk}** · "
-            "Batch size: **{batch_size:,}**",
-            records=data.records,
-            files=len(data.files),
-            classes=data.classes,
-            on_disk=_ON_DISK[arrangement],
-            batch_size=form["batch_size"],
-        )
+    return t(
+        "Records: **{records:,}** · Files: **{files:,}** · Classes: **{classes:,}**, **{on_disk}** · "
+        "Batch size: **{batch_size:,}**",
+        records=data.records,
+        files=len(data.files),
+        classes=data.classes,
+        on_disk=_ON_DISK["mixed" if form["shuffle_once"] else "per_file" if files_are_classes else arrangement],
+        batch_size=form["batch_size"],
     )
-    if why_files_are_classes:
-        st.markdown(plain(why_files_are_classes))
 
 
 def cards(form: Form, lab: Lab) -> None:
@@ -58,31 +53,43 @@ def cards(form: Form, lab: Lab) -> None:
         with column.container(border=True, height="stretch", gap="xxsmall", key=f"verdict-{side}"):
             if side in lab.entries:
                 _card(lab.data, lab.entries[side])
-                _link_home(lab.data, lab.entries[side].loader)
+                stage_link.draw(lab.data, lab.entries[side].loader)
             else:
                 _refusal(form, lab.data, side, lab.refusals[side])
 
 
-def _card(data: Dataset, entry: Entry) -> None:
+def verdict(entry: Entry) -> str:
     measures = entry.summary.measures
-    loader = entry.loader
-    grade, icon = _TOO_LITTLE if measures.too_little else _GRADES[measures.grade]
-    if isinstance(loader, Queue) and not loader.shuffle:
-        grade, icon = _IN_ORDER
-    st.subheader(f"{icon} " + t("{title}: {grade}", title=entry.title, grade=grade), anchor=False)
-    sentences = [
-        _reason(measures),
-    ]
-    if entry.summary.same_every_epoch:
-        sentences.append(t("Every epoch has the same order."))
-    st.markdown(f"{_set_up(data, loader, measures)}  \n{plain(' '.join(sentences))}")
+    grade = "too_little" if measures.too_little else measures.grade
+    if isinstance(entry.loader, Queue) and not entry.loader.shuffle:
+        return "in_order"
+    faults = {finding.kind for finding in entry.summary.findings if not finding.slight}
+    # An order that isn't mixed is the same in every epoch as a matter of course.
+    return "faulty" if faults - ({findings.Kind.FROZEN_ORDER} if grade != "well" else set()) else grade
+
+
+def heading(entry: Entry) -> str:
+    return t("{title}: {grade}", title=entry.title, grade=_VERDICTS[verdict(entry)])
+
+
+def _card(data: Dataset, entry: Entry) -> None:
+    measures, loader = entry.summary.measures, entry.loader
+    colour, icon = _LOOKS[verdict(entry)]
+    st.subheader(f":{colour}[:material/{icon}: {heading(entry)}]", anchor=False)
+    grave, slight = ([each for each in entry.summary.findings if each.slight is wanted] for wanted in (False, True))
+    sentences = [*map(findings.describe, grave), str(measures.reason), *map(findings.describe, slight)]
+    st.markdown(f"{plain(' '.join(sentences))}  \n{_set_up(data, loader, measures)}")
     st.caption(plain(" ".join([*_pool(data, loader), str(loader.fidelity)])))
 
 
 def _set_up(data: Dataset, loader: Loader, measures: Measures) -> str:
     """Give the settings that decide the grade, in the same words for all, so that the library isn't blamed."""
     size = memory(measures.memory)
-    if not loader.buffer_setting:
+    if isinstance(loader, TfChain):
+        return t("Its shuffles and caches hold up to **{memory}**", memory=size)
+    if isinstance(loader, Torch):
+        if not loader.shuffles_indices:
+            return t("Nothing shuffles the records.")
         return t("No buffer: it shuffles all the record numbers, in **{memory}**", memory=size)
     room = loader.capacity if isinstance(loader, Queue) else getattr(loader, loader.buffer_setting)
     return t(
@@ -94,40 +101,17 @@ def _set_up(data: Dataset, loader: Loader, measures: Measures) -> str:
     )
 
 
-def too_little() -> str:
-    return t(
-        "Judging an order takes at least {batches} batches of {size} or more records. "
-        "Add records, or lower the batch size.",
-        batches=FEWEST_BATCHES,
-        size=SMALLEST_JUDGED,
-    )
-
-
 def allowance(measures: Measures) -> list[str]:
-    """Say why the pass mark is lower than usual, if it is."""
+    """Say that a low figure may pass, if it may."""
     if measures.well_from == WELL_MIXED:
         return []
-    words = {"mark": share(measures.well_from), "usual": share(WELL_MIXED)}
-    return [t("On so little data even a perfect shuffle varies by luck, so the mark is {mark}, not {usual}.", **words)]
-
-
-def _reason(measures: Measures) -> str:
-    if measures.too_little:
-        return too_little()
-    if measures.grade == "well" and measures.mixing < WELL_MIXED:
-        return t(
-            "It scores {share}, but on so little data a perfect shuffle can score that by luck.",
-            share=share(measures.mixing),
-        )
-    if measures.grade == "well":
-        return t("Batches are about as varied as after a perfect shuffle.")
-    if measures.class_variety < measures.well_from:
-        return t("A batch has {share} of a perfect shuffle's variety of classes.", share=share(measures.class_variety))
-    return t("The classes are mixed, but records that are neighbours on disk keep landing in the same batch.")
+    return [t("On so little data even a perfect shuffle varies by luck, so a lower figure may pass.")]
 
 
 def _pool(data: Dataset, loader: Loader) -> list[str]:
     """Say which of a queue's two sizes is doing the mixing."""
+    if isinstance(loader, TfChain):
+        return [t("A chain has its own seeds and batch size.")]
     if not isinstance(loader, Queue):
         return []
     if not loader.shuffle:
@@ -139,17 +123,6 @@ def _pool(data: Dataset, loader: Loader) -> list[str]:
     if loader.batch_size > loader.capacity - loader.min_after_dequeue:
         return [t("Each batch draws a full queue down to min_after_dequeue, so both sizes matter.")]
     return [t("The slow trainer always finds the queue full, so capacity sets the mixing.")]
-
-
-def _link_home(data: Dataset, loader: Loader) -> None:
-    """Offer to play a queue record by record, if the home page's stage can hold it."""
-    if not isinstance(loader, Queue) or data.records > stage.MAX_PICTURES:
-        return
-    with suppress(InputError):
-        scenario = loader.scenario(data.files)
-        stage.check_fits(scenario)
-        check_work(scenario)
-        link_to("pipeline", t("Watch it record by record"), presets.SETTINGS.write(asdict(scenario)))
 
 
 def _refusal(form: Form, data: Dataset, side: str, error: Exception) -> None:
@@ -165,8 +138,3 @@ def _refusal(form: Form, data: Dataset, side: str, error: Exception) -> None:
         size = max(min(SMALLEST_JUDGED, data.records), data.records // 4)  # several batches, if the data has them
         label = t("Lower the batch size to {size:,}, for A and B", size=size)
         st.button(label, key=f"lower-{side}", on_click=form.change, args=({"batch_size": size},))
-
-
-def share(value: float) -> str:
-    """Round down, so that 89.6% is not shown as the 90% that it failed to reach."""
-    return f"{int(value * 100 + 1e-9)}%"
