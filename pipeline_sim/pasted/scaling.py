@@ -44,7 +44,9 @@ def scaled(description: Description, real_size: bool) -> dict[str, Any]:
             batch = last if name == "ops" else batch
         if steps := real["steps_per_epoch"]:
             size = math.prod(getattr(op, "batch_size", 1) for op in (*real["ops"], *real.get("train", ())))
-            values["steps_per_epoch"] = RECORDS // min(size, BATCH) + 2 * (steps * size >= total + size)
+            repeats = any(isinstance(op, ops.Repeat) for op in (*real["ops"], *real.get("train", ())))
+            too_many = steps * size >= total + size and not repeats
+            values["steps_per_epoch"] = RECORDS // min(size, BATCH) + 2 * too_many
     else:
         values["indices"] = ()
         values["validation"] = held = 12 * bool(real.get("validation"))

@@ -15,6 +15,12 @@ _STATEMENT = re.compile(
 )
 
 
+def is_log(text: str) -> bool:
+    """A loader's log is a table whose header has a column called id."""
+    header, _, rows = text.lstrip().partition("\n")
+    return bool(rows.strip()) and bool(re.fullmatch(r"([\w ]+[,\t;] ?)*id([,\t;][\w ]+)*\s*", header[:200]))
+
+
 def is_code(text: str) -> bool:
     """Code that doesn't parse still counts as code, so that its reader can say where it fails."""
     if len(text) > MAX_PASTE:

@@ -13,6 +13,8 @@ import numpy as np
 def keras_model(record):
     import tensorflow as tf
 
+    tf.random.set_seed(None)  # the last program's
+
     class Recorder(tf.keras.Model):
         def train_step(self, batch):
             record("train", batch[0])
@@ -42,7 +44,6 @@ def run(code, files, rank, ranks):
         os.environ.update(RANK=str(rank), WORLD_SIZE=str(ranks))
         names = {"print": record, "__name__": "__main__"}
         if "tensorflow" in code:
-            sys.modules["tensorflow"].random.set_seed(None) if "tensorflow" in sys.modules else None
             names["model"] = keras_model(record)
         exec(code, names)
     return got

@@ -42,5 +42,9 @@ def test_a_paste_past_the_limit_is_refused_and_kept():
     assert len(app.text_area[0].value) == MAX_PASTE + 1
 
 
+def test_a_pasted_log_gets_the_audit():
+    assert "more than once" in said(paste("id,epoch\n" + "".join(f"{n // 2},0\n" for n in range(12))))
+
+
 def test_an_unrelated_error():
     assert "not an input-pipeline error that I know" in said(paste("KeyError: 'label'"))

@@ -211,7 +211,10 @@ SIGNS = (
     ),
     Sign("filling_buffer", r"Filling up shuffle buffer|Filling queue with \d+"),
 )
-_HANGS = r"\bhang|\bhung|freez|frozen|stuck|for ?ever|never (returns|ends|finishes)|deadlock|\bblocks (on|at|in)\b|卡|挂起|没反应|死锁"
+_HANGS = (
+    r"\bhang|\bhung|freez|frozen|stuck|for ?ever|never (returns|ends|finishes)|deadlock|"
+    r"\bblocks (on|at|in)\b|卡|挂起|没反应|死锁"
+)
 # Each is a symptom, the cause that the words single out, and the patterns that must all be found.
 COMPLAINTS = (
     ("hang", "join_hangs", (_HANGS, r"\bjoin")),

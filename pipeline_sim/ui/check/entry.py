@@ -8,7 +8,8 @@ import streamlit as st
 from pipeline_sim import link
 from pipeline_sim.pasted.examples import EXAMPLES
 from pipeline_sim.pasted.messages.diagnosis import diagnose
-from pipeline_sim.pasted.sorting import is_code
+from pipeline_sim.pasted.sorting import is_code, is_log
+from pipeline_sim.ui import audit
 from pipeline_sim.ui.check import causes, program
 from pipeline_sim.ui.check.settings import LONGEST_IN_LINK
 from pipeline_sim.ui.form import Form
@@ -42,9 +43,15 @@ def draw(page: Page) -> None:
             st.button(str(title), type="tertiary", on_click=form.replace, args=({"example": name},))
     with st.sidebar:
         form.show("symptom")
+        logs = st.file_uploader(t("Or a loader's log"), accept_multiple_files=True)
     page.keepsakes.append(partial(_offer_link_with_text, form, text))
-    if form["symptom"] != "none":
+    if logs:
+        st.caption(t("This is the report on the log in the sidebar. Remove it to check pasted text."))
+        audit.draw_joined_report([(log.name, log.getvalue()) for log in logs])
+    elif form["symptom"] != "none":
         causes.symptom(form["symptom"])
+    elif is_log(text):
+        audit.draw_report(text.encode(errors="replace"), "pasted.csv")
     elif text.strip() and is_code(text):
         program.draw(form, text, lambda fixed: _use(form, fixed, before=text))
     elif text.strip():
