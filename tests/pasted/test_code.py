@@ -126,3 +126,32 @@ def test_the_stage_is_not_called_exact_where_it_is_only_near():
     explanation = explained("a look at one batch")
     assert explanation.reading.exact
     assert not explanation.fidelity[0]
+
+
+GRAPH = """\
+_, line = tf.TextLineReader().read(tf.train.string_input_producer(["a.txt"], 2, False))
+x, y = tf.train.batch([line, line], 3)
+loss = tf.reduce_mean(x - y)
+"""
+START = "sess = tf.Session()\ntf.train.start_queue_runners(sess)\n"
+
+
+@pytest.mark.parametrize(
+    ("code", "settings"),
+    [
+        (GRAPH + START + "for _ in range(3):\n x.eval(); y.eval()", {"fetch": "separate", "max_batches": 3}),
+        (
+            GRAPH + START + "for _ in range(3):\n a, b = sess.run([x, y])\n sess.run(loss, {x: a, y: b})",
+            {"fetch": "together"},
+        ),
+        (GRAPH + START + "for _ in range(900):\n for _ in range(400):\n  sess.run(loss)", {"max_batches": 360_000}),
+        (START + GRAPH + "sess.run(loss)", {"start_queue_runners": False}),
+        (
+            GRAPH + "with tf.train.MonitoredSession() as sess:\n while not sess.should_stop():\n  sess.run(loss)",
+            {"local_variables_initializer": True, "should_stop": True, "max_batches": None},
+        ),
+    ],
+    ids=range(5),
+)
+def test_how_a_session_drives_the_queues(code, settings):
+    assert only_like(Explanation(code, (6,)).description.values, settings) == settings

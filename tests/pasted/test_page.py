@@ -29,7 +29,7 @@ def test_an_example_runs_and_its_fix_mends_it(name):
 
 @pytest.mark.parametrize("name", SYMPTOMS)
 def test_a_symptom_in_a_link(name):
-    assert open_page("check", symptom=name).subheader[0].value == str(SYMPTOMS[name].title)
+    assert str(SYMPTOMS[name].title) in said(open_page("check", symptom=name))
 
 
 def test_an_old_link_to_the_home_page_still_lists_its_symptoms_causes():

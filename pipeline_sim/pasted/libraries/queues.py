@@ -176,9 +176,10 @@ for _kind in "batch", "batch_join", "shuffle_batch", "shuffle_batch_join":
     CALLS.add(f"train.{_kind}", _batching(_kind))
 
 
-def fetch(run: Run, fetches: Any = None, *_: Any, **__: Any) -> Unknown:
+def fetch(run: Run, fetches: Any = None, feed_dict: Any = None, *_: Any, **__: Any) -> Unknown:
     """sess.run, or a tensor's eval: it takes one batch from each queue that it needs."""
-    needs, graph = made_from(fetches).needs, run.state(Graph)
+    fed = made_from(list(likely(feed_dict))).needs if isinstance(likely(feed_dict), dict) else frozenset()
+    needs, graph = made_from(fetches).needs - fed, run.state(Graph)
     if INITIALIZER in needs:
         _did(run, INITIALIZER)
     outputs = [each for each in needs if isinstance(each, tuple)]
@@ -206,6 +207,8 @@ class Session(Model):
     def do_as_default(self) -> "Session":
         return self
 
+    do_close = do_as_default
+
 
 class Coordinator(Model):
     def __init__(self, run: Run, *_: Any, **__: Any) -> None:
@@ -218,6 +221,9 @@ class Coordinator(Model):
 
     def do_request_stop(self, ex: Any = None) -> None:
         self._run.state(Graph).calls["stop"] = self._run.node
+
+    def do_stop_on_exception(self) -> None:
+        pass
 
     def do_join(self, *_: Any, **__: Any) -> None:
         _did(self._run, "join")
@@ -237,11 +243,14 @@ def _start(run: Run, sess: Any = None, coord: Any = None, *_: Any, **__: Any) ->
 
 CALLS.add("Session InteractiveSession", Session)
 CALLS.add("train.Coordinator", Coordinator)
-CALLS.add("local_variables_initializer initialize_local_variables", lambda run: Unknown(needs=frozenset([INITIALIZER])))
+CALLS.add(
+    "local_variables_initializer initialize_local_variables local_variables",
+    lambda run: Unknown(needs=frozenset([INITIALIZER])),
+)
 
 
 @CALLS("FIFOQueue RandomShuffleQueue queue.FIFOQueue queue.RandomShuffleQueue train.QueueRunner train.input_producer")
-@CALLS("train.maybe_batch train.maybe_shuffle_batch train.limit_epochs variables_initializer")
+@CALLS("train.maybe_batch train.maybe_shuffle_batch train.limit_epochs")
 def _by_hand(run: Run, *given: Any, **_: Any) -> Unknown:
     run.not_modelled(objects.called(run))
     return made_from(given)
@@ -251,7 +260,7 @@ def adopt(run: Run, owner: Any, method: str) -> Native | None:
     if not isinstance(owner, Unknown) or not run.state(Graph).ops:
         return None
     if method == "eval" or (method == "run" and owner.needs):
-        return Native(lambda *_, **__: fetch(run, owner), pure=False)
+        return Native(lambda *given, **named: fetch(run, owner, *given, **named), pure=False)
     if method == "run":  # a session that the fragment doesn't make
         return Native(lambda *given, **named: fetch(run, *given, **named), pure=False)
     if method in ("managed_session", "prepare_or_wait_for_session"):

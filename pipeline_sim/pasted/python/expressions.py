@@ -229,7 +229,9 @@ def _entries(frame: Frame, entries: list[tuple[Any, bool, ast.expr]]) -> Any:
         value = evaluate(frame, node)
         if not spread:
             line = line or doubted(key)
-            found[frame.run.known(likely(key))] = value
+            found[key if isinstance(key, Unknown) else frame.run.known(likely(key))] = (
+                value  # a feed_dict's are tensors
+            )
         elif isinstance(likely(value), dict):
             frame.run.spend(len(likely(value)))
             found |= likely(value)

@@ -14,8 +14,7 @@ from pipeline_sim.words import t
 
 def diagnosis(found: Diagnosis) -> None:
     if found.cause:
-        with st.container(border=True):
-            _cause(found.cause, found.library, found.figures)
+        _cause(found.cause, found.library, found.figures)
     elif found.unrelated:
         st.info(t("This is not an input-pipeline error that I know."), icon=":material/help:")
     if found.others:
@@ -26,7 +25,7 @@ def diagnosis(found: Diagnosis) -> None:
 
 
 def symptom(name: str) -> None:
-    st.subheader(plain(SYMPTOMS[name].title), anchor=False)
+    st.markdown(f"#### {plain(SYMPTOMS[name].title)}", anchors=False)
     _causes(SYMPTOMS[name].causes, ANY)
 
 
@@ -37,10 +36,12 @@ def _causes(names: Sequence[str], library: str) -> None:
 
 def _cause(name: str, library: str, figures: str = "") -> None:
     cause = CAUSES[name]
-    lines = [f"**{plain(cause.title)}**", plain(f"{figures} {cause.sign}".strip())]
+    lines = [plain(f"{figures} {cause.sign}".strip())]
     for own, fix in cause.fixes_in(library).items():
         lines.append(f":green-badge[{plain(LIBRARY.options.get(own, t('Fix')))}] {plain(fix)}")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown("  \n".join(lines), width="stretch")
-        if example := cause.example_in(library):
-            link_to(example.page, t("See it run"), example.query)
+    with st.container(border=True, gap=None):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f"**{plain(cause.title)}**", width="stretch")
+            if example := cause.example_in(library):
+                link_to(example.page, t("See it run"), example.query)
+        st.markdown("  \n".join(lines))

@@ -41,6 +41,7 @@ def draw(page: Page) -> None:
         st.caption(t("Or try"), width="content")
         for name, (title, _) in EXAMPLES.items():
             st.button(str(title), type="tertiary", on_click=form.replace, args=({"example": name},))
+    questions = st.sidebar.container()
     with st.sidebar:
         form.show("symptom")
         logs = st.file_uploader(t("Or a loader's log"), accept_multiple_files=True)
@@ -53,7 +54,7 @@ def draw(page: Page) -> None:
     elif is_log(text):
         audit.draw_report(text.encode(errors="replace"), "pasted.csv")
     elif text.strip() and is_code(text):
-        program.draw(form, text, lambda fixed: _use(form, fixed, before=text))
+        program.draw(form, text, questions, lambda fixed: _use(form, fixed, before=text))
     elif text.strip():
         causes.diagnosis(diagnose(text))
 

@@ -5,6 +5,7 @@ import html
 from collections.abc import Callable
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from pipeline_sim.pasted import patches, wording
 from pipeline_sim.pasted.explanation import Explanation, Problem
@@ -24,9 +25,9 @@ from pipeline_sim.words import language, t
 _PANELS = ("remarks", "output", "code")
 
 
-def draw(form: Form, text: str, replace_text: Callable[[str], None]) -> None:
+def draw(form: Form, text: str, questions: DeltaGenerator, replace_text: Callable[[str], None]) -> None:
     explanation, run = _explained(text, form)
-    with st.sidebar:
+    with questions:
         _questions(form, explanation)
     if explanation.headline:
         sound = not explanation.has(Tone.UNREAD) and explanation.scenario is not None
@@ -69,6 +70,7 @@ def _questions(form: Form, explanation: Explanation) -> None:
     if explanation.reading.library != "queues":
         form.show("world_size")
     form.show("by_class")
+    st.divider()
 
 
 def _problem(number: int, problem: Problem, code: str, replace_text: Callable[[str], None]) -> None:

@@ -108,9 +108,11 @@ export function mount(run, host) {
   const record = delivered && h("div", { class: "record" }, ...delivered.map((panel) => panel.element));
   if (run.landings) record?.prepend(follow.element);
   else record?.append(follow.element);
+  const details = [record, code?.element ?? null];
+  if (!run.code.download) details.reverse(); // the learner's own lines belong next to the stage
   const below = [
     fidelity(run, Boolean(wants("remarks"))),
-    h("div", { class: "details" }, record, code?.element ?? null),
+    h("div", { class: "details" }, ...details),
     numbers,
   ];
   host.root.append(
