@@ -76,6 +76,12 @@ def test_typed_lines(app):
     assert texts(app) == ["一", "**two**"]
 
 
+def test_typed_lines_past_the_limit_are_refused_and_kept(app):
+    app.radio[0].set_value("type").run().text_area[0].set_value("x" * 100_001).run()
+    assert "The limit is 100,000" in app.error[0].value
+    assert len(app.text_area[0].value) == 100_001
+
+
 def test_tensorflows_reading_comes_first_and_the_repair_on_request(app):
     bring(app, {"mac.txt": b"a\rb\r"})
     assert texts(app) == ["a␍b"]

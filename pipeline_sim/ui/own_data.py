@@ -40,7 +40,6 @@ def picker() -> tuple[DataFile, ...]:
         st.text_area(
             t("One record on each line"),
             key="own_lines",
-            max_chars=MAX_TYPED_CHARACTERS,
             persist_state="session",
         )
     opened = _opened()
@@ -85,6 +84,9 @@ def _opened() -> Opened:
     if source == "server":
         return _open_folder(_folder(), options) if _folder() else Opened()
     given = state.get("own_lines", "") if source == "type" else state.get("own_uploads", ())
+    if source == "type" and len(given) > MAX_TYPED_CHARACTERS:
+        words = {"count": len(given), "limit": MAX_TYPED_CHARACTERS}
+        return Opened(problems=(t("These lines have {count:,} characters. The limit is {limit:,}.", **words),))
     key = f"own_opened_{source}"
     if key not in state or state[key][0] != (given, options):
         state[key] = (given, options), (open_typed if source == "type" else open_uploads)(given, options)
