@@ -93,6 +93,8 @@ def test_an_argument_that_a_dict_may_give_already_is_fixed_in_words():
         ("a function that nothing calls", ["frozen_order"], ""),
         ("a stream of unknown things", ["duplicates"], ""),
         ("a tutorial on queues", ["local_variables_initializer"], ""),
+        ("pictures that are listed, then split", ["leak"], ""),
+        ("a cycle over a loader", ["frozen_order"], ""),
         ("a data module", ["frozen_order"], ""),
         ("a loader that is handed to a library", [], "I can't tell whether this is sound"),
         ("files that each rank shuffles before it takes a shard", ["duplicates"], ""),

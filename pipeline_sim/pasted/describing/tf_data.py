@@ -30,6 +30,10 @@ def describe(reading: Reading) -> Description:
     elif loops.validation and _dataset(loops.validation[0]).path[0] is dataset.path[0]:
         sites["validation"] = loops.validation[0]
     paths = {branch: _unbounded(each, values) for branch, each in sites.items()}
+    if dataset.names is not None:
+        values["files"] = (len(dataset.names) if first.batches else reading.given.stand_in,)
+        rows = _as_rows(dataset.path[0], *values["files"])
+        paths = {branch: (*rows, *path[1:]) for branch, path in paths.items()}
     shared = _shared(*paths.values(), by_value="worker0" in paths)
     chains = {"ops": next(iter(paths.values()))[:shared]} | {branch: path[shared:] for branch, path in paths.items()}
     if zipped := next((link.zipped for link in chains["ops"] if link.zipped), None):
@@ -60,6 +64,13 @@ def shuffling_apart(values: dict[str, Any]) -> dict[str, Any]:
 def _dataset(each: Pass) -> Dataset:
     assert isinstance(each.feed, Dataset)
     return each.feed
+
+
+def _as_rows(names: Link, count: int) -> Path:
+    """Where each file is one record, list_files is a source in memory, and a shuffle of it all."""
+    assert isinstance(names.op, ops.ListFiles)
+    shuffle = [Link(ops.Shuffle(count, names.op.seed), names.call)] * names.op.shuffle
+    return [Link(ops.FromTensorSlices(), names.call), *shuffle]
 
 
 def _twin(reading: Reading, first: Pass, others: list[Pass]) -> Pass | None:

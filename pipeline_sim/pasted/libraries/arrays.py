@@ -86,7 +86,7 @@ class Rows(Model):
 
     def _element(self, place: int) -> Any:
         record, value = Identity(self.origin, self.numbers[place]), self.values[place] if self.values else None
-        if type(value) is not int and not (type(value) is float and value.is_integer()):
+        if not isinstance(value, int | float) or isinstance(value, bool) or value % 1 != 0:
             return Unknown(record=record)
         element = Numbered(value)
         element.record = record
@@ -202,7 +202,7 @@ def as_rows(run: Run, value: Any) -> Rows:
         return Rows(run, value, value, run.origin(value))
     run.spend(len(value) * 3)
     records = [identity_of(each, run.origin(value)) for each in value]
-    values = [int(each) for each in value] if all(isinstance(each, int) for each in value) else None
+    values = list(value) if all(isinstance(each, int | float) for each in value) else None
     numbers = [record.number for record in records if record]
     if len(numbers) < len(value) or len({record.origin for record in records if record}) != 1:
         return Rows(run, range(len(value)), values, run.origin(value))

@@ -155,7 +155,6 @@ CALLS.add(
 CALLS.add(
     "enumerate", lambda run, source, start=0: _stream(lambda items: _paired(enumerate(items, start)), run, source)
 )
-CALLS.add("itertools.cycle", lambda run, source: _stream(itertools.cycle, run, source))
 CALLS.add(
     "map", lambda run, function, source: _stream(lambda items: (call(run, function, x) for x in items), run, source)
 )
@@ -165,6 +164,27 @@ CALLS.add(
 def _islice(run: Run, source: Any, *bounds: Any) -> Stream:
     run.known(bounds)
     return _stream(lambda items: itertools.islice(_spending(run, items), *bounds), run, source)
+
+
+@CALLS("itertools.cycle")
+def _cycle(run: Run, source: Any) -> Stream:
+    """It keeps what the first pass gave, so a feed's later passes are only copies."""
+    items = iterate(run, source)
+    if not isinstance(source, Feed) or run.aside:
+        if matters(source):
+            run.not_modelled("cycle")
+        return Stream(itertools.cycle(items), matters(source))
+    first = run.passes[-1]
+
+    def replayed() -> Iterator[Any]:
+        yield from items
+        while first.batches:
+            source.name = first.name
+            again = run.begin(source)
+            again.site, again.facts = first.site, first.facts
+            yield from run.consume(again, iter(first.batches))
+
+    return Stream(replayed(), True)
 
 
 @CALLS("itertools.chain")

@@ -210,6 +210,8 @@ def first_part(value: Any) -> Any:
             value = value.get("id", next(iter(value.values())))
         elif isinstance(value, list | tuple) and value:
             value = value[0]
+        elif isinstance(value, Model) and len(getattr(value, "values", None) or ()) == 1:
+            value = value.values[0]  # type: ignore[attr-defined]
     return value
 
 

@@ -12,6 +12,7 @@ from pipeline_sim.engine.tf_data import elements
 from pipeline_sim.engine.tf_data.datasets import Node, Runtime
 from pipeline_sim.engine.tf_data.elements import Element, Name, Record, Stack
 from pipeline_sim.engine.tf_data.generators import Elements
+from pipeline_sim.pasted.libraries.batches import may_reorder
 from pipeline_sim.pasted.python import objects
 from pipeline_sim.pasted.python.run import Pass, Run, Tone
 from pipeline_sim.pasted.python.values import (
@@ -204,6 +205,8 @@ class Dataset(Feed):
 
     def do_map(self, map_func: Any, num_parallel_calls: Any = None, deterministic: Any = None, **_: Any) -> "Dataset":
         self._racing(num_parallel_calls, deterministic)
+        if self.depth() and may_reorder(self.run, map_func):
+            self.run.note(Tone.CHANCE, Text("This is taken to keep each batch's records, in order."))
         mapped, results = self._then(ops.Map()), dict[int, Record]()
         plain = mapped.node
 
@@ -351,9 +354,15 @@ class Dataset(Feed):
 
     def items(self) -> Iterator[Any]:
         begun = self.run.begin(self)
-        if not self.followed or self.run.aside:
+        if not self.can_be_followed() or self.run.aside:
             return self.run.consume(begun, iter(())) if self.run.aside else self.run.skim()
         return self.run.consume(begun, (self.deliver(begun, element) for element in self.output().iterate()))
+
+    def can_be_followed(self) -> bool:
+        """A loop over names is how pictures are read, and a few stand-in names say nothing about that."""
+        if self.names is not None:
+            self.run.note(Tone.CHANCE, Text("Each file is taken to be one record."), 0)
+        return self.followed and (self.names is None or not self.run.given.patterns or bool(self.run.given.files))
 
     def output(self) -> Node:
         """TensorFlow ends every chain with a prefetch of its own."""

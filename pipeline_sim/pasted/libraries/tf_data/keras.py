@@ -45,7 +45,7 @@ class Fitting(ChainSimulation):
         begun.validates, begun.facts["steps"] = validates, self._steps
         if self._steps is None and dataset.node.length() == math.inf:
             run.note(Tone.UNREAD, Text("This never ends: the dataset is endless, and no number of steps is given."))
-        elif dataset.followed and not (run.aside or run.hurried or self._records() > MAX_REQUESTS // 20):
+        elif dataset.can_be_followed() and not (run.aside or run.hurried or self._records() > MAX_REQUESTS // 20):
             if validates:
                 self._iterators.clear()  # validation starts afresh, even if validation_steps left some data
             self._fit(epoch)

@@ -45,10 +45,10 @@ class Generator(Model):
 
     def __init__(self, run: Run, device: Any = None) -> None:
         self.run = run
-        self.twister = Twister(67_280_421_310_721)  # PyTorch's own start
+        self.twister = Twister(20_261 + run.rank)  # any state is one possible run
         self.seed: int | None = None
         self.seedings: list[Seeding] = []
-        self.doubt: tuple[int, Text] | None = None
+        self.doubt: tuple[int, Text] | None = 0, Text("This shuffle has no seed.")
 
     def do_manual_seed(self, seed: Any) -> "Generator":
         run = self.run
@@ -78,8 +78,6 @@ class Generator(Model):
 class Process:
     def __init__(self, run: Run) -> None:
         self.generator = Generator(run)
-        self.generator.twister.manual_seed(20_261 + run.rank)
-        self.generator.doubt = 0, Text("This shuffle has no seed.")
         self.random_layers = False
         self.in_group = False
         self.worker: Instance | None = None

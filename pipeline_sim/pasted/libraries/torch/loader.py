@@ -1,6 +1,5 @@
 """DataLoader, on the engine's, with the program's own dataset in each worker."""
 
-import ast
 from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from typing import Any
@@ -9,6 +8,7 @@ from pipeline_sim.engine.torch.datasets import DatasetCopy
 from pipeline_sim.engine.torch.loader import DataLoader
 from pipeline_sim.engine.twister import Twister
 from pipeline_sim.pasted.libraries import arrays
+from pipeline_sim.pasted.libraries.batches import may_reorder
 from pipeline_sim.pasted.libraries.table import Table
 from pipeline_sim.pasted.libraries.torch.datasets import (
     as_dataset,
@@ -182,20 +182,9 @@ class Loader(Feed):
         examples = [Unknown(record=each) for each in batch]
         given = list(examples)
         self._in_worker(worker, lambda: objects.call(self.run, self._collate, given))
-        node = getattr(self._collate, "node", None)
-        words = (
-            {getattr(each, "id", None) or getattr(each, "attr", None) or type(each).__name__ for each in ast.walk(node)}
-            if node
-            else {"sort"}
-        )
-        filters = node and any(getattr(each, "ifs", None) for each in ast.walk(node))
-        self.run.spend(len(words) * 25)
-        if filters or words & {"sort", "sorted", "filter", "reversed", "reverse", "shuffle", "If", "Slice", "randperm"}:
-            self.run.note(
-                Tone.CHANCE,
-                Text("collate_fn is taken to keep each batch's records, in order."),
-                getattr(self.call, "lineno", 0),
-            )
+        if may_reorder(self.run, self._collate):
+            text = Text("This is taken to keep each batch's records, in order.")
+            self.run.note(Tone.CHANCE, text, getattr(self.call, "lineno", 0))
 
     def _in_worker(self, worker: int | None, work: Callable[[], Any]) -> Any:
         """A worker is a process of its own, whose global generators are seeded anew."""
