@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
+from itertools import islice
 
 import numpy as np
 
@@ -38,6 +39,8 @@ class Kind(StrEnum):
     SAME_AUGMENTATION = "same_augmentation"
     IDLE_WORKERS = "idle_workers"
     FROZEN_ORDER = "frozen_order"
+    FROZEN_LATER = "frozen_later"
+    FROZEN_AUGMENTATION = "frozen_augmentation"
     FROZEN_BATCHES = "frozen_batches"
     WEAK_MIXING = "weak_mixing"
     WEAK_SHUFFLE = "weak_shuffle"
@@ -165,6 +168,9 @@ def _workers(table: Deliveries) -> Iterator[Finding]:
         draws = np.array([table.augmentation[rows[:length]] for rows in streams])
         if (draws == draws[0]).all():
             yield Finding(Kind.SAME_AUGMENTATION, {}, np.concatenate([rows[:length] for rows in streams[1:]]))
+    epochs = [table.augmentation[rows[table.rank[rows] == 0]] for rows in islice(table.loops(TRAIN), 2)]
+    if len(drawn) >= _FEWEST_CROPS and len(epochs) == 2 and np.array_equal(*epochs):
+        yield Finding(Kind.FROZEN_AUGMENTATION)
 
 
 def _frozen(table: Deliveries) -> Iterator[Finding]:
@@ -175,6 +181,9 @@ def _frozen(table: Deliveries) -> Iterator[Finding]:
         return
     if all(np.array_equal(table.record[rows], table.record[passes[0]]) for rows in passes[1:]):
         yield Finding(Kind.FROZEN_ORDER)
+        return
+    if len(passes) > 2 and all(np.array_equal(table.record[rows], table.record[passes[1]]) for rows in passes[2:]):
+        yield Finding(Kind.FROZEN_LATER)
         return
     first = _company(table, passes[0])
     if 1 < len(distinct(first & 0xFFFFFFFF)) < len(passes[0]) and all(

@@ -90,7 +90,10 @@ class Deliveries:
 
     def passes(self, split: int) -> Iterator[Column]:
         """Like `loops`, but an epoch that repeats is cut into stretches as long as the data that it brings."""
-        for rows in self.loops(split):
+        loops = list(self.loops(split))
+        if loops and self.steps_per_epoch and split == TRAIN and split in self.repeating:
+            loops = [np.concatenate(loops)]  # Keras carries on where the last epoch stopped
+        for rows in loops:
             if split not in self.repeating:
                 yield rows
                 continue

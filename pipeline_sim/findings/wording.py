@@ -8,7 +8,9 @@ _SENTENCES = {
     Kind.NOTHING: Text("Nothing is delivered at all."),
     Kind.UNEVEN_RANKS: Text("The ranks get unequal numbers of batches ({counts}), so one waits for ever."),
     Kind.MISLABELLED: Text("Pictures come with another record's label: {count:,} of {total:,}."),
-    Kind.LEAK: Text("Validation leaks: the model trains on {count:,} of its {total:,} records."),
+    Kind.LEAK: Text(
+        "Validation leaks: over all epochs it uses {total:,} records, and the model trains on {count:,} of them."
+    ),
     Kind.DUPLICATES: Text("Records come more than once in epoch {epoch}: {count:,} of them, up to {most} times."),
     Kind.EARLY_REPEATS: Text("Some records come a second time before others have come once."),
     Kind.COUNTED_TWICE: Text("Validation counts records more than once: {count:,} of them, up to {most} times."),
@@ -17,6 +19,8 @@ _SENTENCES = {
     Kind.SAME_AUGMENTATION: Text("Every worker crops its pictures in the very same way."),
     Kind.IDLE_WORKERS: Text("Some workers deliver nothing: {count} of the {total}."),
     Kind.FROZEN_ORDER: Text("Every pass over the data has the same order."),
+    Kind.FROZEN_LATER: Text("From the second on, every pass over the data has the same order."),
+    Kind.FROZEN_AUGMENTATION: Text("The second epoch draws the very same crops as the first."),
     Kind.FROZEN_BATCHES: Text("The same records share a batch in every pass over the data."),
     Kind.WEAK_MIXING: Text("The classes are badly mixed. {reason}"),
     Kind.WEAK_SHUFFLE: Text("The records are badly shuffled. {reason}"),

@@ -202,7 +202,7 @@ class ShuffleAndRepeat(Stream):
 class Repeat(Stream):
     def __init__(self, times: int | None, open_input: Callable[[], Stream]) -> None:
         self._times, self._open, self._done = times, open_input, 0
-        self._source = open_input() if times else None
+        self._source: Stream | None = open_input()
 
     def _some(self, count: int) -> Integers | None:
         if self._done == self._times:

@@ -85,3 +85,9 @@ def hurry(steps: Sequence[Step]) -> None:
     for group, beats in (notable, kept), (dull, FIRST_BATCH_BEATS - kept):
         for step in group:
             step.beats = round(min(step.beats, beats / len(group)), 4)
+
+
+def settled(batches: Sequence[Sequence[int]], record: int) -> tuple[int | None, str]:
+    """Return a record's first batch in a run that no seed can change, and say so."""
+    number = next((number for number, batch in enumerate(batches, 1) if record in batch), None)
+    return number, t("Nothing is random here, so every seed gives the same order.")

@@ -49,7 +49,7 @@ def stage(scenario: AnyScenario, own_files: Sequence[DataFile] = ()) -> Stage:
         "stops": stops,
         "settings": [
             _plain(control(library.settings[name], getattr(scenario, name)))
-            for name in declared(type(scenario))
+            for name in ("library", *declared(type(scenario)))
             if name not in unused
         ],
         "files": [

@@ -12,7 +12,7 @@ from pipeline_sim.words import t
 
 S = TypeVar("S", ChainScenario, TorchScenario)
 _MOST_LOST_SHOWN = 30
-_MOST_TRIED = 6  # causes of one finding
+_MOST_TRIED = 8  # causes of one finding
 _MILD = {Kind.BATCH_OF_ONE, Kind.SHORT_BATCHES}
 
 
@@ -24,6 +24,13 @@ class Cause:
     changes: dict[str, Any]
     remedy: str = ""
     costs: tuple[Kind, ...] = ()  # findings that the changes may bring instead
+
+
+def chance(setting: str, seed: int | None) -> Iterator[Cause]:
+    """Few records have few orders, so a sound shuffle may repeat itself."""
+    for other in range(1, 4):
+        because = t("With so few records that is chance: another seed does otherwise.")
+        yield Cause(because, {setting: ((seed or 0) + other) % 2**31}, costs=tuple(Kind))
 
 
 class Verdict:

@@ -86,3 +86,8 @@ def test_own_tfrecords(check):
     files = (samples.tfrecord(),)
     values = LIBRARY.settings.defaults() | own_settings(files, "tf.data") | {"data": "own"}
     check(LIBRARY.scenario(values), files)
+
+
+def test_an_endless_repeat_makes_its_inputs_iterator_before_it_is_asked(check):
+    ops = chain("files().shuffle(9,5).batch(1).repeat().take(3).repeat(2)")
+    assert not check(ChainScenario(files=(6,), ops=ops, epochs=3)).doubts

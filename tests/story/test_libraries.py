@@ -17,6 +17,7 @@ from pipeline_sim.story.landing import landings
 from pipeline_sim.story.libraries import LIBRARIES
 from pipeline_sim.story.records import own_settings, sample_records
 from pipeline_sim.story.stage import stage
+from pipeline_sim.story.tf_data.branching import rebranched
 from pipeline_sim.story.trace_csv import trace_csv
 from pipeline_sim.words import speaking
 from tests.chains import chains
@@ -201,3 +202,56 @@ def test_a_few_records_taken_from_millions_make_a_small_payload():
     run = stage(preset_of("tf.data", "cifar", files=(2_000_000,), ops=chain("files().take(5)")))
     assert run["rounds"][0]["lost_count"] == 1_999_995
     assert len(json.dumps(run)) < 150_000
+
+
+def tf_data(ops, **values):
+    chains = {name: chain(values.pop(name)) for name in ("train", "validation") if name in values}
+    return preset_of("tf.data", "in_memory", ops=chain(f"from_tensor_slices().{ops}".rstrip(".")), **chains, **values)
+
+
+@pytest.mark.parametrize(
+    ("scenario", "words"),
+    [
+        (tf_data("shuffle(12,1).repeat().batch(5)", steps_per_epoch=2, epochs=3), "No record comes twice"),
+        (tf_data("shuffle(12,1).batch(5,true).repeat(2)"), "drop_remainder leaves out"),
+        (preset_of("tf.data", "cached", files=(2,)), "that is chance"),
+        (preset_of("torch", "ranks", files=(4,)), "that is chance"),
+        (preset_of("queues", "cifar"), "4 records left over"),
+    ],
+)
+def test_a_sound_pipeline_is_not_blamed(scenario, words):
+    run = stage(scenario)
+    assert words in run["verdict"]
+    assert run["trouble"] is None or scenario.library == "queues"
+
+
+@pytest.mark.parametrize(
+    ("scenario", "remedy"),
+    [
+        (tf_data("", train="skip(4).shuffle(8,1).batch(4)", validation="take(6).batch(3)"), "Take as many"),
+        (tf_data("shuffle(12,1).batch(3)", train="skip(1)", validation="take(1)"), "Split one fixed order"),
+        (tf_data("shuffle(12,1)", train="cache().batch(3)"), "Shuffle again after cache"),
+        (tf_data("shuffle(12,1).batch(4).cache().shuffle(3,1)"), "Cache before shuffle"),
+        (tf_data("shuffle(1,1).batch(3)"), "Make the buffer"),
+        (preset_of("torch", "ranks", shuffle=False), "Set shuffle=True"),
+        (preset_of("torch", "cifar", crop="numpy", num_workers=1), "Draw from torch"),
+        (preset_of("torch", "reseeded", persistent_workers=True, epochs=3), "Set the seed once"),
+    ],
+)
+def test_a_mistake_is_mended_in_other_forms_than_its_presets(scenario, remedy):
+    assert stage(scenario)["trouble"]["findings"][0]["remedy"].startswith(remedy)
+
+
+@pytest.mark.parametrize("name", ["cifar", "in_memory", "cached", "pairs"])
+@pytest.mark.parametrize("kind", ["split", "workers"])
+def test_branching_a_sound_chain_keeps_it_sound(name, kind):
+    scenario = preset_of("tf.data", name, epochs=1)
+    branched = replace(scenario, **rebranched(vars(scenario), kind))
+    assert len(branched.branches) == 2
+    assert stage(branched)["verdict"].startswith("Every record")
+    assert replace(branched, **rebranched(vars(branched), "one")).ops[1:] == scenario.ops[1:]
+
+
+def test_only_workers_that_read_the_same_record_are_said_to():
+    said = [stage(preset_of("torch", name))["steps"][2]["say"] for name in ("unsplit", "iterable")]
+    assert ["very same" in sentence for sentence in said] == [True, False]

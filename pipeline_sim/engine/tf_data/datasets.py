@@ -111,7 +111,7 @@ class Node:
         if shuffle := self.fused_shuffle():
             return self._through_to(shuffle, op.count)
         if op.count is None:
-            return generators.repeat_for_ever(self.inputs[0].iterate, self.tell)
+            return generators.repeat_for_ever(self.inputs[0].iterate(), self.inputs[0].iterate, self.tell)
         return generators.repeat(op.count, self.inputs[0].iterate(), self.inputs[0].iterate, self.tell)
 
     def fused_shuffle(self) -> "Node | None":

@@ -108,11 +108,12 @@ def repeat(times: int, source: Elements, open_input: Callable[[], Elements], tel
         source = open_input()  # even after the last pass, which uses up one of a shuffle's orders
 
 
-def repeat_for_ever(open_input: Callable[[], Elements], tell: Tell) -> Elements:
-    while first := next(source := open_input(), None):
+def repeat_for_ever(source: Elements, open_input: Callable[[], Elements], tell: Tell) -> Elements:
+    while first := next(source, None):  # an empty pass ends it
         yield first
         yield from source
         tell(Happening.AGAIN, None)
+        source = open_input()
 
 
 def batch(op: ops.Batch, source: Elements, tell: Tell) -> Elements:

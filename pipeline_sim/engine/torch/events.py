@@ -25,7 +25,7 @@ class Happening(Enum):
     SENT = auto()
     FETCHED = auto()  # one more sample
     COLLATED = auto()
-    RAN_OUT = auto()  # a worker's share is over. drop_last may have cost it the task's samples
+    RAN_OUT = auto()  # a worker's share is over. With a sample, drop_last has cost it a short batch
     HELD_UP = auto()  # a later batch is ready, and the next one is not
     DELIVERED = auto()
     LOOP_ENDED = auto()

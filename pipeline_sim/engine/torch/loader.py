@@ -40,7 +40,7 @@ class Worker:
             self._tell(Happening.FETCHED, task, task.samples[-1])
             yield at_once
         if not task.samples or (self._drop_last and len(task.samples) < size):
-            self._tell(Happening.RAN_OUT, task, None)
+            self._tell(Happening.RAN_OUT, task, task.samples[-1] if task.samples else None)
             task.samples, self.active = [], False
         else:
             self._tell(Happening.COLLATED, task, None)

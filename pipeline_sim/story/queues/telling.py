@@ -6,7 +6,9 @@ from itertools import islice
 from pipeline_sim.engine import Trace, simulate
 from pipeline_sim.engine.queues.events import COORDINATOR, PRODUCER, TRAINER
 from pipeline_sim.errors import InputError
+from pipeline_sim.findings import Kind
 from pipeline_sim.scenario import QueueScenario
+from pipeline_sim.story import script
 from pipeline_sim.story.payload import Choices, Delivery, Round, Story, Trouble
 from pipeline_sim.story.queues import program, remarks, trouble
 from pipeline_sim.story.queues.deliveries import deliveries
@@ -52,7 +54,7 @@ def tell(scenario: QueueScenario, records: Records) -> Story:
         code=program.code(trace, records),
         exact=not scenario.doubts(),
         fidelity=remarks.exactness(scenario),
-        verdict="" if trace.end == "paused" else verdict.sentence,
+        verdict=_sentence(trace, verdict),
         remarks=[remark.sentence for remark in remarked],
         idle={remark.setting: remark.sentence for remark in remarked},
         trouble=_trouble(trace, steps, records, verdict),
@@ -60,6 +62,23 @@ def tell(scenario: QueueScenario, records: Records) -> Story:
         choices=_choices(trace, steps),
         unfinished=trace.end in ("paused", "running"),
     )
+
+
+def _sentence(trace: Trace, verdict: Verdict) -> str:
+    if trace.end == "paused":
+        return ""
+    if (
+        trace.left_over
+        and trace.scenario.fetches == 1
+        and not trace.failure
+        and verdict.found
+        and verdict.found[0].kind is Kind.LOST
+    ):
+        return t(
+            "Every record is delivered, but for {records} left over at the end: too few for a batch.",
+            records=script.records(len(trace.left_over)),
+        )
+    return verdict.sentence
 
 
 def _round(trace: Trace, steps: QueueSteps, verdict: Verdict) -> Round:

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from pipeline_sim.findings import Kind
 from pipeline_sim.scenario import ChainScenario, ops
 from pipeline_sim.scenario.ops import Chain, Op
-from pipeline_sim.story.verdict import Cause
+from pipeline_sim.story.verdict import Cause, chance
 from pipeline_sim.words import t
 
 O = TypeVar("O", bound=Op)  # noqa: E741
@@ -18,11 +18,15 @@ def causes(scenario: ChainScenario, kind: Kind) -> Iterator[Cause]:
         case Kind.FROZEN_BATCHES:
             because = t("shuffle comes after batch, so it only reorders whole batches.")
             yield from _swaps(scenario, ops.Batch, because, t("Shuffle before batch"))
+            yield from _frozen_order(scenario)
+            yield from chance("global_seed", scenario.global_seed)
         case Kind.EARLY_REPEATS:
             because = t("shuffle comes after repeat, so its buffer mixes one pass with the next.")
             yield from _swaps(scenario, ops.Repeat, because, t("Shuffle before repeat"))
-        case Kind.FROZEN_ORDER:
+            yield from _lost(scenario, kind)
+        case Kind.FROZEN_ORDER | Kind.FROZEN_LATER:
             yield from _frozen_order(scenario)
+            yield from chance("global_seed", scenario.global_seed)
         case Kind.LEAK:
             yield from _leak(scenario)
         case Kind.WEAK_MIXING:
@@ -86,6 +90,16 @@ def _frozen_order(scenario: ChainScenario) -> Iterator[Cause]:
             because = t("cache comes after shuffle, so it replays the first order for ever.")
             changed = (*chain[:place], ops.Cache(), *_without(chain[place:], ops.Cache))
             yield Cause(because, {name: changed}, t("Cache before shuffle"))
+        if shuffle.buffer_size == 1:
+            changes = _put(scenario, name, place, replace(shuffle, buffer_size=scenario.total))
+            yield Cause(
+                t("A buffer of 1 leaves nothing to choose from."), changes, t("Make the buffer as large as the data")
+            )
+    for name, place, cache in _find(scenario, ops.Cache) if shuffles else ():
+        because = t("cache comes after shuffle, so it replays the first order for ever.")
+        yield Cause(
+            because, _put(scenario, name, place, cache, _full_shuffle(scenario)), t("Shuffle again after cache")
+        )
     if not shuffles:
         yield Cause(t("Nothing shuffles the records."), {"ops": _shuffled(scenario, scenario.ops)})
 
@@ -98,11 +112,18 @@ def _leak(scenario: ChainScenario) -> Iterator[Cause]:
     if reshuffling:
         because = t("Both branches pull from one shuffle, which gives each of them a new order, in every epoch.")
         changes = {"ops": fixed, "train": _shuffled(scenario, scenario.train)}
-        yield Cause(because, changes, t("Split one fixed order, then shuffle"))
+        yield Cause(because, changes, t("Split one fixed order, then shuffle"), (Kind.FROZEN_BATCHES,))
     if any(isinstance(op, ops.ListFiles) and op.shuffle for op in scenario.ops):
         because = t("list_files shuffles the names anew for each branch, in every epoch.")
         changes = {"ops": (ops.ListFiles(shuffle=False), *fixed[1:]), "train": _shuffled(scenario, scenario.train)}
-        yield Cause(because, changes, t("Split one fixed order, then shuffle"))
+        yield Cause(because, changes, t("Split one fixed order, then shuffle"), (Kind.FROZEN_BATCHES,))
+    skipped = [op.count for op in scenario.train if isinstance(op, ops.Skip)]
+    for name, place, take in _find(scenario, ops.Take):
+        if name == "validation" and skipped and take.count > skipped[0]:
+            because = t(
+                "Validation takes {taken}, but training skips only {skipped}.", taken=take.count, skipped=skipped[0]
+            )
+            yield Cause(because, _put(scenario, name, place, ops.Take(skipped[0])), t("Take as many as are skipped"))
 
 
 def _weak_mixing(scenario: ChainScenario) -> Iterator[Cause]:
@@ -114,6 +135,8 @@ def _weak_mixing(scenario: ChainScenario) -> Iterator[Cause]:
         )
         changes = _put(scenario, name, place, replace(shuffle, buffer_size=scenario.total))
         yield Cause(because, changes, t("Make the buffer as large as the data"))
+    because = t("shuffle comes after batch, so it only reorders whole batches.")
+    yield from _swaps(scenario, ops.Batch, because, t("Shuffle before batch"))
     if not shuffles:
         because = t("The files are sorted by class, and nothing shuffles the records.")
         yield Cause(because, {"ops": _shuffled(scenario, scenario.ops)}, t("Add a shuffle"))
@@ -156,4 +179,4 @@ def _lost(scenario: ChainScenario, kind: Kind) -> Iterator[Cause]:
                 yield Cause(t("drop_remainder leaves out the last, short batch."), changes, remedy, tuple(Kind))
     for cutting in ops.Take, ops.Skip, ops.Shard:
         for name, place, op in _find(scenario, cutting):
-            yield Cause(t("{op} leaves them out.", op=op), _put(scenario, name, place), costs=tuple(Kind))
+            yield Cause(t("{op} leaves records out.", op=op), _put(scenario, name, place), costs=tuple(Kind))

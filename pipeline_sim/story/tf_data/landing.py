@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from itertools import takewhile
 
 from pipeline_sim.engine.tf_data.datasets import TooMuchWork
@@ -9,6 +10,7 @@ from pipeline_sim.engine.tf_data.elements import numbers
 from pipeline_sim.engine.tf_data.simulation import ChainSimulation
 from pipeline_sim.scenario import ChainScenario, ops
 from pipeline_sim.story.records import Records
+from pipeline_sim.story.script import settled
 from pipeline_sim.story.tf_data.deliveries import examples
 from pipeline_sim.story.tf_data.telling import MAX_STAGE_REQUESTS
 from pipeline_sim.words import t
@@ -26,6 +28,8 @@ def batches(scenario: ChainScenario, seed: int) -> list[list[int]]:
 def earliest(scenario: ChainScenario, records: Records, record: int) -> tuple[int | None, str]:
     """Follow the record's earliest possible place from op to op."""
     chain = scenario.ops + next(iter(scenario.branches.values()))
+    if not any(map(_is_random, chain + scenario.labels * scenario.zips)):
+        return settled(_fixed_order(replace(scenario, epochs=1)), record)
     reading = 1 + max(place for place, op in enumerate(chain) if place == 0 or isinstance(op, ops.Interleave))
     place = read = _read_at(chain[:reading], scenario.files, records, record)
     for op in chain[reading:]:
@@ -64,19 +68,25 @@ def earliest(scenario: ChainScenario, records: Records, record: int) -> tuple[in
     )
 
 
+def _is_random(op: ops.Op) -> bool:
+    return (isinstance(op, ops.Shuffle) and op.buffer_size > 1) or (isinstance(op, ops.ListFiles) and op.shuffle)
+
+
+@lru_cache(maxsize=2)  # it is asked about every record in turn
+def _fixed_order(scenario: ChainScenario) -> list[list[int]]:
+    return batches(scenario, 0)
+
+
 def _read_at(reading: ops.Chain, files: tuple[int, ...], records: Records, record: int) -> int:
     """Return how many records must be read before this one."""
     index = records.locate(record)[1]
     if len(reading) == 1:
         return record
-    source, *_, interleave = reading
+    interleave = reading[-1]
     assert isinstance(interleave, ops.Interleave)
-    if (
-        len(reading) == 2
-        and source == ops.ListFiles(False, getattr(source, "seed", None))
-        and interleave.cycle_length == 1
-    ):
-        return record
+    if not any(map(_is_random, reading)):
+        order = _fixed_order(ChainScenario(files=files, ops=reading, max_batches=MAX_STAGE_REQUESTS))
+        return order.index([record]) if [record] in order else len(order)
     if len(reading) == 2 and len(files) >= interleave.cycle_length and min(files) > index:
         # Even if its file is opened first, every other open file has a turn after each of its blocks.
         return index + (index - index % interleave.block_length) * (interleave.cycle_length - 1)

@@ -112,6 +112,7 @@ def _idle(scenario: ChainScenario, steps: ChainSteps) -> dict[str, str]:
         "map": t("map changes what is in each record, and never the order."),
         "cache": t("cache replays the order that it was given, which saves reading."),
     }
+    reasons |= {f"with {name}": reason for name, reason in reasons.items()}  # added or removed, and not changed
     sizes = [
         (op.buffer_size, steps.script.most[f"{name}:{place}"])
         for name, chain in scenario.chains.items()

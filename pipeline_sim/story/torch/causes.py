@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pipeline_sim.findings import Kind
 from pipeline_sim.scenario import TorchScenario
-from pipeline_sim.story.verdict import Cause
+from pipeline_sim.story.verdict import Cause, chance
 from pipeline_sim.words import t
 
 _ANY = tuple(Kind)
@@ -35,8 +35,12 @@ def causes(scenario: TorchScenario, kind: Kind) -> Iterator[Cause]:
                 t("Give random_split a seeded generator"),
                 (Kind.DUPLICATES, Kind.COUNTED_TWICE),
             )
-        case Kind.FROZEN_ORDER:
+        case Kind.FROZEN_ORDER | Kind.FROZEN_LATER | Kind.FROZEN_BATCHES:
             yield from _frozen_order(scenario)
+            yield from chance("seed", scenario.seed)
+        case Kind.FROZEN_AUGMENTATION:
+            because = t("Each epoch's workers start from a new copy of the dataset, and so of its NumPy generator.")
+            yield Cause(because, {"crop": "torch"}, t("Draw from torch"))
         case Kind.IDLE_WORKERS if scenario.split.startswith("files"):
             because = t("Whole files are dealt out, and there are too few to go round.")
             share = len(scenario.files) // (scenario.world_size if "rank" in scenario.split else 1)
@@ -104,6 +108,8 @@ def _frozen_order(scenario: TorchScenario) -> Iterator[Cause]:
     if scenario.samples_by("distributed") and not scenario.set_epoch:
         because = t("DistributedSampler shuffles with seed + epoch, and without set_epoch its epoch stays 0.")
         yield Cause(because, {"set_epoch": True}, t("Call set_epoch"))
+    if scenario.samples_by("distributed") and not scenario.shuffle:
+        yield Cause(t("Nothing shuffles the records."), {"shuffle": True, "set_epoch": True}, t("Set shuffle=True"))
     if scenario.reseed:
         because = t("The seed is set again in each epoch, so the sampler draws the same numbers again.")
         yield Cause(because, {"reseed": False}, t("Set the seed once, before the loop"))

@@ -50,11 +50,41 @@ class Narrator:
                     **words,
                 )
             return t("Ranks {ranks} each get their batch {number}.", **words)
+        if len(group) > 1 and (together := self._together(group)):
+            return together
         sentence = self._of_task(group[0], task, numbers.get(task, 0), loop)
-        if sentence and len(group) > 1:
-            others = t("So does one other.") if len(group) == 2 else t("So do {count} others.", count=len(group) - 1)
-            return t("{finding} {cause}", finding=sentence, cause=others)
+        if sentence and len(group) > 1 and what is not Happening.HELD_UP:
+            return t("{finding} {cause}", finding=sentence, cause=t("Each other rank does so with its own."))
         return sentence
+
+    def _together(self, group: Sequence[Event]) -> str:
+        """Return the sentence for several workers, or for several ranks that have none."""
+        samples, count = [event.sample for event in group if event.sample], len(group)
+        match group[0].what:
+            case Happening.FETCHED if len({sample.number for sample in samples}) == 1:
+                record = self._records.phrase(samples[0].number)
+                return t("{count} processes each fetch the very same record, {record}.", count=count, record=record)
+            case Happening.FETCHED:
+                tags = listed([self._records.tag(sample.number) for sample in samples])
+                if samples[0].crop:
+                    crops = listed(["({},{})".format(*sample.crop) for sample in samples if sample.crop])
+                    return t(
+                        "Side by side, {count} processes fetch {tags}, and crop at {crops}.",
+                        count=count,
+                        tags=tags,
+                        crops=crops,
+                    )
+                return t("Side by side, {count} processes fetch a record each: {tags}.", count=count, tags=tags)
+            case Happening.COLLATED:
+                sizes = listed([str(len(event.task.samples)) for event in group if event.task])
+                return t("{count} processes each collate a batch. Their sizes are {sizes}.", count=count, sizes=sizes)
+            case Happening.RAN_OUT if samples:
+                return t(
+                    "{count} processes end, and drop_last throws away what was too little for a batch.", count=count
+                )
+            case Happening.RAN_OUT:
+                return t("{count} processes have nothing left, so they end.", count=count)
+        return ""
 
     def _of_task(self, event: Event, task: Task, number: int, loop: RankLoop) -> str:
         scenario = self._scenario
@@ -90,7 +120,7 @@ class Narrator:
                 )
             case Happening.COLLATED:
                 return t("{who} collates batch {number}.", **words)
-            case Happening.RAN_OUT if scenario.drop_last:
+            case Happening.RAN_OUT if event.sample:
                 return t("{who} has too little left for a batch, so it drops the rest and ends.", **words)
             case Happening.RAN_OUT:
                 return t("{who} has nothing left, so it ends.", **words)
@@ -147,7 +177,8 @@ class Narrator:
                 return t(
                     "Epoch {number} begins, and the sampler draws each index afresh, so it may draw one twice.", **words
                 )
-        if scenario.reseed and scenario.seed is not None and loop.epoch:
+        orders = [[task.indices for task in each.tasks] for each in self._trace.loops[0] if each.split == "train"]
+        if scenario.reseed and loop.epoch and orders[loop.epoch] == orders[loop.epoch - 1]:
             return t(
                 "Epoch {number} begins. The seed has been set again, so the sampler shuffles just as before.", **words
             )

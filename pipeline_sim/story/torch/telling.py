@@ -64,7 +64,7 @@ def _trouble(trace: TorchTrace, verdict: Verdict) -> Trouble | None:
     if not verdict.remedies:
         return None
     if trace.stuck:
-        return Trouble(t("Training stops, with no message until a time-out."), [], verdict.remedies)
+        return Trouble(t("Training stands still, for as long as the time-out allows."), [], verdict.remedies)
     if verdict.found[0].kind is Kind.BATCH_OF_ONE:
         return Trouble(t("If the model has a BatchNorm1d:"), [ONE_VALUE], verdict.remedies, ends_normally=False)
     return Trouble("", [], verdict.remedies)

@@ -31,5 +31,8 @@ def draw(form: Form, library: Library) -> None:
 
 
 def _switch(form: Form, name: str) -> None:
+    """Each library keeps its settings for the learner's return."""
+    kept = st.session_state.setdefault("settings-by-library", {})
+    kept[form[LIBRARY.name]] = form.values
     own = {"data": "own"} if form["data"] == "own" else {}
-    form.go(LIBRARIES[name].settings.write(own))
+    form.go(LIBRARIES[name].settings.write(kept.get(name, {}) | own))

@@ -1,7 +1,5 @@
 """The home page's settings: the few that matter, and the rest folded away."""
 
-from typing import Any
-
 import streamlit as st
 
 from pipeline_sim.fields import declared
@@ -10,18 +8,12 @@ from pipeline_sim.link import PRESET
 from pipeline_sim.scenario import ops
 from pipeline_sim.scenario.tf_data import CHAINS
 from pipeline_sim.story.libraries import Library
+from pipeline_sim.story.tf_data.branching import rebranched
 from pipeline_sim.ui import own_data
 from pipeline_sim.ui.form import Form
 from pipeline_sim.words import language, t
 
 _SESSION = ("start_queue_runners", "local_variables_initializer", "coordinator", "join", "should_stop")
-_NO_BRANCHES: dict[str, Any] = {"train": (), "validation": None, "worker0": None, "worker1": None}
-_BRANCHES = {
-    "one": _NO_BRANCHES,
-    "split": _NO_BRANCHES | {"train": ops.chain("skip(1)"), "validation": ops.chain("take(1)")},
-    "workers": _NO_BRANCHES
-    | {"worker0": ops.chain("shard(2,0)"), "worker1": ops.chain("shard(2,1)"), "steps_per_epoch": None},
-}
 
 
 class Sidebar:
@@ -77,7 +69,8 @@ def _presets(form: Form, library: Library) -> None:
 
 
 def _start_from(form: Form, key: str) -> None:
-    form.replace({PRESET: st.session_state[key]} if st.session_state[key] else {})
+    own = {"data": "own"} if form["data"] == "own" else {}
+    form.replace({PRESET: st.session_state[key] or form[PRESET]} | own)
 
 
 def _queues(sidebar: Sidebar) -> None:
@@ -136,7 +129,7 @@ def _branches(form: Form) -> None:
         labels,
         format_func=labels.__getitem__,
         key=key,
-        on_change=lambda: form.change(_BRANCHES[st.session_state[key]]),
+        on_change=lambda: form.change(rebranched(form.values, st.session_state[key])),
     )
 
 

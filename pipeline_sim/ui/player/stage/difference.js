@@ -5,7 +5,7 @@ import { pictureStyles, still, tiled } from "./tiles.js";
 
 /** @typedef {import("./types.js").Run} Run */
 
-const MOST_SHOWN = 16; // records of each run, around the first difference
+const MOST_SHOWN = 12; // records of each run, around the first difference
 
 /**
  * Return the names of the settings or ops that differ, and a phrase for each.
@@ -14,7 +14,6 @@ const MOST_SHOWN = 16; // records of each run, around the first difference
  * @returns {[name: string, phrase: string][]}
  */
 function changedSettings(before, after) {
-  if (before.library !== after.library) return [["library", `${before.library} → ${after.library}`]];
   const shown = (/** @type {import("./types.js").Control} */ { value, options, if_empty }) =>
     options?.[value] ?? ((value === "none" && if_empty) || value);
   return after.settings.flatMap((control) => {
@@ -22,13 +21,14 @@ function changedSettings(before, after) {
     if (!old || old.value === control.value || control.name === "choices") return [];
     const [was, is] = [before, after].map((run) => run.chains[control.name]);
     return was || is
-      ? changedCalls(was ?? [], is ?? [])
+      ? changedCalls(was ?? [], is ?? [], control.name)
       : [[control.name, `${control.label}: ${shown(old)} → ${shown(control)}`]];
   });
 }
 
-/** @param {string[]} was @param {string[]} is @returns {[name: string, phrase: string][]} */
-function changedCalls(was, is) {
+/** @param {string[]} was @param {string[]} is @param {string} chain @returns {[name: string, phrase: string][]} */
+function changedCalls(was, is, chain) {
+  const where = chain === "ops" ? "" : `${chain}: `;
   const name = (/** @type {string} */ call) => call.split("(")[0];
   /** @param {string[]} calls @param {string[]} others */
   const lacking = (calls, others) =>
@@ -44,7 +44,7 @@ function changedCalls(was, is) {
         .filter((_, index) => was[index] !== is[index])
         .map(name)
         .join(".");
-    return [["", `${moved(was)} → ${moved(is)}`]];
+    return [["", `${where}${moved(was)} → ${moved(is)}`]];
   }
   const phrase =
     gone.length && added.length
@@ -53,7 +53,7 @@ function changedCalls(was, is) {
         ? t("without {op}", { op: gone.join(", ") })
         : t("with {op}", { op: added.join(", ") });
   const names = new Set([...gone, ...added].map(name));
-  return [[names.size === 1 ? [...names][0] : "", phrase]];
+  return [[names.size === 1 ? `${gone.length === added.length ? "" : "with "}${[...names][0]}` : "", where + phrase]];
 }
 
 /** Return every delivery that is used, with a key for each of its records. @param {Run} run */
@@ -63,11 +63,25 @@ function output(run) {
     const [, number, , members, crop] = run.tokens[token];
     return members.length ? members.map(key).join("/") : `${number} ${crop ?? ""}`;
   };
-  return run.rounds.flatMap(({ title, deliveries }) =>
+  return run.rounds.map(({ title, deliveries }) =>
     deliveries
       .filter(({ unused }) => !unused)
       .map(({ tokens }, index) => ({ title, number: index + 1, tokens, keys: tokens.map(key) })),
   );
+}
+
+/**
+ * Pair each epoch, branch and rank with its like. Runs that have none in common are compared batch by batch.
+ * @param {Run} before
+ * @param {Run} after
+ */
+function paired(before, after) {
+  const [was, is] = [before, after].map(
+    (run) => new Map(output(run).map((batches, index) => [run.rounds[index].title, batches])),
+  );
+  const titles = [...new Set([...is.keys(), ...was.keys()])];
+  if (titles.length === was.size + is.size) return [[was, is].map((rounds) => [...rounds.values()].flat())];
+  return titles.map((title) => [was.get(title) ?? [], is.get(title) ?? []]);
 }
 
 /** @param {Run} before @param {Run} after */
@@ -84,28 +98,35 @@ export function differ(before, after) {
  */
 export function differencePanel(before, after, names, tool = null) {
   const changes = changedSettings(before, after);
-  const [was, is] = [output(before), output(after)];
-  const unequal = is.slice(0, was.length).map(({ keys }, index) => keys.join() !== was[index].keys.join());
+  const pairs = paired(before, after);
+  const compared = pairs.map(([old, now]) =>
+    now.slice(0, old.length).map(({ keys }, index) => keys.join() !== old[index].keys.join()),
+  );
+  const changed = compared.findIndex((each) => each.includes(true));
+  const resized = pairs.findIndex(([old, now]) => old.length !== now.length);
+  const shown = changed >= 0 ? changed : Math.max(0, resized);
+  const [[was, is], unequal] = [pairs[shown], compared[shown]];
   const first = unequal.indexOf(true);
 
   function effect() {
     if (!changes.length) return t("Change a setting to see what it does.");
-    const counts =
-      was.length !== is.length
-        ? t("Batches in all: {before} → {after}.", { before: was.length, after: is.length })
-        : "";
+    const [old, now] = [0, 1].map((side) => pairs.flatMap((pair) => pair[side]).length);
+    const counts = old !== now ? t("Batches in all: {before} → {after}.", { before: old, after: now }) : "";
+    const all = compared.flat();
     if (first >= 0) {
       const where = [is[first].title, t("batch {number}", { number: is[first].number })].filter(Boolean).join(t(", "));
-      return `${t("Batches that differ: {count} of {total}, starting with {where}.", { count: unequal.filter(Boolean).length, total: unequal.length, where })} ${counts}`;
+      const words = { count: all.filter(Boolean).length, total: all.length, where };
+      return `${t("Batches that differ: {count} of {total}, starting with {where}.", words)} ${counts}`;
     }
-    if (counts) return unequal.length ? `${counts} ${t("Those that both runs have are the same.")}` : counts;
+    if (resized >= 0) return all.length ? `${counts} ${t("Those that both runs have are the same.")}` : counts;
     const reasons = changes.map(([name]) => after.idle[name] ?? before.idle[name]);
     return [t("The same records come in the same batches."), ...new Set(reasons.filter(Boolean))].join(" ");
   }
 
   /** @param {Run} run @param {typeof is} own @param {typeof is} other @param {string} name */
   function strip(run, own, other, name) {
-    const count = Math.ceil(MOST_SHOWN / Math.max(was[0]?.tokens.length ?? 1, is[0]?.tokens.length ?? 1));
+    const size = Math.max(was[0]?.tokens.length ?? 1, is[0]?.tokens.length ?? 1) * (run.pictures.length ? 1 : 2);
+    const count = Math.max(1, Math.floor(MOST_SHOWN / size));
     const at = first >= 0 ? first : was.length === is.length ? 0 : unequal.length;
     const start = at < count ? 0 : at - (count >> 1);
     const groups = own.slice(start, start + count).map(({ tokens, keys }, index) => {

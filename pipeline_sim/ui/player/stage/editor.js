@@ -63,9 +63,16 @@ export function createEditor(run, { send, memory, signal }) {
       sheet.replaceChildren(...[...contents(), done].filter((child) => child !== null && child !== false));
       Object.assign(sheet, { hidden: false, ariaLabel: label });
       [opener, memory.sheet, button.ariaExpanded] = [button, name, "true"];
-      const [at, around] = [button, sheet.offsetParent ?? button].map((each) => each.getBoundingClientRect());
-      sheet.style.left = `${Math.max(0, Math.min(at.left - around.left, around.width - sheet.offsetWidth))}px`;
-      sheet.style.top = `${at.bottom - around.top + 4}px`;
+      // It stands beside the station if there is room, so that the effect of an edit can be seen.
+      const [at, around] = [button.closest(".station") ?? button, sheet.offsetParent ?? button].map((each) =>
+        each.getBoundingClientRect(),
+      );
+      const last = around.width - sheet.offsetWidth;
+      const beside = [at.right - around.left + 6, at.left - around.left - sheet.offsetWidth - 6].find(
+        (left) => left >= 0 && left <= last,
+      );
+      sheet.style.left = `${beside ?? Math.max(0, Math.min(at.left - around.left, last))}px`;
+      sheet.style.top = `${button.getBoundingClientRect().bottom - around.top + 4}px`;
     };
     openers.set(name, open);
     button.addEventListener("click", () => {

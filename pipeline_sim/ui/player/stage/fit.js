@@ -25,6 +25,7 @@ export function keepFitted(stage, room, signal) {
       const part = notch / NOTCHES;
       const tile = LARGEST_TILE * type + (SMALLEST_TILE * SMALLEST_TYPE - LARGEST_TILE * type) * part;
       stage.style.setProperty("--tile", `${Math.round(tile)}px`);
+      stage.style.setProperty("--room-for-text", String(4 - 2.3 * part));
       stage.style.fontSize = `${Math.max(SMALLEST_TYPE, Math.min(type, tile / 2.5))}px`;
     };
     const tooWide = () => stage.scrollWidth > stage.clientWidth + 1;

@@ -132,7 +132,14 @@ export function mount(run, host) {
         ? full
         : Math.min(
             480,
-            Math.max(300, innerHeight - PAGE_AROUND - (choices ? 55 : 0) - (run.trouble?.from_step === 0 ? 110 : 0)),
+            Math.max(
+              before ? 240 : 300,
+              innerHeight -
+                PAGE_AROUND -
+                (before ? 150 : 0) -
+                (choices ? 55 : 0) -
+                (run.trouble?.from_step === 0 ? 110 : 0),
+            ),
           )) / runs.length
     );
   }

@@ -130,7 +130,7 @@ export function tiled(run, classes) {
   const labelled = run.tokens.some(([kind]) => kind === "label");
   return {
     class: `${classes} tiled${run.pictures.length ? "" : " text"}`,
-    style: `--wide: ${run.pictures.length ? 1 : forText}; --least: ${labelled ? 1.3 : 1}`,
+    style: `--widest: ${run.pictures.length ? 1 : forText}; --least: ${labelled ? 1.3 : 1}`,
   };
 }
 
