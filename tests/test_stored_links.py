@@ -14,6 +14,7 @@ from pipeline_sim.engine import simulate
 from pipeline_sim.lessons import load_course
 from pipeline_sim.story.libraries import LIBRARIES, library_in
 from pipeline_sim.story.stage import stage
+from pipeline_sim.ui.check import settings as check_settings
 from pipeline_sim.ui.feeding import settings as feeding_settings
 from pipeline_sim.ui.layout import settings as layout_settings
 from pipeline_sim.ui.lessons.place import locate
@@ -61,6 +62,7 @@ def opened(link):
         "shuffle": (shuffle_settings.SETTINGS, shuffle_run),
         "feeding": (feeding_settings.SETTINGS, feeding_run),
         "layout": (layout_settings.SETTINGS, None),
+        "check": (check_settings.SETTINGS, None),
         "lessons": (locate(load_course(), query).settings, None),
     }[page]
     values, problems = settings.read(query)

@@ -224,7 +224,7 @@ class Explanation:
     def _at_real_size(self, problem: Problem, kind: Kind) -> None:
         problem.changes = {}
         with suppress(InputError):
-            for cause in chain_causes.causes(ChainScenario(**dict(self.values, epochs=1)), kind):
+            for cause in chain_causes.causes(ChainScenario(**scaling.shortened(self.values)), kind):
                 if cause.remedy == problem.remedy:
                     problem.because, problem.changes = cause.because, cause.changes
                     return

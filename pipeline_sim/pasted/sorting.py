@@ -18,7 +18,8 @@ _STATEMENT = re.compile(
 def is_log(text: str) -> bool:
     """A loader's log is a table whose header has a column called id."""
     header, _, rows = text.lstrip().partition("\n")
-    return bool(rows.strip()) and bool(re.fullmatch(r"([\w ]+[,\t;] ?)*id([,\t;][\w ]+)*\s*", header[:200]))
+    columns = [name.strip(' "\r') for name in re.split(r"[,;\t]", header[:200])]
+    return bool(rows.strip()) and "id" in columns and all(map(str.isidentifier, columns))
 
 
 def is_code(text: str) -> bool:

@@ -86,7 +86,7 @@ def _opened() -> Opened:
     given = state.get("own_lines", "") if source == "type" else state.get("own_uploads", ())
     if source == "type" and len(given) > MAX_TYPED_CHARACTERS:
         words = {"count": len(given), "limit": MAX_TYPED_CHARACTERS}
-        return Opened(problems=(t("These lines have {count:,} characters. The limit is {limit:,}.", **words),))
+        return Opened(problems=(Text("These lines have {count:,} characters. The limit is {limit:,}.", **words),))
     key = f"own_opened_{source}"
     if key not in state or state[key][0] != (given, options):
         state[key] = (given, options), (open_typed if source == "type" else open_uploads)(given, options)

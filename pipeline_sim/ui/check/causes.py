@@ -26,7 +26,7 @@ def diagnosis(found: Diagnosis) -> None:
 
 def symptom(name: str) -> None:
     st.markdown(f"#### {plain(SYMPTOMS[name].title)}", anchors=False)
-    _causes(SYMPTOMS[name].causes, ANY)
+    _causes(SYMPTOMS[name].causes, "queues" if name == "closed" else ANY)
 
 
 def _causes(names: Sequence[str], library: str) -> None:

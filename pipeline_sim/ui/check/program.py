@@ -19,7 +19,7 @@ from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.page import link_to
 from pipeline_sim.ui.palette import PALETTE
-from pipeline_sim.ui.pipeline.player import VIEW
+from pipeline_sim.ui.pipeline.view import VIEW
 from pipeline_sim.words import language, t
 
 _PANELS = ("remarks", "output", "code")

@@ -110,11 +110,7 @@ export function mount(run, host) {
   else record?.append(follow.element);
   const details = [record, code?.element ?? null];
   if (!run.code.download) details.reverse(); // the learner's own lines belong next to the stage
-  const below = [
-    fidelity(run, Boolean(wants("remarks"))),
-    h("div", { class: "details" }, ...details),
-    numbers,
-  ];
+  const below = [fidelity(run, Boolean(wants("remarks"))), h("div", { class: "details" }, ...details), numbers];
   host.root.append(
     h(
       "div",
