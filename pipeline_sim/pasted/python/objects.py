@@ -392,6 +392,7 @@ def _enter(run: Run, function: Function, arguments: tuple[Any, ...], keywords: d
     if run.depth >= MAX_CALL_DEPTH:
         text = Text("Calls are followed {limit} deep, and these go deeper.", limit=MAX_CALL_DEPTH)
         run.note(Tone.UNREAD, text)
+        run.spend(10_000)  # a recursion that branches would come here millions of times
         return Unknown(foreign=True)
     function.called = True
     run.depth += 1

@@ -18,8 +18,7 @@ from pipeline_sim.ui.check.lab import lab_query
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.page import link_to
-from pipeline_sim.ui.palette import PALETTE
-from pipeline_sim.ui.pipeline.view import VIEW
+from pipeline_sim.ui.pipeline.view import VIEW, dressed
 from pipeline_sim.words import language, t
 
 _PANELS = ("remarks", "output", "code")
@@ -55,7 +54,7 @@ def _explained(text: str, form: Form) -> tuple[Explanation, Stage | None]:
     if st.session_state.get("explained", [None])[0] != key:
         explanation, run = Explanation(*asked), None
         if explanation.scenario:
-            run = with_own_lines(stage(explanation.scenario), explanation) | {"palette": PALETTE, "panels": _PANELS}
+            run = dressed(with_own_lines(stage(explanation.scenario), explanation), _PANELS)
             run["id"] = hashlib.sha256(repr(key).encode()).hexdigest()[:16]
         st.session_state["explained"] = key, explanation, run
     _, explanation, run = st.session_state["explained"]

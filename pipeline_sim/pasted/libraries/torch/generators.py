@@ -81,7 +81,6 @@ class Process:
         self.random_layers = False
         self.in_group = False
         self.worker: Instance | None = None
-        self.asked_worker = False
 
 
 def generator_for(run: Run, given: Any) -> Generator:

@@ -89,7 +89,6 @@ class Loader(Feed):
         self._copies: list[Any] = []
         self._seeded = False
         self.shares: list[list[Identity]] = []  # what each worker's __iter__ gave, in the first epoch
-        self.asks_worker = False
         run.feeds.append(self)
 
     def _sampler(self, sampler: Any, generator: Any) -> Any:
