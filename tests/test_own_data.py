@@ -90,6 +90,22 @@ def test_a_missing_shape_is_asked_for(app):
     assert app.session_state["files"][0].examples[0].picture.shape == (2, 5, 3)
 
 
+def test_an_unknown_file_is_asked_about_and_the_answers_go_with_it(app):
+    bring(app, {"a.bin": bytes(range(61)) * 2})
+    app.number_input(key="own_record_bytes").set_value(61)
+    app.text_input(key="own_shape").set_value("4, 5, 3").run()
+    app.selectbox(key="own_stored").set_value("CHW").run()
+    assert app.session_state["files"][0].examples[1].picture[0, 0].tolist() == [1, 21, 41]
+    bring(app, {"b.bin": bytes(200)})
+    assert (app.session_state["files"], app.number_input(key="own_record_bytes").value) == ((), None)
+
+
+def test_the_label_column_can_be_picked(app):
+    bring(app, {"a.csv": b"room,label\n5,1\n6,1\n"})
+    app.selectbox(key="own_label").set_value("room").run()
+    assert app.session_state["files"][0].labels.tolist() == [5, 6]
+
+
 def test_the_servers_folder(app, monkeypatch, tmp_path):
     (tmp_path / "data_batch_1.bin").write_bytes(CIFAR10_BYTES)
     monkeypatch.setenv("PIPELINE_SIM_DATA", str(tmp_path))

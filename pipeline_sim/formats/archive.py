@@ -1,24 +1,37 @@
-"""The files inside a .tar or .tar.gz, as views of its bytes. Nothing is written to disk."""
+"""The files inside a .tar, .tar.gz, .zip or .npz. Nothing is written to disk."""
 
 import io
 import tarfile
+import zipfile
 from dataclasses import dataclass, field
 from fnmatch import fnmatch
 from pathlib import PurePosixPath
 
+from pipeline_sim.errors import InputError
 from pipeline_sim.formats.inflate import GZIP_MAGIC, inflate, peek
-from pipeline_sim.formats.limits import check_files, check_unpacked
+from pipeline_sim.formats.limits import MAX_MEMBERS, check_files, check_unpacked
 from pipeline_sim.words import Text
 
 # What comes with a data set, in an archive or a folder, and holds no records.
-_NOT_DATA = (".*", "*~", "readme*", "meta", "*.meta", "*.meta.txt", "*_label_names.txt")
+_NOT_DATA = (
+    *(".*", "*~", "thumbs.db", "desktop.ini", "readme*", "licen[sc]e", "licen[sc]e.*"),
+    *("meta", "*.meta", "*.meta.txt", "*_label_names.txt"),
+)
 _MAGIC_AT = slice(257, 262)
+_ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
+# Documents that are ZIP archives inside, by a file that each holds.
+_DOCUMENTS = {
+    "[Content_Types].xml": ("Office", Text("Save it as CSV.")),
+    "mimetype": ("OpenDocument", Text("Save it as CSV.")),
+    "data.pkl": ("PyTorch", Text("Save its arrays with np.savez.")),
+}
+Member = tuple[str, memoryview]
 
 
 @dataclass
 class Archive:
     size: int  # unpacked
-    members: list[tuple[str, memoryview]] = field(default_factory=list)
+    members: list[Member] = field(default_factory=list)
     notes: list[Text] = field(default_factory=list)
 
 
@@ -27,10 +40,43 @@ def is_data(path: str) -> bool:
 
 
 def is_archive(content: memoryview) -> bool:
-    return b"ustar" in (content[_MAGIC_AT], peek(content, "GZIP", _MAGIC_AT.stop)[_MAGIC_AT])
+    return content[:4] in _ZIP_MAGIC or b"ustar" in (
+        content[_MAGIC_AT],
+        peek(content, "GZIP", _MAGIC_AT.stop)[_MAGIC_AT],
+    )
 
 
 def unpack(content: memoryview, room: int) -> Archive:
+    archive = _unzip(content, room) if content[:4] in _ZIP_MAGIC else _untar(content, room)
+    archive.members.sort(key=lambda member: member[0])
+    return archive
+
+
+def _unzip(content: memoryview, room: int) -> Archive:
+    try:
+        zipped = zipfile.ZipFile(io.BytesIO(content))
+    except Exception:  # zipfile lets through whatever a damaged field causes
+        raise InputError(Text("The ZIP archive is damaged or cut short. Its list of files can't be read.")) from None
+    check_files(len(zipped.filelist), MAX_MEMBERS)
+    for entry in zipped.filelist:
+        if document := _DOCUMENTS.get(PurePosixPath(entry.filename).name):
+            raise InputError(Text("{kind} files can't be read. {advice}", kind=document[0], advice=document[1]))
+    entries = [entry for entry in zipped.filelist if not entry.filename.endswith("/") and is_data(entry.filename)]
+    archive = Archive(sum(entry.file_size for entry in entries))
+    check_unpacked(archive.size, room)
+    for entry in entries:
+        # zipfile would inflate bzip2 and LZMA whole, whatever size they state.
+        if entry.flag_bits & 1 or entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise InputError(Text("It has a password or an unusual compression. Unpack it first."))
+        try:
+            with zipped.open(entry) as member:
+                archive.members.append((entry.filename.replace("\\", "/"), memoryview(member.read(entry.file_size))))
+        except Exception:
+            archive.notes.append(Text("{name} is damaged, and is left out.", name=entry.filename))
+    return archive
+
+
+def _untar(content: memoryview, room: int) -> Archive:
     notes: tuple[Text, ...] = ()
     if content[:2] == GZIP_MAGIC:
         stream = inflate(content, "GZIP", room)
@@ -43,7 +89,7 @@ def unpack(content: memoryview, room: int) -> Archive:
     try:
         with tarfile.open(fileobj=io.BytesIO(tar_bytes), mode="r:") as tar:
             for count, member in enumerate(tar, 1):
-                check_files(count)
+                check_files(count, MAX_MEMBERS)
                 offset = member.offset_data + member.size
                 if member.isfile() and not member.issparse() and is_data(member.name):
                     name = member.name.removeprefix("./").encode(errors="replace").decode()
@@ -57,5 +103,4 @@ def unpack(content: memoryview, room: int) -> Archive:
         archive.notes.append(
             Text("The archive breaks off at unpacked byte {offset:,}.", offset=min(offset, len(tar_bytes)))
         )
-    archive.members.sort(key=lambda member: member[0])
     return archive

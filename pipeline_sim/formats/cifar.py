@@ -44,18 +44,25 @@ CIFAR10 = Cifar("CIFAR-10", (10,), CIFAR10_NAMES)
 CIFAR100 = Cifar("CIFAR-100", (20, 100), CIFAR100_NAMES)
 
 
-def likeliest_cifar(content: memoryview) -> tuple[Cifar, bool]:
-    """Return the set that fits best, and whether its labels bear it out. The files have no header that would say."""
+def recognised_cifar(content: memoryview) -> Cifar | None:
+    """The files have no header, so the evidence is their size, and labels that are in range where pixels aren't."""
+    return next((cifar for cifar in (CIFAR10, CIFAR100) if _bears_out(cifar, content)), None)
 
-    def evidence(cifar: Cifar) -> tuple[bool, bool, float]:
-        labels, _ = cifar.split(content)
-        in_range = 1 - len(cifar.out_of_range(labels)) / len(labels) if len(labels) else 0
-        whole = len(content) % cifar.record_bytes == 0
-        # The first label is in place under either record size, so a record or two prove little.
-        return in_range >= 0.75 and (whole or len(labels) > 2), whole, in_range
 
-    best = max(CIFAR10, CIFAR100, key=evidence)
-    return best, evidence(best)[0]
+def _bears_out(cifar: Cifar, content: memoryview) -> bool:
+    labels, pixels = cifar.split(content)
+    if not len(labels):
+        return False
+
+    def share_in_range(columns: Rows) -> float:
+        return 1 - len(cifar.out_of_range(columns)) / len(columns)
+
+    fitting = share_in_range(labels)
+    # In a dark file any byte passes for a label, so the bytes on either side are put to the same test.
+    by_chance = max(share_in_range(pixels[:, : cifar.label_bytes]), share_in_range(pixels[:, -cifar.label_bytes :]))
+    if len(content) % cifar.record_bytes == 0:
+        return fitting == 1 or (fitting >= 0.75 and by_chance < 0.5)
+    return len(labels) > 2 and fitting >= 0.95 and by_chance < 0.4
 
 
 def open_cifar(name: str, content: memoryview, cifar: Cifar) -> DataFile:
@@ -77,17 +84,20 @@ def cifar_file(
         )
 
     examples = LazyExamples(len(labels), example)
-    return DataFile(
-        name, "fixed", detected, examples, labels[:, -1].astype(np.int64), notes + _label_notes(cifar, labels)
-    )
+    notes += _label_notes(cifar, labels)
+    classes = labels[:, -1].astype(np.int64)
+    return DataFile(name, "fixed", detected, examples, classes, notes, shape=(32, 32, 3), stored="CHW")
 
 
 def record_size_notes(content: memoryview, record_bytes: int) -> tuple[Text, ...]:
     """Say what goes wrong, if anything, when records of about CIFAR's size are cut from a file."""
-    cifar, labels_fit = likeliest_cifar(content)
+    cifar = recognised_cifar(content)
+    cifar = cifar or next((each for each in (CIFAR10, CIFAR100) if each.record_bytes == record_bytes), None)
+    if cifar is None:
+        return ()
     if record_bytes == cifar.record_bytes:
         return _label_notes(cifar, cifar.split(content)[0])
-    if labels_fit and abs(record_bytes - cifar.record_bytes) <= 2:
+    if abs(record_bytes - cifar.record_bytes) <= 2:
         return (
             Text(
                 "This looks like {dataset}, whose records have {right:,} bytes. With {given:,}, each record starts "

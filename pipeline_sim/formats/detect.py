@@ -1,68 +1,107 @@
-"""Which format a file is in. Its content decides; its name only settles what damage has left open."""
+"""Which format a file is in: by its signature, or by evidence that is hard to get by chance. The rest is refused."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import replace
+
+from numpy.lib.format import MAGIC_PREFIX
 
 from pipeline_sim.errors import InputError
-from pipeline_sim.formats.cifar import likeliest_cifar, open_cifar
+from pipeline_sim.formats.arrays import is_idx, open_fixed, open_idx, open_npy
+from pipeline_sim.formats.cifar import open_cifar, recognised_cifar
 from pipeline_sim.formats.cifar_pickle import open_cifar_pickle
 from pipeline_sim.formats.datafile import DataFile
-from pipeline_sim.formats.encodings import looks_like_text
+from pipeline_sim.formats.encodings import detect_encoding, looks_like_text
 from pipeline_sim.formats.inert_pickle import is_pickle
-from pipeline_sim.formats.inflate import GZIP_MAGIC
-from pipeline_sim.formats.picture_records import Shape
-from pipeline_sim.formats.text_lines import open_text
+from pipeline_sim.formats.inflate import GZIP_MAGIC, inflate
+from pipeline_sim.formats.options import Options
+from pipeline_sim.formats.parquet import is_parquet, open_parquet
+from pipeline_sim.formats.text_table import open_lines
 from pipeline_sim.formats.tfrecord import compression_of, is_header
 from pipeline_sim.formats.tfrecord_file import open_tfrecord
 from pipeline_sim.words import Text
 
-# Formats that people may bring by mistake, each with a signature.
+_AS_JPEG, _AS_CSV, _AS_NPZ = Text("Save it as JPEG."), Text("Save it as CSV."), Text("Save its arrays with np.savez.")
+_UNPACK = Text("Unpack it first.")
+# What people may bring, each with its signature and a way forward.
 _OTHERS = {
-    b"PK\x03\x04": "ZIP (.zip, .xlsx, .npz)",
-    b"\xd0\xcf\x11\xe0": "Office (.xls, .doc)",
-    b"%PDF-": "PDF",
-    b"GIF87a": "GIF",
-    b"GIF89a": "GIF",
-    b"\x93NUMPY": "NumPy (.npy)",
-    b"\x89HDF": "HDF5",
-    b"MATLAB 5.0": "MATLAB",
+    rb"....ftyp(hei[cxms]|hev[cx]|m[is]f1)": ("HEIC", _AS_JPEG),
+    rb"\0...ftypavi[fs]": ("AVIF", _AS_JPEG),
+    rb"\0...ftyp": ("MP4", Text("Save its frames as JPEG.")),
+    rb"GIF8[79]a": ("GIF", Text("Save it as PNG.")),
+    rb"II\+\0|MM\0\+": ("BigTIFF", _AS_JPEG),
+    rb"%PDF-": ("PDF", Text("Save its pictures as PNG, or its text as CSV.")),
+    rb"\xd0\xcf\x11\xe0": ("Office", _AS_CSV),
+    rb"SQLite format 3\0": ("SQLite", _AS_CSV),
+    rb"ARROW1\0\0|\xff\xff\xff\xff..\0\0\x10\0\0\0": ("Arrow", Text("Save it with to_parquet.")),
+    rb"\x89HDF": ("HDF5", _AS_NPZ),
+    rb"MATLAB \d\.\d MAT": ("MATLAB", _AS_NPZ),
+    rb"RIFF....WAVE": ("WAV", _AS_NPZ),
+    rb"BZh\d1AY&SY": ("bzip2", _UNPACK),
+    rb"\xfd7zXZ": ("xz", _UNPACK),
+    rb"\x28\xb5\x2f\xfd": ("Zstandard", _UNPACK),
+    rb"7z\xbc\xaf": ("7z", _UNPACK),
+    rb"Rar!\x1a": ("RAR", _UNPACK),
 }
 
 
-@dataclass(frozen=True)
-class Options:
-    skip_header_lines: int = 0
-    shape: Shape | None = None  # for raw pixels in a TFRecord that states none
+class UnknownRecords(InputError):
+    """A binary file that can be read once its `record_bytes` is given."""
 
 
 def open_records(name: str, content: memoryview, options: Options, room: int) -> DataFile:
     """Open a file of records: anything but a picture or an archive."""
     if is_header(content):
-        return open_tfrecord(name, content, None, options.shape)
+        return open_tfrecord(name, content, None, options)
     if compression := compression_of(content):
-        return open_tfrecord(name, content, compression, options.shape, room=room)
+        return open_tfrecord(name, content, compression, options, room=room)
+    if content[:2] != GZIP_MAGIC:
+        return _open_plain(name, content, options, room)
+    if _named_tfrecord(name):
+        return open_tfrecord(name, content, "GZIP", options, room=room)
+    stream = inflate(content, "GZIP", room)
+    if stream.notes and not stream.content:
+        raise InputError(stream.notes[0])
+    file = _open_plain(name, memoryview(stream.content), options, room - len(stream.content))
+    notes = (*stream.notes, *file.notes)
+    if file.reader == "text":
+        notes += (Text("It is shown unpacked. TextLineReader can't read GZIP, though TextLineDataset can."),)
+    return replace(file, notes=notes, size=len(stream.content) + file.size)
+
+
+def _open_plain(name: str, content: memoryview, options: Options, room: int) -> DataFile:
+    if bytes(content[: len(MAGIC_PREFIX)]) == MAGIC_PREFIX:
+        return open_npy(name, content, options)
+    if is_idx(content):
+        return open_idx(name, content, options)
+    if is_parquet(content):
+        return open_parquet(name, content, options, room)
     if is_pickle(content):
         return open_cifar_pickle(name, content)
-    _refuse_other_formats(bytes(content[:16]))
-    cifar, labels_fit = likeliest_cifar(content)
-    whole_records = len(content) % cifar.record_bytes == 0
-    named_bin = name.lower().endswith(".bin")
-    if named_bin and whole_records and labels_fit:
+    for signature, (kind, advice) in _OTHERS.items():
+        if re.match(signature, content, re.DOTALL):
+            raise InputError(Text("{kind} files can't be read. {advice}", kind=kind, advice=advice))
+    encoding = detect_encoding(content)
+    # Bright pixels pass for text in a one-byte encoding. And every TFRecord header has zeros, however short it is cut.
+    named_binary = name.lower().removesuffix(".gz").endswith((".bin", ".raw"))
+    is_text = looks_like_text(content, encoding) and not (_named_tfrecord(name) and 0 in content[:8])
+    if is_text and not (named_binary and content):
+        return open_lines(name, content, options, options.encoding or encoding)
+    if _named_tfrecord(name):
+        return open_tfrecord(name, content, None, options)
+    if cifar := recognised_cifar(content):
         return open_cifar(name, content, cifar)
-    gzipped = content[:2] == GZIP_MAGIC
-    named_tfrecord = ".tfrec" in name.lower() or name.lower().endswith((".record", ".records"))
-    # Every TFRecord header has zero bytes, even one that is cut too short to be told from text.
-    if not gzipped and looks_like_text(content) and not (named_tfrecord and 0 in content[:8]):
-        return open_text(name, content, options.skip_header_lines)
-    if named_tfrecord:
-        return open_tfrecord(name, content, "GZIP" if gzipped else None, options.shape, room=room)
-    if gzipped:
-        raise InputError(Text("It is compressed with GZIP, but holds no TFRecord or tar archive. Unpack it first."))
-    if labels_fit or whole_records or named_bin:
-        return open_cifar(name, content, cifar)
-    raise InputError(Text("It isn't text, a CIFAR batch or archive, a TFRecord, a PNG or a JPEG."))
+    if options.record_bytes:
+        return open_fixed(name, content, options)
+    raise UnknownRecords(
+        Text(
+            "It isn't text, CIFAR or any other known format. If its {size:,} bytes are records of one size, "
+            "give record_bytes and the shape.",
+            size=len(content),
+        )
+    )
 
 
-def _refuse_other_formats(head: bytes) -> None:
-    for signature, kind in _OTHERS.items():
-        if head.startswith(signature):
-            raise InputError(Text("{kind} files can't be read. Unpack it, or save it as CSV, PNG or JPEG.", kind=kind))
+def _named_tfrecord(name: str) -> bool:
+    """A name only settles what damage has left open."""
+    name = name.lower().rpartition("/")[2]
+    return ".tfrec" in name or name.endswith((".record", ".records"))

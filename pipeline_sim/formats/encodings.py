@@ -3,26 +3,35 @@
 import codecs
 import re
 
+import chardet
+
 SAMPLE_BYTES = 64 * 1024
 CHUNK_BYTES = 1024 * 1024
-# UTF-32LE comes first, because its mark begins with that of UTF-16LE.
-BYTE_ORDER_MARKS = {
-    "UTF-32LE": codecs.BOM_UTF32_LE,
-    "UTF-32BE": codecs.BOM_UTF32_BE,
-    "UTF-16LE": codecs.BOM_UTF16_LE,
-    "UTF-16BE": codecs.BOM_UTF16_BE,
-    "UTF-8": codecs.BOM_UTF8,
+# Python's codecs, and what people call them.
+_DETECTED = {
+    "utf-8": "UTF-8",
+    "utf-16-le": "UTF-16LE",
+    "utf-16-be": "UTF-16BE",
+    "utf-32-le": "UTF-32LE",
+    "utf-32-be": "UTF-32BE",
+    "gb18030": "GBK",
+    "big5hkscs": "Big5",
+    "cp932": "Shift-JIS",
+    "euc_jis_2004": "EUC-JP",
+    "cp949": "EUC-KR",
+    "cp1252": "Windows-1252",
 }
+# A few accented letters can't tell these from Windows-1252, so they have to be chosen.
+ENCODINGS = _DETECTED | {"cp1250": "Windows-1250", "cp1251": "Windows-1251"}
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")  # not tabs, line ends, Ctrl-Z or escape
 
 
 def detect_encoding(content: memoryview) -> str:
-    head = bytes(content[:SAMPLE_BYTES])
-    return marked_encoding(head) or _unmarked_utf16(head) or _narrow_encoding(_first_beyond_ascii(content))
-
-
-def marked_encoding(head: bytes) -> str | None:
-    return next((encoding for encoding, mark in BYTE_ORDER_MARKS.items() if head.startswith(mark)), None)
+    candidates = [*_DETECTED, "utf-8-sig", "utf-16", "utf-32"]
+    found = chardet.detect(_sample(content), include_encodings=candidates, compat_names=False)["encoding"] or "utf-8"
+    if found in ("utf-16", "utf-32"):  # lines are decoded one by one, and only the first has the byte order mark
+        return f"{found}-{'le' if content[0] == 0xFF else 'be'}"
+    return found.removesuffix("-sig")
 
 
 def unit_bytes(encoding: str) -> int:
@@ -30,19 +39,18 @@ def unit_bytes(encoding: str) -> int:
 
 
 def decode(content: bytes | memoryview, encoding: str) -> str:
-    return str(content, _codec(encoding), "replace")
+    return str(content, encoding, "replace")
 
 
-def looks_like_text(content: memoryview) -> bool:
+def looks_like_text(content: memoryview, encoding: str) -> bool:
     """Tell text from binary data by how rare control characters and undecodable bytes are."""
-    head = content[:SAMPLE_BYTES]
-    text = decode(head, detect_encoding(head))
+    text = decode(content[:SAMPLE_BYTES], encoding)
     stray = 2  # so that one odd byte doesn't disqualify a short file
     return len(_CONTROL.findall(text)) + text.count("\ufffd") <= stray + len(text) // 100
 
 
 def first_invalid_byte(content: memoryview, encoding: str) -> int | None:
-    decoder = codecs.getincrementaldecoder(_codec(encoding))()
+    decoder = codecs.getincrementaldecoder(encoding)()
     for start in range(0, len(content), CHUNK_BYTES):
         carried_over = len(decoder.getstate()[0])
         try:
@@ -52,44 +60,12 @@ def first_invalid_byte(content: memoryview, encoding: str) -> int | None:
     return None
 
 
-def _codec(encoding: str) -> str:
-    return "gb18030" if encoding == "GBK" else encoding  # a superset, which today's Windows also writes
-
-
-def _unmarked_utf16(head: bytes) -> str | None:
-    """In UTF-16, line ends, digits and Latin letters have a zero byte, and always on the same side."""
-    even, odd = head[0::2].count(0), head[1::2].count(0)
-    if max(even, odd) < 2 or min(even, odd) * 4 > max(even, odd):
-        return None
-    encoding = "UTF-16LE" if odd > even else "UTF-16BE"
-    text = decode(head, encoding)
-    mostly_latin = max(even, odd) * 2 > len(text)
-    line_feeds_pair_up = text.count("\n") * 2 > head.count(b"\n")
-    return encoding if mostly_latin or line_feeds_pair_up else None
-
-
-def _first_beyond_ascii(content: memoryview) -> bytes:
-    """Return a sample that starts at the first byte that tells encodings apart, however late that comes."""
-    for start in range(0, len(content), SAMPLE_BYTES):
-        chunk = bytes(content[start : start + SAMPLE_BYTES])
-        if not chunk.isascii():
-            first = start + len(chunk) - len(chunk.lstrip(bytes(range(128))))
-            return bytes(content[first : first + SAMPLE_BYTES])
-    return b""
-
-
-def _narrow_encoding(sample: bytes) -> str:
-    if _mostly_valid(sample, "UTF-8"):
-        return "UTF-8"
-    # Chinese comes as runs of high bytes. An accented letter is mostly one high byte among plain ones.
-    runs = re.findall(rb"[\x80-\xff]+", sample)
-    in_company = sum(len(run) for run in runs if len(run) > 1)
-    if in_company * 3 > sum(map(len, runs)) * 2 and _mostly_valid(sample, "GBK"):
-        return "GBK"
-    return "Windows-1252"
-
-
-def _mostly_valid(sample: bytes, encoding: str) -> bool:
-    text = decode(sample, encoding)
-    beyond_ascii = len(text) - len(text.encode("ascii", "ignore"))
-    return text.count("\ufffd") * 4 <= beyond_ascii
+def _sample(content: memoryview) -> bytes:
+    """Return the words that aren't ASCII. In a table or a lesson, digits and English would drown them."""
+    head = bytes(content[:SAMPLE_BYTES])
+    if 0 in head or head.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return head  # these speak for themselves
+    chunks = range(0, len(content), SAMPLE_BYTES)
+    start = next((at for at in chunks if not bytes(content[at : at + SAMPLE_BYTES]).isascii()), None)
+    words = [] if start is None else re.findall(rb"[0-9@-\xff]+", content[start : start + 2 * SAMPLE_BYTES])
+    return b"\n".join(dict.fromkeys(word for word in words if not word.isascii()))

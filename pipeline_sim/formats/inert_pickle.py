@@ -48,10 +48,10 @@ def read_pickle(content: memoryview) -> Any:
         return machine.stack.pop()
     except InputError:
         raise
+    except EOFError:
+        raise InputError(Text("The pickle is cut short at byte {offset:,}.", offset=len(content))) from None
     except (LookupError, ValueError, TypeError, AttributeError):
-        raise InputError(
-            Text("The pickle is damaged or cut short at byte {offset:,}.", offset=machine.offset)
-        ) from None
+        raise InputError(Text("The pickle is damaged at byte {offset:,}.", offset=machine.offset)) from None
 
 
 class _Machine:
@@ -67,6 +67,8 @@ class _Machine:
             argument, size = _argument(opcode.arg, content[self.offset + 1 :]) if opcode.arg else (None, 0)
             yield opcode, argument
             self.offset += 1 + size
+            if self.offset >= len(content):
+                raise EOFError
 
     def perform(self, opcode: pickletools.OpcodeInfo, argument: Any) -> None:
         stack, name = self.stack, opcode.name
@@ -96,10 +98,12 @@ def _argument(kind: pickletools.ArgumentDescriptor, rest: memoryview) -> tuple[A
     if width := _LENGTH_BYTES.get(kind.n):
         end = width + int.from_bytes(rest[:width], "little")
         if end > len(rest):
-            raise IndexError(end)
+            raise EOFError
         if kind.name.startswith("long"):
             return int.from_bytes(rest[width:end][:16], "little", signed=True), end
         return rest[width:end], end
+    if kind.n > len(rest):
+        raise EOFError
     stream = io.BytesIO(rest[: kind.n if kind.n >= 0 else 2 * LONGEST_NAME])
     if kind.n < 0:  # lines of text, such as the name of a class: stepped over, and never looked up
         lines = [stream.readline() for _ in range(2 if kind.name.endswith("pair") else 1)]

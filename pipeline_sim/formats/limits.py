@@ -7,6 +7,7 @@ MB = 2**20  # as Streamlit counts its upload limit
 MAX_FILE_BYTES = 200 * MB
 MAX_UNPACKED_BYTES = 400 * MB  # for everything that is opened together
 MAX_FILES = 1_000
+MAX_MEMBERS = 20_000  # of an archive, where each picture is a file
 MAX_PIXELS = 64_000_000
 MAX_RECORDS = 5_000_000
 MAX_TFRECORDS = 200_000  # lower, because each one is checksummed and parsed
@@ -17,9 +18,15 @@ def check_records(count: int, limit: int = MAX_RECORDS) -> None:
         raise InputError(Text("It holds more than the limit of {limit:,} records.", limit=limit))
 
 
-def check_files(count: int) -> None:
-    if count > MAX_FILES:
-        raise InputError(Text("There are more than the limit of {limit:,} files.", limit=MAX_FILES))
+def check_files(count: int, limit: int = MAX_FILES) -> None:
+    if count > limit:
+        raise InputError(Text("There are more than the limit of {limit:,} files.", limit=limit))
+
+
+def check_pixels(width: int, height: int) -> None:
+    if width * height > MAX_PIXELS:
+        words = {"width": width, "height": height, "limit": MAX_PIXELS}
+        raise InputError(Text("Its {width:,} × {height:,} pixels are more than the limit of {limit:,}.", **words))
 
 
 def check_unpacked(size: int, room: int) -> None:

@@ -1,35 +1,40 @@
 """The way in for the learner's own data: uploads, typed lines, or a folder on the server."""
 
 import mmap
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import islice
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from pipeline_sim.errors import InputError
 from pipeline_sim.formats import limits
-from pipeline_sim.formats.archive import is_archive, is_data, unpack
+from pipeline_sim.formats.archive import Member, is_archive, is_data, unpack
+from pipeline_sim.formats.arrays import paired
 from pipeline_sim.formats.datafile import DataFile
-from pipeline_sim.formats.detect import Options, open_records
-from pipeline_sim.formats.picture_records import picture_features
-from pipeline_sim.formats.pictures import open_picture, picture_format
-from pipeline_sim.formats.text_lines import open_text
-from pipeline_sim.formats.tf_example import pack_example
-from pipeline_sim.formats.tfrecord import frame, is_header
-from pipeline_sim.formats.tfrecord_file import open_tfrecord
+from pipeline_sim.formats.detect import UnknownRecords, open_records
+from pipeline_sim.formats.labels import numbered_together, with_labels
+from pipeline_sim.formats.options import DEFAULTS, Option, Options
+from pipeline_sim.formats.picture_files import open_pictures, open_shard, samples_of
+from pipeline_sim.formats.pictures import is_picture
+from pipeline_sim.formats.text_table import open_lines
+from pipeline_sim.formats.tfrecord import is_header
 from pipeline_sim.words import Text
 
-DEFAULTS = Options()
+# What TensorFlow Datasets writes beside its shards.
+_TFDS_FILE = re.compile(r"(.*/)?(dataset_info\.json|features\.json|(image\.image|metadata)\.json|[^/]*\.labels\.txt)")
+_DEEPEST_ARCHIVE = 2  # such as an .npz in a .zip
 
 
 @dataclass(frozen=True)
 class Opened:
     files: tuple[DataFile, ...] = ()
     problems: tuple[Text, ...] = ()  # each names a file that couldn't be read, or not all of it, and says why
+    options: frozenset[Option] = frozenset()  # those that make a difference to any of them
 
 
-def open_uploads(uploads: Sequence[tuple[str, bytes]], options: Options = DEFAULTS) -> Opened:
+def open_uploads(uploads: Sequence[tuple[str, bytes | memoryview]], options: Options = DEFAULTS) -> Opened:
     """Open (name, content) pairs. A file that can't be read becomes a problem, and costs the others nothing."""
     opener = _Opener(options)
     for count, (name, content) in enumerate(uploads, 1):
@@ -49,20 +54,23 @@ def open_typed(lines: str, options: Options = DEFAULTS) -> Opened:
     if lines:
         with opener.reporting("typed.txt"):
             content = memoryview(lines.encode(errors="replace"))
-            opener.files.append(open_text("typed.txt", content, options.skip_header_lines))
+            opener.files.append(open_lines("typed.txt", content, options, "utf-8"))
     return opener.finish()
 
 
 def open_folder(folder: Path, options: Options = DEFAULTS) -> Opened:
-    """Open the files in a folder and in the folders just below it. They are mapped, so their size is no concern."""
+    """Open the files in a folder and in the folders just below it, or else below those. They are only mapped."""
     opener = _Opener(options, mapped=True)
     with opener.reporting(folder.name):
         if not folder.is_dir():
             raise InputError(Text("It isn't a folder."))
-        paths = sorted(islice(_data_paths(folder), limits.MAX_FILES + 1))
+        found = (
+            sorted(islice(_data_paths(folder, *depths), limits.MAX_FILES + 1)) for depths in (("*", "*/*"), ("*/*/*",))
+        )
+        paths = next(filter(None, found), [])
         limits.check_files(len(paths))
         # An archive is usually left lying beside what was unpacked from it.
-        for path in [path for path in paths if not path.name.endswith((".tar", ".tar.gz", ".tgz"))] or paths:
+        for path in [path for path in paths if not path.name.endswith((".tar", ".tar.gz", ".tgz", ".zip"))] or paths:
             name = path.relative_to(folder).as_posix().encode(errors="replace").decode()
             with opener.reporting(name):
                 opener.add(name, mapped(path))
@@ -83,8 +91,8 @@ def mapped(path: Path) -> memoryview:
     return memoryview(content)
 
 
-def _data_paths(folder: Path) -> Iterable[Path]:
-    for pattern in ("*", "*/*"):
+def _data_paths(folder: Path, *patterns: str) -> Iterable[Path]:
+    for pattern in patterns:
         for path in folder.glob(pattern):
             if path.is_file() and all(map(is_data, path.relative_to(folder).parts)):
                 yield path
@@ -99,8 +107,9 @@ class _Opener:
         self.room = limits.MAX_UNPACKED_BYTES
         self.files: list[DataFile] = []
         self.problems: list[Text] = []
-        self.picture_records: list[bytes] = []
-        self.picture_notes: list[Text] = []
+        self.pictures: list[Member] = []
+        self.beside_shards: list[Member] = []
+        self.asks: set[Option] = set()
 
     @contextmanager
     def reporting(self, name: str) -> Iterator[None]:
@@ -108,34 +117,69 @@ class _Opener:
             yield
         except InputError as error:
             self._report(name, error.args[0])
+            if isinstance(error, UnknownRecords):
+                self.asks |= {"record_bytes", "shape"}
 
-    def add(self, name: str, content: memoryview) -> None:
-        if is_header(content) or not is_archive(content):
-            self._add_file(name, content, in_memory=not self.mapped)
-            return
+    def add(self, name: str, content: memoryview, depth: int = 0) -> None:
+        in_memory = not depth and not self.mapped  # an archive is counted as a whole
+        if is_header(content):
+            self._add_file(name, content, in_memory)
+        elif is_picture(content):
+            self._take(len(content) if in_memory else 0)
+            self.pictures.append((name, content))
+        elif is_archive(content):
+            self._add_archive(name, content, depth + 1)
+        elif _TFDS_FILE.fullmatch(name):
+            self.beside_shards.append((name, content))
+        else:
+            self._add_file(name, content, in_memory)
+
+    def finish(self) -> Opened:
+        self._use_what_is_beside_shards()
+        for found in open_pictures(self.pictures, self.options):
+            if isinstance(found, DataFile):
+                self.files.append(found)
+            else:
+                self.problems.append(found)
+        files = numbered_together(paired(self.files))
+        asks = frozenset(self.asks).union(*(file.options for file in self.files))
+        return Opened(tuple(files), tuple(self.problems), asks)
+
+    def _add_archive(self, name: str, content: memoryview, depth: int) -> None:
+        if depth > _DEEPEST_ARCHIVE:
+            raise InputError(Text("Unpack it first."))
         archive = unpack(content, self.room)
         self._take(archive.size)
         for note in archive.notes or ([] if archive.members else [Text("The archive holds no data files.")]):
             self._report(name, note)
+        if samples := samples_of(archive.members):
+            self.files.append(open_shard(name, samples, self.options))
+            return
+        limits.check_files(len(self.files) + sum(not is_picture(content) for _, content in archive.members))
         for member, member_content in archive.members:
-            with self.reporting(member):
-                self._add_file(member, member_content, in_memory=False)
+            # Every .npz has an x.npy or an arr_0.npy, so only its own name tells it from the next.
+            path = f"{name}/{member}" if name.lower().endswith(".npz") else member
+            with self.reporting(path):
+                self.add(path, member_content, depth)
 
-    def finish(self) -> Opened:
-        if self.picture_records:
-            file = open_tfrecord("pictures.tfrecord", memoryview(b"".join(self.picture_records)))
-            detected = Text("PNG or JPEG pictures, packed as one TFRecord")
-            self.files.append(replace(file, detected=detected, notes=(*self.picture_notes, *file.notes)))
-        return Opened(tuple(self.files), tuple(self.problems))
+    def _use_what_is_beside_shards(self) -> None:
+        """Beside TFRecords these files describe the data. Anywhere else they are data."""
+        folders = {PurePosixPath(file.name).parent for file in self.files if ".tfrec" in file.name}
+        described = {PurePosixPath(name): content for name, content in self.beside_shards}
+        for path in [path for path in described if path.parent not in folders]:
+            with self.reporting(str(path)):
+                self._add_file(str(path), described.pop(path), in_memory=False)
+        for at, file in enumerate(self.files):
+            names = described.get(PurePosixPath(file.name).parent / "label.labels.txt")
+            if names and file.labels is not None and not file.labels_are_names:
+                lines = str(names[: limits.MB], "utf-8", "replace").splitlines()
+                self.files[at] = with_labels(file, file.labels, dict(enumerate(lines)))
+        if described:
+            listed = ", ".join(path.name for path in described)
+            note = Text("These describe the data, and hold no records: {names}.", names=listed)
+            self.files[0] = replace(self.files[0], notes=(*self.files[0].notes, note))
 
     def _add_file(self, name: str, content: memoryview, in_memory: bool) -> None:
-        if picture_format(content) and not is_header(content):
-            picture, notes = open_picture(name, bytes(content))
-            self._take(picture.nbytes)
-            features = picture_features(picture) | {"filename": [name.encode(errors="replace")]}
-            self.picture_records.append(frame(pack_example(features)))
-            self.picture_notes += notes
-            return
         held = len(content) if in_memory else 0
         limits.check_unpacked(held, self.room)
         file = open_records(name, content, self.options, self.room)

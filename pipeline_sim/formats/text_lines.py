@@ -1,6 +1,7 @@
 """TextLineReader: a record is whatever lies between two LF bytes, less one final CR."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 
 from pipeline_sim.formats import encodings
 from pipeline_sim.formats.datafile import DataFile, Example, LazyExamples
+from pipeline_sim.formats.encodings import ENCODINGS
 from pipeline_sim.formats.limits import check_records
 from pipeline_sim.formats.reading import Reading
 from pipeline_sim.words import Text
@@ -18,7 +20,7 @@ LF, CR = b"\n\r"
 _VISIBLE = {code: 0x2400 + code for code in range(32) if chr(code) != "\t"}
 
 
-def read_text(content: memoryview, skip_header_lines: int = 0) -> Reading:
+def read_text(content: memoryview, skip_header_lines: int = 0, encoding: str | None = None) -> Reading:
     data = np.frombuffer(content, np.uint8)
     line_feeds = _line_feeds(data)
     starts, ends = np.append(0, line_feeds + 1), np.append(line_feeds, len(data))
@@ -28,20 +30,21 @@ def read_text(content: memoryview, skip_header_lines: int = 0) -> Reading:
     count = len(starts) - int(starts[-1] == ends[-1])
     kept = slice(min(skip_header_lines, count), count)
     reading = Reading(content, range(1, count + 1)[kept], starts[kept], ends[kept])
-    return replace(reading, notes=tuple(_surprises(reading, skip_header_lines)))
+    notes = _surprises(reading, skip_header_lines, encoding or encodings.detect_encoding(content))
+    return replace(reading, notes=tuple(notes))
 
 
-def open_text(name: str, content: memoryview, skip_header_lines: int = 0) -> DataFile:
+def open_text(name: str, content: memoryview, skip_header_lines: int = 0, encoding: str | None = None) -> DataFile:
     """Return the reader's records, each with readable text. If they aren't the author's lines, add those too."""
-    file, encoding = _as_read(name, content, skip_header_lines)
-    plain_utf8 = encoding == "UTF-8" and not encodings.marked_encoding(bytes(content[:4]))
-    if plain_utf8 and _lone_cr(content, encoding) is None:
+    encoding = encoding or encodings.detect_encoding(content)
+    file = _as_read(name, content, skip_header_lines, encoding)
+    if encoding == "utf-8" and bytes(content[:3]) != BOM_UTF8 and lone_cr(content, encoding) is None:
         return file
     text = encodings.decode(content, encoding).removeprefix("\ufeff")
     # CR CR LF is what a CRLF becomes when Windows translates it again: one line end.
     saved_again = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").encode()
-    repaired, _ = _as_read(name, memoryview(saved_again), skip_header_lines)
-    detected = Text("Text in {encoding}, saved again as UTF-8 with LF line ends", encoding=encoding)
+    repaired = _as_read(name, memoryview(saved_again), skip_header_lines, "utf-8")
+    detected = Text("Text in {encoding}, saved again as UTF-8 with LF line ends", encoding=ENCODINGS[encoding])
     return replace(file, repaired=replace(repaired, detected=detected))
 
 
@@ -51,16 +54,15 @@ def line_decoder(reading: Reading) -> Callable[[int], str]:
     return lambda index: _readable(reading, index, encoding)
 
 
-def _as_read(name: str, content: memoryview, skip_header_lines: int) -> tuple[DataFile, str]:
-    """Return the file as the reader cuts it, and its encoding, which can take a pass over every byte to find."""
-    reading = read_text(content, skip_header_lines)
-    encoding = encodings.detect_encoding(content)
+def _as_read(name: str, content: memoryview, skip_header_lines: int, encoding: str) -> DataFile:
+    reading = read_text(content, skip_header_lines, encoding)
 
     def example(index: int) -> Example:
         return Example(int(reading.positions[index]), reading.record(index), _readable(reading, index, encoding))
 
-    detected = Text("Text in {encoding}", encoding=encoding)
-    return DataFile(name, "text", detected, LazyExamples(len(reading), example), notes=reading.notes), encoding
+    detected, examples = Text("Text in {encoding}", encoding=ENCODINGS[encoding]), LazyExamples(len(reading), example)
+    file = DataFile(name, "text", detected, examples, notes=reading.notes, options=frozenset({"skip_header_lines"}))
+    return file if encoding == "utf-8" and not reading.notes else replace(file, options=file.options | {"encoding"})
 
 
 def _line_feeds(data: NDArray[np.uint8]) -> NDArray[np.int64]:
@@ -85,13 +87,12 @@ def _readable(reading: Reading, index: int, encoding: str) -> str:
     return (text.removeprefix("\ufeff") if start == 0 else text).translate(_VISIBLE)
 
 
-def _surprises(reading: Reading, skip_header_lines: int) -> list[Text]:
+def _surprises(reading: Reading, skip_header_lines: int, encoding: str) -> list[Text]:
     content = reading.content
-    if not encodings.looks_like_text(content):
+    if not encodings.looks_like_text(content, encoding):
         return [Text("This doesn't look like text. TextLineReader cuts it at every byte 0A all the same.")]
-    encoding = encodings.detect_encoding(content)
     notes = _encoding_surprises(content, encoding, skip_header_lines)
-    if (offset := _lone_cr(content, encoding)) is not None:
+    if (offset := lone_cr(content, encoding)) is not None:
         notes.append(
             Text(
                 "There is a lone CR (shown as ␍) at byte {offset:,}. TensorFlow ends a line only at LF, "
@@ -119,18 +120,18 @@ def _encoding_surprises(content: memoryview, encoding: str, skip_header_lines: i
             Text(
                 "TensorFlow doesn't decode {encoding}. It cuts at every byte 0A, even inside a character, and leaves "
                 "zero bytes (␀) and any byte order mark in the records. Save the file as UTF-8.",
-                encoding=encoding,
+                encoding=ENCODINGS[encoding],
             )
         )
-    elif encoding != "UTF-8":
+    elif encoding != "utf-8":
         notes.append(
             Text(
-                "This isn't UTF-8, and is shown as {encoding}, the likeliest encoding. "
+                "This isn't UTF-8, and is shown as {encoding}, which may be a wrong guess. "
                 "TensorFlow passes the bytes on as they are.",
-                encoding=encoding,
+                encoding=ENCODINGS[encoding],
             )
         )
-    elif encodings.marked_encoding(bytes(content[:4])) and not skip_header_lines:
+    elif bytes(content[:3]) == BOM_UTF8 and not skip_header_lines:
         notes.append(
             Text(
                 "The file starts with a byte order mark (EF BB BF). TensorFlow leaves it, unseen, on the first "
@@ -139,12 +140,16 @@ def _encoding_surprises(content: memoryview, encoding: str, skip_header_lines: i
         )
     if (offset := encodings.first_invalid_byte(content, encoding)) is not None:
         notes.append(
-            Text("Byte {offset:,} isn't valid {encoding}, and is shown as �.", offset=offset, encoding=encoding)
+            Text(
+                "Byte {offset:,} isn't valid {encoding}, and is shown as �.",
+                offset=offset,
+                encoding=ENCODINGS[encoding],
+            )
         )
     return notes
 
 
-def _lone_cr(content: memoryview, encoding: str) -> int | None:
+def lone_cr(content: memoryview, encoding: str) -> int | None:
     """Return the offset of the first CR that is followed by anything but an LF."""
     cr, lf = (re.escape(character.encode(encoding)) for character in "\r\n")
     offsets = (match.start() for match in re.finditer(cr + b"(?!" + lf + rb"|\Z)", content))

@@ -1,11 +1,14 @@
 """tf.train.Example, the message inside most TFRecords: a map from names to lists of bytes, floats or integers."""
 
+import codecs
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
+import numpy as np
 from google.protobuf import descriptor_pb2, descriptor_pool, message_factory, text_format
 from google.protobuf.message import DecodeError
+from numpy.typing import NDArray
 
 from pipeline_sim.errors import InputError
 from pipeline_sim.words import Text
@@ -35,19 +38,41 @@ message_type {
   name: "Features"
   field { name: "feature" number: 1 label: LABEL_REPEATED type: TYPE_MESSAGE type_name: ".Entry" }
 }
-message_type { name: "Example"  field { name: "features" number: 1 type: TYPE_MESSAGE type_name: ".Features" } }
+message_type { name: "Sequence"  field { name: "key" number: 1 type: TYPE_STRING } }
+message_type {
+  name: "Sequences"
+  field { name: "sequence" number: 1 label: LABEL_REPEATED type: TYPE_MESSAGE type_name: ".Sequence" }
+}
+message_type {
+  name: "Example"
+  field { name: "features" number: 1 type: TYPE_MESSAGE type_name: ".Features" }
+  field { name: "sequences" number: 2 type: TYPE_MESSAGE type_name: ".Sequences" }  # only in a SequenceExample
+}
+message_type { name: "Axis"  field { name: "size" number: 1 type: TYPE_INT64 } }
+message_type {
+  name: "Axes"
+  field { name: "axis" number: 2 label: LABEL_REPEATED type: TYPE_MESSAGE type_name: ".Axis" }
+}
+message_type {
+  name: "Tensor"
+  field { name: "dtype" number: 1 type: TYPE_INT32 }
+  field { name: "shape" number: 2 type: TYPE_MESSAGE type_name: ".Axes" }
+  field { name: "content" number: 4 type: TYPE_BYTES }
+}
 """
 # A pool of our own can't clash with TensorFlow's definitions in the same process.
 _POOL = descriptor_pool.DescriptorPool()
 _POOL.Add(text_format.Parse(_SCHEMA, descriptor_pb2.FileDescriptorProto()))
 _KINDS = {bytes: "bytes_list", float: "float_list", int: "int64_list"}
+_DTYPES = {1: "<f4", 2: "<f8", 3: "<i4", 4: "u1", 5: "<i2", 6: "i1", 9: "<i8", 10: "?", 17: "<u2", 19: "<f2"}
+_LONGEST_CHECKED = 4096
 
 
 def message_class(name: str) -> Any:
     return message_factory.GetMessageClass(_POOL.FindMessageTypeByName(name))
 
 
-_Example = message_class("Example")
+_Example, _Tensor = message_class("Example"), message_class("Tensor")
 
 
 def pack_example(features: Mapping[str, FeatureValues]) -> bytes:
@@ -61,16 +86,45 @@ def pack_example(features: Mapping[str, FeatureValues]) -> bytes:
 
 
 def parse_example(payload: bytes) -> Features:
-    return {entry.key: list(value_list(entry).value) for entry in entries(payload)}
+    return parse_record(payload)[0]
+
+
+def parse_record(payload: bytes) -> tuple[Features, list[str]]:
+    """Return a record's features, and the names of its sequences. A bare tensor counts as one feature."""
+    if is_tensor(payload):
+        return {"tensor": [payload]}, []
+    example = _parsed(payload)
+    features = {entry.key: list(value_list(entry).value) for entry in example.features.feature}
+    return features, [sequence.key for sequence in example.sequences.sequence]
 
 
 def entries(payload: bytes) -> Any:
     """Return the name and value messages of an Example, in the order of its bytes."""
+    return _parsed(payload).features.feature
+
+
+def _parsed(payload: bytes) -> Any:
     with suppress(DecodeError, UnicodeDecodeError):
         example = _Example.FromString(payload)
-        if example.HasField("features") or not payload:  # other bytes can parse too, as unknown fields
-            return example.features.feature
+        if example.ListFields() or not payload:  # other bytes can parse too, as unknown fields
+            return example
     raise InputError(Text("The record isn't a tf.train.Example."))
+
+
+def is_tensor(content: bytes) -> bool:
+    """Say whether tf.io.serialize_tensor wrote these bytes: a type, a shape, and nothing that doesn't parse."""
+    if content[:3:2] == b"\x08\x12":
+        with suppress(DecodeError):
+            return bool(_Tensor.FromString(content).HasField("shape"))
+    return False
+
+
+def parse_tensor(content: bytes) -> NDArray[Any] | None:
+    """Return a serialized tensor, if it is one of plain numbers."""
+    tensor = _Tensor.FromString(content)
+    with suppress(KeyError, ValueError):
+        return np.frombuffer(tensor.content, _DTYPES[tensor.dtype]).reshape([axis.size for axis in tensor.shape.axis])
+    return None
 
 
 def value_list(entry: Any) -> Any:
@@ -87,7 +141,10 @@ def summary(values: FeatureValues, longest: int = 40) -> str:
 def _brief(value: bytes | float, longest: int) -> str:
     if not isinstance(value, bytes):
         return f"{value:g}" if isinstance(value, float) else str(value)
-    text = value[: 4 * longest].decode(errors="replace")[:longest]
-    if text.isprintable() and "\ufffd" not in text:
-        return f'"{text}…"' if len(text.encode()) < len(value) else f'"{text}"'
+    text = codecs.getincrementaldecoder("utf-8")("replace").decode(
+        value[:_LONGEST_CHECKED], len(value) < _LONGEST_CHECKED
+    )
+    if "".join(text.split()).isprintable() and "\ufffd" not in text:
+        shown = " ".join(text.split())
+        return f'"{shown[:longest]}…"' if len(shown) > longest else f'"{shown}"'
     return f"bytes[{len(value)}]"

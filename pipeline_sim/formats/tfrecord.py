@@ -1,11 +1,14 @@
 """TFRecordReader: each record is a length, its checksum, a payload and its checksum."""
 
 import struct
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import google_crc32c
 import numpy as np
+from numpy.typing import NDArray
 
+from pipeline_sim.formats.datafile import DataFile, Example, LazyExamples
 from pipeline_sim.formats.inflate import WINDOW_BITS, Compression, inflate, peek
 from pipeline_sim.formats.limits import MAX_TFRECORDS, MAX_UNPACKED_BYTES, check_records
 from pipeline_sim.formats.reading import Reading
@@ -27,6 +30,15 @@ def checksum(data: bytes) -> bytes:
 def frame(payload: bytes) -> bytes:
     length = LENGTH.pack(len(payload))
     return length + checksum(length) + payload + checksum(payload)
+
+
+def as_tfrecord(
+    name: str, kind: Text, sizes: Sequence[int] | NDArray[np.int64], make: Callable[[int, int], Example]
+) -> DataFile:
+    """Show records that TensorFlow has no reader for as if they were framed. `make` gets an index and an offset."""
+    offsets = np.cumsum(np.append(0, np.add(sizes, FRAME_BYTES)))
+    examples = LazyExamples(len(sizes), lambda index: make(index, int(offsets[index])))
+    return DataFile(name, "tfrecord", Text("{kind}, shown as one TFRecord", kind=kind), examples)
 
 
 def is_header(head: bytes | memoryview) -> bool:

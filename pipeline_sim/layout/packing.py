@@ -1,5 +1,6 @@
 """A picture's round trip through a TFRecord: packed into an Example, framed, read, parsed and decoded."""
 
+import io
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
@@ -8,8 +9,8 @@ from typing import Literal
 import numpy as np
 
 from pipeline_sim.formats.datafile import DataFile
-from pipeline_sim.formats.limits import MB
-from pipeline_sim.formats.picture_records import Storage, picture_features, write_tfrecord
+from pipeline_sim.formats.limits import MAX_FILE_BYTES, MB
+from pipeline_sim.formats.picture_records import Storage, picture_features
 from pipeline_sim.formats.pictures import Picture, decode_picture
 from pipeline_sim.formats.tf_example import Features, pack_example
 from pipeline_sim.formats.tfrecord import frame
@@ -18,7 +19,7 @@ from pipeline_sim.layout.walk_step import WalkStep
 from pipeline_sim.words import Text
 
 MOST_SAVED = 10_000
-MOST_SAVED_BYTES = 64 * MB  # of pixels
+MOST_SAVED_BYTES = MAX_FILE_BYTES  # so that it can be uploaded again
 # The part of the record that a step works on.
 Piece = Literal["pixels", "features", "payload", "frame", "picture"]
 
@@ -56,20 +57,36 @@ def round_trip(picture: Picture, label: int | None, storage: Storage) -> RoundTr
     return RoundTrip(name, frame(payload), np.asarray(reading[-1][1].result), writing, reading)
 
 
-def saved(file: DataFile, packing: Packing) -> bytes:
+@dataclass(frozen=True)
+class Packed:
+    content: bytes
+    report: tuple[Text, ...]  # what is in it, and what isn't
+
+
+def packed(file: DataFile, packing: Packing) -> Packed:
     """Return a file's pictures as a TFRecord, as many as the limits allow."""
-
-    def pictures() -> Iterator[tuple[Picture, int | None]]:
-        room = MOST_SAVED_BYTES
-        for example in islice(file.examples, MOST_SAVED):
-            if example.picture is not None:
-                picture = packing.fit(example.picture)
-                room -= picture.nbytes
-                yield picture, example.label
-            if room <= 0:
-                return
-
-    return write_tfrecord(pictures(), packing.storage)
+    output, count, blank = io.BytesIO(), 0, 0
+    for example in islice(file.examples, MOST_SAVED):
+        picture = example.whole_picture()
+        if picture is None:
+            blank += 1
+            continue
+        features = picture_features(packing.fit(picture), example.label, packing.storage)
+        if example.label in file.class_names:
+            features["class_name"] = [str(example.class_name).encode(errors="replace")]
+        record = frame(pack_example(features))
+        if output.tell() + len(record) > MOST_SAVED_BYTES:
+            break
+        output.write(record)
+        count += 1
+    total = len(file.examples)
+    report = [Text("The download holds {count:,} of the {total:,} records.", count=count, total=total)]
+    if blank:
+        report.append(Text("Left out for having no sound picture: {count:,}.", count=blank))
+    if count + blank < total:
+        words = {"count": MOST_SAVED, "size": MOST_SAVED_BYTES // MB}
+        report.append(Text("It stops at {count:,} records or {size} MB. Smaller pictures or JPEG take less.", **words))
+    return Packed(output.getvalue(), tuple(report))
 
 
 def _writing(features: Features, content: bytes, payload: bytes, storage: Storage) -> Iterator[tuple[Piece, WalkStep]]:

@@ -26,6 +26,7 @@ class Scene:
     channels_first: IndexMap
     channels_last: IndexMap
     steps: tuple[tuple[Sight, WalkStep], ...]
+    starts: tuple[int, ...] = (0,)  # where in the file each of its records begins
 
 
 def twelve_numbers(library: Library) -> Scene:
@@ -110,7 +111,7 @@ def one_record(records: CifarRecords, library: Library) -> Scene:
         "flat",
         data[skipped:],
         Text(
-            "Byte {at} is the label: {label}. After it come 1,024 reds, 1,024 greens and 1,024 blues.",
+            "Byte {at} of the record is the label: {label}. After it come 1,024 reds, 1,024 greens and 1,024 blues.",
             at=skipped - 1,
             label=records.label(records.chosen),
         ),
@@ -157,7 +158,7 @@ def one_record(records: CifarRecords, library: Library) -> Scene:
         ("picture", transpose),
         ("picture", cast),
     )
-    return Scene(data, planes, picture, steps)
+    return Scene(data, planes, picture, steps, (records.start(records.chosen),))
 
 
 def one_batch(records: CifarRecords, library: Library) -> Scene:
@@ -189,4 +190,5 @@ def one_batch(records: CifarRecords, library: Library) -> Scene:
             "Going from one layout to the other always takes a transpose, never just a reshape."
         ),
     )
-    return Scene(data, nchw, nhwc, (("nhwc", stack), ("nchw", transpose)))
+    starts = tuple(records.start(records.chosen + at) for at in range(BATCH_SIZE))
+    return Scene(data, nchw, nhwc, (("nhwc", stack), ("nchw", transpose)), starts)

@@ -10,7 +10,7 @@ from pathlib import Path
 from threading import Lock
 
 from pipeline_sim.errors import InputError, quoted
-from pipeline_sim.formats.encodings import decode, detect_encoding, first_invalid_byte
+from pipeline_sim.formats.encodings import ENCODINGS, decode, detect_encoding, first_invalid_byte
 from pipeline_sim.lessons.lesson import Lesson
 from pipeline_sim.lessons.lesson_file import read_lesson
 from pipeline_sim.words import t
@@ -90,7 +90,7 @@ def _add(course: Course, path: Path) -> None:
 def _parsed(name: str, content: bytes) -> Lesson:
     encoding = detect_encoding(memoryview(content))
     if (place := first_invalid_byte(memoryview(content), encoding)) is not None:
-        words = {"place": place, "encoding": encoding}
+        words = {"place": place, "encoding": ENCODINGS[encoding]}
         raise InputError(t("Byte {place:,} is not valid {encoding}. Save the file as UTF-8.", **words))
     text = re.sub(r"\r\n?", "\n", decode(content, encoding).removeprefix("\ufeff"))
     try:

@@ -4,8 +4,9 @@ Uploads and typed lines live in the viewer's session only. The server's folder i
 """
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -14,10 +15,11 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from pipeline_sim.errors import InputError
 from pipeline_sim.formats.datafile import DataFile
-from pipeline_sim.formats.detect import Options
+from pipeline_sim.formats.encodings import ENCODINGS
 from pipeline_sim.formats.limits import MAX_FILE_BYTES, MAX_RECORDS, MB
 from pipeline_sim.formats.opening import Opened, open_folder, open_typed, open_uploads
-from pipeline_sim.formats.picture_records import Shape, parse_shape
+from pipeline_sim.formats.options import DEFAULTS, NO_COLUMN, Options
+from pipeline_sim.formats.raw_pixels import parse_shape
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.words import Text, t
 
@@ -25,6 +27,15 @@ FOLDER_VARIABLE = "PIPELINE_SIM_DATA"
 SOURCES = {"upload": Text("Upload files"), "type": Text("Type the lines"), "server": Text("The server's folder")}
 MAX_TYPED_CHARACTERS = 100_000
 FILES_SHOWN = 6  # the rest fold away
+# The widget that holds each option.
+_KEYS = {
+    "skip_header_lines": "own_skip",
+    "shape": "own_shape",
+    "stored": "own_stored",
+    "record_bytes": "own_record_bytes",
+    "label": "own_label",
+    "encoding": "own_encoding",
+}
 T = TypeVar("T")
 
 
@@ -53,7 +64,7 @@ def picker() -> tuple[DataFile, ...]:
     _fold(files[FILES_SHOWN:], _describe)
     if source == "server" and opened == Opened():
         st.warning(t("The server's folder holds no data files."))
-    _draw_options(opened.files)
+    _draw_options(opened)
     return files
 
 
@@ -63,9 +74,14 @@ def loaded() -> tuple[DataFile, ...]:
     return tuple(file.repaired if repair and file.repaired else file for file in _opened().files)
 
 
+def refused() -> bool:
+    """Say whether any of the viewer's files could not be read."""
+    return bool(_opened().problems)
+
+
 def server_files() -> tuple[DataFile, ...]:
     """Return the files in the folder given to `serve --data`, if there is one."""
-    return _open_folder(_folder(), Options()).files if _folder() else ()
+    return _open_folder(_folder(), DEFAULTS).files if _folder() else ()
 
 
 def _folder() -> str:
@@ -80,7 +96,8 @@ def _open_folder(folder: str, options: Options) -> Opened:
 def _opened() -> Opened:
     """Return the chosen source's files, parsing them only when they or the options have changed."""
     state = st.session_state
-    options = Options(state.get("own_skip", 0), _shape())
+    options = Options(**{name: state.get(key) or None for name, key in _KEYS.items()})
+    options = replace(options, skip_header_lines=state.get("own_skip"), shape=_shape())
     source = state.get("own_source", "upload")
     if source == "server":
         return _open_folder(_folder(), options) if _folder() else Opened()
@@ -92,7 +109,7 @@ def _opened() -> Opened:
     return opened
 
 
-def _shape() -> Shape | None:
+def _shape() -> tuple[int, ...] | None:
     with suppress(InputError):  # the picker says what is wrong, beside the box
         return parse_shape(st.session_state.get("own_shape", ""))
     return None
@@ -101,7 +118,7 @@ def _shape() -> Shape | None:
 def _draw_uploader() -> None:
     state = st.session_state
     showing = st.file_uploader(
-        t("Text, CSV, CIFAR, TFRecord, PNG or JPEG"),
+        t("Text, tables, pictures, arrays, CIFAR, TFRecords or archives"),
         accept_multiple_files=True,
         key="own_uploader",
         on_change=_keep,
@@ -121,7 +138,11 @@ def _keep(earlier_too: bool = True) -> None:
     new = [(each.name, each.getvalue()) for each in state["own_uploader"] or () if isinstance(each, UploadedFile)]
     earlier = state.get("own_earlier", ()) if earlier_too else ()
     state["own_earlier"] = tuple(upload for upload in earlier if upload not in new)
-    state["own_uploads"] = (*state["own_earlier"], *new)
+    uploads = (*state["own_earlier"], *new)
+    if not any(upload in uploads for upload in state.get("own_uploads", ())):
+        # What was said about the old files would silently misread the new ones.
+        state.update({key: "" if name == "shape" else None for name, key in _KEYS.items()})
+    state["own_uploads"] = uploads
     state.pop("own_opened_upload", None)
 
 
@@ -139,8 +160,9 @@ def _fold(rest: tuple[T, ...], draw: Callable[[T], object]) -> None:
                 draw(each)
 
 
-def _draw_options(files: tuple[DataFile, ...]) -> None:
+def _draw_options(opened: Opened) -> None:
     """Offer only the options that these files need."""
+    files, wanted = opened.files, opened.options
     if any(file.repaired for file in files):
         st.toggle(
             t("Repair the files first"),
@@ -151,16 +173,33 @@ def _draw_options(files: tuple[DataFile, ...]) -> None:
                 "and a damaged compressed file keeps every sound record."
             ),
         )
-    if any(file.reader == "text" for file in files):
+    columns = {column: column for file in files for column in file.columns}
+    if "label" in wanted and columns:
+        _choose(t("Take the labels from"), "label", {NO_COLUMN: t("No labels")} | columns)
+    if "encoding" in wanted:
+        _choose(t("Text encoding"), "encoding", ENCODINGS)
+    if "skip_header_lines" in wanted:
         st.number_input(
             t("Header lines to skip"),
             min_value=0,
             max_value=MAX_RECORDS,
+            value=None,
+            placeholder=t("As detected"),
             key="own_skip",
             persist_state="session",
             help=t("skip_header_lines applies to every file in every epoch. Skipped lines keep their numbers."),
         )
-    if any(file.shape_unknown for file in files):
+    if "record_bytes" in wanted:
+        st.number_input(
+            "record_bytes",
+            min_value=1,
+            max_value=MAX_FILE_BYTES,
+            value=None,
+            key="own_record_bytes",
+            persist_state="session",
+            help=t("The size of one record, with its label: 785 for one byte and 28 × 28 grey pixels."),
+        )
+    if "shape" in wanted:
         typed = st.text_input(
             t("Height, width and channels"), key="own_shape", placeholder="32, 32, 3", persist_state="session"
         )
@@ -169,3 +208,20 @@ def _draw_options(files: tuple[DataFile, ...]) -> None:
                 parse_shape(typed)
         except InputError as error:
             st.error(plain(error))
+    if "stored" in wanted:
+        orders = {"CHW": t("Planes first"), "HWC": t("Pixels first")}
+        found = next((orders[file.stored] for file in files if file.stored and "stored" in file.options), None)
+        _choose(t("The raw pixels are stored"), "stored", orders, found)
+
+
+def _choose(label: str, option: str, names: Mapping[str, str], found: str | None = None) -> None:
+    """Draw a choice that is empty until the viewer overrules what was detected."""
+    st.selectbox(
+        label,
+        names,
+        index=None,
+        format_func=names.__getitem__,
+        placeholder=found or t("As detected"),
+        key=_KEYS[option],
+        persist_state="session",
+    )

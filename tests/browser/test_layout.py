@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from pipeline_sim.formats import samples
 from pipeline_sim.formats.opening import open_uploads
 from scripts.browsing import settle
+from tests.formats.makers import npy, saved
 from tests.support import ROOT
 
 VIEWS = (
@@ -185,3 +186,32 @@ def test_own_pictures_are_shown_and_come_back_as_a_tfrecord(visit):
     expect(page.get_by_text("cropped and scaled to 32 × 32")).to_be_attached()
     page.get_by_role("button", name="Share").click()
     expect(page.get_by_role("dialog")).to_contain_text("Your files are not in this link")
+
+
+def test_a_width_that_was_just_typed_is_in_the_download(visit):
+    page = visit("/layout?view=tfrecord")
+    for width in (9, 11):
+        page.get_by_role("spinbutton", name="Width").fill(str(width))
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Download as a TFRecord").click()
+        (file,) = open_uploads([("back.tfrecord", download.value.path().read_bytes())]).files
+        assert file.shape == (32, width, 3)
+        expect(page.get_by_text("The download holds 20 of the 20 records.")).to_be_visible()
+
+
+def test_offsets_are_those_of_the_file_in_every_view(visit):
+    for query in ("step=8", "step=10", "view=mistakes"):
+        expect(visit(f"/layout?record=5&{query}").locator(".readout")).to_contain_text("15770, 16794, 17818")
+
+
+def test_what_was_just_uploaded_is_shown(visit):
+    page = visit("/layout?view=tfrecord&data=own")
+    for name, content, shape in (
+        ("a.png", saved(np.zeros((5, 9), np.uint8)), "[5, 9, 1]"),
+        ("b.npy", npy(np.zeros((2, 9, 8, 3), np.uint8)), "[9, 8, 3]"),
+        ("c.png", saved(np.zeros((6, 7), np.uint8)), "[6, 7, 1]"),
+    ):
+        page.locator("input[type=file]").set_input_files({"name": name, "mimeType": "", "buffer": content})
+        expect(page.locator(".photo").first).to_contain_text(shape)
+        settle(page)
+    expect(page.locator(".photo").first).to_contain_text("[6, 7, 1]")

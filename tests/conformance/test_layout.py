@@ -13,7 +13,7 @@ from pipeline_sim.layout.cifar_records import CifarRecords
 from pipeline_sim.layout.index_map import strides
 from pipeline_sim.layout.libraries import NUMPY, TENSORFLOW, TORCH
 from pipeline_sim.layout.mistakes import mistakes
-from pipeline_sim.layout.packing import Packing, round_trip, saved
+from pipeline_sim.layout.packing import Packing, packed, round_trip
 from pipeline_sim.layout.playground import MOST_STEPS, outcomes
 from pipeline_sim.paths import SAMPLE_DATA
 
@@ -212,7 +212,7 @@ def test_round_trip(tf, packing, tmp_path, monkeypatch):
 def test_the_code_shown_reads_the_download(tf, packing, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     file = samples.cifar10()
-    Path("pictures.tfrecord").write_bytes(saved(file, packing))
+    Path("pictures.tfrecord").write_bytes(packed(file, packing).content)
     trips = [round_trip(packing.fit(example.picture), example.label, packing.storage) for example in file.examples]
     code = "\n".join(step.code for _, step in trips[0].reading) + '\nlabel = parsed["label"]'
     read = run(tf, code, ["label", "image"], times=len(trips))

@@ -2,18 +2,24 @@
 
 import io
 import tarfile
+import zipfile
 
+import numpy as np
+import pandas as pd
 from hypothesis import strategies as st
 from PIL import Image
 
-from pipeline_sim.formats.detect import Options
 from pipeline_sim.formats.opening import open_uploads
+from pipeline_sim.formats.options import Options
 from pipeline_sim.formats.tf_example import pack_example
 from pipeline_sim.formats.tfrecord import frame
 from pipeline_sim.paths import SAMPLE_DATA
 
 CIFAR10_BYTES = (SAMPLE_DATA / "cifar10_sample.bin").read_bytes()
 CIFAR100_BYTES = (SAMPLE_DATA / "cifar100_sample.bin").read_bytes()
+PLANES = np.frombuffer(CIFAR10_BYTES, np.uint8).reshape(20, 3073)[:, 1:].reshape(20, 3, 32, 32)
+PHOTOS = PLANES.transpose(0, 2, 3, 1)
+DIGITS = np.pad(PHOTOS[:, :20, :20, 0], ((0, 0), (4, 4), (4, 4)))  # black at the edges, as MNIST is
 
 
 def upload(content, name="upload", **options):
@@ -48,6 +54,40 @@ def tar(members, mode="w:gz"):
             member.size = len(content)
             archive.addfile(member, io.BytesIO(content))
     return output.getvalue()
+
+
+def written(write, *arguments, **options):
+    output = io.BytesIO()
+    write(output, *arguments, **options)
+    return output.getvalue()
+
+
+def zipped(members):
+    output = io.BytesIO()
+    with zipfile.ZipFile(output, "w") as archive:
+        for name, content in members.items():
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED)
+    return output.getvalue()
+
+
+def npy(array):
+    return written(np.save, array)
+
+
+def idx(array):
+    return bytes([0, 0, 8, array.ndim]) + np.array(array.shape, ">u4").tobytes() + array.astype(np.uint8).tobytes()
+
+
+def parquet(**columns):
+    return pd.DataFrame(columns).to_parquet()
+
+
+def label_names(file):
+    return [file.label_name(example.label) for example in file.examples]
+
+
+def pictures(file):
+    return np.array([example.picture for example in file.examples])
 
 
 def saved(image, kind="PNG", **options):

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pipeline_sim.formats import samples
-from tests.formats.makers import CIFAR10_BYTES, CIFAR100_BYTES, notes, refusal, upload
+from tests.formats.makers import CIFAR10_BYTES, CIFAR100_BYTES, DIGITS, notes, refusal, upload
 
 ROWS = np.frombuffer(CIFAR10_BYTES, np.uint8).reshape(20, 3073)
 
@@ -92,4 +92,24 @@ def test_nothing_that_a_pickle_names_is_called(tmp_path):
 
 
 def test_a_cut_pickle_is_reported():
-    assert "cut short at byte" in refusal(pickle.dumps({"data": ROWS[:, 1:].copy()})[:5000])
+    content = pickle.dumps({"data": ROWS[:, 1:].copy()})
+    for size in (*range(3, 200), 50_000, len(content) - 1):
+        assert f"cut short at byte {size:,}." in refusal(content[:size])
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        CIFAR10_BYTES[100:],
+        CIFAR10_BYTES[1:],
+        ROWS[:, 1:].tobytes(),
+        bytes(ROWS[:, 1:] // 32),
+        np.insert(DIGITS.reshape(20, -1), 0, 3, axis=1).tobytes(),
+        np.resize(np.insert(DIGITS.reshape(20, -1), 0, 3, axis=1), (3073, 785)).tobytes(),
+        bytes(40_000),
+        bytes(range(64, 250)) * 99,
+    ],
+    ids=["head lost", "one byte lost", "no labels", "dark", "785", "785 x 3073", "zeros", "bright"],
+)
+def test_other_binary_files_are_not_cifar(content):
+    assert "record_bytes" in refusal(content, "data.bin")

@@ -1,18 +1,36 @@
 import gzip
+import lzma
 import pickle
 import random
 import zlib
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from pipeline_sim.formats import limits
+from pipeline_sim.formats.datafile import NO_LABEL
 from pipeline_sim.formats.opening import open_folder, open_uploads
 from pipeline_sim.formats.picture_records import write_tfrecord
 from pipeline_sim.formats.tfrecord import frame
-from tests.formats.makers import CIFAR10_BYTES, damaged, notes, refusal, saved, tar, upload
+from tests.formats.makers import (
+    CIFAR10_BYTES,
+    DIGITS,
+    PHOTOS,
+    damaged,
+    idx,
+    notes,
+    npy,
+    parquet,
+    refusal,
+    saved,
+    tar,
+    upload,
+    written,
+    zipped,
+)
 
 PICTURE = np.arange(48, dtype=np.uint8).reshape(4, 4, 3)
 PICKLED = pickle.dumps({"labels": [1], "data": np.zeros((1, 3072), np.uint8)}, 4)
@@ -34,6 +52,19 @@ SOUND = {
     "data_batch_1": PICKLED,
     "a.tar": tar({"data_batch_1": PICKLED}, "w"),
     "a.tar.gz": gzip.compress(tar({"data_batch_1": PICKLED}, "w"), mtime=0),
+    "a.bmp": saved(PICTURE, "BMP"),
+    "a.tif": saved(PICTURE, "TIFF"),
+    "a.webp": saved(PICTURE, "WEBP"),
+    "a.zip": zipped({"cat/1.png": saved(PICTURE), "dog/1.png": saved(PICTURE)}),
+    "a.npy": npy(PHOTOS[:2, :8, :8] / 255),
+    "names.npy": npy(np.array(["cat", "dog"] * 3)),
+    "a.npz": zipped({"x.npy": npy(DIGITS[:2]), "y.npy": npy(np.arange(2))}),
+    "idx": idx(DIGITS[:2]),
+    "a.parquet": parquet(image=[saved(PICTURE)] * 2, label=["cat", "dog"]),
+    "shard.tar": tar({"0.png": saved(PICTURE), "0.cls": b"1", "0.json": b'{"a": 1}'}, "w"),
+    "labels.csv": b'id,label\n1,"a,b"\n2,c\n3,c\n',
+    "a.jsonl": b'{"label": 1}\n{"label": [2]}\n{"label": "c"}\n',
+    "a.csv.gz": gzip.compress(b"id,label\n1,a\n", mtime=0),
 }
 
 
@@ -46,10 +77,12 @@ def assert_usable(opened):
     assert all(map(str, opened.problems))
     for file in opened.files:
         assert all(map(str, file.notes))
-        assert file.labels is None or file.labels.tolist() == [example.label for example in file.examples]
+        labels = [NO_LABEL if example.label is None else example.label for example in file.examples]
+        assert file.labels is None or file.labels.tolist() == labels
         assert all(each.picture is None or each.picture.shape[2] in (1, 3, 4) for each in file.examples)
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning", "ignore::RuntimeWarning")
 @pytest.mark.parametrize("name", SOUND)
 @given(data=st.data())
 def test_a_damaged_file_is_read_or_explained(name, data):
@@ -80,14 +113,24 @@ def test_a_cut_archive_keeps_what_came_before():
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (b"PK\x03\x04abc", "ZIP"),
-        (gzip.compress(b"a,b\n"), "Unpack it"),
+        (b"PK\x03\x04abc", "ZIP archive is damaged"),
+        (zipped({"[Content_Types].xml": b"<Types/>"}), "Office files can't be read. Save it as CSV."),
+        (zipped({"model/data.pkl": PICKLED}), "PyTorch files"),
+        (b"\0\0\0\x18ftypheic" + bytes(4000), "HEIC files can't be read. Save it as JPEG."),
+        (written(pd.DataFrame({"a": [0] * 5000}).to_feather), "Arrow files"),
+        (lzma.compress(b"a,b\n"), "xz files"),
+        (npy(np.array([{}])), "never pickles"),
         (random.Random(1).randbytes(999), "isn't text"),
     ],
-    ids=["zip", "gzip", "noise"],
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_other_formats_are_refused_by_name(content, cause):
     assert cause in refusal(content)
+
+
+@pytest.mark.parametrize("text", ["BMI,age\n22,31\n", "PAR1 and PAR2\n", "II*\n", "RIFF raff\n", "PK is short\n"])
+def test_text_that_begins_like_a_signature_is_text(text):
+    assert upload(text.encode()).reader == "text"
 
 
 def test_an_empty_file_is_explained():
@@ -100,7 +143,17 @@ def test_the_limits_on_size_and_records():
 
 
 @pytest.mark.parametrize(
-    "packed", [tar({"a.bin": bytes(614_600)}), gzip.compress(frame(bytes(600_000)))], ids=["tar", "gz"]
+    "packed",
+    [
+        tar({"a.bin": bytes(614_600)}),
+        gzip.compress(frame(bytes(600_000))),
+        zipped({"a.bin": bytes(614_600)}),
+        written(np.savez_compressed, np.zeros((600, 1000), np.uint8)),
+        gzip.compress(b"a" * 600_000),
+        gzip.compress(idx(np.zeros((800, 28, 28)))),
+        parquet(text=["a" * 600] * 1000),
+    ],
+    ids=["tar", "TFRecord", "zip", "npz", "text", "idx", "Parquet"],
 )
 def test_files_share_one_limit_on_unpacked_size(monkeypatch, packed):
     monkeypatch.setattr(limits, "MAX_UNPACKED_BYTES", limits.MB)

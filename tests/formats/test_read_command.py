@@ -1,11 +1,12 @@
 import base64
 import gzip
 import json
+import re
 
 import pytest
 
 from tests.formats.makers import CIFAR10_BYTES, CIFAR100_BYTES, tfrecord
-from tests.support import recorded
+from tests.support import only_like, recorded
 
 
 @pytest.fixture
@@ -26,10 +27,32 @@ def test_recorded_case(read, tmp_path, case):
     assert got["notes"] or not got["error"]
 
 
+@pytest.mark.parametrize("case", recorded("uploads"), ids=lambda case: case["name"])
+def test_recorded_upload(cli, tmp_path, case):
+    (tmp_path / case["name"]).write_bytes(base64.b64decode(case["upload"]))
+    result = cli("read", tmp_path / case["name"], "--json")
+    got = json.loads(result.out or "{}")
+    if "expect" in case:
+        assert only_like(got, case["expect"]) == case["expect"]
+    else:
+        assert not got.get("shape")
+        assert re.search(case["or_says"], result.out + result.err)
+
+
+def test_without_a_reader_the_flags_answer_the_pages_questions(read):
+    content = b"".join(bytes([label]) + bytes(range(60)) for label in (3, 7, 42))
+    assert read(content).status == 2
+    printed = read(content, "--record-bytes=61", "--shape=3,4,5").out
+    assert "records  3\nclasses  3\nshape    (4, 5, 3)\nstored   CHW\nlabels   3, 7, 42\n" in printed
+
+
 @pytest.mark.parametrize(
     ("flags", "named"),
     [
-        ("", "--reader"),
+        ("--header-bytes=2", "--header-bytes"),
+        ("--shape=5", "--shape"),
+        ("--label=nope", "--label"),
+        ("--reader=text --stored=CHW", "--stored"),
         ("--reader=csv", "--reader"),
         ("--reader=fixed", "--record-bytes"),
         ("--reader=fixed --record-bytes=0", "--record-bytes"),

@@ -2,12 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline_sim.formats.detect import Options
 from pipeline_sim.formats.opening import open_typed
+from pipeline_sim.formats.options import Options
 from pipeline_sim.formats.text_lines import open_text
-from tests.formats.makers import notes, upload
+from tests.formats.makers import label_names, notes, upload
 
-LINES = ["名字,label", "飞机,0", "=1+1 <b>", "卡车,9"]
+LINES = ["名字,1", "飞机,0", "=1+1 <b>", "卡车,9"]
 
 
 def texts(file):
@@ -47,8 +47,32 @@ def test_the_encoding_is_found_however_late_it_shows(encoding, last):
     assert upload(("plain\n" * 30_000 + last).encode(encoding)).examples[-1].text == last
 
 
-def test_one_bad_byte_does_not_garble_the_rest():
-    file = upload("飞机和卡车\n".encode() + b"\xff\n")
+@pytest.mark.parametrize(
+    ("encoding", "name", "words"),
+    [
+        ("gbk", "GBK", "飞机 卡车 猫"),
+        ("shift_jis", "Shift-JIS", "飛行機 トラック 猫"),
+        ("big5", "Big5", "飛機 卡車 貓 狗"),
+        ("euc_kr", "EUC-KR", "비행기 트럭 고양이"),
+        ("cp1252", "Windows-1252", "café thé crème"),
+        ("cp1252", "Windows-1252", "Müller Größe niño"),
+    ],
+)
+def test_a_few_words_in_a_long_table_tell_the_encoding(encoding, name, words):
+    labels = words.split() * 300
+    file = upload("".join(f"img_{at}.jpg,{label}\n" for at, label in enumerate(labels)).encode(encoding))
+    assert (str(file.detected), label_names(file)) == (f"Text in {name}", labels)
+
+
+@pytest.mark.parametrize("shift", range(3))
+def test_a_sample_that_ends_inside_a_character_is_still_utf8(shift):
+    assert upload(("a" * shift + "飞机和卡车" * 10_000).encode()).notes == ()
+
+
+def test_a_wrong_guess_can_be_corrected_and_a_bad_byte_is_placed():
+    content = "飞机和卡车\n".encode() + b"\xff\n"
+    assert "guess" in notes(upload(content))
+    file = upload(content, encoding="utf-8")
     assert texts(file) == ["飞机和卡车", "\ufffd"]
     assert "Byte 16 isn't valid UTF-8" in notes(file)
 

@@ -1,3 +1,4 @@
+import base64
 import gzip
 import zlib
 
@@ -7,11 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pipeline_sim.errors import InputError
-from pipeline_sim.formats.picture_records import parse_shape, write_tfrecord
+from pipeline_sim.formats.picture_records import write_tfrecord
+from pipeline_sim.formats.raw_pixels import parse_shape
 from pipeline_sim.formats.record_spans import record_spans
 from pipeline_sim.formats.tf_example import pack_example
 from pipeline_sim.formats.tfrecord import frame, read_tfrecord
-from tests.formats.makers import flipped, notes, saved, tfrecord, upload
+from tests.formats.makers import DIGITS, PHOTOS, PLANES, flipped, label_names, notes, pictures, saved, tfrecord, upload
 
 PICTURE = np.arange(30, dtype=np.uint8).reshape(2, 5, 3)
 RAW = PICTURE.tobytes()
@@ -42,15 +44,94 @@ def test_a_guessed_shape_is_called_a_guess():
     assert "a guess" in notes(file)
 
 
+@pytest.mark.parametrize("stated", [{}, {"height": [32], "width": [32], "depth": [3]}])
+@pytest.mark.parametrize(("stored", "arrays"), [("CHW", PLANES), ("HWC", PHOTOS)])
+def test_the_pixels_of_even_one_record_tell_planes_from_pixels(stated, stored, arrays):
+    for array, photo in zip(arrays, PHOTOS, strict=True):
+        file = upload(tfrecord({"image": [array.tobytes()], **stated}))
+        assert file.stored == stored
+        assert np.array_equal(file.examples[0].picture, photo)
+
+
+def test_a_stated_shape_outranks_the_pixels_and_the_viewer_outranks_both():
+    def stored(shape, **options):
+        return upload(tfrecord({"image": [PLANES[0].tobytes()], "shape": shape}), **options)
+
+    assert (stored([3, 32, 32]).stored, stored([3, 32, 32]).notes) == ("CHW", ())
+    assert stored([32, 32, 3]).stored == "HWC"
+    assert "look like planes first" in notes(stored([32, 32, 3]))
+    assert np.array_equal(pictures(stored([32, 32, 3], stored="CHW")), PHOTOS[:1])
+    assert upload(tfrecord({"image": [RAW]}), shape=parse_shape("3,2,5")).stored == "CHW"
+
+
+@pytest.mark.parametrize("stated", [True, False])
+@pytest.mark.parametrize("arrays", [DIGITS[..., None], PHOTOS], ids=["grey", "colour"])
+@pytest.mark.parametrize(
+    ("named", "write"),
+    [
+        ("float32", lambda array: [(array / 255).astype(np.float32).tobytes()]),
+        ("float32", lambda array: [array.astype(np.float32).tobytes()]),
+        ("float32", lambda array: (array / 255).ravel().tolist()),
+        ("float64", lambda array: [(array / 255).tobytes()]),
+        ("float64", lambda array: [array.astype(np.float64).tobytes()]),
+        ("int32", lambda array: [array.astype(np.int32).tobytes()]),
+        ("int64", lambda array: [array.astype(np.int64).tobytes()]),
+        ("base64", lambda array: [base64.b64encode(array.tobytes())]),
+        ("base64", lambda array: [base64.encodebytes(saved(array.squeeze()))]),
+    ],
+)
+def test_other_ways_to_store_pixels_are_read_and_named(stated, arrays, named, write):
+    sides = {"height": [arrays.shape[1]], "width": [arrays.shape[2]]} if stated else {}
+    file = upload(tfrecord(*({"image_raw": write(array), **sides} for array in arrays)))
+    assert named in notes(file)
+    assert np.array_equal(pictures(file), arrays)
+
+
+@pytest.mark.parametrize("alpha", [0, 128, 255])
+def test_real_rgba_is_not_taken_for_floats(alpha):
+    rgba = np.dstack([PHOTOS[0], np.full((32, 32), alpha, np.uint8)])
+    file = upload(tfrecord({"image_raw": [rgba.tobytes()], "height": [32], "width": [32]}))
+    assert np.array_equal(file.examples[0].picture, rgba)
+
+
+def test_a_blank_first_record_does_not_decide_the_type():
+    arrays = np.concatenate([DIGITS[:1] * 0, DIGITS[1:]])
+    file = upload(
+        tfrecord(*({"image": [(each / 255).astype("f4").tobytes()], "h": [28], "w": [28]} for each in arrays))
+    )
+    assert file.shape == (28, 28, 1)
+    assert np.array_equal(pictures(file)[..., 0], arrays)
+
+
+@pytest.mark.parametrize(
+    "features", [{"image": [b"cats/001.jpg"]}, {"data": [b"A line of prose. " * 48][:1]}, {"data": [0.5] * 10}]
+)
+def test_what_is_no_picture_is_not_drawn(features):
+    assert upload(tfrecord(features)).shape is None
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "names"),
+    [
+        ("label", [[b"ring"], [b"box"], [b"ring"]], ["ring", "box", "ring"]),
+        ("image/class/text", [["猫".encode()], [b"dog"]], ["猫", "dog"]),
+        ("image/object/class/label", [[300], [1, 0], []], ["300", "1", "no label"]),
+        ("label", [[0.25], [0.5]], ["no label"] * 2),
+    ],
+)
+def test_labels_are_the_users_own(name, values, names):
+    assert label_names(upload(tfrecord(*({name: each} for each in values)))) == names
+
+
 def test_an_unknown_shape_can_be_given():
     content = tfrecord({"img_raw": [RAW], "label": [1]})
     file = upload(content)
-    assert (file.shape_unknown, file.examples[0].picture) == (True, None)
+    assert ("shape" in file.options, file.examples[0].picture) == (True, None)
     assert file.examples[0].text == "img_raw: bytes[30], label: 1"
     np.testing.assert_array_equal(upload(content, shape=parse_shape("2x5x3")).examples[0].picture, PICTURE)
 
 
-@pytest.mark.parametrize("typed", ["", "32", "3,32,32", "0,1,3", "-1,2,3", "1,1,1,1", "a b"])
+@pytest.mark.parametrize("typed", ["", "32", "5,32,32", "0,1,3", "-1,2,3", "1,1,1,1", "a b"])
 def test_a_bad_shape_is_refused(typed):
     with pytest.raises(InputError, match="isn't a height"):
         parse_shape(typed)

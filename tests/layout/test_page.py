@@ -4,6 +4,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from pipeline_sim.ui.layout.settings import VIEWS
+from tests.formats.makers import PHOTOS, saved, tfrecord
 from tests.support import ROOT
 
 
@@ -34,6 +35,19 @@ def test_a_link_that_names_no_picture_says_why_and_still_shows_one(view, uploads
     app = opened(uploads, view=view, **query)
     assert [message in error.value for error in app.error] == [True]
     assert shown(app) == view
+
+
+def test_a_damaged_picture_is_called_so_and_the_next_sound_one_is_shown():
+    photo = saved(PHOTOS[0], "JPEG")
+    app = opened((("a", tfrecord({"image": [photo[:-99]]}, {"image": [photo]})),), data="own")
+    assert "The picture is damaged" in app.error[0].value
+    assert "Showing record 1 instead" in app.error[0].value
+    assert not app.main.warning
+
+
+def test_a_refused_upload_is_not_blamed_on_the_link():
+    [warning] = opened((("a.pdf", b"%PDF-1.4"),), data="own").main.warning
+    assert "couldn't be read" in warning.value
 
 
 def test_a_bad_permutation_still_shows_the_reshape():

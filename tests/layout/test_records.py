@@ -11,6 +11,9 @@ from pipeline_sim.layout import packing, walk
 from pipeline_sim.layout.cifar_records import CifarRecords
 from pipeline_sim.layout.libraries import TENSORFLOW
 from pipeline_sim.layout.mistakes import mistakes
+from pipeline_sim.ui.layout import payloads
+from pipeline_sim.ui.layout.own_file import follow
+from tests.formats.makers import PHOTOS, saved, tfrecord
 
 
 def uploaded(name, content):
@@ -40,7 +43,7 @@ def test_the_batch_holds_the_chosen_picture_and_those_after_it(file):
 
 @pytest.mark.parametrize(
     ("mode", "colour", "planes"),
-    [("L", 7, [7, 7, 7]), ("RGB", (1, 2, 3), [1, 2, 3]), ("RGBA", (4, 5, 6, 9), [4, 5, 6])],
+    [("L", 7, [7, 7, 7]), ("RGB", (1, 2, 3), [1, 2, 3]), ("RGBA", (0, 0, 0, 0), [255] * 3)],
 )
 def test_any_picture_becomes_a_cifar_record(mode, colour, planes):
     records = CifarRecords(uploaded("a.png", png(mode, (50, 7), colour)), 0)
@@ -63,12 +66,49 @@ def test_only_a_wrong_record_size_spoils_labels(chosen):
         assert all(map(mistake.label_is_right, mistake.shown())) != mistake.drifts
 
 
-def test_the_download_stops_at_its_limits(monkeypatch):
-    def count():
-        return len(uploaded("a.tfrecord", packing.saved(samples.cifar10(), packing.Packing())).examples)
+def test_the_download_says_what_it_leaves_out(monkeypatch):
+    def download(file):
+        made = packing.packed(file, packing.Packing())
+        return len(uploaded("a.tfrecord", made.content).examples), " ".join(map(str, made.report))
 
-    assert count() == 20
-    monkeypatch.setattr(packing, "MOST_SAVED", 5)
-    assert count() == 5
-    monkeypatch.setattr(packing, "MOST_SAVED_BYTES", 2 * 3072)
-    assert count() == 2
+    assert download(samples.cifar10()) == (20, "The download holds 20 of the 20 records.")
+    count, report = download(uploaded("a", tfrecord({"image": [saved(PHOTOS[0])]}, {"label": [1]})))
+    assert (count, "no sound picture: 1" in report) == (1, True)
+    for limit, value, expected in ("MOST_SAVED", 5, 5), ("MOST_SAVED_BYTES", 7000, 2):
+        monkeypatch.setattr(packing, limit, value)
+        count, report = download(samples.cifar10())
+        assert count == expected
+        assert f"holds {expected} of the 20 records. It stops at" in report
+
+
+@pytest.mark.parametrize(
+    ("label", "shown"), [(7, "7"), (300, "300 (stored here as 44)"), (b"cat", "cat (stored here as 0)")]
+)
+def test_the_label_is_the_users_own(label, shown):
+    assert CifarRecords(uploaded("a", tfrecord({"image": [saved(PHOTOS[0])], "label": [label]})), 0).label(0) == shown
+
+
+@pytest.mark.parametrize("picture", [PHOTOS[7], np.full((4, 4, 1), ord("a"), np.uint8)])
+def test_pixels_are_never_printed_as_text(picture):
+    groups = payloads.tfrecord_payload(picture, packing.round_trip(picture, 1, "raw"))["groups"]
+    assert [group["meaning"] for group in groups if group["title"] == "img_raw"] == [f"bytes[{picture.size}]"]
+
+
+A, B, ONE_PHOTO, TWO_PHOTOS = ("a.bin", 20), ("b.bin", 20), ("pictures", 1), ("pictures", 2)
+
+
+@pytest.mark.parametrize(
+    ("before", "now", "chosen", "shown"),
+    [
+        ([A], [A, B], (0, 5), (1, 0)),
+        ([A], [A, A], (0, 5), (1, 0)),
+        ([ONE_PHOTO], [A, ONE_PHOTO], (0, 0), (0, 0)),
+        ([A, ONE_PHOTO], [A, TWO_PHOTOS], (0, 5), (1, 1)),
+        ([A, B], [B], (1, 5), (0, 5)),
+        ([A, B], [A], (1, 5), (0, 0)),
+        ([], [A, B], (1, 5), (1, 5)),
+        ([], [A], (1, 5), (0, 0)),
+    ],
+)
+def test_the_choice_follows_what_was_just_added(before, now, chosen, shown):
+    assert follow(before, now, *chosen) == shown

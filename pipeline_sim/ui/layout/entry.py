@@ -1,5 +1,6 @@
 """The page /layout: a choice of view, the pictures to use, and the downloads."""
 
+import time
 from functools import partial
 
 import streamlit as st
@@ -7,12 +8,12 @@ import streamlit as st
 from pipeline_sim.errors import InputError
 from pipeline_sim.formats import samples
 from pipeline_sim.formats.datafile import DataFile
-from pipeline_sim.formats.limits import MB
-from pipeline_sim.layout.cifar_records import CifarRecords, pictured
-from pipeline_sim.layout.packing import MOST_SAVED, MOST_SAVED_BYTES, Packing, saved
-from pipeline_sim.ui import downloads, own_data
+from pipeline_sim.layout.cifar_records import CifarRecords, nearest_pictured, pictured
+from pipeline_sim.layout.packing import Packing, packed
+from pipeline_sim.ui import component, downloads, own_data
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.layout import views
+from pipeline_sim.ui.layout.own_file import choose_own_file
 from pipeline_sim.ui.layout.settings import STORAGES
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.page import Page
@@ -67,35 +68,28 @@ def _choose_picture(page: Page) -> tuple[DataFile, int]:
     with st.sidebar:
         form.show("data")
         if form["data"] == "own":
-            file = _choose_own_file(page) or sample
+            file = choose_own_file(page) or sample
         form.show("record")
     record = form["record"]
     if form["data"] == "own" and file is sample:
-        st.warning(t("A link doesn't carry files. Add yours in the sidebar; until then, this is the CIFAR-10 sample."))
-        record %= len(sample.examples)
-    for choice in dict.fromkeys([(file, record), (file, 0)]):
-        try:
-            pictured(*choice)
-        except InputError as error:
-            form.report(error)
+        if own_data.refused():
+            st.warning(t("Your file couldn't be read, and the sidebar says why. This is the CIFAR-10 sample."))
         else:
-            return choice
-    st.warning(t("Showing the CIFAR-10 sample instead."))
-    return sample, 0
-
-
-def _choose_own_file(page: Page) -> DataFile | None:
-    form = page.form
-    files = own_data.picker()
-    files = tuple(file for file in files if file.reader != "text") or files
-    page.keepsakes.append(lambda: st.warning(t("Your files are not in this link. Whoever opens it must add them.")))
-    if not files:
-        return None
-    if form["file"] >= len(files):
-        form.report(t("There is no file {file}, so the first is shown.", file=form["file"]))
-    if len(files) > 1 or form["file"]:
-        form.choose("file", st.selectbox, {index: f"{index}: {file.name}" for index, file in enumerate(files)})
-    return files[form["file"] if form["file"] < len(files) else 0]
+            st.warning(
+                t("A link doesn't carry files. Add yours in the sidebar; until then, this is the CIFAR-10 sample.")
+            )
+        record %= len(sample.examples)
+    try:
+        pictured(file, record)
+    except InputError as error:
+        nearest = nearest_pictured(file, record)
+        if nearest is None:
+            form.report(error)
+            st.warning(t("Showing the CIFAR-10 sample instead."))
+            return sample, 0
+        form.report(t("{problem} Showing record {index} instead.", problem=error, index=nearest))
+        return file, nearest
+    return file, record
 
 
 def _playground_controls(form: Form) -> None:
@@ -118,15 +112,18 @@ def _choose_packing(form: Form, file: DataFile) -> Packing:
     packing = Packing(form["height"], form["width"], channels, STORAGES[form["encoding"]])
     with st.sidebar:
         form.show("encoding", "height", "width", "channels")
-        downloads.offer(
-            t("Download as a TFRecord"),
-            "pictures.tfrecord",
-            partial(saved, file, packing),
-            help=t(
-                "This file's pictures, packed as shown: at most {count:,}, or about {size} MB of pixels.",
-                count=MOST_SAVED,
-                size=MOST_SAVED_BYTES // MB,
-            ),
-            width="stretch",
-        )
+        # A download button would act at once, before a size that was just typed has reached the server.
+        label = t("Download as a TFRecord")
+        if st.button(label, icon=":material/download:", on_click=_take_typed, args=(form,), width="stretch"):
+            with st.spinner(t("Packing")):
+                made = packed(file, packing)
+            (st.warning if len(made.report) > 1 else st.caption)(" ".join(map(str, made.report)))
+            st.download_button(
+                t("Save it again"), made.content, "pictures.tfrecord", on_click="ignore", key="packed", type="tertiary"
+            )
+            component.show("layout/save.js", {"id": "save", "button": "packed", "made": time.time()}, key="save")
     return packing
+
+
+def _take_typed(form: Form) -> None:
+    form.change({name: st.session_state[key] for name, key in form.shown.items()})

@@ -2,6 +2,7 @@
 
 import base64
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -38,6 +39,7 @@ def walk_payload(records: CifarRecords, library: Library) -> Json:
             {
                 "title": title,
                 "values": _base64(scene.values.tobytes()),
+                "starts": scene.starts,
                 "first": _map(scene.channels_first),
                 "last": _map(scene.channels_last),
                 "steps": [_step(step, library) | {"sight": sight} for sight, step in scene.steps],
@@ -54,7 +56,8 @@ def mistakes_payload(records: CifarRecords, library: Library) -> Json:
         cuts = []
         for index in mistake.shown():
             piece = pieces.setdefault(mistake.cut(recipe, index), len(pieces))
-            label = mistake.records.label(index) if recipe == mistake.right else str(mistake.label(index))
+            label = mistake.records.own_label(index) if mistake.label_is_right(index) else str(mistake.label(index))
+            label = mistake.records.label(index) if recipe == mistake.right else label
             cuts.append({"index": index, "start": index * recipe.record_bytes, "label": label, "bytes": piece})
         return {"map": _map(recipe.index_map()), "code": recipe.code(library), "records": cuts}
 
@@ -120,6 +123,8 @@ def _groups(trip: RoundTrip) -> list[Json]:
     groups: list[Json] = []
     pending: list[Json] = []
     for span in record_spans(trip.framed):
+        if span.kind == "value" and span.feature == trip.picture_feature:  # some pixels happen to be letters
+            span = replace(span, meaning=f"bytes[{span.end - span.start}]")
         pending.append(_span(span, trip))
         if span.kind not in ("structure", "name"):
             meaning = span.meaning if span.kind in ("length", "value") else ""

@@ -79,7 +79,7 @@ def show_tfrecord(
     file: DataFile, record: int = 0, packing: Packing = AS_THEY_ARE, *, step: Start = 0, key: str = "layout-tfrecord"
 ) -> None:
     example, picture = pictured(file, record)
-    picture = packing.fit(picture)
+    picture = packing.fit(example.enlarge() if example.enlarge else picture)
     trip = round_trip(picture, example.label, packing.storage)
     count = len(trip.writing) + len(trip.reading)
     component.show("layout/tfrecord.js", payloads.tfrecord_payload(picture, trip), key=key, step=_start(step, count))

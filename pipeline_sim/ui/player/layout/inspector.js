@@ -11,6 +11,7 @@ import { bracketed, indexAt, product, working } from "./tensor.js";
  * @property {import("./palette.js").Bytes} bytes
  * @property {IndexMap} first Channels first.
  * @property {IndexMap} last Channels last.
+ * @property {number[]} starts Where in the file each record begins.
  */
 
 const WHOLE_UP_TO = 12;
@@ -58,25 +59,20 @@ export function createInspector(layouts, onPoint) {
  * @param {number[]} pixel
  * @param {boolean} whole
  */
-function describe({ bytes, first }, held, pixel, whole) {
-  const offset = held[0];
-  if (!pixel.length)
-    return t("Offset {offset} holds {value}, a label byte.", {
-      offset,
-      value: bytes.values[offset],
-    });
+function describe({ bytes, first, starts }, held, pixel, whole) {
+  const recordBytes = bytes.values.length / starts.length;
+  const inFile = (/** @type {number} */ at) => starts[Math.floor(at / recordBytes)] + (at % recordBytes);
+  const offset = inFile(held[0]);
+  if (!pixel.length) return t("Offset {offset} holds {value}, a label byte.", { offset, value: bytes.values[held[0]] });
   if (held.length > 1 && !whole)
     return t("This pixel got the values at offsets {offsets}, which belong to three different pixels.", {
-      offsets: held.join(", "),
+      offsets: held.map(inFile).join(", "),
     });
-  const index = indexAt(first.offsets.indexOf(offset), first.shape);
-  const [channel, row, column] = index.slice(-CHANNEL_FROM_END);
-  const sum = working(
-    whole ? withAnyChannel(index, index.length - CHANNEL_FROM_END) : index,
-    first.strides,
-    first.offsets[0],
-  );
-  const words = { row, column, sum, offset, offsets: pixel.join(", "), letter: LETTERS[channel] };
+  const index = indexAt(first.offsets.indexOf(held[0]), first.shape).slice(-CHANNEL_FROM_END);
+  const [channel, row, column] = index;
+  const start = starts[Math.floor(held[0] / recordBytes)] + first.offsets[0];
+  const sum = working(whole ? withAnyChannel(index, 0) : index, first.strides.slice(-CHANNEL_FROM_END), start);
+  const words = { row, column, sum, offset, offsets: pixel.map(inFile).join(", "), letter: LETTERS[channel] };
   return whole
     ? t("The pixel at row {row}, column {column} is at offsets {sum} = {offsets}, for c = 0, 1, 2.", words)
     : t("Offset {offset} = {sum} holds the {letter} of the pixel at row {row}, column {column}.", words);

@@ -10,7 +10,7 @@ import { bracketed, FIRST_PIXEL, unpackBytes, unpackMap } from "./tensor.js";
 /** @typedef {import("./board.js").Board} Board */
 /** @typedef {import("./tensor.js").PackedMap} PackedMap */
 /** @typedef {import("./parts.js").Step & {sight: string}} WalkStep */
-/** @typedef {{title: string, values: string, first: PackedMap, last: PackedMap, steps: WalkStep[]}} SceneData */
+/** @typedef {{title: string, values: string, starts: number[], first: PackedMap, last: PackedMap, steps: WalkStep[]}} SceneData */
 
 /**
  * For each sight: the boards that hold their values, those that wait for them, and where the newest came from.
@@ -32,7 +32,7 @@ const SIGHTS = {
  */
 export function createScene(data) {
   const [values, first, last] = [unpackBytes(data.values), unpackMap(data.first), unpackMap(data.last)];
-  const layouts = { bytes: { values, channels: channelsOf(values.length, first) }, first, last };
+  const layouts = { bytes: { values, channels: channelsOf(values.length, first) }, first, last, starts: data.starts };
   const batch = first.shape.length > 3;
   const panels = batch ? batchPanels(layouts, point) : recordPanels(layouts, point);
   const parts = Object.values(panels).flatMap(({ column, element }, at, all) =>

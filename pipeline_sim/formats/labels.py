@@ -1,0 +1,136 @@
+"""The user's own labels: numbers stay as they are, and names get numbers in sorted order."""
+
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pipeline_sim.errors import quoted
+from pipeline_sim.formats.datafile import NO_LABEL, DataFile, Example, LazyExamples
+from pipeline_sim.formats.options import NO_COLUMN
+from pipeline_sim.words import Text
+
+Label = int | str | None
+# Names of columns and features, the likeliest first. The doubtful ones often hold something else.
+_SURE = ("label", "labels", "class", "cls", "class_id", "class_name", "classes", "标签", "类别", "ラベル")
+_DOUBTFUL = ("target", "targets", "category", "species", "sentiment", "digit", "y")
+_WHOLE = re.compile(r"(0|-?[1-9][0-9]{0,17})(?:\.0+)?")
+_FRACTION = re.compile(r"-?[0-9]*[.,][0-9]+(?:e[-+]?[0-9]+)?", re.IGNORECASE)
+
+
+def as_label(value: object) -> Label:
+    """Return a cell as a label. 3, 3.0 and "3" are the same, and an empty one is none."""
+    text = (value.decode(errors="replace") if isinstance(value, bytes) else str(value)).strip()
+    if value is None or not text or value != value:  # only NaN differs from itself
+        return None
+    return int(whole[1]) if (whole := _WHOLE.fullmatch(text)) else text
+
+
+def label_rank(name: str) -> int | None:
+    """Say how early a column of this name should be taken for the labels, if at all."""
+    name = re.sub(r"[\s/.-]+", "_", name.strip().lower())
+    if name in _SURE:
+        return _SURE.index(name)
+    if re.fullmatch(r"\w+_labels?|label_\w+", name):
+        return len(_SURE) + name.startswith("coarse")
+    return len(_SURE) + 2 if name in _DOUBTFUL else None
+
+
+def candidates(columns: Sequence[str], chosen: str | None) -> list[str]:
+    """Return the columns that may hold the labels: the one chosen, or those named so, or else the outer two."""
+    if chosen in (*columns, NO_COLUMN):
+        return [column for column in columns if column == chosen]
+    if "x" in map(str.lower, columns):  # then y is a coordinate
+        columns = [column for column in columns if column.lower() not in ("x", "y")]
+    ranks = {column: rank for column in columns if (rank := label_rank(column)) is not None}
+    return sorted(ranks, key=ranks.__getitem__)[:2] or list(dict.fromkeys([*columns[-1:], *columns[:1]]))
+
+
+def could_be_classes(column: str, cells: Collection[object]) -> bool:
+    """Classes aren't fractions. Unless the column's name is sure, they must also repeat."""
+    distinct = {as_label(cell) for cell in set(cells)} - {None}
+    if not distinct or any(isinstance(label, str) and _FRACTION.fullmatch(label) for label in distinct):
+        return False
+    rank = label_rank(column)
+    if rank is not None:
+        return rank < len(_SURE) + 2 or 2 * len(distinct) <= len(cells)
+    return 2 * len(distinct) <= len(cells) >= 6 and max(len(str(label)) for label in distinct) <= 60
+
+
+def from_columns(
+    file: DataFile,
+    cells: Mapping[str, Sequence[Any]],
+    chosen: str | None,
+    class_names: Mapping[str, Sequence[str]] | None = None,
+) -> DataFile:
+    """Label a table with the best of the candidate columns, if there is one, and say which."""
+    fitting = [column for column in cells if column == chosen or could_be_classes(column, cells[column])]
+    if not fitting:
+        return file
+    column = fitting[0]
+    if column == chosen or label_rank(column) is not None:
+        note = Text("The labels are those of {column}.", column=quoted(column))
+    elif len(fitting) > 1 or len(set(cells[column]) - {None}) < 2:
+        return file
+    elif len(file.columns) == 1:
+        note = Text("Each line is taken for a label, because they repeat. That is a guess.")
+    else:
+        note = Text("The labels are taken from {column}, because it repeats. That is a guess.", column=quoted(column))
+    return labelled(replace(file, notes=(*file.notes, note)), cells[column], (class_names or {}).get(column, ()))
+
+
+def labelled(file: DataFile, cells: Sequence[Any], class_names: Sequence[str] = ()) -> DataFile:
+    """Give each record its label. `class_names` say what the numbers from 0 mean."""
+    own = {cell: as_label(cell) for cell in set(cells)}
+    present = {label for label in own.values() if label is not None}
+    if not present:
+        return file
+    named = any(isinstance(label, str) for label in present)
+    names = dict(enumerate(sorted(map(str, present)) if named else class_names))
+    number_of = {name: number for number, name in names.items()}
+    numbers = {
+        cell: NO_LABEL if label is None else number_of[str(label)] if named else label for cell, label in own.items()
+    }
+    labels = np.fromiter(map(numbers.__getitem__, cells), np.int64, len(cells))
+    if len(bare := np.flatnonzero(labels == NO_LABEL)):
+        note = Text(
+            "Records with no label: {count:,}, the first being record {index:,}.", count=len(bare), index=bare[0]
+        )
+        file = replace(file, notes=(*file.notes, note))
+    return with_labels(replace(file, labels_are_names=named), labels, names)
+
+
+def with_labels(file: DataFile, labels: NDArray[np.int64], names: Mapping[int, str]) -> DataFile:
+    def example(index: int) -> Example:
+        plain, label = file.examples[index], int(labels[index])
+        return replace(plain, label=None if label == NO_LABEL else label, class_name=names.get(label, plain.class_name))
+
+    return replace(file, examples=LazyExamples(len(labels), example), labels=labels, class_names=names)
+
+
+def numbered_together(files: Sequence[DataFile]) -> list[DataFile]:
+    """Give a name the same number in every file, and one that no other file uses."""
+    names = sorted({name for file in files if file.labels_are_names for name in file.class_names.values()})
+    numeric = [file.labels for file in files if file.labels is not None and not file.labels_are_names]
+    first = 1 + max((int(labels.max(initial=-1)) for labels in numeric), default=-1)
+    number_of = {name: number for number, name in enumerate(names, first)}
+
+    def renumbered(file: DataFile) -> DataFile:
+        if file.labels is None or not file.labels_are_names:
+            return file
+        numbers = np.array([*map(number_of.__getitem__, file.class_names.values()), NO_LABEL])
+        return with_labels(file, numbers[file.labels.clip(-1)], dict(enumerate(names, first)))
+
+    return [renumbered(file) for file in files]
+
+
+def own_labels(files: Iterable[DataFile]) -> dict[int, str]:
+    """Return each label that occurs, in order, as the user knows it."""
+    found = {}
+    for file in files:
+        for label in [] if file.labels is None else np.unique(file.labels).tolist():
+            found[label] = file.label_name(label)
+    return dict(sorted(found.items()))

@@ -1,0 +1,45 @@
+"""Which of the viewer's own files the page shows: the one chosen, or whatever has just been added."""
+
+import streamlit as st
+
+from pipeline_sim.formats.datafile import DataFile
+from pipeline_sim.ui import own_data
+from pipeline_sim.ui.page import Page
+from pipeline_sim.words import t
+
+Listing = list[tuple[str, int]]  # each file's name and number of records
+
+
+def choose_own_file(page: Page) -> DataFile | None:
+    form = page.form
+    files = own_data.picker()
+    files = tuple(file for file in files if file.shape) or files
+    page.keepsakes.append(lambda: st.warning(t("Your files are not in this link. Whoever opens it must add them.")))
+    now = [(file.name, len(file.examples)) for file in files]
+    before, st.session_state["layout_files"] = st.session_state.get("layout_files", now), now
+    chosen = form["file"], form["record"]
+    if files and (followed := follow(before, now, *chosen)) != chosen:
+        form.change(dict(zip(("file", "record"), followed, strict=True)))
+        st.rerun()
+    if not files:
+        return None
+    if form["file"] >= len(files):
+        form.report(t("There is no file {file}, so the first is shown.", file=form["file"]))
+    if len(files) > 1 or form["file"]:
+        form.choose("file", st.selectbox, {index: f"{index}: {file.name}" for index, file in enumerate(files)})
+    return files[form["file"] if form["file"] < len(files) else 0]
+
+
+def follow(before: Listing, now: Listing, file: int, record: int) -> tuple[int, int]:
+    """Return the file and record to show after a change among the files."""
+    if before == now:
+        return file, record
+    if not before:  # a link's own choice, if these are the files that it meant
+        return (file, record) if file < len(now) and record < now[file][1] else (0, 0)
+    counts = dict(before)
+    for index, (name, count) in enumerate(now):
+        if before.count((name, count)) < now[: index + 1].count((name, count)):
+            # Loose pictures share one file, and new ones come last in it.
+            joined = name in counts and (name, counts[name]) not in now
+            return index, counts[name] if joined and counts[name] < count else 0
+    return (now.index(before[file]), record) if file < len(before) and before[file] in now else (0, 0)

@@ -1,0 +1,71 @@
+import pytest
+
+from pipeline_sim.formats.opening import open_folder, open_uploads
+from tests.formats.makers import PHOTOS, label_names, notes, saved, tar, tfrecord, upload, zipped
+
+PNG = saved(PHOTOS[0])
+
+
+def of_pictures(*paths):
+    return dict.fromkeys(paths, PNG)
+
+
+@pytest.mark.parametrize("pack", [tar, zipped])
+def test_folders_are_classes(pack):
+    clutter = {"__MACOSX/pets/._1.png": b"\0\5", "pets/cat/Thumbs.db": b"\0\1", "LICENSE": b"MIT"}
+    content = pack(of_pictures("pets/dog/1.png", "pets/cat/1.png", "pets/cat/2.png") | clutter)
+    assert label_names(upload(content)) == ["cat", "cat", "dog"]
+    assert upload(content, label="none").labels is None
+
+
+def test_numbered_folders_keep_their_numbers_and_loose_test_pictures_have_none():
+    content = zipped(of_pictures("train/300/a.png", "train/7/a.png", "test/a.png"))
+    known, unknown = open_uploads([("a.zip", content)]).files
+    assert (known.labels.tolist(), unknown.labels) == ([300, 7], None)
+
+
+@pytest.mark.parametrize(
+    "paths",
+    [
+        ("holiday/1.png", "holiday/2.png"),
+        ("train/1.png", "test/1.png"),
+        ("images/1.png", "masks/1.png"),
+        ("cat.0.png", "cat.1.png", "dog.0.png", "dog.1.png"),
+    ],
+)
+def test_other_folders_are_not_classes_nor_samples(paths):
+    file = upload(tar(of_pictures(*paths)))
+    assert (len(file.examples), file.labels) == (len(paths), None)
+
+
+def test_more_pictures_than_files_may_be_uploaded():
+    assert len(upload(zipped(of_pictures(*(f"{at % 2}/{at}.png" for at in range(1200))))).examples) == 1200
+
+
+@pytest.mark.parametrize(("extension", "content"), [("cls", "{}"), ("json", '{{"label": {}, "size": [1]}}')])
+def test_a_shard_has_one_record_for_each_sample(extension, content):
+    members = of_pictures("0.png", "1.png") | {f"{at}.{extension}": content.format(at + 41).encode() for at in (0, 1)}
+    file = upload(tar(members))
+    assert (file.labels.tolist(), file.shape) == ([41, 42], (32, 32, 3))
+
+
+def test_tables_that_share_a_name_are_no_shard():
+    members = {f"part{at}.{kind}": b"a\n" for at in (1, 2) for kind in ("csv", "json")}
+    assert len(open_uploads([("a.tar.gz", tar(members))]).files) == 4
+
+
+def test_a_tfds_folder_names_its_classes(tmp_path):
+    members = {
+        "dataset_info.json": b"{}",
+        "features.json": b"{}",
+        "label.labels.txt": b"disc\nbox\n",
+        "shapes-train.tfrecord-00000-of-00001": tfrecord({"label": [1]}, {"label": [0]}),
+    }
+    (tmp_path / "shapes/1.0.0").mkdir(parents=True)
+    for name, content in members.items():
+        (tmp_path / "shapes/1.0.0" / name).write_bytes(content)
+    for opened in open_folder(tmp_path), open_uploads(list(members.items())):
+        (file,) = opened.files
+        assert label_names(file) == ["1 box", "0 disc"]
+        assert "features.json" in notes(file)
+    assert len(upload(b"1\n0\n", "train.labels.txt").examples) == 2

@@ -1,0 +1,96 @@
+import gzip
+import json
+
+import pandas as pd
+import pytest
+
+from pipeline_sim.formats.opening import open_uploads
+from tests.formats.makers import label_names, notes, parquet, upload
+
+NAMES = ["cat", "dog", "cat", "猫", "dog", "cat"]
+TABLE = pd.DataFrame({"id": range(6), "text": ['a, "b"', "c;d", "e\nf", "g", "h", "i"], "Label": NAMES, "p": 0.5})
+PLAIN = "id,label\n1,3\n2,7\n3,42\n"
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        TABLE.to_csv().encode(),
+        TABLE.to_csv(index=False, sep=";", decimal=",", lineterminator="\r\n").encode("utf-8-sig"),
+        TABLE.to_csv(index=False, sep="\t").encode("utf-16"),
+        gzip.compress(TABLE.to_csv(index=False).encode()),
+        TABLE.to_json(orient="records", lines=True).encode(),
+        TABLE.to_parquet(),
+        TABLE.astype({"Label": "category"}).to_parquet(),
+        "\n".join(NAMES).encode(),
+        "\n".join(["label", *NAMES]).encode(),
+        "".join(f"{at}.jpg,{name}\n" for at, name in enumerate(NAMES)).encode(),
+    ],
+    ids=["CSV", "European", "TSV", "gzip", "JSON Lines", "Parquet", "categories", "lines", "headed", "headless"],
+)
+def test_each_row_is_a_record_with_its_own_label(content):
+    assert label_names(upload(content)) == NAMES
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        PLAIN + "\n\n",
+        PLAIN.replace("\n", "\r"),
+        PLAIN.replace("\n", "\r\r\n"),
+        PLAIN.replace("\n2", "\n,\n2"),
+        "My labels,\n\n" + PLAIN,
+        "sep=;\n" + PLAIN.replace(",", ";"),
+        PLAIN.replace(",", " , "),
+        PLAIN.replace(",7", ",7.0"),
+        PLAIN.replace("\n", ",\n"),
+        'text\tlabel\n"Oh\t3\nno\t7\n"yes" it is\t42\n',
+    ],
+)
+def test_however_a_table_was_saved(text):
+    assert upload(text.encode()).labels.tolist() == [3, 7, 42]
+
+
+@pytest.mark.parametrize(
+    ("text", "records"),
+    [
+        ("Hello, class, and welcome.\nSit down.\nOpen your books, please.\n", 3),
+        ("class\nroom\nlabel\ndesk\n", 4),
+        ("x,y\n" + "1,2\n3,2\n" * 5, 10),
+        ("id,target\n" + "".join(f"{at},{at % 2}.5\n" for at in range(9)), 9),
+        ("source,target\n" + "".join(f"one {at},eins {at}\n" for at in range(9)), 9),
+        ("".join(f"{at}\n" for at in range(9)), 9),
+        ("same\n" * 9, 9),
+        (json.dumps([{"label": 1}] * 3, indent=1), 11),
+    ],
+    ids=["prose", "words", "points", "regression", "translation", "ids", "constant", "JSON"],
+)
+def test_what_is_no_label_is_not_taken_for_one(text, records):
+    file = upload(text.encode())
+    assert (file.labels, len(file.examples)) == (None, records)
+
+
+def test_a_guess_is_called_one_and_can_be_corrected():
+    content = ("id,room,animal\n" + "".join(f"{at},{at % 3},{name}\n" for at, name in enumerate(NAMES))).encode()
+    assert "'animal', because it repeats. That is a guess." in notes(upload(content))
+    assert upload(content).columns == ("id", "room", "animal")
+    assert upload(content, label="room").labels.tolist() == [0, 1, 2] * 2
+    assert upload(content, label="none").labels is None
+    assert len(upload(content, label="none", skip_header_lines=0).examples) == 7
+
+
+def test_an_empty_or_shifted_cell_is_no_label_and_is_mentioned():
+    file = upload(b"text,label\na,1\nb,\nc,d,2\n" + b"e,2\n" * 3)
+    assert label_names(file) == ["1", "no label", "no label", "2", "2", "2"]
+    assert "no label: 2, the first being record 1" in notes(file)
+
+
+def test_a_name_has_one_number_in_every_file():
+    tables = [
+        ("a.csv", b"id,label\n1,dog\n2,\n"),
+        ("b.parquet", parquet(label=["dog", "cat"])),
+        ("c.csv", PLAIN.encode()),
+    ]
+    files = open_uploads(tables).files
+    assert [[example.label for example in file.examples] for file in files] == [[44, None], [44, 43], [3, 7, 42]]
+    assert label_names(files[1]) == ["dog", "cat"]
