@@ -3,6 +3,7 @@
 usage: python -m benchmarks.formats
 """
 
+import csv
 import io
 import pickle
 import timeit
@@ -10,6 +11,7 @@ import tracemalloc
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pipeline_sim.formats.opening import open_uploads
 from pipeline_sim.formats.picture_records import write_tfrecord
@@ -17,7 +19,13 @@ from pipeline_sim.formats.tf_example import parse_example
 from pipeline_sim.formats.tfrecord import read_tfrecord
 
 BATCH = 10_000  # records in one CIFAR batch: 30,730,000 bytes
-REPEATS = 5
+REPEATS = 3
+
+
+def saved_array(array: NDArray[np.uint8]) -> bytes:
+    output = io.BytesIO()
+    np.save(output, array)
+    return output.getvalue()
 
 
 def files(count: int) -> dict[str, bytes]:
@@ -27,7 +35,10 @@ def files(count: int) -> dict[str, bytes]:
         "CIFAR binary": rows.tobytes(),
         "CIFAR python": pickle.dumps({"data": rows[:, 1:].copy(), "labels": rows[:, 0].tolist()}, 4),
         "TFRecord": write_tfrecord((row[1:].reshape(32, 32, 3), int(row[0])) for row in rows),
-        "text": b"5.1,3.5,1.4,0.2,a line of text\n" * (count * 100),
+        "text": b"".join(b"this is line number %010d\n" % at for at in range(count * 100)),
+        "CSV with labels": b"id,a,b,c,label\n"
+        + b"".join(b"%016d,3.5,1.4,0.2,%d\n" % (at, at % 10) for at in range(count * 100)),
+        "NumPy": saved_array(rows[:, 1:].reshape(-1, 3, 32, 32)),
     }
 
 
@@ -41,6 +52,8 @@ BASELINES: dict[str, Callable[[bytes], object]] = {
     "CIFAR python": pickle.loads,  # safe only because this benchmark wrote the bytes
     "TFRecord": lambda content: [parse_example(payload) for _, payload in read_tfrecord(memoryview(content))],
     "text": lambda content: io.TextIOWrapper(io.BytesIO(content), "utf-8").readlines(),
+    "CSV with labels": lambda content: list(csv.reader(io.TextIOWrapper(io.BytesIO(content), "utf-8"))),
+    "NumPy": lambda content: np.load(io.BytesIO(content)),
 }
 
 

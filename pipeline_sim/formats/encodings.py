@@ -23,6 +23,7 @@ _DETECTED = {
 }
 # A few accented letters can't tell these from Windows-1252, so they have to be chosen.
 ENCODINGS = _DETECTED | {"cp1250": "Windows-1250", "cp1251": "Windows-1251"}
+_MARKS = (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF8)
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f]")  # not tabs, line ends, Ctrl-Z or escape
 
 
@@ -63,8 +64,10 @@ def first_invalid_byte(content: memoryview, encoding: str) -> int | None:
 def _sample(content: memoryview) -> bytes:
     """Return the words that aren't ASCII. In a table or a lesson, digits and English would drown them."""
     head = bytes(content[:SAMPLE_BYTES])
-    if 0 in head or head.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return head  # these speak for themselves
+    if mark := next(filter(head.startswith, _MARKS), None):
+        return mark  # whatever damage follows it
+    if 0 in head:
+        return head  # wide characters have no ASCII to leave out
     chunks = range(0, len(content), SAMPLE_BYTES)
     start = next((at for at in chunks if not bytes(content[at : at + SAMPLE_BYTES]).isascii()), None)
     words = [] if start is None else re.findall(rb"[0-9@-\xff]+", content[start : start + 2 * SAMPLE_BYTES])

@@ -1,7 +1,8 @@
 """The user's own labels: numbers stay as they are, and names get numbers in sorted order."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+import unicodedata
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -17,16 +18,21 @@ Label = int | str | None
 # Names of columns and features, the likeliest first. The doubtful ones often hold something else.
 _SURE = ("label", "labels", "class", "cls", "class_id", "class_name", "classes", "标签", "类别", "ラベル")
 _DOUBTFUL = ("target", "targets", "category", "species", "sentiment", "digit", "y")
-_WHOLE = re.compile(r"(0|-?[1-9][0-9]{0,17})(?:\.0+)?")
-_FRACTION = re.compile(r"-?[0-9]*[.,][0-9]+(?:e[-+]?[0-9]+)?", re.IGNORECASE)
+_WHOLE = re.compile(r"0|-?[1-9][0-9]{0,17}")
+_FLOAT = re.compile(r"-?[0-9]{0,15}[.,][0-9]+(e[-+]?[0-9]{1,2})?", re.IGNORECASE)
+_PLAIN_NAME = re.compile(r'[^{}\[\]<>=":]{1,60}')  # and no line of code or markup
+_MISSING = ("", "nan", "n/a", "null")
 
 
 def as_label(value: object) -> Label:
-    """Return a cell as a label. 3, 3.0 and "3" are the same, and an empty one is none."""
-    text = (value.decode(errors="replace") if isinstance(value, bytes) else str(value)).strip()
-    if value is None or not text or value != value:  # only NaN differs from itself
+    """Return a cell as a label. 3, "3" and np.savetxt's 3.0e+00 are the same, and an empty one is none."""
+    text = value.decode(errors="replace") if isinstance(value, bytes) else str(value)
+    text = unicodedata.normalize("NFKC", text).strip()
+    if value is None or text.lower() in _MISSING:
         return None
-    return int(whole[1]) if (whole := _WHOLE.fullmatch(text)) else text
+    if _FLOAT.fullmatch(text) and "," not in text and float(text).is_integer() and abs(float(text)) < 2**53:
+        return int(float(text))
+    return int(text) if _WHOLE.fullmatch(text) else text
 
 
 def label_rank(name: str) -> int | None:
@@ -52,12 +58,12 @@ def candidates(columns: Sequence[str], chosen: str | None) -> list[str]:
 def could_be_classes(column: str, cells: Collection[object]) -> bool:
     """Classes aren't fractions. Unless the column's name is sure, they must also repeat."""
     distinct = {as_label(cell) for cell in set(cells)} - {None}
-    if not distinct or any(isinstance(label, str) and _FRACTION.fullmatch(label) for label in distinct):
+    if not distinct or any(isinstance(label, str) and _FLOAT.fullmatch(label) for label in distinct):
         return False
     rank = label_rank(column)
     if rank is not None:
         return rank < len(_SURE) + 2 or 2 * len(distinct) <= len(cells)
-    return 2 * len(distinct) <= len(cells) >= 6 and max(len(str(label)) for label in distinct) <= 60
+    return 2 * len(distinct) <= len(cells) >= 6 and all(_PLAIN_NAME.fullmatch(str(label)) for label in distinct)
 
 
 def from_columns(
@@ -95,12 +101,25 @@ def labelled(file: DataFile, cells: Sequence[Any], class_names: Sequence[str] = 
         cell: NO_LABEL if label is None else number_of[str(label)] if named else label for cell, label in own.items()
     }
     labels = np.fromiter(map(numbers.__getitem__, cells), np.int64, len(cells))
+    file = replace(file, notes=(*file.notes, *_doubts(present)))
     if len(bare := np.flatnonzero(labels == NO_LABEL)):
         note = Text(
             "Records with no label: {count:,}, the first being record {index:,}.", count=len(bare), index=bare[0]
         )
         file = replace(file, notes=(*file.notes, note))
     return with_labels(replace(file, labels_are_names=named), labels, names)
+
+
+def _doubts(labels: Collection[int | str]) -> Iterator[Text]:
+    """Name what looks like a slip of the pen. It is left as it is, since a program would not mend it either."""
+    names = sorted(label for label in labels if isinstance(label, str))
+    if 0 < 2 * len(names) <= len(labels):
+        yield Text("Most labels are numbers, but {name} isn't. It counts as a class too.", name=quoted(names[0]))
+    seen: dict[str, str] = {}
+    for name in names:
+        if len(name) > 1 and (other := seen.setdefault(name.casefold().rstrip("."), name)) != name:
+            yield Text("{one} and {other} count as two classes.", one=quoted(other), other=quoted(name))
+            return
 
 
 def with_labels(file: DataFile, labels: NDArray[np.int64], names: Mapping[int, str]) -> DataFile:

@@ -80,8 +80,13 @@ def stored_picture(features: Features) -> StoredPicture | None:
             name, np.array(features[name], np.float32 if isinstance(content, float) else np.int64), stated
         )
     plain_sizes = [math.prod(stated.sizes) * depth for depth in ((1, 3) if len(stated.sizes) == 2 else (1,))]
+    decoded = _from_base64(content)
     # Raw pixels can begin as anything does, so a shape that fits them exactly outranks that.
-    if stated.sizes and len(content) in plain_sizes and not (is_picture(content) and ends_whole(content)):
+    if (
+        stated.sizes
+        and len(content) in plain_sizes
+        and not (is_picture(decoded or content) and ends_whole(decoded or content))
+    ):
         return StoredPicture(name, np.frombuffer(content, np.uint8), stated)
     notes: tuple[Text, ...] = ()
     if is_tensor(content):
@@ -91,7 +96,7 @@ def stored_picture(features: Features) -> StoredPicture | None:
             return StoredPicture(name, np.empty(0), Stated(), notes)
         sizes = tuple(size for at, size in enumerate(tensor.shape) if at or size > 1 or tensor.ndim < 4)
         return StoredPicture(name, tensor.ravel(), Stated(sizes) if tensor.ndim > 1 else stated, notes)
-    if decoded := _from_base64(content):
+    if decoded:
         content, notes = decoded, (Text("{name} is base64 text, and is shown decoded.", name=quoted(name)),)
     if is_picture(content):
         return StoredPicture(name, content, stated, notes)

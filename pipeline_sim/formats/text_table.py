@@ -59,6 +59,10 @@ def open_lines(name: str, content: memoryview, options: Options, encoding: str) 
         for column in candidates(table.columns, options.label)
         if column == options.label or could_be_classes(column, [table.cell(cells, column) for _, cells in rows])
     ]
+    if skip and len(table.columns) > 1 and not columns and options.label is None:
+        file = replace(
+            file, notes=(*file.notes, Text("No column looks like classes. If one is, choose it as the labels."))
+        )
     guessed_header = skip > 0 and options.skip_header_lines is None
     if not columns and not guessed_header:
         return file

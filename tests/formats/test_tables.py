@@ -43,6 +43,8 @@ def test_each_row_is_a_record_with_its_own_label(content):
         "sep=;\n" + PLAIN.replace(",", ";"),
         PLAIN.replace(",", " , "),
         PLAIN.replace(",7", ",7.0"),
+        PLAIN.replace(",7", ",7.000000000000000000e+00"),
+        PLAIN.replace(",7", ",７"),
         PLAIN.replace("\n", ",\n"),
         'text\tlabel\n"Oh\t3\nno\t7\n"yes" it is\t42\n',
     ],
@@ -61,7 +63,7 @@ def test_however_a_table_was_saved(text):
         ("source,target\n" + "".join(f"one {at},eins {at}\n" for at in range(9)), 9),
         ("".join(f"{at}\n" for at in range(9)), 9),
         ("same\n" * 9, 9),
-        (json.dumps([{"label": 1}] * 3, indent=1), 11),
+        (json.dumps([{"label": 1}] * 9, indent=1), 29),
     ],
     ids=["prose", "words", "points", "regression", "translation", "ids", "constant", "JSON"],
 )
@@ -83,6 +85,14 @@ def test_an_empty_or_shifted_cell_is_no_label_and_is_mentioned():
     file = upload(b"text,label\na,1\nb,\nc,d,2\n" + b"e,2\n" * 3)
     assert label_names(file) == ["1", "no label", "no label", "2", "2", "2"]
     assert "no label: 2, the first being record 1" in notes(file)
+
+
+@pytest.mark.parametrize(
+    ("cells", "said"),
+    [("1 2 3 #DIV/0!", "but '#DIV/0!' isn't"), ("cat dog Cat", "'Cat' and 'cat' count as two"), ("1.5 2", "No column")],
+)
+def test_doubtful_labels_are_mentioned(cells, said):
+    assert said in notes(upload(("id,label\n" + "".join(f"1,{cell}\n" for cell in cells.split())).encode()))
 
 
 def test_a_name_has_one_number_in_every_file():
