@@ -28,14 +28,14 @@ import { setWords } from "./words.js";
  * @param {(data: any, host: Host) => void} mount
  * @param {Parcel} parcel
  * @param {Host["send"]} send
- * @returns {() => void} Takes the view down.
+ * @returns {() => void} Takes the view down, if `parent` has left the page.
  */
 export function show(parent, mount, parcel, send) {
   parent.place ??= { root: parent.appendChild(h("div", { class: "view" })), memory: { step: 0, speed: 1 } };
   const place = parent.place;
   if (place.version !== parcel.version) {
     const fresh = place.id !== parcel.data.id;
-    const focused = place.root.matches(":focus-within");
+    const focused = /** @type {HTMLElement | null} */ (place.root.querySelector(":focus"));
     place.life?.abort();
     Object.assign(place, { version: parcel.version, id: parcel.data.id });
     place.life = new AbortController();
@@ -44,12 +44,14 @@ export function show(parent, mount, parcel, send) {
     document.documentElement.lang = parcel.language;
     place.root.replaceChildren();
     mount(parcel.data, { root: place.root, signal: place.life.signal, send, memory: place.memory, fresh });
-    if (focused && !place.root.matches(":focus-within"))
-      place.root.querySelector("button")?.focus({ preventScroll: true });
+    if (focused && !place.root.matches(":focus-within")) {
+      // The keyboard keeps its place: on the control with the same data-focus, or else on the first button.
+      const same = place.root.querySelector(`[data-focus="${focused.dataset.focus}"]`);
+      /** @type {HTMLElement | null} */ (same ?? place.root.querySelector("button"))?.focus({ preventScroll: true });
+    }
   }
   return () => {
-    place.life?.abort();
-    place.root.remove();
-    delete parent.place;
+    // Streamlit also calls this when newer data overtakes a call, while the view is still in use.
+    if (!place.root.isConnected) place.life?.abort();
   };
 }
