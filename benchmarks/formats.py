@@ -1,6 +1,7 @@
-"""Time and memory to open an upload, beside a plain eager loader, and at ten times the data.
+"""Time and memory to open an upload, beside a plain eager loader, and at ten times the data;
+and what large photographs cost the home page, beside the samples.
 
-usage: python -m benchmarks.formats
+usage: python -m benchmarks.formats [opening|photos]
 """
 
 import csv
@@ -9,14 +10,21 @@ import pickle
 import timeit
 import tracemalloc
 from collections.abc import Callable
+from unittest import mock
 
 import numpy as np
 from numpy.typing import NDArray
+from streamlit.testing.v1 import AppTest
 
+from benchmarks.baseline import report, run_parts, timed
+from pipeline_sim.formats import album, samples
 from pipeline_sim.formats.opening import open_uploads
 from pipeline_sim.formats.picture_records import write_tfrecord
+from pipeline_sim.formats.pictures import decode_picture
 from pipeline_sim.formats.tf_example import parse_example
 from pipeline_sim.formats.tfrecord import read_tfrecord
+from pipeline_sim.layout.cifar_records import fitted
+from pipeline_sim.paths import APP_ROOT
 
 BATCH = 10_000  # records in one CIFAR batch: 30,730,000 bytes
 REPEATS = 3
@@ -75,7 +83,7 @@ def memory(load: Callable[[bytes], object], content: bytes) -> float:
     return 1 + peak / len(content)
 
 
-def main() -> None:
+def opening() -> None:
     tenths = files(BATCH // 10)
     print("| Format | Bytes | Opens in | Time / baseline | Memory / size | The baseline's | Time for 10x the data |")
     print("|---|---|---|---|---|---|---|")
@@ -88,5 +96,30 @@ def main() -> None:
         )
 
 
+def home_page(**query: str) -> AppTest:
+    app = AppTest.from_file(str(APP_ROOT / "app.py"), default_timeout=120)
+    app.query_params.update(query)
+    return app
+
+
+def photos() -> None:
+    grain = np.random.default_rng(1).integers(0, 24, (3000, 4000, 3), np.uint8)
+    enlarged = (
+        fitted(picture // 2, 3000, 4000, 3) + grain
+        for picture in np.array([each.picture for each in samples.cifar10().examples[:12]])
+    )
+    content = write_tfrecord(zip(enlarged, range(12), strict=True), "JPEG")
+    sample, own = home_page().run(), home_page(data="own")
+    own.session_state["own_uploads"] = (("photos.tfrecord", content),)
+    with mock.patch.object(album, "decode_picture", wraps=decode_picture) as decode:
+        first = timed(own.run)
+        assert not own.exception and not own.error
+        print(f"Twelve 12-megapixel JPEGs in {len(content):,} bytes. First run: {first:.0f} ms")
+        report(
+            "An unchanged rerun", {"The samples": lambda: timed(sample.run), "The photographs": lambda: timed(own.run)}
+        )
+        print(f"Decodes in all: {decode.call_count}")
+
+
 if __name__ == "__main__":
-    main()
+    run_parts({"opening": opening, "photos": photos}, __doc__)

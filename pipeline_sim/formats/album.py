@@ -28,7 +28,7 @@ class Album:
     def check(self, index: int, content: bytes, counted: bool = True) -> Text | None:
         """Note a picture, and return any damage that shows. One that is then left out isn't `counted`."""
         try:
-            shape, turned, frames = header_of(content)
+            shape, orientation, frames = header_of(content)
             damage = None if ends_whole(content) else self._preview(index)
         except InputError as error:
             damage = error.args[0]
@@ -37,9 +37,10 @@ class Album:
                 self._first_damage = Text("{name}: {what}", name=index, what=damage)
             self._counts["damaged"] += counted
             return damage
-        self._shape = self._shape or shape
+        sideways = self._upright and orientation in range(5, 9)
+        self._shape = self._shape or ((shape[1], shape[0], shape[2]) if sideways else shape)
         self._counts["large"] += max(shape[:2]) > LONGEST_SIDE
-        self._counts["turned"] += turned and self._upright
+        self._counts["turned"] += self._upright and orientation in range(2, 9)
         self._counts["frames"] += frames
         return None
 

@@ -8,6 +8,7 @@ from fnmatch import fnmatch
 from pathlib import PurePosixPath
 
 from pipeline_sim.errors import InputError
+from pipeline_sim.formats.encodings import decode, detect_encoding
 from pipeline_sim.formats.inflate import GZIP_MAGIC, inflate, peek
 from pipeline_sim.formats.limits import MAX_MEMBERS, check_files, check_unpacked
 from pipeline_sim.words import Text
@@ -18,6 +19,7 @@ _NOT_DATA = (
     *("meta", "*.meta", "*.meta.txt", "*_label_names.txt"),
 )
 _MAGIC_AT = slice(257, 262)
+_PASSWORD, _UTF8_NAME = 1, 0x800  # flags of a ZIP entry
 _ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
 # Documents that are ZIP archives inside, by a file that each holds.
 _DOCUMENTS = {
@@ -64,15 +66,21 @@ def _unzip(content: memoryview, room: int) -> Archive:
     entries = [entry for entry in zipped.filelist if not entry.filename.endswith("/") and is_data(entry.filename)]
     archive = Archive(sum(entry.file_size for entry in entries))
     check_unpacked(archive.size, room)
+    # Windows and macOS write names in their own encoding without saying so, and zipfile then takes them for DOS's.
+    unmarked = {
+        entry: entry.filename.encode("cp437", "replace") for entry in entries if not entry.flag_bits & _UTF8_NAME
+    }
+    encoding = detect_encoding(memoryview(b"\n".join(unmarked.values())))
     for entry in entries:
+        name = decode(unmarked[entry], encoding) if entry in unmarked else entry.filename
         # zipfile would inflate bzip2 and LZMA whole, whatever size they state.
-        if entry.flag_bits & 1 or entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        if entry.flag_bits & _PASSWORD or entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise InputError(Text("It has a password or an unusual compression. Unpack it first."))
         try:
             with zipped.open(entry) as member:
-                archive.members.append((entry.filename.replace("\\", "/"), memoryview(member.read(entry.file_size))))
+                archive.members.append((name.replace("\\", "/"), memoryview(member.read(entry.file_size))))
         except Exception:
-            archive.notes.append(Text("{name} is damaged, and is left out.", name=entry.filename))
+            archive.notes.append(Text("{name} is damaged, and is left out.", name=name))
     return archive
 
 

@@ -26,7 +26,7 @@ from pipeline_sim.words import Text
 _IDX_TYPES = {8: "u1", 9: "i1", 11: ">i2", 12: ">i4", 13: ">f4", 14: ">f8"}
 # Two zeros, a type, a rank, a count, and sides that are neither 0 nor huge.
 _IDX = re.compile(rb"\0\0[\x08\x09\x0b-\x0e](?:\x01[\0-\x0f]|[\x02-\x04][\0-\x0f]...\0\0(?!\0\0))", re.DOTALL)
-_LABEL_FILE = re.compile(r"label|class|target|(?<![a-z])y(?![a-z])", re.IGNORECASE)
+_LABEL_FILE = re.compile(r"label|class|target|arr_[13]|(?<![a-z])y(?![a-z])", re.IGNORECASE)
 _LONGEST_NPY_HEADER = 16_384
 _LABEL_BYTES = {1: "u1", 2: "u1", 4: "<i4", 8: "<i8"}  # of two, the second is the class, as in CIFAR-100
 
@@ -79,7 +79,7 @@ def open_fixed(name: str, content: memoryview, options: Options) -> DataFile:
     file = pixels.describe(file)
     if not extra:
         return replace(file, awaits_labels=True)
-    note = Text("The label is taken from the {count} bytes before the pixels: a guess.", count=extra)
+    note = Text("The pixels are taken to start at byte {start}, after the label: a guess.", start=extra)
     labels = rows[:, :extra].copy().view(_LABEL_BYTES[extra])[:, -1]
     return labelled(replace(file, notes=(*file.notes, note)), labels.tolist())
 
@@ -146,8 +146,8 @@ def _open_array(
             **words,
         )
         file = replace(file, notes=(note, *file.notes))
-    column = "label" if _LABEL_FILE.search(PurePosixPath(name).name) else "y"
-    if cells is None or options.label == NO_COLUMN or not (dtype.kind in "iu" or could_be_classes(column, cells)):
+    column = "label" if _LABEL_FILE.search(PurePosixPath(name).name) else "target"  # whose values must repeat
+    if cells is None or options.label == NO_COLUMN or not could_be_classes(column, cells):
         return replace(file, awaits_labels=cells is None)
     return labelled(replace(file, only_labels=True), cells)
 

@@ -74,13 +74,13 @@ def from_columns(
 ) -> DataFile:
     """Label a table with the best of the candidate columns, if there is one, and say which."""
     fitting = [column for column in cells if column == chosen or could_be_classes(column, cells[column])]
-    if not fitting:
+    named = [column for column in fitting if column == chosen or label_rank(column) is not None]
+    varied = [column for column in fitting if len(set(cells[column]) - {None}) > 1]
+    if not named and len(varied) != 1:
         return file
-    column = fitting[0]
-    if column == chosen or label_rank(column) is not None:
+    column = (named or varied)[0]
+    if named:
         note = Text("The labels are those of {column}.", column=quoted(column))
-    elif len(fitting) > 1 or len(set(cells[column]) - {None}) < 2:
-        return file
     elif len(file.columns) == 1:
         note = Text("Each line is taken for a label, because they repeat. That is a guess.")
     else:

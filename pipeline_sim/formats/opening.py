@@ -168,7 +168,7 @@ class _Opener:
         described = {PurePosixPath(name): content for name, content in self.beside_shards}
         for path in [path for path in described if path.parent not in folders]:
             with self.reporting(str(path)):
-                self._add_file(str(path), described.pop(path), in_memory=False)
+                self._add_file(str(path), described.pop(path), in_memory=not self.mapped)
         for at, file in enumerate(self.files):
             names = described.get(PurePosixPath(file.name).parent / "label.labels.txt")
             if names and file.labels is not None and not file.labels_are_names:

@@ -70,7 +70,7 @@ class StoredPicture:
 
 def stored_picture(features: Features) -> StoredPicture | None:
     """Find a record's picture, without decoding it."""
-    named = (name for name in PICTURE_NAMES if name in features and _holds_enough(features[name]))
+    named = (name for name in PICTURE_NAMES if name in features and _could_be_pixels(name, features[name]))
     name = next(named, None) or next((name for name in features if _hints_at_picture(name, features[name])), None)
     if name is None:
         return None
@@ -139,15 +139,17 @@ def _is_text(text: str) -> bool:
     return text.isprintable() and "\ufffd" not in text[:-1]
 
 
-def _holds_enough(values: Sequence[object]) -> bool:
+def _could_be_pixels(name: str, values: Sequence[object]) -> bool:
+    """A picture's feature may hold only its file name, and "data" may be prose or measurements."""
     if values and isinstance(first := values[0], bytes):
-        return not re.fullmatch(rb"[ -~]{0,250}\.[A-Za-z]{3,4}", first)  # the picture's file name
-    return len(values) >= SMALLEST_SIDE**2
+        prose = name == "data" and b" " in first and _is_text(first[:_BYTES_JUDGED].decode(errors="replace"))
+        return not prose and not re.fullmatch(rb"[ -~]{0,250}\.[A-Za-z]{3,4}", first)
+    return name != "data" and len(values) >= SMALLEST_SIDE**2
 
 
 def _hints_at_picture(name: str, values: Sequence[object]) -> bool:
     if name.lower().endswith(("raw", "image", "img", "pixels")) and "label" not in name.lower():
-        return _holds_enough(values)
+        return _could_be_pixels(name, values)
     return bool(values) and isinstance(first := values[0], bytes) and is_picture(first)
 
 

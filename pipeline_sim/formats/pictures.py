@@ -79,13 +79,13 @@ def decode_picture(content: bytes, longest: int | None = None, upright: bool = F
         return np.asarray(converted).reshape(converted.height, converted.width, -1)
 
 
-def header_of(content: bytes) -> tuple[tuple[int, int, int], bool, bool]:
-    """Return a picture's shape, whether EXIF turns it, and whether more frames follow, all without decoding it."""
+def header_of(content: bytes) -> tuple[tuple[int, int, int], int, bool]:
+    """Return a picture's shape, its EXIF orientation, and whether more frames follow, all without decoding it."""
     with _opened(content) as image:
         # A PNG would be decoded in search of a tag that it hardly ever has.
-        turned = "exif" in image.info and image.getexif().get(ExifTags.Base.Orientation) in range(2, 9)
+        orientation = image.getexif().get(ExifTags.Base.Orientation, 1) if "exif" in image.info else 1
         shape = image.height, image.width, Image.getmodebands(_mode(image))
-        return shape, turned, bool(getattr(image, "is_animated", False))
+        return shape, orientation, bool(getattr(image, "is_animated", False))
 
 
 def ends_whole(content: bytes) -> bool:

@@ -24,6 +24,7 @@ _NUMBER = re.compile(r"[-+]?(\d[\d.,]*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
 _LINES_SNIFFED = 50
 _LINES_SAMPLED = 5_000
 _LATEST_HEADER = 10
+_MOST_COLUMNS = 5_000  # more than a CIFAR picture has values
 
 Row = tuple[str, Any]  # as it is written, and its cells: a list, or JSON's dictionary
 
@@ -153,7 +154,7 @@ def _sniff(sample: Sequence[str], skip: int | None) -> Table:
     for each in _DELIMITERS:
         widths = [len(cells) for _, cells in _all_rows(head, each)]
         for size, count in Counter(widths).most_common(1):
-            if size > 1 and count / len(widths) > best:
+            if 1 < size <= _MOST_COLUMNS and count / len(widths) > best:
                 delimiter, width, best = each, size, count / len(widths)
     lines = [[cell for _, cells in _all_rows([line], delimiter) for cell in cells] for line in head]
     at = _header(lines, width) if skip is None else 0 if skip and lines else None

@@ -66,7 +66,7 @@ class _Parser:
             file = arrangement.describe(file)
         picture = stored.feature if (stored := stored_picture(first)) else None
         columns = tuple(column for column in first if column != picture)
-        notes = (*reading.notes, *self.remarks.values())
+        notes = (*reading.notes, *self.remarks.values(), *file.notes)
         file = replace(file, notes=notes, columns=columns, options=file.options | {"label"})
         return labelled(self.album.describe(file), labels)
 
@@ -105,7 +105,8 @@ class _Parser:
             )
         except InputError as error:
             found = Arrangement(notes=(error.args[0],))
-        self._remark(index, *found.notes)
+        if self.arrangements:  # the first one's notes are about the whole file
+            self._remark(index, *found.notes)
         if found.shape and any(each.shape not in (None, found.shape) for each in islice(self.arrangements.values(), 4)):
             self._remark(index, Text("Its shape differs from the first. One reshape can't fit both, nor one batch."))
         self.arrangements[stored.kind] = found
@@ -118,9 +119,9 @@ class _Parser:
         class_name = self.class_names[int(label or 0)] if named else text_of(features, CLASS_NAMES)
         example = Example(position, payload, text_of(features, FILE_NAMES), class_name=class_name)
         stored = stored_picture(features)
-        if stored and isinstance(stored.content, bytes):
-            return self.album.illustrate(example, index)
-        if stored and not isinstance(stored.content, bytes):
+        if stored:
+            if isinstance(stored.content, bytes):
+                return self.album.illustrate(example, index)
             example = replace(example, picture=self.arrangements[stored.kind].picture(stored.content))
         if example.picture is not None:
             return example
@@ -139,6 +140,7 @@ class _Parser:
         return stored.content
 
     def _remark(self, index: int, *notes: Text) -> None:
-        for what in notes:
+        said = {note.english for each in islice(self.arrangements.values(), 1) for note in each.notes} if notes else ()
+        for what in (note for note in notes if note.english not in said):
             offset = int(self.reading.positions[index])
             self.remarks.setdefault(what.english, Text("Record at byte {offset:,}: {what}", offset=offset, what=what))

@@ -18,6 +18,14 @@ def test_folders_are_classes(pack):
     assert upload(content, label="none").labels is None
 
 
+@pytest.mark.parametrize("encoding", ["gbk", "utf-8"])
+def test_a_zip_that_does_not_state_its_names_encoding(encoding):
+    content = zipped(of_pictures(*(letter * len("飞机".encode(encoding)) + "/1.png" for letter in "YZ")))
+    for letter, name in (b"Y", "飞机"), (b"Z", "卡车"):
+        content = content.replace(letter * len(name.encode(encoding)), name.encode(encoding))
+    assert label_names(upload(content)) == ["卡车", "飞机"]
+
+
 def test_numbered_folders_keep_their_numbers_and_loose_test_pictures_have_none():
     content = zipped(of_pictures("train/300/a.png", "train/7/a.png", "test/a.png"))
     known, unknown = open_uploads([("a.zip", content)]).files

@@ -71,6 +71,10 @@ def test_an_npz_pairs_x_with_y(y):
     assert files["a.npz/x_test.npy"] == list(map(str, LABELS[:5]))
 
 
+def test_row_numbers_are_not_labels():
+    assert open_uploads([("x.npy", npy(PHOTOS)), ("ids.npy", npy(np.arange(20)))]).files[0].labels is None
+
+
 def test_labels_of_another_length_are_not_used():
     images, _ = open_uploads([("images", idx(DIGITS)), ("labels", idx(LABELS[:19]))]).files
     assert images.labels is None

@@ -37,7 +37,7 @@ def test_exif_rotation_is_applied_and_mentioned():
     exif = Image.Exif()
     exif[ExifTags.Base.Orientation] = 6
     file = upload(saved(RED, "JPEG", exif=exif))
-    assert file.examples[0].picture.shape == (3, 2, 3)
+    assert file.examples[0].picture.shape == file.shape == (3, 2, 3)
     assert "EXIF" in notes(file)
 
 

@@ -81,6 +81,10 @@ def test_a_guess_is_called_one_and_can_be_corrected():
     assert len(upload(content, label="none", skip_header_lines=0).examples) == 7
 
 
+def test_mnist_as_csv_has_its_label_first():
+    assert upload(b"".join(b"%d,0,%d,0\n" % (at % 2, at) for at in range(6))).labels.tolist() == [0, 1] * 3
+
+
 def test_an_empty_or_shifted_cell_is_no_label_and_is_mentioned():
     file = upload(b"text,label\na,1\nb,\nc,d,2\n" + b"e,2\n" * 3)
     assert label_names(file) == ["1", "no label", "no label", "2", "2", "2"]

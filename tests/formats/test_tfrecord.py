@@ -104,7 +104,7 @@ def test_a_blank_first_record_does_not_decide_the_type():
 
 
 @pytest.mark.parametrize(
-    "features", [{"image": [b"cats/001.jpg"]}, {"data": [b"A line of prose. " * 48][:1]}, {"data": [0.5] * 10}]
+    "features", [{"image": [b"cats/001.jpg"]}, {"data": [b"A line of prose." * 48]}, {"data": [0.5] * 100}]
 )
 def test_what_is_no_picture_is_not_drawn(features):
     assert upload(tfrecord(features)).shape is None
