@@ -105,7 +105,9 @@ export function mount(run, host) {
       h("summary", {}, t("Counters")),
       h("div", {}, ...gauges.map((panel) => panel.element)),
     );
-  const record = delivered && h("div", { class: "record" }, ...delivered.map((panel) => panel.element), follow.element);
+  const record = delivered && h("div", { class: "record" }, ...delivered.map((panel) => panel.element));
+  if (run.landings) record?.prepend(follow.element);
+  else record?.append(follow.element);
   const below = [
     fidelity(run, Boolean(wants("remarks"))),
     h("div", { class: "details" }, record, code?.element ?? null),
@@ -128,7 +130,10 @@ export function mount(run, host) {
     return (
       (host.root.matches(":fullscreen")
         ? full
-        : Math.min(480, Math.max(300, innerHeight - PAGE_AROUND - (choices ? 55 : 0)))) / runs.length
+        : Math.min(
+            480,
+            Math.max(300, innerHeight - PAGE_AROUND - (choices ? 55 : 0) - (run.trouble?.from_step === 0 ? 110 : 0)),
+          )) / runs.length
     );
   }
   for (const side of sides) keepFitted(side.stage, room, host.signal);
