@@ -11,12 +11,12 @@ def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     """Return a table as UTF-8 with a byte order mark, without which Excel garbles Chinese."""
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow(map(_defused, header))
-    writer.writerows(map(_defused, row) for row in rows)
+    writer.writerow(map(defused, header))
+    writer.writerows(map(defused, row) for row in rows)
     return text.getvalue().encode("utf-8-sig")
 
 
-def _defused(cell: object) -> object:
+def defused(cell: object) -> object:
     if isinstance(cell, str) and (cell.lstrip().startswith(_FORMULA_STARTS) or cell.startswith(("\t", "\r"))):
         return "'" + cell
     return cell

@@ -1,5 +1,6 @@
 """Small tables that the charts draw. However long the run, none has more than about a thousand rows."""
 
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Literal
 
@@ -81,10 +82,11 @@ def epochs(run: Run) -> pd.DataFrame:
     return _stacked(_counts(_bins(len(read_in), columns), groups, columns, COLOURS), _edges(len(read_in), columns))
 
 
-def group_names(count: int, first: int = 0) -> list[str]:
-    """Name the colour groups of `count` things that are numbered from `first`."""
-    edges = (_edges(count, min(count, COLOURS)) + first).tolist()
-    return [str(low) if high == low + 1 else f"{low}–{high - 1}" for low, high in pairwise(edges)]
+def group_names(count: int, first: int = 0, names: Sequence[str] = ()) -> list[str]:
+    """Name the colour groups of `count` things that are numbered from `first`, or that have `names`."""
+    own = names or range(first, first + count)
+    edges = _edges(count, min(count, COLOURS)).tolist()
+    return [str(own[low]) if high == low + 1 else f"{own[low]}–{own[high - 1]}" for low, high in pairwise(edges)]
 
 
 def _some_batches(run: Run) -> tuple[NDArray[np.integer], NDArray[np.int64]]:

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from pipeline_sim.errors import InputError
 from pipeline_sim.fields import Choice, Whole
 from pipeline_sim.formats.datafile import DataFile
+from pipeline_sim.formats.labels import own_labels
 from pipeline_sim.shuffle import limits
 from pipeline_sim.words import Text, t
 
@@ -42,6 +43,7 @@ class Dataset:
     files: tuple[int, ...]  # records in each
     labels: NDArray[np.int16]  # numbered from 0 without gaps
     record_bytes: int
+    names: tuple[str, ...] = ()  # what the viewer's own files call each class
 
     @classmethod
     def described(
@@ -78,7 +80,8 @@ class Dataset:
             words = {"count": len(classes), "limit": limits.CLASSES}
             raise InputError(t("The files have {count:,} different labels, and the limit is {limit:,}.", **words))
         sample = [len(file.examples[index].raw) for file in files[:20] for index in range(min(20, len(file.examples)))]
-        return cls(sizes, numbered.astype(np.int16), max(1, round(sum(sample) / len(sample))))
+        names = own_labels(files).values() if len(labelled) == len(files) else (file.name for file in files)
+        return cls(sizes, numbered.astype(np.int16), max(1, round(sum(sample) / len(sample))), tuple(names))
 
     @property
     def records(self) -> int:
@@ -98,14 +101,16 @@ class Dataset:
         """Return the data as it would be after rewriting the files in a random order."""
         # A stream of its own: with a plain small seed, a loader using the same one would undo or repeat this order.
         generator = np.random.default_rng(np.random.SeedSequence(0, spawn_key=(1,)))
-        return type(self)(self.files, generator.permutation(self.labels), self.record_bytes)
+        return replace(self, labels=generator.permutation(self.labels))
 
     def sorted_by_class(self) -> Self:
-        return type(self)(self.files, np.sort(self.labels), self.record_bytes)
+        return replace(self, labels=np.sort(self.labels))
 
     @cached_property
     def fingerprint(self) -> str:
-        return hashlib.sha256(repr((self.files, self.record_bytes)).encode() + self.labels.tobytes()).hexdigest()
+        return hashlib.sha256(
+            repr((self.files, self.record_bytes, *self.names)).encode() + self.labels.tobytes()
+        ).hexdigest()
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Dataset) and self.fingerprint == other.fingerprint

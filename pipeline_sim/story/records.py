@@ -9,13 +9,10 @@ from itertools import accumulate
 from string import ascii_lowercase
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from pipeline_sim.errors import InputError
 from pipeline_sim.formats import samples
 from pipeline_sim.formats.cifar import PIXEL_BYTES
-from pipeline_sim.formats.datafile import DataFile, Example, ReaderKind
+from pipeline_sim.formats.datafile import NO_LABEL, DataFile, Example, ReaderKind
 from pipeline_sim.formats.tfrecord import FRAME_BYTES
 from pipeline_sim.scenario import AnyScenario, QueueScenario
 from pipeline_sim.words import t
@@ -34,7 +31,7 @@ class Records:
         self.starts = [0, *accumulate(count or 0 for count in scenario.files)]
         self.names = list(names)
         self.reader = reader
-        self.labels: list[NDArray[np.int64] | None] = []  # for each file, if known without decoding its pictures
+        self.own_files: Sequence[DataFile] = ()
         self._lookup = lookup
         self._examples: dict[int, Example] = {}  # a picture may have had to be decoded
         self._phrases: dict[int, str] = {}
@@ -63,9 +60,9 @@ class Records:
     def label(self, number: int) -> int:
         """Return a record's class, or -1 if it has none."""
         file, index = self.locate(number)
-        labels = self.labels[file] if self.labels else None
+        labels = self.own_files[file].labels if self.own_files else None  # known without decoding a picture
         label = self.example(number).label if labels is None or index >= len(labels) else int(labels[index])
-        return -1 if label is None else label
+        return -1 if label is None or label == NO_LABEL else label
 
     def phrase(self, number: int) -> str:
         """Return what a sentence calls a record."""
@@ -181,7 +178,7 @@ def own_records(scenario: AnyScenario, files: Sequence[DataFile]) -> Records:
     if len({name.lower() for name in names}) < len(names):
         names = [f"{letter(index)}_{name}" for index, name in enumerate(names)]
     records = Records(scenario, names, files[0].reader, lookup)
-    records.labels = [file.labels for file in files]
+    records.own_files = files
     return records
 
 

@@ -104,12 +104,13 @@ def _described(records: Records, story: Story) -> dict[str, Any]:
                 )
             if picture == len(urls):
                 urls.append(thumbnail_url(example.picture))
-        label = "" if example.label is None else str(example.label)
+        label = str(example.class_name) or ("" if example.label is None else str(example.label))
+        text = "" if label and example.picture is not None else example.text[:_LONGEST_TEXT]
         described[number] = {
             "file": records.locate(number)[0],
             "tag": records.tag(number),
             "key": records.key(number),
-            "text": str(example.class_name) or example.text[:_LONGEST_TEXT] or label,
+            "text": " · ".join(dict.fromkeys(filter(None, (label, text)))),
             "picture": picture,
         }
     return {"records": described, "pictures": urls}

@@ -9,8 +9,8 @@ import pytest
 
 from pipeline_sim.engine import simulate
 from pipeline_sim.formats import samples
-from pipeline_sim.formats.detect import Options
 from pipeline_sim.formats.opening import open_uploads
+from pipeline_sim.formats.options import Options
 from pipeline_sim.paths import SAMPLE_DATA
 from pipeline_sim.scenario.queues import QueueScenario
 from pipeline_sim.story.libraries import LIBRARIES
@@ -19,7 +19,9 @@ from pipeline_sim.story.queues.program import code as shown_code
 from pipeline_sim.story.queues.program import program
 from pipeline_sim.story.queues.trouble import console
 from pipeline_sim.story.records import own_records, own_settings, sample_records
+from pipeline_sim.story.stage import stage
 from tests.conformance.forking import FIRST_SEED, forking, start, until
+from tests.formats import makers
 from tests.scenarios import draw
 
 ONE_THREAD = {"num_threads": 1, "num_readers": 1, "schedule": "settled"}
@@ -147,4 +149,29 @@ def test_the_learners_own_lines_arrive_whole(forker, tmp_path, producer, count):
     scenario = QueueScenario(
         **own_settings(files), data="own", producer=producer, producer_seed=1, batch_size=2, max_batches=2
     )
+    check(forker, scenario, tmp_path, files)
+
+
+@pytest.mark.parametrize(
+    ("content", "producer", "printed"),
+    [
+        (makers.tfrecord({"label": [300]}, {"label": [-7]}), "string_input_producer", "[300, -7]"),
+        (makers.tfrecord({"label": [b"cat"]}, {"other": [1]}), "string_input_producer", "[b'cat', b'no label']"),
+        (makers.tfrecord({"label": [b"dog"]}, {"label": [b"cat"]}), "slice_input_producer", "[b'dog', b'cat']"),
+        (b"\x2a" + bytes(784) + b"\x07" + bytes(784), "string_input_producer", "[42, 7]"),
+    ],
+    ids=["large", "names", "in memory", "785 bytes"],
+)
+def test_the_program_prints_the_learners_own_labels(forker, tmp_path, content, producer, printed):
+    files = open_uploads([("own.bin", content)], Options(record_bytes=785)).files
+    scenario = QueueScenario(
+        **own_settings(files),
+        data="own",
+        producer=producer,
+        shuffle=False,
+        batching="batch",
+        batch_size=2,
+        max_batches=1,
+    )
+    assert printed in str(stage(scenario, files))
     check(forker, scenario, tmp_path, files)

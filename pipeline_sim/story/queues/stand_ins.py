@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from pipeline_sim.engine import Trace
 from pipeline_sim.engine.queues import events
 from pipeline_sim.formats.cifar import PIXEL_BYTES
-from pipeline_sim.formats.datafile import Example
+from pipeline_sim.formats.datafile import NO_LABEL, Example
 from pipeline_sim.formats.tfrecord import HEADER_BYTES
 from pipeline_sim.programs.queues import Decoding
 from pipeline_sim.story.records import Records
@@ -38,10 +38,30 @@ def _too_long(trace: Trace, dataset: Records) -> bool:
     return dataset.reader == "text" and sum(len(dataset.example(number).raw) for number in numbers) > _MOST_TEXT
 
 
+def _named(dataset: Records) -> bool:
+    """Say whether a viewer's labels have to be written as text."""
+    return any(
+        file.labels_are_names or (file.labels is not None and NO_LABEL in file.labels) for file in dataset.own_files
+    )
+
+
+def _listed(dataset: Records) -> bool:
+    """Say whether records hold a place in CLASSES, because they aren't CIFAR's or a label doesn't fit in a byte."""
+    if dataset.reader == "fixed" and dataset.record_bytes - PIXEL_BYTES not in (1, 2):
+        return True
+    large = any(file.labels is not None and (file.labels >> 8).any() for file in dataset.own_files)
+    return dataset.reader != "text" and (large or _named(dataset))
+
+
 def values(trace: Trace, dataset: Records) -> Callable[[int], object]:
     """Return what the program holds for each record: its line, or its label."""
     if dataset.reader != "text":
-        return lambda number: (dataset.example(number).label or 0) % (256 if dataset.in_files else 2**31)
+        if _named(dataset):
+            files = dataset.own_files
+            return lambda number: (
+                files[dataset.locate(number)[0]].label_name(dataset.example(number).label).encode(errors="replace")
+            )
+        return lambda number: dataset.example(number).label or 0
     if _too_long(trace, dataset):
         return lambda number: dataset.tag(number).encode()
     return lambda number: dataset.example(number).raw
@@ -62,6 +82,7 @@ def _files(trace: Trace, dataset: Records, value: Callable[[int], object], wante
     def stand_in(number: int) -> object:
         return (value(number), len(dataset.example(number).raw)) if dataset.reader == "tfrecord" else value(number)
 
+    classes = list(dict.fromkeys(value(number) for numbers in wanted for number in numbers)) or [0]
     kept = [len(numbers) for numbers in wanted]
     listed = ""
     for file, name in enumerate(dataset.names):
@@ -76,6 +97,7 @@ def _files(trace: Trace, dataset: Records, value: Callable[[int], object], wante
     return (
         "".join(f"# {remark}\n" for remark in remarks)
         + f"FILES = {{\n{listed}}}\npaths = list(FILES)\n"
+        + (f"CLASSES = {_listing(classes, 10)}\n" if _listed(dataset) else "")
         + "os.chdir(tempfile.mkdtemp())\nfor name, records in FILES.items():\n"
         + skip
         + _writing(dataset)
@@ -85,7 +107,7 @@ def _files(trace: Trace, dataset: Records, value: Callable[[int], object], wante
 
 def _reader(dataset: Records) -> str:
     if dataset.reader == "fixed":
-        return f"tf.FixedLengthRecordReader({_label_bytes(dataset) + PIXEL_BYTES})"
+        return f"tf.FixedLengthRecordReader({dataset.record_bytes})"
     if dataset.reader == "tfrecord":
         return "tf.TFRecordReader()"
     return f"tf.TextLineReader({f'skip_header_lines={_header_lines(dataset)}' if _header_lines(dataset) else ''})"
@@ -94,6 +116,12 @@ def _reader(dataset: Records) -> str:
 def decoding(dataset: Records) -> Decoding:
     if dataset.reader == "text":
         return Decoding(_reader(dataset), "return key, value", ("keys", "lines"))
+    if _listed(dataset):
+        lines = (
+            "place = tf.decode_raw(tf.strings.substr(value + bytes(2), 0, 2), tf.int16)[0]\n"
+            "return key, tf.gather(CLASSES, tf.cast(place, tf.int32))"
+        )
+        return Decoding(_reader(dataset), lines, ("keys", "labels"))
     if dataset.reader == "tfrecord":
         return Decoding(_reader(dataset), "return key, tf.decode_raw(value, tf.uint8)[0]", ("keys", "labels"))
     start = _label_bytes(dataset)
@@ -116,7 +144,7 @@ def _rows(dataset: Records, value: Callable[[int], object], wanted: Sequence[int
     if len(wanted) == total:
         return f"{remark}LABELS = {_listing([value(number) for number in wanted], 9)}"
     picked = _listing([(number, value(number)) for number in wanted], 14)
-    blank = b"" if dataset.reader == "text" else 0
+    blank = b"" if dataset.reader == "text" or _named(dataset) else 0
     return f"{remark}PICKED = dict({picked})\nLABELS = [PICKED.get(row, {blank!r}) for row in range({total})]"
 
 
@@ -135,13 +163,17 @@ def _header_lines(dataset: Records) -> int:
 
 
 def _writing(dataset: Records) -> str:
+    place = 'CLASSES.index(label).to_bytes(2, "little").ljust({0})[:{0}]'.format
     if dataset.reader == "tfrecord":
+        record = place("size") if _listed(dataset) else "bytes([label]).ljust(size)"
         return (
             "    with tf.io.TFRecordWriter(name) as file:\n"
             "        for label, size in records:\n"
-            "            file.write(bytes([label]).ljust(size))"
+            f"            file.write({record})"
         )
-    if dataset.reader == "fixed":
+    if _listed(dataset):
+        content = f"{place(dataset.record_bytes)} for label in records"
+    elif dataset.reader == "fixed":
         labels = "label" if _label_bytes(dataset) == 1 else "0, label"
         content = f"bytes([{labels}]) + bytes({PIXEL_BYTES}) for label in records"
     else:

@@ -84,7 +84,7 @@ def show(form: Form, lab: Lab) -> None:
     elif coloured and form["colour"] == "file":
         legend(t("File"), group_names(len(lab.data.files), first=1))
     elif coloured:
-        legend(t("Class"), group_names(lab.data.classes))
+        legend(t("Class"), group_names(lab.data.classes, names=lab.data.names))
 
 
 def panel(entry: Entry, picture: str, table: str, records: int, top: float = 0) -> Any:

@@ -5,11 +5,13 @@ from dataclasses import astuple, fields
 from functools import partial
 from html import escape
 
+import numpy as np
 import pandas as pd
 import streamlit as st
 
+from pipeline_sim.formats.labels import as_label
 from pipeline_sim.shuffle import Dataset, Loader, Measures, run
-from pipeline_sim.spreadsheet import to_csv
+from pipeline_sim.spreadsheet import defused, to_csv
 from pipeline_sim.ui import downloads
 from pipeline_sim.ui.shuffle import work
 from pipeline_sim.ui.shuffle.lab import Lab
@@ -85,5 +87,7 @@ def order_csv(data: Dataset, loader: Loader) -> bytes:
     with work.turn(data, loader):
         ran = run(data, loader)
         columns = {"epoch": ran.delivery.epochs, "record": ran.order}
-        table = pd.DataFrame(columns | {"file": data.file_of(ran.order), "class": data.labels[ran.order]})
-        return table.to_csv(index_label="position").encode()
+        names = np.array([defused(as_label(name)) for name in data.names] or range(data.classes), object)
+        table = pd.DataFrame(columns | {"file": data.file_of(ran.order), "class": names[data.labels[ran.order]]})
+        text = table.to_csv(index_label="position")
+        return text.encode("utf-8" if text.isascii() else "utf-8-sig")  # without the mark, Excel garbles Chinese

@@ -1,0 +1,42 @@
+"""The user's own labels reach the stage and the lab."""
+
+import csv
+import io
+
+import pytest
+
+from pipeline_sim.scenario import QueueScenario
+from pipeline_sim.shuffle import Dataset, PerfectShuffle
+from pipeline_sim.shuffle.chart_data import group_names
+from pipeline_sim.story.records import own_settings
+from pipeline_sim.story.stage import stage
+from pipeline_sim.ui.shuffle.measures_table import order_csv
+from tests.formats.makers import PHOTOS, saved, upload, zipped
+
+
+@pytest.mark.parametrize(
+    ("content", "texts"),
+    [
+        (zipped({f"{label}/a.png": saved(PHOTOS[0]) for label in (300, 7)}), ["300", "7"]),
+        (b"id,label\n1,dog\n2,cat\n", ["dog · 1,dog", "cat · 2,cat"]),
+    ],
+    ids=["folders", "table"],
+)
+def test_on_the_stage(content, texts):
+    files = [upload(content)]
+    run = stage(QueueScenario(**own_settings(files), data="own"), files)
+    assert [record["text"] for record in run["records"].values()] == texts
+
+
+@pytest.mark.parametrize(
+    ("labels", "legend", "cells"),
+    [
+        ("42 -3 7", ["-3", "7", "42"], ["42", "-3", "7"]),
+        ("猫 =1+1 dog", ["=1+1", "dog", "猫"], ["猫", "'=1+1", "dog"]),
+    ],
+)
+def test_in_the_labs_legend_and_csv(labels, legend, cells):
+    data = Dataset.from_files([upload(("id,label\n" + "".join(f"1,{label}\n" for label in labels.split())).encode())])
+    assert group_names(data.classes, names=data.sorted_by_class().names) == legend
+    rows = csv.DictReader(io.StringIO(order_csv(data, PerfectShuffle(batch_size=1)).decode("utf-8-sig")))
+    assert {int(row["record"]): row["class"] for row in rows} == dict(enumerate(cells))
