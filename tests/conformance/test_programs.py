@@ -19,7 +19,6 @@ from pipeline_sim.story.queues.program import code as shown_code
 from pipeline_sim.story.queues.program import program
 from pipeline_sim.story.queues.trouble import console
 from pipeline_sim.story.records import own_records, own_settings, sample_records
-from pipeline_sim.story.stage import stage
 from tests.conformance.forking import FIRST_SEED, forking, start, until
 from tests.formats import makers
 from tests.scenarios import draw
@@ -50,7 +49,7 @@ def execute(forker, code, folder, hangs_after):
     return out.read_text(), err.read_text(), int(status.read_text()) if status.read_text() else None
 
 
-def check(forker, scenario, folder, files=()):
+def check(forker, scenario, folder, files=(), own_labels=None):
     trace = simulate(scenario)
     dataset = own_records(scenario, files) if files else sample_records(scenario)
     hangs = trace.end == "hang"
@@ -67,6 +66,8 @@ def check(forker, scenario, folder, files=()):
         return dataset.key(number).encode() if scenario.reads_files else number
 
     def label(number):
+        if own_labels:
+            return own_labels[number]
         example = dataset.example(number)
         return example.raw if dataset.reader == "text" else example.label or 0
 
@@ -153,16 +154,16 @@ def test_the_learners_own_lines_arrive_whole(forker, tmp_path, producer, count):
 
 
 @pytest.mark.parametrize(
-    ("content", "producer", "printed"),
+    ("content", "producer", "labels"),
     [
-        (makers.tfrecord({"label": [300]}, {"label": [-7]}), "string_input_producer", "[300, -7]"),
-        (makers.tfrecord({"label": [b"cat"]}, {"other": [1]}), "string_input_producer", "[b'cat', b'no label']"),
-        (makers.tfrecord({"label": [b"dog"]}, {"label": [b"cat"]}), "slice_input_producer", "[b'dog', b'cat']"),
-        (b"\x2a" + bytes(784) + b"\x07" + bytes(784), "string_input_producer", "[42, 7]"),
+        (makers.tfrecord({"label": [300]}, {"label": [-7]}), "string_input_producer", [300, -7]),
+        (makers.tfrecord({"label": [b"cat"]}, {"other": [1]}), "string_input_producer", [b"cat", b"no label"]),
+        (makers.tfrecord({"label": [b"dog"]}, {"label": [b"cat"]}), "slice_input_producer", [b"dog", b"cat"]),
+        (b"\x2a" + bytes(784) + b"\x07" + bytes(784), "string_input_producer", [42, 7]),
     ],
     ids=["large", "names", "in memory", "785 bytes"],
 )
-def test_the_program_prints_the_learners_own_labels(forker, tmp_path, content, producer, printed):
+def test_the_program_prints_the_learners_own_labels(forker, tmp_path, content, producer, labels):
     files = open_uploads([("own.bin", content)], Options(record_bytes=785)).files
     scenario = QueueScenario(
         **own_settings(files),
@@ -173,5 +174,4 @@ def test_the_program_prints_the_learners_own_labels(forker, tmp_path, content, p
         batch_size=2,
         max_batches=1,
     )
-    assert printed in str(stage(scenario, files))
-    check(forker, scenario, tmp_path, files)
+    check(forker, scenario, tmp_path, files, labels)
