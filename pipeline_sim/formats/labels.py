@@ -27,12 +27,13 @@ _MISSING = ("", "nan", "n/a", "null")
 def as_label(value: object) -> Label:
     """Return a cell as a label. 3, "3" and np.savetxt's 3.0e+00 are the same, and an empty one is none."""
     text = value.decode(errors="replace") if isinstance(value, bytes) else str(value)
-    text = unicodedata.normalize("NFKC", text).strip()
+    name = unicodedata.normalize("NFC", text).strip()
+    text = unicodedata.normalize("NFKC", name)  # full-width digits are digits
     if value is None or text.lower() in _MISSING:
         return None
     if _FLOAT.fullmatch(text) and "," not in text and float(text).is_integer() and abs(float(text)) < 2**53:
         return int(float(text))
-    return int(text) if _WHOLE.fullmatch(text) else text
+    return int(text) if _WHOLE.fullmatch(text) else name
 
 
 def label_rank(name: str) -> int | None:
@@ -132,12 +133,14 @@ def with_labels(file: DataFile, labels: NDArray[np.int64], names: Mapping[int, s
 
 def numbered_together(files: Sequence[DataFile]) -> list[DataFile]:
     """Give a name the same number in every file, and one that no other file uses."""
-    names = sorted({name for file in files if file.labels_are_names for name in file.class_names.values()})
-    numeric = [file.labels for file in files if file.labels is not None and not file.labels_are_names]
+    versions = [*files, *(file.repaired for file in files if file.repaired)]
+    names = sorted({name for file in versions if file.labels_are_names for name in file.class_names.values()})
+    numeric = [file.labels for file in versions if file.labels is not None and not file.labels_are_names]
     first = 1 + max((int(labels.max(initial=-1)) for labels in numeric), default=-1)
     number_of = {name: number for number, name in enumerate(names, first)}
 
     def renumbered(file: DataFile) -> DataFile:
+        file = replace(file, repaired=renumbered(file.repaired)) if file.repaired else file
         if file.labels is None or not file.labels_are_names:
             return file
         numbers = np.array([*map(number_of.__getitem__, file.class_names.values()), NO_LABEL])

@@ -21,6 +21,7 @@ from pipeline_sim.words import Text
 _DELIMITERS = "\t;|,"  # a comma comes last, since it is also found in prose and in decimals
 _JSON, _WHOLE_LINE = "json", "\n"
 _NUMBER = re.compile(r"[-+]?(\d[\d.,]*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
+_COLUMN_NAME = re.compile(r"[^\W\d]+( [^\W\d]+)?")
 _LINES_SNIFFED = 50
 _LINES_SAMPLED = 5_000
 _LATEST_HEADER = 10
@@ -165,7 +166,7 @@ def _sniff(sample: Sequence[str], skip: int | None) -> Table:
 
 
 def _header(lines: Sequence[list[str]], width: int) -> int | None:
-    """A header names a label that doesn't come again below it, or is text over numbers. Titles may be above it."""
+    """A header names a label that doesn't come again below it, or is words over numbers or over classes."""
     full = [at for at, cells in enumerate(lines) if len(cells) >= width and any(cells[min(1, width - 1) :])]
     for at in full[: _LATEST_HEADER if width > 1 else 1]:
         names = [name.strip() for name in lines[at]]
@@ -177,6 +178,10 @@ def _header(lines: Sequence[list[str]], width: int) -> int | None:
         if width == 1:  # a list of words may well begin with "class"
             return at if named and (over_numbers or len(set(below[0])) < len(below[0])) else None
         is_text = not any(map(_NUMBER.fullmatch, names))
-        if (named and is_text) or (at == full[0] and (named or (over_numbers and is_text))):
+        over_classes = all(map(_COLUMN_NAME.fullmatch, names)) and any(
+            name not in cells and 2 * len(set(cells)) <= len(cells) >= 4
+            for name, cells in zip(names, below, strict=False)
+        )
+        if (named and is_text) or (at == full[0] and (named or over_classes or (over_numbers and is_text))):
             return at
     return None

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from pipeline_sim.formats.picture_records import write_tfrecord
-from pipeline_sim.formats.pictures import decode_picture
+from pipeline_sim.formats.pictures import decode_picture, opaque
 from pipeline_sim.formats.tf_example import pack_example, parse_example
 from pipeline_sim.formats.tfrecord import frame
 from tests.formats.makers import flipped, saved, upload
@@ -125,7 +125,7 @@ def test_tensorflow_reads_the_pictures_that_we_write(tf, tmp_path, storage, chan
         decoded = tf.io.decode_image(found["image/encoded"])
     assert int(found["label"]) == 9
     if storage == "JPEG":
-        np.testing.assert_allclose(decoded.numpy().astype(int), picture[:, :, :3], atol=6)
+        np.testing.assert_allclose(decoded.numpy().astype(int), opaque(picture), atol=6)
     else:
         np.testing.assert_array_equal(decoded, picture)
 

@@ -25,8 +25,21 @@ PLAIN = "id,label\n1,3\n2,7\n3,42\n"
         "\n".join(NAMES).encode(),
         "\n".join(["label", *NAMES]).encode(),
         "".join(f"{at}.jpg,{name}\n" for at, name in enumerate(NAMES)).encode(),
+        ("file name,breed\n" + "".join(f"{at}.jpg,{name}\n" for at, name in enumerate(NAMES))).encode(),
     ],
-    ids=["CSV", "European", "TSV", "gzip", "JSON Lines", "Parquet", "categories", "lines", "headed", "headless"],
+    ids=[
+        "CSV",
+        "European",
+        "TSV",
+        "gzip",
+        "JSON Lines",
+        "Parquet",
+        "categories",
+        "lines",
+        "headed",
+        "headless",
+        "breed",
+    ],
 )
 def test_each_row_is_a_record_with_its_own_label(content):
     assert label_names(upload(content)) == NAMES
