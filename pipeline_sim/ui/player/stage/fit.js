@@ -47,6 +47,7 @@ export function keepFitted(stage, room, signal) {
       else high = middle;
     }
     size(low);
+    around.classList.toggle("tall", stage.offsetHeight > 1.25 * height && stage.offsetHeight > innerHeight / 2);
   }
 
   // Sizing inside the observer's own call would count as a loop, so only the width of a bare rule is observed.
