@@ -116,7 +116,8 @@ def drift(cells: Cells, name: Namer) -> Iterator[Flaw]:
         reason = Text(
             "The first {passed} of the epoch holds {come} of class {name}.", name=name(int(cells.label[worst])), **words
         )
-        yield Flaw(1 - float(distance[worst]), reason)
+        furthest = 1 - totals[worst] / cells.records  # as when the class comes first or last
+        yield Flaw(max(0.0, 1 - float(distance[worst] / furthest)), reason)
 
 
 def _lateness_explained(cells: Cells) -> bool:

@@ -74,6 +74,10 @@ def judge(records: Column, batches: Column, labels: Column, on_disk: bool = True
         flaw = next(flaw for flaw in serious if grade == "partly" or flaw.score < PARTLY_MIXED)
         return Mixing(grade, flaw.reason, score, variety, parted, mark, flaw in of_classes)
     grade, reason = _all_clear(cells, records, on_disk)
+    if grade == "well" and score < WELL_MIXED:
+        reason = Text(
+            "It scores {share}, but on so little data a perfect shuffle can score that by luck.", share=share(score)
+        )
     return Mixing(grade, reason, score, variety, parted, mark)
 
 

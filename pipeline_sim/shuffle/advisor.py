@@ -10,7 +10,8 @@ from pipeline_sim.shuffle.loaders import Loader, Queue
 from pipeline_sim.shuffle.measures import Measures, measure
 from pipeline_sim.shuffle.sweeps import Progress, with_seeds
 
-SEEDS = 3
+FEWEST_SEEDS, MOST_SEEDS = 3, 30
+RECORDS_TRIED = 6000  # small data gets more seeds, since a weak setting may pass a few by luck
 ROUND_SIZES = sorted({int(digits * 10**power) for power in range(8) for digits in (1, 1.5, 2, 3, 4, 5, 7)})
 
 
@@ -59,7 +60,7 @@ class _Search:
 
     def _try(self, data: Dataset, loader: Loader) -> Plan:
         plans = []
-        for seeded in with_seeds(loader, SEEDS):
+        for seeded in with_seeds(loader, min(MOST_SEEDS, max(FEWEST_SEEDS, RECORDS_TRIED // data.records))):
             plans.append(Plan(loader, measure(data, seeded)))
             self.tries += 1
             if self.progress:

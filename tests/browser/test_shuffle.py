@@ -40,7 +40,7 @@ def pick(page, box, option):
 
 def test_the_answer_and_the_pictures_share_the_first_screen(visit):
     page = visit("/shuffle")
-    expect(verdict(page, "a")).to_contain_text("Partly mixed")
+    expect(verdict(page, "a")).to_contain_text("Class 3 is missing from the first 194 of 391 batches.")
     expect(verdict(page, "a")).to_contain_text("The exact order of TensorFlow")
     expect(verdict(page, "b")).to_contain_text("Poorly mixed")
     expect(charts(page)).to_have_count(4)

@@ -48,6 +48,10 @@ def test_a_class_that_comes_late_fails_however_varied_the_batches():
     assert str(measures.reason).startswith("Class 9 is missing from the first 11")
 
 
+def test_two_sorted_classes_are_poorly_mixed_by_a_small_buffer():
+    assert measure(Dataset.described(20_000, 1, 2), TfData(buffer_size=1000)).grade == "poorly"
+
+
 def test_a_class_that_drifts_without_ever_being_absent_fails():
     generator = np.random.default_rng(0)
     labels = (generator.random(20_000) < np.linspace(0.1, 0.6, 20_000)).astype(int)

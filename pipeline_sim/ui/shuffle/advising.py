@@ -92,7 +92,7 @@ def _differences(form: Form, side: str, changes: dict[str, object]) -> str:
         )
     sentences = [t("This changes {changes}.", changes=" · ".join(listed))]
     if f"{side}.trainer" in changed:
-        sentences.append(t("An eager trainer mixes least, so the advice holds at any pace."))
+        sentences.append(t("A fast trainer mixes least, so the advice holds at any pace."))
     return " ".join(sentences)
 
 

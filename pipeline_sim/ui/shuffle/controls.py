@@ -12,7 +12,6 @@ from pipeline_sim.shuffle.loaders import LOADERS
 from pipeline_sim.ui import component, own_data
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.shuffle import sources
-from pipeline_sim.ui.shuffle.gallery import COLOURED
 from pipeline_sim.ui.shuffle.settings import PICTURES, SHARED, SIDES, VIEWS, loader_of, own_settings
 from pipeline_sim.words import t
 
@@ -75,8 +74,6 @@ def pictures(form: Form) -> None:
     showing = form["view"] if form["view"] in _CHARTS else form["picture"]
     if form["view"] in ("pictures", *_CHARTS):
         form.choose("picture", st.selectbox, listed, chosen, showing, label_visibility="collapsed", width=180)
-    if form["view"] == "pictures" and showing in COLOURED:
-        form.show("colour", label_visibility="collapsed", width=120)
 
 
 def full_screen(form: Form) -> None:

@@ -45,12 +45,10 @@ def draw(page: Page) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="picture-buttons"):
         controls.views(form)
         controls.pictures(form)
-        if form["view"] == "pictures":
-            gallery.offer(form, lab)
     with st.container(key=f"showing-{form['view']}"):
         match form["view"]:
             case "pictures":
-                gallery.draw(gallery.picture_of(form, lab))
+                gallery.show(form, lab)
             case "measures":
                 measures_table.show(lab)
             case "sweep" | "advice" if lab.yardstick.too_little:

@@ -1,5 +1,6 @@
 """The pictures: one kind at a time, drawn for both set-ups and the two yardsticks."""
 
+from collections.abc import Callable
 from functools import partial
 from html import escape
 from typing import Any
@@ -18,7 +19,7 @@ from pipeline_sim.ui.shuffle.picture import DENSEST, INK, Picture
 from pipeline_sim.ui.shuffle.settings import SIDES
 from pipeline_sim.words import t
 
-HEIGHT = 260
+HEIGHT = 240
 COLOURED = ("batches", "stream")
 _PADDING = {"top": 2, "right": 6, "bottom": 0, "left": 1}
 _SHORT_NUMBERS = {"labelExpr": "format(datum.value, '~s')", "tickMinStep": 1}
@@ -47,17 +48,25 @@ def picture_of(form: Form, lab: Lab) -> Picture:
     return Picture(shown, panels, lab.data.records, legend_title, names, by_file, remark)
 
 
-def offer(form: Form, lab: Lab) -> None:
-    about = verdicts.about(form, lab.data).replace("**", "")
-    make = partial(poster.svg, picture_of(form, lab), t("Is my data really shuffled?"), about)
-    downloads.offer(t("Save picture"), "shuffle.svg", make, mime="image/svg+xml", type="tertiary")
+def show(form: Form, lab: Lab) -> None:
+    picture, about = picture_of(form, lab), verdicts.about(form, lab.data).replace("**", "")
+
+    def tools() -> None:
+        if form["picture"] in COLOURED:
+            form.show("colour", label_visibility="collapsed", width=120)
+        make = partial(poster.svg, picture, t("Is my data really shuffled?"), about)
+        downloads.offer(t("Save picture"), "shuffle.svg", make, mime="image/svg+xml", type="tertiary", key="save")
+
+    draw(picture, beside_legend=tools)
 
 
-def draw(picture: Picture, key: str = "panels") -> None:
-    with st.container(gap="xsmall"):
+def draw(picture: Picture, key: str = "panels", beside_legend: Callable[[], None] = lambda: None) -> None:
+    with st.container(gap="xxsmall"):
         st.markdown(picture.explanation)
-        if picture.legend:
-            legend(picture.legend_title, picture.legend)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if picture.legend:
+                legend(picture.legend_title, picture.legend)
+            beside_legend()
     with st.container(key=key):
         for (title, cells), column in zip(picture.panels, st.columns(len(picture.panels)), strict=True):
             with column:
