@@ -1,11 +1,12 @@
 """From a log's columns, with any ids and names, to the numbered table that findings are measured on."""
 
+import re
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pipeline_sim.errors import InputError
+from pipeline_sim.errors import InputError, quoted
 from pipeline_sim.findings.deliveries import TRAIN, UNKNOWN, VALIDATION, Column, Deliveries
 from pipeline_sim.words import t
 
@@ -37,6 +38,12 @@ def deliveries(log: pd.DataFrame, records: int | None, **meant: Any) -> Deliveri
         if len(names[name]) > _MOST.get(name, MOST_ROWS):
             words = {"count": len(names[name]), "limit": _MOST[name]}
             raise InputError(t("{name} has {count:,} different values. The limit is {limit:,}.", name=name, **words))
+    for name in names.keys() & {"epoch", "rank"}:
+        kinds = {re.sub(r"[\d.-]+", "", str(value)): str(value) for value in names[name]}
+        if len(kinds) > 1:
+            raise InputError(
+                t("{name} has values of different kinds: {values}.", name=name, values=quoted([*kinds.values()]))
+            )
     if "split" in log:
         columns["split"] = _splits(list(map(str, names["split"])))[columns["split"]]
     loop = (columns["epoch"] * (_MOST["split"] + 1) + columns["split"]) * _MOST["rank"] + columns["rank"]
@@ -57,6 +64,8 @@ def _numbered(column: "pd.Series[Any]", any_case: bool = False) -> tuple[Any, "p
     codes, values = pd.factorize(column)
     if values.dtype.kind not in "iu":
         values = values.astype(str).str.strip()
+        if values.str.contains(r"[^ -~]").any():  # full-width digits, and accents that are spelled two ways
+            values = values.str.normalize("NFKC")
         merged, values = pd.factorize(values.str.lower() if any_case else values, sort=True)
         codes = merged[codes]
         order = np.lexsort(
