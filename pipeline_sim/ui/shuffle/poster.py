@@ -45,11 +45,12 @@ def _panel(picture: Picture, name: str, cells: pd.DataFrame) -> Iterator[str]:
     (left, right), (bottom, top) = picture.domains(cells)
     xs = LEFT + PLOT_WIDTH * ((cells[["x", "x2"]].to_numpy() - left) / (right - left)).clip(0, 1)
     ys = np.sort(TOP + PLOT_HEIGHT * (top - cells[["y", "y2"]].to_numpy()) / (top - bottom))
+    xs, ys = xs.round(), ys.round()  # so that no hairline shows between cells
     colours = [PALETTE[group] for group in cells["group"]] if "group" in cells else [INK] * len(cells)
     strengths = np.sqrt(cells["share"] / DENSEST).clip(0, 1) if picture.kind == "positions" else np.ones(len(cells))
     yield _text(LEFT, TOP - 10, name, 'font-weight="bold"')
     for (x, x2), (y, y2), colour, strength in zip(xs, ys, colours, strengths, strict=True):
-        size = f'x="{x:.1f}" y="{y:.1f}" width="{x2 - x:.1f}" height="{y2 - y:.1f}"'
+        size = f'x="{x:.0f}" y="{y:.0f}" width="{x2 - x:.0f}" height="{y2 - y:.0f}"'
         yield f'<rect {size} fill="{colour}" opacity="{strength:.2f}" shape-rendering="crispEdges"/>'
     x_title, y_title = picture.axis_titles
     floor, middle = TOP + PLOT_HEIGHT, 'text-anchor="middle"'
