@@ -35,7 +35,7 @@ def picture_of(form: Form, lab: Lab) -> Picture:
     elif kind in COLOURED and by_file:
         legend_title, names = t("File"), group_names(len(lab.data.files), first=1)
     elif kind in COLOURED:
-        legend_title, names = t("Class"), group_names(lab.data.classes)
+        legend_title, names = t("Class"), group_names(lab.data.classes, names=lab.data.names)
     # A few classes out of a thousand are enough to fill a bar with every colour.
     shown = "variety" if grouped and kind == "batches" else kind
     table = f"{shown} {form['colour']}" if kind in COLOURED else kind
