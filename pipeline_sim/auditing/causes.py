@@ -74,6 +74,7 @@ _USUAL = {
     Kind.SHARED_HELD_OUT: "leak",
     Kind.EARLY_REPEATS: "repeat_first",
     Kind.RAN_OUT: "too_many_steps",
+    Kind.FROZEN_LATER: "no_reshuffle",
     Kind.FROZEN_BATCHES: "batch_first",
     Kind.WEAK_MIXING: "small_buffer",
     Kind.WEAK_SHUFFLE: "small_buffer",

@@ -95,7 +95,8 @@ class Run:
     @cached_property
     def measures(self) -> Measures:
         first, labels = self.first_epoch, self.data.labels[self.first_epoch]
-        mixing, cells = judge(first, self.batches, labels), Cells(labels, self.batches)
+        name = self.data.names.__getitem__ if self.data.names else str
+        mixing, cells = judge(first, self.batches, labels, name=name), Cells(labels, self.batches)
         is_full = self.loader.is_full_shuffle(self.data.records)
         return Measures(
             correlation=correlation(first),

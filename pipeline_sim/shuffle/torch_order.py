@@ -43,19 +43,25 @@ def _loops(scenario: TorchScenario, rank: int, seeded_order: Callable[[int, int]
         seed = scenario.split_seed
         split = randperm(everyones, scenario.total) if seed is None else seeded_order(seed, scenario.total)
 
-    def fetched(rows: Rows) -> Rows:
+    def fetched(rows: Rows, workers_seed: int | None) -> Rows:
+        """Crop the records. Only fresh copies of the dataset are followed, since only they can repeat each other."""
+        draws = rows.pop("draws", None)
         if scenario.crop == "torch" and not scenario.num_workers:
-            everyones.words(2 * len(rows["record"]))
+            rows["augmentation"] = _crops(scenario, everyones, draws)
+        elif scenario.crop != "none" and workers_seed is not None and (scenario.num_workers or not epoch):
+            rows["augmentation"] = np.empty_like(draws)
+            for worker in range(max(1, scenario.num_workers)):
+                own_rows = rows["worker"] == worker
+                rows["augmentation"][own_rows] = _crops(scenario, Twister(workers_seed + worker), draws[own_rows])
         return rows | {"epoch": epoch, "rank": rank}
 
     for epoch in range(scenario.epochs):
         if scenario.reseed and scenario.seed is not None:
             (own or everyones).manual_seed(scenario.seed)
         seeds_workers = not (scenario.persists and epoch)
-        if seeds_workers:
-            ((scenario.sampler == "random" and own) or everyones).seed()
+        workers_seed = ((scenario.sampler == "random" and own) or everyones).seed() if seeds_workers else None
         if scenario.reads_files:
-            yield fetched(_streamed(scenario, rank))
+            yield fetched(_streamed(scenario, rank), workers_seed)
             continue
         if scenario.sampler == "distributed":
             seed = (scenario.seed or 0) + epoch * scenario.set_epoch
@@ -63,11 +69,11 @@ def _loops(scenario: TorchScenario, rank: int, seeded_order: Callable[[int, int]
             indices = _shared_out(order, rank, scenario.world_size, scenario.sampler_drop_last)
         else:
             indices = _sampled(scenario, length, own, everyones)
-        yield fetched(_batched(scenario, indices if split is None else split[indices], TRAIN))
+        yield fetched(_batched(scenario, indices if split is None else split[indices], TRAIN), workers_seed)
         if split is not None:
             if seeds_workers:
                 everyones.seed()
-            yield fetched(_batched(scenario, _validated(scenario, split[length:], rank), VALIDATION))
+            yield fetched(_batched(scenario, _validated(scenario, split[length:], rank), VALIDATION), None)
 
 
 def _sampled(scenario: TorchScenario, length: int, own: Twister | None, everyones: Twister) -> Integers:
@@ -104,10 +110,10 @@ def _batched(scenario: TorchScenario, records: Integers, split: int) -> Rows:
     records = _kept(scenario, records) if split == TRAIN else records
     batches, size = count_to(len(records)) // scenario.batch_size, scenario.batch_size
     rows = {"split": split, "batch": batches, "record": records}
-    if (workers := scenario.num_workers) > 1:
-        rows["worker"] = batches % workers
-        if scenario.crop == "numpy":
-            rows["augmentation"] = _crops(batches // workers * size + count_to(len(records)) % size)
+    workers = max(1, scenario.num_workers)
+    rows["worker"] = batches % workers
+    if scenario.crop != "none":
+        rows["draws"] = batches // workers * size + count_to(len(records)) % size  # how many its worker cropped before
     return rows
 
 
@@ -124,8 +130,8 @@ def _streamed(scenario: TorchScenario, rank: int) -> Rows:
         "record": np.concatenate(shares)[order],
         "worker": (turns % workers).astype(np.int32),
     }
-    if scenario.crop == "numpy":
-        rows["augmentation"] = _crops(np.concatenate([count_to(length) for length in lengths])[order])
+    if scenario.crop != "none":
+        rows["draws"] = np.concatenate([count_to(length) for length in lengths])[order]
     return rows
 
 
@@ -139,7 +145,10 @@ def _share(scenario: TorchScenario, rank: int, worker: int) -> Integers:
     return records[: smallest_share(scenario)] if scenario.equal_shares else records
 
 
-def _crops(draws: Integers) -> Integers:
-    """Return the crops that a fresh copy of the dataset's NumPy generator gives at these draws."""
-    top, left = np.random.default_rng(0).integers(0, CROP_OFFSETS, (draws.max(initial=0) + 1, 2)).T
-    return np.asarray((top * CROP_OFFSETS + left)[draws], dtype=np.int32)
+def _crops(scenario: TorchScenario, generator: Twister, draws: Integers) -> Integers:
+    """Return the crops at these draws from torch's generator, or from a fresh copy of the dataset's NumPy one."""
+    if scenario.crop == "torch":
+        offsets = (generator.words(2 * len(draws)) % CROP_OFFSETS).astype(np.int64)
+    else:
+        offsets = np.random.default_rng(0).integers(0, CROP_OFFSETS, 2 * len(draws))
+    return np.asarray((offsets[::2] * CROP_OFFSETS + offsets[1::2])[draws], dtype=np.int32)

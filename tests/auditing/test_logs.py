@@ -100,6 +100,11 @@ def test_a_bad_log_is_refused_by_name(audit, log, named):
     assert named in result.err
 
 
+def test_an_order_that_freezes_after_the_first_epoch_has_a_cause():
+    [(finding, [cause])] = report("epoch,id\n0,0\n0,1\n1,1\n1,0\n2,1\n2,0\n").findings
+    assert (finding.kind, cause.preset) == ("frozen_later", "no_reshuffle")
+
+
 def test_names_sort_by_their_numbers():
     assert report("id\nimg10\nimg2\nimg1\n").table.record.tolist() == [2, 1, 0]
 

@@ -1,5 +1,7 @@
 """Both errors of the grade: full shuffles must pass, and orders that only look mixed must not."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -80,6 +82,11 @@ def test_the_advisor_does_not_recommend_them():
 )
 def test_one_class_gets_no_all_clear_without_a_full_shuffle(loader):
     assert measure(Dataset.described(20_000, 20, 1), loader).grade != "well"
+
+
+def test_the_reason_calls_a_class_by_its_own_name():
+    data = replace(Dataset.described(2000, 1, 2, rare_percent=5), names=("healthy", "ill"))
+    assert str(measure(data, TfData(buffer_size=50)).reason).startswith("Class ill is missing")
 
 
 def test_it_says_what_cannot_be_known():
