@@ -1,5 +1,7 @@
 """Both errors of the grade: full shuffles must pass, and orders that only look mixed must not."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -48,6 +50,10 @@ def test_a_class_that_comes_late_fails_however_varied_the_batches():
     assert str(measures.reason).startswith("Class 9 is missing from the first 11")
 
 
+def test_two_sorted_classes_are_poorly_mixed_by_a_small_buffer():
+    assert measure(Dataset.described(20_000, 1, 2), TfData(buffer_size=1000)).grade == "poorly"
+
+
 def test_a_class_that_drifts_without_ever_being_absent_fails():
     generator = np.random.default_rng(0)
     labels = (generator.random(20_000) < np.linspace(0.1, 0.6, 20_000)).astype(int)
@@ -76,6 +82,11 @@ def test_the_advisor_does_not_recommend_them():
 )
 def test_one_class_gets_no_all_clear_without_a_full_shuffle(loader):
     assert measure(Dataset.described(20_000, 20, 1), loader).grade != "well"
+
+
+def test_the_reason_calls_a_class_by_its_own_name():
+    data = replace(Dataset.described(2000, 1, 2, rare_percent=5), names=("healthy", "ill"))
+    assert str(measure(data, TfData(buffer_size=50)).reason).startswith("Class ill is missing")
 
 
 def test_it_says_what_cannot_be_known():
