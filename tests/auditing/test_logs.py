@@ -65,6 +65,7 @@ def test_every_cause_is_a_mistake_on_the_stage():
         PLAIN.replace(",", ";").replace("\n", "\r\n").upper().encode("utf-8-sig"),
         "My log,,\n\n" + PLAIN + ",,\n\n",
         PLAIN.replace(",", " , "),
+        PLAIN.replace("\n0,0,10", "\n０,0,１０"),
         PLAIN.replace("\n", ",\n"),
         PLAIN.replace("10\n", "10.0\n"),
         PLAIN.replace("\n1,", "\nepoch,batch,id\n1,", 1),
@@ -86,6 +87,7 @@ def test_logs_as_spreadsheets_save_them(audit, saved):
         ("batch,id\n0,1\n0,\n", "id is empty in row 2"),
         ("epoch,id\n0,1\n,2\n", "epoch is empty in row 2"),
         ("batch,id\n0,1\n0,2,3\n", "don't fit its header"),
+        ("epoch,id\n0,1\n#N/A,2\n", "epoch has values of different kinds"),
         ("id\n1.23457E+15\n", "rounded"),
         ("split,id\na,1\nb,2\n", "trained on"),
         ("id\n1\n2\n3\n4\n", "records is 3"),
@@ -96,6 +98,11 @@ def test_a_bad_log_is_refused_by_name(audit, log, named):
     result = audit(log, flags=["--records=3"])
     assert (result.status, result.out) == (2, "")
     assert named in result.err
+
+
+def test_an_order_that_freezes_after_the_first_epoch_has_a_cause():
+    [(finding, [cause])] = report("epoch,id\n0,0\n0,1\n1,1\n1,0\n2,1\n2,0\n").findings
+    assert (finding.kind, cause.preset) == ("frozen_later", "no_reshuffle")
 
 
 def test_names_sort_by_their_numbers():
