@@ -6,14 +6,18 @@ from typing import Any
 from urllib.parse import urlencode
 
 from pipeline_sim.errors import InputError, quoted
-from pipeline_sim.fields import Field
+from pipeline_sim.fields import Counts, Field
 from pipeline_sim.words import t
 
 VERSION = "1"
 PRESET = "preset"
 EVERY_CONTROL = "all"  # as the value of hide
 # These describe the view, not the run, and mean the same on every page.
-VIEW_PARAMETERS = ("v", "lang", "hide", "step", "follow")
+IN_BROWSER = ("step", "follow", "point")  # the browser keeps these up to date, without telling the server
+VIEW_PARAMETERS = ("v", "lang", "hide", *IN_BROWSER)
+POINT = Counts("point", (), 10**6, 4)  # what is pointed at in a picture. Each view has its own numbering
+# Community Cloud shows the app in a frame with this in its path. That address is blank once the app sleeps.
+_INNER_FRAME = "/~/+"
 # Mail, chat and course sites add these to links that pass through them.
 _TRACKERS = ("utm_", "fbclid", "gclid", "mc_", "spm", "embed")
 
@@ -88,4 +92,4 @@ def address(page: str, query: Mapping[str, str], hidden: Iterable[str] = ()) -> 
     parameters = {"v": VERSION} | {name: text for name, text in query.items() if name not in ("v", "hide")}
     if hide := ",".join(hidden):
         parameters["hide"] = hide
-    return f"{page}?{urlencode(parameters, safe=',()=')}"
+    return f"{page.replace(_INNER_FRAME, '', 1)}?{urlencode(parameters, safe=',()=')}"

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import timedelta
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -13,7 +14,7 @@ from pipeline_sim.errors import InputError
 from pipeline_sim.fields import Choice
 from pipeline_sim.link import Settings
 from pipeline_sim.paths import APP_ROOT
-from pipeline_sim.ui import garbage, share
+from pipeline_sim.ui import downloads, garbage, offline, share
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.words import LANGUAGES, Text, language, t
@@ -38,10 +39,15 @@ class Page:
 
     form: Form
     tools: DeltaGenerator  # a place in the title row
-    shared_step: int = 0  # the step in view when Share was pressed
-    shared_follow: int | None = None  # and the record that was being followed
+    on_screen: dict[str, Any] = field(default_factory=dict)  # the view's memory when Share was pressed
     # Each draws something more in the Share dialog, such as a download button.
     keepsakes: list[Callable[[], object]] = field(default_factory=list)
+
+    def offer_offline(self, name: str, title: str, entry: str, data: Mapping[str, Any]) -> None:
+        """Let Share save a view as one file, which opens as the view then stands."""
+        self.keepsakes.append(
+            lambda: downloads.offer_page(name, lambda: offline.page(entry, data, title, **self.on_screen))
+        )
 
 
 def navigation() -> st.Page:
@@ -75,7 +81,7 @@ def frame(title: str, settings: Settings) -> Iterator[Page]:
     except InputError as error:
         page.form.report(error)
     if address:
-        page.shared_step, page.shared_follow = share.number_in(address, "step") or 0, share.number_in(address, "follow")
+        page.on_screen = share.on_screen(address)
         share.dialog(address, page.form, page.keepsakes)
 
 

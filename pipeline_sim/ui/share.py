@@ -1,18 +1,23 @@
 """The Share dialog: a link to exactly this view, a QR code for the room, and an iframe."""
 
 import html
+import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
 import segno
 import streamlit as st
 
 from pipeline_sim import link
+from pipeline_sim.errors import InputError
+from pipeline_sim.fields import Whole
 from pipeline_sim.ui import component
 from pipeline_sim.ui.form import Form
 from pipeline_sim.words import language, t
 
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_THIS_COMPUTER = re.compile(r"(.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|::1?")
 
 
 def button() -> str | None:
@@ -21,9 +26,13 @@ def button() -> str | None:
     return address if isinstance(address, str) else None
 
 
-def number_in(address: str, name: str) -> int | None:
-    text = dict(parse_qsl(urlsplit(address).query)).get(name, "")
-    return int(text) if text.isdecimal() and len(text) < 10 else None
+def on_screen(address: str) -> dict[str, Any]:
+    """Return the step, the followed record and the point in an address, as a view's memory holds them."""
+    query, memory = dict(parse_qsl(urlsplit(address).query)), {}
+    for field in Whole("step", 0, 0, 10**9), Whole("follow", 0, 0, 10**9), link.POINT:
+        with suppress(KeyError, InputError):  # the page has already said what is wrong with it
+            memory[field.name] = field.parse(query[field.name])
+    return memory
 
 
 def dialog(address: str, form: Form, keepsakes: Sequence[Callable[[], object]]) -> None:
@@ -42,9 +51,8 @@ def dialog(address: str, form: Form, keepsakes: Sequence[Callable[[], object]]) 
 def _draw_link(address: str, form: Form) -> None:
     here = urlsplit(address)
     query = form.settings.write(form.values) | form.carried
-    query |= {name: text for name, text in parse_qsl(here.query) if name in ("step", "follow")} | {
-        "lang": language.get()
-    }
+    query |= {name: text for name, text in parse_qsl(here.query) if name in link.IN_BROWSER}
+    query["lang"] = language.get()
     top = st.container()
     hidden = form.hidden
     if form.offered:
@@ -60,8 +68,9 @@ def _draw_link(address: str, form: Form) -> None:
     url = link.address(here._replace(query="", fragment="").geturl(), query, hidden)
     with top:
         st.code(url, language=None, wrap_lines=True)
-        if here.hostname in _LOOPBACK:
-            st.caption(t("This address works only on this computer. To serve a class, see docs/hosting.md."))
+        if _THIS_COMPUTER.fullmatch(here.hostname or ""):
+            only_here = t("Only this computer can open this link. To serve a class, see docs/hosting.md.")
+            st.info(only_here, icon=":material/computer:")
         _draw_qr_code(url)
     with st.expander(t("Embed in a page")):
         source = html.escape(f"{url}&embed=true")

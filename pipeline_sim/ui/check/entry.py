@@ -54,7 +54,7 @@ def draw(page: Page) -> None:
     elif is_log(text):
         audit.draw_report(text.encode(errors="replace"), "pasted.csv")
     elif text.strip() and is_code(text):
-        program.draw(form, text, questions, lambda fixed: _use(form, fixed, before=text))
+        program.draw(page, text, questions, lambda fixed: _use(form, fixed, before=text))
     elif text.strip():
         causes.diagnosis(diagnose(text))
 

@@ -17,14 +17,16 @@ from pipeline_sim.ui import component
 from pipeline_sim.ui.check.lab import lab_query
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain
-from pipeline_sim.ui.page import link_to
+from pipeline_sim.ui.page import Page, link_to
+from pipeline_sim.ui.pipeline.player import followed
 from pipeline_sim.ui.pipeline.view import VIEW, dressed
 from pipeline_sim.words import language, t
 
 _PANELS = ("remarks", "output", "code")
 
 
-def draw(form: Form, text: str, questions: DeltaGenerator, replace_text: Callable[[str], None]) -> None:
+def draw(page: Page, text: str, questions: DeltaGenerator, replace_text: Callable[[str], None]) -> None:
+    form = page.form
     explanation, run = _explained(text, form)
     with questions:
         _questions(form, explanation)
@@ -38,7 +40,9 @@ def draw(form: Form, text: str, questions: DeltaGenerator, replace_text: Callabl
     if explanation.has(Tone.SIZE):
         st.caption(t("How many records do you have? Say so in the sidebar, and more can be checked."))
     if run and explanation.scenario:
-        component.show(VIEW, run, key="player", step=form.step(len(run["steps"]) - 1))
+        memory = {"follow": followed(form, explanation.scenario)}
+        component.show(VIEW, run, key="player", step=form.step(len(run["steps"]) - 1), memory=memory)
+        page.offer_offline("my-code.html", t("From files to batches"), VIEW, run)
         with st.container(horizontal=True):
             query = LIBRARIES[explanation.scenario.library].settings.write(vars(explanation.scenario))
             link_to("pipeline", t("Open it with controls"), query)

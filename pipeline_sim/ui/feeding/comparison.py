@@ -32,8 +32,9 @@ def show_comparison(
         if on_pick and type(step) is int and 0 <= step < len(_STEPS):
             on_pick(*_STEPS[step])
 
-    data = _comparison(setup, language.get()) | {"reportsPicks": on_pick is not None}
-    component.show(_COMPARISON, data, key=key, step=_STEPS.index((way, moment)), on_message=picked)
+    step = _STEPS.index((way, moment))
+    data = _comparison(setup, language.get()) | ({"inLink": step} if on_pick else {})
+    component.show(_COMPARISON, data, key=key, step=step, on_message=picked)
 
 
 def show_margins(setup: Setup, *, key: str = "feeding-margins") -> None:

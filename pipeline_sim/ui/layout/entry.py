@@ -1,7 +1,6 @@
 """The page /layout: a choice of view, the pictures to use, and the downloads."""
 
 import time
-from functools import partial
 
 import streamlit as st
 
@@ -10,7 +9,8 @@ from pipeline_sim.formats import samples
 from pipeline_sim.formats.datafile import DataFile
 from pipeline_sim.layout.cifar_records import CifarRecords, nearest_pictured, pictured
 from pipeline_sim.layout.packing import Packing, packed
-from pipeline_sim.ui import component, downloads, own_data
+from pipeline_sim.link import POINT
+from pipeline_sim.ui import component, own_data
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.layout import views
 from pipeline_sim.ui.layout.own_file import choose_own_file
@@ -42,21 +42,22 @@ def draw(page: Page) -> None:
         if form["view"] != "tfrecord":  # which only TensorFlow reads
             form.buttons("library")
     file, record = _choose_picture(page)
-
-    def walk_page() -> str:
-        return views.walk_html(file, record, page.shared_step if form["view"] == "walk" else 0, library)
-
-    page.keepsakes.append(partial(downloads.offer_page, "bytes-to-picture.html", walk_page))
+    point = form.view(POINT)
+    shown: views.Shown | None
     match form["view"]:
         case "walk":
-            views.show_walk(file, record, step=form.step, library=library)
+            shown = views.show_walk(file, record, step=form.step, point=point, library=library)
         case "mistakes":
-            views.show_mistakes(file, record, step=form.step, library=library)
+            shown = views.show_mistakes(file, record, step=form.step, point=point, library=library)
         case "playground":
             _playground_controls(form)
-            views.show_playground(file, record, form["shape"], form["perm"], form["then"], library=library)
-        case "tfrecord":
-            views.show_tfrecord(file, record, _choose_packing(form, file), step=form.step)
+            shown = views.show_playground(
+                file, record, form["shape"], form["perm"], form["then"], point=point, library=library
+            )
+        case _:
+            shown = views.show_tfrecord(file, record, _choose_packing(form, file), step=form.step, point=point)
+    if shown:
+        page.offer_offline("bytes-to-picture.html", t("From bytes to picture"), *shown)
     if form["view"] != "tfrecord" and CifarRecords(file, record).converted:
         st.caption(t("Your pictures are cropped and scaled to 32 × 32, and stored here as CIFAR-10 would store them."))
 

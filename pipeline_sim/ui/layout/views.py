@@ -1,6 +1,7 @@
 """The four views of /layout, for any page. Each takes a file of pictures and the index of a record in it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import Any
 
 import streamlit as st
 
@@ -11,35 +12,30 @@ from pipeline_sim.layout.libraries import LIBRARIES
 from pipeline_sim.layout.packing import Packing, round_trip
 from pipeline_sim.layout.playground import Outcome, outcomes
 from pipeline_sim.layout.shapes import stars_are_axes
-from pipeline_sim.ui import component, offline
+from pipeline_sim.ui import component
 from pipeline_sim.ui.layout import payloads
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.words import t
 
 # The step to open on, or a function from the last step to it, such as `form.step`.
 Start = int | Callable[[int], int]
+Point = tuple[int, ...]
+Shown = tuple[str, Mapping[str, Any]]  # a view and its data
 AS_THEY_ARE = Packing()
 
 
 def show_walk(
-    file: DataFile, record: int = 0, *, step: Start = 0, library: str = "tensorflow", key: str = "layout-walk"
-) -> None:
+    file: DataFile, record: int = 0, *, step: Start = 0, point: Point = (), library: str = "tensorflow"
+) -> Shown:
     data = payloads.walk_payload(CifarRecords(file, record), LIBRARIES[library])
-    count = sum(len(scene["steps"]) for scene in data["scenes"])
-    component.show("layout/walk.js", data, key=key, step=_start(step, count))
-
-
-def walk_html(file: DataFile, record: int = 0, step: int = 0, library: str = "tensorflow") -> str:
-    """Return the walk-through as one page that needs no server."""
-    data = payloads.walk_payload(CifarRecords(file, record), LIBRARIES[library])
-    return offline.page("layout/walk.js", data, t("From bytes to picture"), step)
+    return _show("walk", data, _start(step, sum(len(scene["steps"]) for scene in data["scenes"])), point)
 
 
 def show_mistakes(
-    file: DataFile, record: int = 0, *, step: Start = 0, library: str = "tensorflow", key: str = "layout-mistakes"
-) -> None:
+    file: DataFile, record: int = 0, *, step: Start = 0, point: Point = (), library: str = "tensorflow"
+) -> Shown:
     data = payloads.mistakes_payload(CifarRecords(file, record), LIBRARIES[library])
-    component.show("layout/mistakes.js", data, key=key, step=_start(step, len(data["mistakes"])))
+    return _show("mistakes", data, _start(step, len(data["mistakes"])), point)
 
 
 def show_playground(
@@ -49,9 +45,9 @@ def show_playground(
     perm: str,
     then: str = "",
     *,
+    point: Point = (),
     library: str = "tensorflow",
-    key: str = "layout-playground",
-) -> None:
+) -> Shown | None:
     """Draw the result of each step as it was typed, up to the first that makes no sense."""
     records, chosen = CifarRecords(file, record), LIBRARIES[library]
     done: list[Outcome] = []
@@ -65,24 +61,30 @@ def show_playground(
             plain(t("{shape} is read as one size for each axis. For their product, put it in brackets.", shape=shape))
         )
     if not done:
-        return
-    component.show("layout/playground.js", payloads.playground_payload(records, done, chosen), key=key)
+        return None
+    shown = _show("playground", payloads.playground_payload(records, done, chosen), 0, point)
     st.caption(
         t(
             "A stride is how many values one step along an axis skips. NumPy and PyTorch transpose by reordering "
             "the strides, and move nothing. TensorFlow copies the values into their new order."
         )
     )
+    return shown
 
 
 def show_tfrecord(
-    file: DataFile, record: int = 0, packing: Packing = AS_THEY_ARE, *, step: Start = 0, key: str = "layout-tfrecord"
-) -> None:
+    file: DataFile, record: int = 0, packing: Packing = AS_THEY_ARE, *, step: Start = 0, point: Point = ()
+) -> Shown:
     example, picture = pictured(file, record)
     picture = packing.fit(example.enlarge() if example.enlarge else picture)
     trip = round_trip(picture, example.label, packing.storage)
     count = len(trip.writing) + len(trip.reading)
-    component.show("layout/tfrecord.js", payloads.tfrecord_payload(picture, trip), key=key, step=_start(step, count))
+    return _show("tfrecord", payloads.tfrecord_payload(picture, trip), _start(step, count), point)
+
+
+def _show(view: str, data: Mapping[str, Any], step: int, point: Point) -> Shown:
+    component.show(f"layout/{view}.js", data, key=f"layout-{view}", step=step, memory={"point": point})
+    return f"layout/{view}.js", data
 
 
 def _start(step: Start, count: int) -> int:

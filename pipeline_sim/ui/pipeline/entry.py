@@ -42,7 +42,7 @@ def draw(page: Page, library: Library) -> None:
         return
     play(form, scenario, run, used)
     lab_link.draw(form, scenario)
-    page.keepsakes.append(lambda: keepsakes.downloads(scenario, run, page.shared_step, page.shared_follow))
+    page.keepsakes.append(lambda: keepsakes.downloads(scenario, run, page.on_screen))
 
 
 def _scenario(

@@ -1,6 +1,8 @@
 """A run as files to keep: the player, the scenario and the trace."""
 
 import json
+from collections.abc import Mapping
+from typing import Any
 
 import streamlit as st
 
@@ -19,11 +21,11 @@ from pipeline_sim.ui.pipeline.view import VIEW
 from pipeline_sim.words import t
 
 
-def downloads(scenario: AnyScenario, run: Stage, step: int, follow: int | None) -> None:
+def downloads(scenario: AnyScenario, run: Stage, on_screen: Mapping[str, Any]) -> None:
     if scenario.data == "own":
         st.warning(t("Your own files are not in the link or the scenario. They are in the offline page."))
     with st.container(horizontal=True):
-        offer_page("run.html", lambda: offline.page(VIEW, run, t("From files to batches"), step, follow=follow))
+        offer_page("run.html", lambda: offline.page(VIEW, run, t("From files to batches"), **on_screen))
         offer(t("Scenario (JSON)"), "scenario.json", lambda: json.dumps(to_json(scenario), indent=2))
         offer(t("Trace (CSV)"), "trace.csv", lambda: trace_csv(run))
 

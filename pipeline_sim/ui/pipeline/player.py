@@ -86,6 +86,11 @@ def play(
 
     notice = st.session_state.pop("refused", "")
     longest = sum(len(each["steps"]) - 1 for each in (run, run.get("pinned")) if each)
-    followed = form.view(Whole("follow", follow, 0, max(0, scenario.total - 1), Text("no record")))
+    memory = {"follow": followed(form, scenario, follow)}
     data = run | {"notice": notice, "locked": form.hidden}
-    component.show(VIEW, data, key="player", step=form.step(longest), memory={"follow": followed}, on_message=heard)
+    component.show(VIEW, data, key="player", step=form.step(longest), memory=memory, on_message=heard)
+
+
+def followed(form: Form, scenario: AnyScenario, default: int | None = None) -> int | None:
+    number: int | None = form.view(Whole("follow", default, 0, max(0, scenario.total - 1), Text("no record")))
+    return number

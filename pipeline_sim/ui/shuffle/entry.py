@@ -1,10 +1,12 @@
 """Puts the shuffle lab together."""
 
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
 
 from pipeline_sim.shuffle.readers import Reader
+from pipeline_sim.ui import downloads
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.page import Page
 from pipeline_sim.ui.shuffle import (
@@ -13,6 +15,7 @@ from pipeline_sim.ui.shuffle import (
     gallery,
     logs,
     measures_table,
+    offline,
     sources,
     sweeping,
     training,
@@ -37,7 +40,7 @@ def draw(page: Page) -> None:
         return
     with st.container(gap=None):
         why = sources.why_files_are_classes(form)
-        st.markdown(verdicts.about(form, data, files_are_classes=bool(why)))
+        st.markdown(verdicts.about(form.values, data, files_are_classes=bool(why)))
         if remarks := " ".join([why, *sources.remarks(form)]).strip():
             st.markdown(plain(remarks))
         lab = compare(form, data)
@@ -49,6 +52,8 @@ def draw(page: Page) -> None:
         match form["view"]:
             case "pictures":
                 gallery.show(form, lab)
+                make = partial(offline.pictures_page, form.values, lab, files_are_classes=bool(why))
+                page.keepsakes.append(partial(downloads.offer_page, "shuffle.html", make))
             case "measures":
                 measures_table.show(lab)
             case "sweep" | "advice" if lab.yardstick.too_little:

@@ -9,6 +9,7 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
+from pipeline_sim.link import Values
 from pipeline_sim.shuffle.chart_data import COLOURS, group_names
 from pipeline_sim.ui import charts, downloads
 from pipeline_sim.ui.form import Form
@@ -25,20 +26,20 @@ _PADDING = {"top": 2, "right": 6, "bottom": 0, "left": 1}
 _SHORT_NUMBERS = {"labelExpr": "format(datum.value, '~s')", "tickMinStep": 1}
 
 
-def picture_of(form: Form, lab: Lab) -> Picture:
-    kind, by_file = form["picture"], form["colour"] == "file"
+def picture_of(values: Values, lab: Lab) -> Picture:
+    kind, by_file = values["picture"], values["colour"] == "file"
     grouped = kind in COLOURED and (len(lab.data.files) if by_file else lab.data.classes) > COLOURS
     legend_title, names = "", []
     if kind == "epochs":
         passes = max(int(entry.summary.tables[kind]["group"].max()) + 1 for entry in lab.entries.values())
-        legend_title, names = t("Epoch"), group_names(max(passes, form["epochs"]), first=1)
+        legend_title, names = t("Epoch"), group_names(max(passes, values["epochs"]), first=1)
     elif kind in COLOURED and by_file:
         legend_title, names = t("File"), group_names(len(lab.data.files), first=1)
     elif kind in COLOURED:
         legend_title, names = t("Class"), group_names(lab.data.classes, names=lab.data.names)
     # A few classes out of a thousand are enough to fill a bar with every colour.
     shown = "variety" if grouped and kind == "batches" else kind
-    table = f"{shown} {form['colour']}" if kind in COLOURED else kind
+    table = f"{shown} {values['colour']}" if kind in COLOURED else kind
     entries = sorted(lab.entries.values(), key=lambda entry: entry.key not in SIDES)
     panels = [
         (verdicts.heading(entry) if entry.key in SIDES else entry.title, entry.summary.tables[table])
@@ -49,7 +50,7 @@ def picture_of(form: Form, lab: Lab) -> Picture:
 
 
 def show(form: Form, lab: Lab) -> None:
-    picture, about = picture_of(form, lab), verdicts.about(form, lab.data).replace("**", "")
+    picture, about = picture_of(form.values, lab), verdicts.about(form.values, lab.data).replace("**", "")
 
     def tools() -> None:
         if form["picture"] in COLOURED:

@@ -4,6 +4,7 @@ import streamlit as st
 
 from pipeline_sim import findings
 from pipeline_sim.findings.mixing import GRADES, SMALLEST_JUDGED, WELL_MIXED
+from pipeline_sim.link import Values
 from pipeline_sim.shuffle import Dataset, Loader, Measures, Queue, TfChain, Torch
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain
@@ -35,16 +36,16 @@ _ON_DISK = {
 }
 
 
-def about(form: Form, data: Dataset, files_are_classes: bool = False) -> str:
-    arrangement = form["arrangement"] if form["data"] == "described" else "sorted" if form["sort_own"] else "own"
+def about(values: Values, data: Dataset, files_are_classes: bool = False) -> str:
+    arrangement = values["arrangement"] if values["data"] == "described" else "sorted" if values["sort_own"] else "own"
     return t(
         "Records: **{records:,}** · Files: **{files:,}** · Classes: **{classes:,}**, **{on_disk}** · "
         "Batch size: **{batch_size:,}**",
         records=data.records,
         files=len(data.files),
         classes=data.classes,
-        on_disk=_ON_DISK["mixed" if form["shuffle_once"] else "per_file" if files_are_classes else arrangement],
-        batch_size=form["batch_size"],
+        on_disk=_ON_DISK["mixed" if values["shuffle_once"] else "per_file" if files_are_classes else arrangement],
+        batch_size=values["batch_size"],
     )
 
 
@@ -72,17 +73,21 @@ def heading(entry: Entry) -> str:
     return t("{title}: {grade}", title=entry.title, grade=_VERDICTS[verdict(entry)])
 
 
+def reasons(entry: Entry) -> str:
+    grave, slight = ([each for each in entry.summary.findings if each.slight is wanted] for wanted in (False, True))
+    reason = str(entry.summary.measures.reason)
+    return " ".join([*map(findings.describe, grave), reason, *map(findings.describe, slight)])
+
+
 def _card(data: Dataset, entry: Entry) -> None:
     measures, loader = entry.summary.measures, entry.loader
     colour, icon = _LOOKS[verdict(entry)]
     st.subheader(f":{colour}[:material/{icon}: {heading(entry)}]", anchor=False)
-    grave, slight = ([each for each in entry.summary.findings if each.slight is wanted] for wanted in (False, True))
-    sentences = [*map(findings.describe, grave), str(measures.reason), *map(findings.describe, slight)]
-    st.markdown(f"{plain(' '.join(sentences))}  \n{_set_up(data, loader, measures)}")
+    st.markdown(f"{plain(reasons(entry))}  \n{set_up(data, loader, measures)}")
     st.caption(plain(" ".join([*_pool(data, loader), str(loader.fidelity)])))
 
 
-def _set_up(data: Dataset, loader: Loader, measures: Measures) -> str:
+def set_up(data: Dataset, loader: Loader, measures: Measures) -> str:
     """Give the settings that decide the grade, in the same words for all, so that the library isn't blamed."""
     size = memory(measures.memory)
     if isinstance(loader, TfChain):

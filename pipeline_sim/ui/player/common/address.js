@@ -27,6 +27,9 @@ export function keepInAddress(name, value, host) {
     if (text === null) url.searchParams.delete(name);
     else url.searchParams.set(name, text);
     history.replaceState(history.state, "", url.href.replace(new RegExp(ESCAPED, "g"), decodeURIComponent));
+    // In a host's frame, as on Community Cloud, the address bar follows only this message of Streamlit's.
+    if (parent !== window)
+      parent.postMessage({ stCommVersion: 1, type: "SET_QUERY_PARAM", queryParams: location.search }, "*");
     written = performance.now();
   };
   const timer = setInterval(write, REPAIR_EVERY_MS);

@@ -29,7 +29,7 @@ import { wayList } from "./ways.js";
  * @property {string} note
  * @property {Way[]} ways
  * @property {string[]} moments
- * @property {boolean} [reportsPicks] Whether the server wants to hear of each pick, to keep it in the link.
+ * @property {number} [inLink] The step that the link holds, if the server wants to hear of each pick.
  */
 
 /**
@@ -37,8 +37,12 @@ import { wayList } from "./ways.js";
  * @param {Comparison} data
  * @param {import("../common/host.js").Host} host
  */
-export function mount({ job, note, ways, moments, reportsPicks }, host) {
+export function mount({ job, note, ways, moments, inLink }, host) {
   const { memory, root, signal } = host;
+  // The link lags behind quick picks, so it only has the last word after Back or Forward.
+  if (memory.travelled) memory.step = inLink ?? memory.step;
+  memory.travelled = false;
+  addEventListener("popstate", () => (memory.travelled = true), { signal });
   const wayNow = () => Math.floor(memory.step / moments.length);
   const momentNow = () => memory.step % moments.length;
 
@@ -46,7 +50,7 @@ export function mount({ job, note, ways, moments, reportsPicks }, host) {
   function pick(way, moment) {
     memory.step = way * moments.length + moment;
     draw();
-    if (reportsPicks) host.send?.(memory.step);
+    if (inLink !== undefined) host.send?.(memory.step);
   }
 
   function draw() {

@@ -3,6 +3,7 @@ import { createTransport } from "../common/transport.js";
 import { t } from "../common/words.js";
 import { createBoard } from "./board.js";
 import { createNarration, createReadout, figure, markCurrent } from "./parts.js";
+import { rememberPoint } from "./point.js";
 import { FIRST_PIXEL, unpackBytes, unpackMap } from "./tensor.js";
 
 /**
@@ -24,6 +25,8 @@ export function mount(data, host) {
   const pieces = data.pieces.map(unpackBytes);
   const [comparison, film] = [h("div", { class: "comparison" }), h("div", { class: "film" })];
   const [narration, readout] = [createNarration(), createReadout()];
+  const pointed = rememberPoint(host);
+  let opening = pointed.start; // a record of the film, and a place in its picture
   const cards = data.mistakes.map((mistake, step) =>
     h(
       "button",
@@ -41,13 +44,14 @@ export function mount(data, host) {
     return made;
   }
 
-  /** Show one record large, as it is and as the mistake reads it. @param {Mistake} mistake @param {number} at */
-  function compare({ right, wrong, labelsRight }, at) {
+  /** Show one record large, as it is and as the mistake reads it. @param {Mistake} mistake @param {number} at @param {number} first */
+  function compare({ right, wrong, labelsRight, featured }, at, first) {
     const sides = [right, wrong];
     const boards = [board(t("Right"), right, at, point), board(t("Wrong"), wrong, at, point)];
 
     /** @param {number[]} _held @param {number} position */
     function point(_held, position) {
+      pointed.note(at === featured && position === FIRST_PIXEL ? [] : [at, position]);
       const held = boards.map(({ offsets }) => [...offsets.subarray(position, position + 3)]);
       const [wanted, got] = held.map((offsets, side) => {
         boards[side].light(offsets);
@@ -71,7 +75,7 @@ export function mount(data, host) {
       figure("wrong", `✗ ${t("Wrong")}`, "", boards[1].element, below(label(wrong) + (labelsRight[at] ? "" : " ✗"))),
       difference(data.imports, right.code, wrong.code),
     );
-    point([], FIRST_PIXEL);
+    point([], first);
   }
 
   /** @param {number} step */
@@ -87,12 +91,16 @@ export function mount(data, host) {
       ),
     );
     /** @param {number} at */
-    function choose(at) {
+    function choose(at, position = FIRST_PIXEL) {
       markCurrent(frames)(at);
-      compare(mistake, at);
+      compare(mistake, at, position);
     }
     film.replaceChildren(h("span", { class: "hint" }, t("Successive records, and the label read for each")), ...frames);
-    choose(mistake.featured);
+    const [record, position] = opening;
+    opening = [];
+    if (record < frames.length && position < 3 * PICTURE.height * PICTURE.width)
+      choose(record, position - (position % 3));
+    else choose(mistake.featured);
     markCurrent(cards)(step);
     setText(narration, mistake.explanation);
   }

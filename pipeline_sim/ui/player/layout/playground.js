@@ -6,6 +6,7 @@ import { t } from "../common/words.js";
 import { createBoard } from "./board.js";
 import { channelsOf } from "./palette.js";
 import { createNarration, createReadout, figure } from "./parts.js";
+import { rememberPoint } from "./point.js";
 import { bracketed, FIRST_PIXEL, indexAt, product, unpackBytes, unpackMap, working } from "./tensor.js";
 
 /**
@@ -29,10 +30,15 @@ export function mount(data, host) {
   const [narration, readout, sum] = [createNarration(), createReadout(), h("code", { class: "sum" })];
   /** @type {import("./board.js").Board[]} */
   const boards = [];
+  const pointed = rememberPoint(host);
 
   /** @param {string} title @param {IndexMap} map @param {Line} [line] */
   function panel(title, map, line) {
-    const onPoint = (/** @type {number[]} */ held) => point(held, line ? map : final);
+    const onPoint = (/** @type {number[]} */ held) => {
+      const shown = line ? map : final;
+      point(held, shown);
+      pointed.note([done.findIndex((each) => each.map === shown), ...held]);
+    };
     const board = createBoard(title, bytes, map.offsets, arrange(map.shape), onPoint);
     const element = figure("", title, bracketed(map.shape), h("div", { class: "frame" }, board.element));
     boards.push(board);
@@ -62,12 +68,14 @@ export function mount(data, host) {
   const sheet = h("div", { class: "sheet" }, results, listing(data), narration, h("div", {}, readout, sum));
   const present = () => toggleFullScreen(host.root);
   const save = iconButton("camera", t("Save picture"), () => savePicture(host.root, sheet, "playground.png"), "PNG");
-  onKeys({ f: present }, host.signal);
+  onKeys({ f: (event) => event.repeat || present() }, host.signal);
   host.root.append(
-    h("div", { class: "layout playground" }, sheet, h("div", { class: "tools" }, save, fullScreenButton(present))),
+    h("div", { class: "layout playground" }, sheet, h("div", { class: "tools" }, save, fullScreenButton(present, "F"))),
   );
   setText(narration, data.verdict);
-  point([...goal.offsets.subarray(FIRST_PIXEL, FIRST_PIXEL + 3)], final);
+  const [after, ...held] = pointed.start;
+  if (held.length && held.every((offset) => done[after]?.map.offsets.includes(offset))) point(held, done[after].map);
+  else point([...goal.offsets.subarray(FIRST_PIXEL, FIRST_PIXEL + 3)], final);
 }
 
 /** The code, with what each line did. @param {Data} data */

@@ -29,8 +29,9 @@ const SIGHTS = {
 /**
  * Some bytes drawn in each of their forms, all lit together by whatever is pointed at.
  * @param {SceneData} data
+ * @param {(offsets: number[]) => void} onPoint Hears of what is pointed at, each time that it is drawn.
  */
-export function createScene(data) {
+export function createScene(data, onPoint) {
   const [values, first, last] = [unpackBytes(data.values), unpackMap(data.first), unpackMap(data.last)];
   const layouts = { bytes: { values, channels: channelsOf(values.length, first) }, first, last, starts: data.starts };
   const batch = first.shape.length > 3;
@@ -40,7 +41,8 @@ export function createScene(data) {
   );
   const stage = h("div", { class: `stage ${batch ? "batch" : "record"}` }, ...parts);
   const inspector = createInspector(layouts, point);
-  let held = pixelOf(layouts, last.offsets[FIRST_PIXEL] ?? 0);
+  const usual = pixelOf(layouts, last.offsets[FIRST_PIXEL] ?? 0);
+  let held = usual;
   let land = () => {};
 
   /** @param {number[]} offsets */
@@ -49,6 +51,7 @@ export function createScene(data) {
     const lit = offsets.length > 1 ? offsets : [...offsets, ...pixelOf(layouts, offsets[0])];
     for (const { board } of Object.values(panels)) board.light(lit);
     inspector.show(offsets);
+    onPoint(offsets.join() === usual.join() ? [] : offsets);
   }
 
   /** @param {string} sight @param {number} milliseconds */
@@ -60,10 +63,9 @@ export function createScene(data) {
       element.classList.toggle("waiting", waiting.includes(name));
       board.fill(full.includes(name) ? board.grid.cells : 0);
     }
-    if (held.length > 1) {
-      // The scrambled picture groups the bytes differently, so a pixel that was pointed at is no longer one.
-      point(sight === "scrambled" ? [...first.offsets.subarray(0, 3)] : pixelOf(layouts, held[0]));
-    }
+    // The scrambled picture groups the bytes differently, so a pixel that was pointed at is no longer one.
+    if (held.length === 1) point(held);
+    else point(sight === "scrambled" ? [...first.offsets.subarray(0, 3)] : pixelOf(layouts, held[0]));
     const target = panels[full[full.length - 1]].board;
     land =
       milliseconds && (from || !target.tiles)
@@ -71,7 +73,7 @@ export function createScene(data) {
         : () => {};
   }
 
-  return { stage, inspector: inspector.element, show };
+  return { stage, inspector: inspector.element, show, point, size: values.length };
 }
 
 /**

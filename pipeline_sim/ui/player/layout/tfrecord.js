@@ -2,6 +2,7 @@ import { h, setText } from "../common/dom.js";
 import { createTransport } from "../common/transport.js";
 import { t } from "../common/words.js";
 import { createChapters, createCodePanel, createNarration, createReadout, figure } from "./parts.js";
+import { rememberPoint } from "./point.js";
 import { bracketed } from "./tensor.js";
 
 /**
@@ -26,9 +27,14 @@ export function mount(data, host) {
   const [before, after] = [picture(t("Written"), data.before), picture(t("Read back"), data.after)];
   /** @type {{span: Span, element: HTMLElement}[]} */
   const runs = [];
+  const pointed = rememberPoint(host);
   const groups = data.groups.map(({ title, meaning, spans }) => {
     const elements = spans.map((span) => {
-      const explain = () => setText(readout, span.description);
+      const number = runs.length;
+      const explain = () => {
+        setText(readout, span.description);
+        pointed.note([number]);
+      };
       const listeners = { onpointerenter: explain, onfocus: explain };
       const element = h(
         "span",
@@ -65,7 +71,7 @@ export function mount(data, host) {
     setText(narration, step.narration);
   }
 
-  setText(readout, t("Point at any bytes to see what they mean."));
+  setText(readout, runs[pointed.start[0]]?.span.description ?? t("Point at any bytes to see what they mean."));
   const trip = h("div", { class: "trip" }, before, code.element, after);
   const sheet = h("div", { class: "sheet" }, trip, narration, record, readout);
   const transport = createTransport({ last: steps.length - 1, draw, picture: sheet, dwell: () => BEATS_TO_READ }, host);

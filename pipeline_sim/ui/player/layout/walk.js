@@ -2,6 +2,7 @@ import { h, setText } from "../common/dom.js";
 import { createTransport } from "../common/transport.js";
 import { t } from "../common/words.js";
 import { createChapters, createCodePanel, createNarration } from "./parts.js";
+import { rememberPoint } from "./point.js";
 import { createScene } from "./scene.js";
 
 const MOVE_MS = 2600;
@@ -21,12 +22,13 @@ export function mount(data, host) {
   const chapters = createChapters(data.scenes, (step) => transport.go(step));
   const sheet = h("div", { class: "sheet" }, stage, code.element, narration, inspector);
   const layout = host.root.appendChild(h("div", { class: "layout" }, chapters.element, sheet));
+  const pointed = rememberPoint(host);
   let shown = -1;
 
   /** @param {number} number @param {number} milliseconds */
   function draw(number, milliseconds) {
     const step = steps[number];
-    scenes[step.part] ??= createScene(data.scenes[step.part]);
+    scenes[step.part] ??= createScene(data.scenes[step.part], pointed.note);
     const scene = scenes[step.part];
     if (step.part !== steps[shown]?.part) {
       stage.replaceChildren(scene.stage);
@@ -34,6 +36,7 @@ export function mount(data, host) {
     }
     const moves = number > shown && step.sight !== steps[number - 1]?.sight;
     scene.show(step.sight, moves ? milliseconds : 0);
+    if (shown < 0 && pointed.start.length && Math.max(...pointed.start) < scene.size) scene.point(pointed.start);
     code.show(step);
     chapters.show(number);
     setText(narration, step.narration);

@@ -1,7 +1,8 @@
 import { SHARING } from "../common/address.js";
+import { provideClipboard } from "../common/clipboard.js";
 import { h, icon } from "../common/dom.js";
 import { t } from "../common/words.js";
-import { closeMenuAfterChoice } from "./menu.js";
+import { mendMenu } from "./menu.js";
 
 /**
  * The Share button. It sends the browser's own address, which alone has the current step and the public host name.
@@ -13,6 +14,8 @@ export function mount(_data, host) {
     dispatchEvent(new Event(SHARING));
     host.send?.(location.href);
   };
-  closeMenuAfterChoice(host.signal);
+  // Share is on every page, so what every page needs starts here.
+  provideClipboard();
+  mendMenu(host.signal);
   host.root.append(h("button", { class: "button", onclick: share }, icon("share"), t("Share")));
 }

@@ -1,14 +1,20 @@
 const PHONE = "(max-width: 767px)"; // where Streamlit lays its sidebar over the page
 
 /**
- * On a phone the menu hides the page, so close it once a page or an example has been chosen.
- * It lives beside Share, which is on every page.
+ * A click on the current page's tab would clear its settings, so it does nothing.
+ * On a phone the menu hides the page, so it closes once a page or an example has been chosen.
  * @param {AbortSignal} signal
  */
-export function closeMenuAfterChoice(signal) {
+export function mendMenu(signal) {
   /** @param {Event} event */
-  function listener({ target }) {
-    if (!(target instanceof Element) || !matchMedia(PHONE).matches) return;
+  function listener(event) {
+    const { target } = event;
+    if (!(target instanceof Element)) return;
+    if (target.closest("a[data-testid$=NavLink][aria-current=page]:not([data-testid^=stPageLink])")) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+    if (!matchMedia(PHONE).matches) return;
     const example =
       target.closest("[role=option]") && document.querySelector("[class*=st-key-preset] [aria-expanded=true]");
     if (!example && !target.closest("[data-testid=stSidebarNavLink]")) return;

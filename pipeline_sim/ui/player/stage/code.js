@@ -1,3 +1,4 @@
+import { provideClipboard } from "../common/clipboard.js";
 import { download, h, setText } from "../common/dom.js";
 import { t } from "../common/words.js";
 
@@ -31,11 +32,12 @@ export function codePanel(run) {
   const listing = h("pre", { tabindex: 0, role: "group", "aria-label": t("Code") }, h("code", {}, ...rows));
   const copy = h("button", { class: "button" }, t("Copy"));
   copy.addEventListener("click", async () => {
+    provideClipboard();
     try {
       await navigator.clipboard.writeText(text);
       setText(copy, t("Copied"));
     } catch {
-      // A page served over plain HTTP, as from a teacher's laptop, has no clipboard API.
+      // Another site's frame may not be allowed the clipboard.
       getSelection()?.selectAllChildren(listing);
       setText(copy, document.execCommand("copy") ? t("Copied") : t("Press Ctrl+C"));
     }

@@ -1,0 +1,44 @@
+"""The lab's verdicts and pictures as one HTML file."""
+
+from pipeline_sim.link import Values
+from pipeline_sim.ui import offline
+from pipeline_sim.ui.shuffle import poster, verdicts
+from pipeline_sim.ui.shuffle.gallery import picture_of
+from pipeline_sim.ui.shuffle.lab import Lab
+from pipeline_sim.ui.shuffle.settings import PICTURES, SIDES
+from pipeline_sim.words import t
+
+
+def pictures_page(values: Values, lab: Lab, files_are_classes: bool = False) -> str:
+    """Return a page with every kind of picture, which opens on the chosen one."""
+    data = {
+        "id": "pictures",
+        "about": verdicts.about(values, lab.data, files_are_classes),
+        "cards": [_card(lab, side) for side in SIDES],
+        "pictures": [
+            {"name": str(name), "svg": poster.svg(picture_of(values | {"picture": kind}, lab), str(name))}
+            for kind, name in PICTURES.items()
+        ],
+    }
+    step = list(PICTURES).index(values["picture"])
+    return offline.page("shuffle/pictures.js", data, t("Is my data really shuffled?"), step)
+
+
+def _card(lab: Lab, side: str) -> dict[str, str]:
+    if side in lab.refusals:
+        heading = t("Set-up {letter} can't run", letter=side.upper())
+        return {
+            "verdict": "faulty",
+            "heading": heading,
+            "reasons": str(lab.refusals[side]),
+            "setUp": "",
+            "fidelity": "",
+        }
+    entry = lab.entries[side]
+    return {
+        "verdict": verdicts.verdict(entry),
+        "heading": verdicts.heading(entry),
+        "reasons": verdicts.reasons(entry),
+        "setUp": verdicts.set_up(lab.data, entry.loader, entry.summary.measures),
+        "fidelity": str(entry.loader.fidelity),
+    }
