@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
@@ -35,7 +36,11 @@ class Settings:
     carried: str = ""  # parameters that start like this are not settings, and stay in the link through every edit
 
     def __getitem__(self, name: str) -> Field:
-        return {field.name: field for field in self.fields}[name]
+        return self._by_name[name]
+
+    @cached_property
+    def _by_name(self) -> dict[str, Field]:
+        return {field.name: field for field in self.fields}
 
     def carries(self, name: str) -> bool:
         return bool(self.carried) and name.startswith(self.carried)

@@ -16,6 +16,7 @@ from streamlit.proto.NewSession_pb2 import NewSession
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.typing import Subprotocol
 
+from pipeline_sim.ui.assets import unpacked
 from scripts.browsing import Server
 
 
@@ -27,6 +28,7 @@ class Viewer:
         self._request.rerun_script.page_name = path.strip("/")
         self._request.rerun_script.context_info.locale = "en-US"
         self._kept: dict[str, ForwardMsg] = {}  # as in a browser, large messages are only sent once
+        self._assets: dict[str, str] = {}
         self.elements: list[Element] = []
         self.session = NewSession()
 
@@ -50,6 +52,7 @@ class Viewer:
                     state.query_string = message.page_info_changed.query_string
                 case "delta":
                     self.elements.append(message.delta.new_element)
+                    unpacked(message.delta.new_element.bidi_component.bytes, self._assets)
                 case "script_finished" if message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
                     return time.perf_counter() - started
 
@@ -72,7 +75,8 @@ class Viewer:
     def stage(self) -> dict[str, Any]:
         """The run that the home page's player was sent."""
         (player,) = (each.bidi_component for each in self.elements if each.bidi_component.id.endswith("-player"))
-        return dict(json.loads(player.json)["data"])
+        # The first release, which the benchmarks also serve, sends plain JSON.
+        return dict(json.loads(player.json or unpacked(player.bytes, self._assets))["data"])
 
 
 @asynccontextmanager

@@ -4,7 +4,10 @@ import json
 
 from streamlit.testing.v1 import AppTest
 
+from pipeline_sim.ui.assets import unpacked
 from tests.support import ROOT
+
+_ASSETS = {}  # as a browser keeps them
 
 
 def open_page(name, /, **query):
@@ -12,10 +15,11 @@ def open_page(name, /, **query):
     app.query_params.update(query)
     app.run()
     assert not app.exception
+    views(app)
     return app
 
 
 def views(app):
     """Return the data of each view but Share."""
-    parcels = [json.loads(component.proto.json) for component in app.get("bidi_component")]
+    parcels = [json.loads(unpacked(component.proto.bytes, _ASSETS)) for component in app.get("bidi_component")]
     return [parcel["data"] for parcel in parcels if parcel["data"]["id"] != "share"]

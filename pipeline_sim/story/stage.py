@@ -5,10 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import is_dataclass, replace
 from typing import Any
 
+from cachetools import cached
+
 from pipeline_sim.errors import InputError
 from pipeline_sim.fields import declared
 from pipeline_sim.formats.datafile import DataFile
-from pipeline_sim.formats.pictures import thumbnail_url
+from pipeline_sim.formats.pictures import Picture, thumbnail_url
 from pipeline_sim.scenario import AnyScenario
 from pipeline_sim.story.controls import control
 from pipeline_sim.story.libraries import LIBRARIES
@@ -62,6 +64,8 @@ def stage(scenario: AnyScenario, own_files: Sequence[DataFile] = ()) -> Stage:
 
 
 def _plain(value: Any) -> Any:
+    if isinstance(value, str | int | None):
+        return value
     if is_dataclass(value):
         return {name: _plain(part) for name, part in vars(value).items()}
     if isinstance(value, list | tuple) and value and not isinstance(value[0], int):
@@ -83,6 +87,11 @@ def _spelled(trouble: Trouble | None, scenario: AnyScenario, given: Mapping[str,
     return replace(trouble, findings=remedies)
 
 
+@cached({}, key=lambda digest, picture: digest)  # the samples are few
+def _sample_url(digest: bytes, picture: Picture) -> str:
+    return thumbnail_url(picture)
+
+
 def _described(records: Records, story: Story) -> dict[str, Any]:
     """Describe the records that can come into view, with each distinct picture once."""
     wanted = {number for each in story.rounds for number in each.lost}
@@ -97,13 +106,16 @@ def _described(records: Records, story: Story) -> dict[str, Any]:
     for number in sorted(wanted):
         example, picture = records.example(number), None
         if example.picture is not None:
-            picture = pictures.setdefault(hashlib.sha256(example.picture.tobytes()).digest(), len(urls))
+            digest = hashlib.sha256(example.picture.tobytes()).digest()
+            picture = pictures.setdefault(digest, len(urls))
             if picture == MAX_PICTURES:
                 raise InputError(
                     t("The stage draws at most {limit:,} different pictures. Make the run shorter.", limit=MAX_PICTURES)
                 )
             if picture == len(urls):
-                urls.append(thumbnail_url(example.picture))
+                urls.append(
+                    thumbnail_url(example.picture) if records.own_files else _sample_url(digest, example.picture)
+                )
         label = str(example.class_name) or ("" if example.label is None else str(example.label))
         text = "" if label and example.picture is not None else example.text[:_LONGEST_TEXT]
         described[number] = {

@@ -4,6 +4,7 @@ from collections.abc import Callable, Container, Mapping
 from typing import Any, cast
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from pipeline_sim.errors import InputError, quoted
 from pipeline_sim.fields import Choice, Field, Number, Switch, Whole
@@ -32,8 +33,8 @@ class Form:
         for name in sorted(set(self.hidden) - self.values.keys()):
             self.hidden.remove(name)
             problems.append(t("hide names {name}, which is not a control on this page.", name=quoted(name)))
-        for name in self.values:
-            if len(set(st.query_params.get_all(name))) > 1:
+        for name in self._query:
+            if name in self.values and len(set(st.query_params.get_all(name))) > 1:
                 problems.append(t("The link gives {name} more than once. The last value is used.", name=name))
         for problem in problems[:_MOST_PROBLEMS_SHOWN]:
             self.report(problem)
@@ -71,6 +72,17 @@ class Form:
                 # The browser remembers a choice by its label, so each language needs a widget of its own.
                 self.shown[name] = f"{name}-{language.get()}"
                 self._draw(field, self.shown[name], options)
+
+    def fold(self, title: str, key: str, *names: str, needed: bool = False) -> DeltaGenerator | None:
+        """Draw a fold for some settings, and return it if it is open: filling closed ones would slow every rerun.
+
+        A `needed` one starts open, and is always returned.
+        """
+        self.offered |= {name: str(self.settings[name].label or name) for name in names}
+        if not self.visible(*names):
+            return None
+        fold = st.expander(title, needed, key=f"fold-{key}", on_change="rerun")
+        return fold if fold.open or needed else None
 
     def choose(
         self,

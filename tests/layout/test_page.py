@@ -1,10 +1,9 @@
-import json
-
 import pytest
 from streamlit.testing.v1 import AppTest
 
 from pipeline_sim.ui.layout.settings import VIEWS
 from tests.formats.makers import PHOTOS, saved, tfrecord
+from tests.pages import views
 from tests.support import ROOT
 
 
@@ -15,11 +14,12 @@ def opened(uploads=(), **query):
     app.query_params.update(query)
     app.run()
     assert not app.exception
+    views(app)
     return app
 
 
 def shown(app):
-    return json.loads(app.get("bidi_component")[-1].proto.json)["data"]["id"]
+    return views(app)[-1]["id"]
 
 
 @pytest.mark.parametrize("view", VIEWS)

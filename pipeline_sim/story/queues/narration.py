@@ -1,6 +1,7 @@
 """One plain sentence for each thing that happens: what, and why."""
 
 from collections.abc import Sequence
+from functools import cache
 
 from pipeline_sim.engine import Trace
 from pipeline_sim.engine.queues import events
@@ -19,6 +20,7 @@ class Narrator:
         self.scenario = trace.scenario
         self.dataset = dataset
         self._naming = Naming(trace.scenario, dataset)
+        self._who = cache(self._naming.thread)
         self._endings = Endings(trace, self._naming)
         self.fetches = 0  # finished so far
         self._taken = 0
@@ -64,7 +66,7 @@ class Narrator:
 
     def say(self, event: Event) -> str:
         """Return an event's sentence, or "" if it needs none."""
-        who = self._naming.thread(event.thread)
+        who = self._who(event.thread)
         match event:
             case events.RunnersStarted() if self.scenario.schedule != "manual":
                 return t("start_queue_runners starts the threads that fill the queues in the background.")

@@ -8,7 +8,16 @@ from pipeline_sim.story.queues.naming import actor
 from pipeline_sim.story.queues.narration import Narrator
 from pipeline_sim.story.records import Records
 from pipeline_sim.story.script import Script, Tone
-from pipeline_sim.words import t
+from pipeline_sim.words import Text, t
+
+_ROUTINE = events.Read, events.Enqueued, events.Dequeued, events.Asked, events.FileFinished, events.RunnersStarted
+_REASONS = {
+    Wait.FULL: Text("waits: queue full"),
+    Wait.EMPTY: Text("waits: queue empty"),
+    Wait.LEVEL: Text("waits at min_after_dequeue"),
+    Wait.READER: Text("waits: reader in use"),
+    Wait.SPINNING: Text("spins for ever"),
+}
 
 
 class QueueSteps:
@@ -61,15 +70,7 @@ class QueueSteps:
         if not sentence or (isinstance(event, events.Ended) and self._needs_no_goodbye(event)):
             return
         self._listing = []
-        routine = isinstance(
-            event,
-            events.Read
-            | events.Enqueued
-            | events.Dequeued
-            | events.Asked
-            | events.FileFinished
-            | events.RunnersStarted,
-        )
+        routine = isinstance(event, _ROUTINE)
         if isinstance(event, events.Closed) and isinstance(before, events.Ended) and before.thread == event.thread:
             self.steps[-1].say = sentence
         else:
@@ -134,7 +135,7 @@ class QueueSteps:
                 self._move(file, GONE, is_name=True)
                 self._state(thread, t("ready"))
             case events.Waits(why=why):
-                self._state(thread, _reason(why), "bad" if why is Wait.SPINNING else "wait")
+                self._state(thread, str(_REASONS[why]), "bad" if why is Wait.SPINNING else "wait")
                 if why is Wait.FULL and thread != PRODUCER:
                     self._blocked.add(thread)
                 if why is Wait.LEVEL:
@@ -197,7 +198,7 @@ class QueueSteps:
         full = self.script.count("examples") >= self._scenario.capacity
         for thread in self._blocked:
             soon = t("waits for its turn") if self._scenario.threads > 1 else t("about to enqueue")
-            self.script.state(thread, _reason(Wait.FULL) if full else soon, "wait")
+            self.script.state(thread, str(_REASONS[Wait.FULL]) if full else soon, "wait")
         self.script.fact("examples:top", "binding" if full and self._blocked else None)
 
     def _add_row(self) -> None:
@@ -227,9 +228,8 @@ class QueueSteps:
         self._state(thread, t("holds a record"))
 
     def _move(self, item: Item, place: str, index: int = END, is_name: bool = False) -> None:
-        token = Token("record", item.number, str(item.epoch + 1) if item.epoch else "")
-        if is_name:
-            token = token._replace(kind="name" if self._scenario.reads_files else "index")
+        mark = str(item.epoch + 1) if item.epoch else ""
+        token = Token(("name" if self._scenario.reads_files else "index") if is_name else "record", item.number, mark)
         self.script.move(self.script.token(token, token), place, index)
 
     def _count(self, counter: str) -> None:
@@ -241,13 +241,3 @@ class QueueSteps:
         if thread == TRAINER:
             self.script.fact("examples:level", None)
         self.script.state(actor(thread), words, tone)
-
-
-def _reason(why: Wait) -> str:
-    return {
-        Wait.FULL: t("waits: queue full"),
-        Wait.EMPTY: t("waits: queue empty"),
-        Wait.LEVEL: t("waits at min_after_dequeue"),
-        Wait.READER: t("waits: reader in use"),
-        Wait.SPINNING: t("spins for ever"),
-    }[why]

@@ -34,8 +34,9 @@ def controls(form: Form) -> None:
     for name in (*preset.unfolds, *_IN_VIEW, *_OF_WAY.get(form["way"], ())):
         _setting(form, name)
     for title, names in _FOLDED:
-        if folded := [name for name in names if name not in preset.unfolds and form.visible(name)]:
-            with st.expander(str(title)):
+        folded = [name for name in names if name not in preset.unfolds]
+        if fold := form.fold(str(title), names[0], *folded):
+            with fold:
                 for name in folded:
                     _setting(form, name)
 

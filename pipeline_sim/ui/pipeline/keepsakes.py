@@ -46,7 +46,10 @@ def scenario_upload(form: Form) -> None:
                     library.settings.write({name: value for name, value in vars(scenario).items() if name not in idle})
                 )
 
-    with st.expander(t("Open a saved scenario"), key="fold-scenario"):
+    fold = st.expander(t("Open a saved scenario"), key="fold-scenario", on_change="rerun")
+    if not fold.open:
+        return
+    with fold:
         st.file_uploader(t("Scenario (JSON)"), key="scenario-upload", max_upload_size=1, on_change=load)
         if st.session_state["scenario-upload"] and st.session_state.get("scenario-problem"):
             st.error(plain(st.session_state["scenario-problem"]))

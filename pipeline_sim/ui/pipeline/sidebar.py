@@ -27,8 +27,8 @@ class Sidebar:
         self.form.show(*(name for name in names if name not in self.unused))
 
     def fold(self, title: str, *names: str) -> None:
-        if self.form.visible(*(name for name in names if name not in self.unused)):
-            with st.expander(title, key=f"fold-{names[0]}"):
+        if fold := self.form.fold(title, names[0], *(name for name in names if name not in self.unused)):
+            with fold:
                 self.show(*names)
 
 
@@ -75,7 +75,7 @@ def _start_from(form: Form, key: str) -> None:
 
 def _queues(sidebar: Sidebar) -> None:
     form = sidebar.form
-    sidebar.show("batching", "batch_size", "capacity", "min_after_dequeue", "schedule")
+    sidebar.show("batching", "batch_size", "capacity", "min_after_dequeue", "seed", "schedule")
     defaults = form.settings.defaults(form[PRESET])
     if idle := [name for name in sidebar.unused if form[name] != defaults[name] and name != "files"]:
         st.caption(
@@ -86,11 +86,9 @@ def _queues(sidebar: Sidebar) -> None:
     sidebar.fold(
         t("Files and epochs"), "files", "num_epochs", "shuffle", "producer_seed", "producer", "producer_capacity"
     )
-    sidebar.fold(
-        t("Threads and batches"), "num_threads", "num_readers", "seed", "allow_smaller_final_batch", "max_batches"
-    )
-    if form.visible(*_SESSION, "fetch", "damaged_record", "empty_file_list"):
-        with st.expander(t("Make a mistake"), key="fold-mistakes"):
+    sidebar.fold(t("Threads and batches"), "num_threads", "num_readers", "allow_smaller_final_batch", "max_batches")
+    if fold := form.fold(t("Make a mistake"), "mistakes", *_SESSION, "fetch", "empty_file_list", "damaged_record"):
+        with fold:
             sidebar.show(*_SESSION, "fetch")
             if form["producer"] == "string_input_producer":
                 sidebar.show("empty_file_list", "damaged_record")

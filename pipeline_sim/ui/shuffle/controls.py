@@ -3,7 +3,6 @@
 from contextlib import suppress
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from pipeline_sim.errors import InputError
 from pipeline_sim.link import PRESET
@@ -26,11 +25,13 @@ def sidebar(form: Form) -> None:
         ["sort_own", *["record_bytes"] * sources.lists_labels(form)] if own else [field.name for field in DESCRIPTION]
     )
     names += ["shuffle_once", *SHARED]
-    with _fold(form, t("Data and batches"), ["data", *names], key="data", expanded=own):
-        form.show("data")
-        if own:
-            own_data.picker()
-        form.show(*names)
+    # An uploader that isn't drawn forgets its files.
+    if fold := form.fold(t("Data and batches"), "data", "data", *names, needed=own):
+        with fold:
+            form.show("data")
+            if own:
+                own_data.picker()
+            form.show(*names)
     for side in SIDES:
         _setup(form, side)
 
@@ -53,12 +54,9 @@ def _setup(form: Form, side: str) -> None:
         if name in main:
             form.show(f"{side}.{name}", disabled=name == "min_after_dequeue" and not form[f"{side}.shuffle"])
     more = [f"{side}.{name}" for name in names if name not in main]
-    with _fold(form, t("More for {letter}", letter=side.upper()), more, key=side):
-        form.show(*more)
-
-
-def _fold(form: Form, label: str, names: list[str], key: str, expanded: bool = False) -> DeltaGenerator:
-    return st.expander(label, expanded, key=f"more-{key}") if form.visible(*names) else st.container()
+    if fold := form.fold(t("More for {letter}", letter=side.upper()), side, *more):
+        with fold:
+            form.show(*more)
 
 
 def views(form: Form) -> None:
