@@ -28,7 +28,7 @@ READY = {
     "/?library=tf.data": ".stage",
     "/?library=torch": ".stage",
     "/layout": ".board",
-    "/shuffle": ".role-mark path, .panel canvas",
+    "/shuffle": ".role-mark path, .plot path",
     "/feeding": ".charts svg",
     "/check": "textarea",
     "/lessons": ".view a, .view li",
@@ -40,7 +40,8 @@ new PerformanceObserver((list) => list.getEntries().forEach((entry) => (window.s
   .observe({ type: "layout-shift", buffered: true });
 (function look() {
   const views = [...document.querySelectorAll("[data-testid=stBidiComponentIsolated]")].map((view) => view.shadowRoot);
-  if ([document, ...views].some((root) => root?.querySelector("READY"))) setTimeout(() => (window.ready = performance.now()));
+  const drawn = [document, ...views].some((root) => root?.querySelector("READY"));
+  if (drawn) setTimeout(() => (window.ready = performance.now()));
   else requestAnimationFrame(look);
 })();
 """

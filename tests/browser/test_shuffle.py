@@ -24,7 +24,7 @@ def verdict(page, side):
 
 
 def charts(page):
-    return page.get_by_test_id("stVegaLiteChart")
+    return page.locator(".plot")
 
 
 def choose(page, label):

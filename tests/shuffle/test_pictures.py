@@ -5,6 +5,8 @@ from hypothesis import strategies as st
 
 from pipeline_sim.shuffle import Dataset, NoShuffle, PerfectShuffle, Queue, TfData, chart_data, run
 from pipeline_sim.shuffle.loaders import LOADERS
+from pipeline_sim.ui.shuffle.picture import Picture
+from pipeline_sim.ui.shuffle.plot import plots, ticks
 
 
 def tables(ran):
@@ -74,3 +76,16 @@ def test_bars_count_the_classes_that_shared_colours_hide():
 def test_many_classes_share_colours_in_named_groups():
     assert chart_data.group_names(3, first=1) == ["1", "2", "3"]
     assert chart_data.group_names(1000)[::9] == ["0–99", "900–999"]
+
+
+def test_a_plot_puts_each_class_where_its_batches_are():
+    ran = run(Dataset.described(40, 2, 2), NoShuffle(batch_size=20))
+    [plot] = plots(Picture("batches", [("sorted", chart_data.batches(ran, "class"))], 40))
+    assert [layer["d"] for layer in plot["layers"]] == ["M0 1000H500V0H0z", "M500 1000H1000V0H500z"]
+    assert plot["y"]["ticks"] == [(0, "0%"), (0.5, "50%"), (1, "100%")]
+
+
+def test_ticks_are_round_and_lie_on_the_axis():
+    assert ticks(-50_000, 50_000) == [(0, "−50k"), (0.5, "0"), (1, "50k")]
+    assert [label for _, label in ticks(0, 1_281_167)] == ["0", "500k", "1M"]
+    assert ticks(0, 2) == [(0, "0"), (0.5, "1"), (1, "2")]

@@ -15,7 +15,7 @@ from pipeline_sim.shuffle import PerfectShuffle, Run
 from pipeline_sim.shuffle.chart_data import group_names
 from pipeline_sim.story.queues import presets, trouble
 from pipeline_sim.story.records import sample_records
-from pipeline_sim.ui import charts
+from pipeline_sim.ui import component
 from pipeline_sim.ui.feeding import settings as feeding_settings
 from pipeline_sim.ui.feeding import show_comparison
 from pipeline_sim.ui.form import Form
@@ -27,6 +27,7 @@ from pipeline_sim.ui.pipeline.player import play, staged
 from pipeline_sim.ui.shuffle import gallery, lab, work
 from pipeline_sim.ui.shuffle import settings as shuffle_settings
 from pipeline_sim.ui.shuffle.picture import Picture
+from pipeline_sim.ui.shuffle.plot import plots
 from pipeline_sim.ui.units import memory
 from pipeline_sim.words import t
 
@@ -65,7 +66,8 @@ def _shuffle(form: Form, part: Part, experiment: Experiment) -> Query:
         with column:
             cost = f" · {memory(measures.memory)}" if loader is ran.loader else ""
             st.markdown(f"**{plain(loader.title)}**  \n{figures}{cost}")
-            charts.show(gallery.panel(Picture("batches", [panel], ran.data.records), *panel))
+            data = {"id": loader.name, "plots": plots(Picture("batches", [("", panel[1])], ran.data.records))}
+            component.show("shuffle/plots.js", data, key=f"plot-{loader is ran.loader}")
     gallery.legend(t("Class"), group_names(ran.data.classes))
     if "code" in part.show:
         st.code(ran.loader.code(), wrap_lines=True)

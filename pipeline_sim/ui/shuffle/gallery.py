@@ -3,27 +3,22 @@
 from collections.abc import Callable
 from functools import partial
 from html import escape
-from typing import Any
 
-import altair as alt
-import pandas as pd
 import streamlit as st
 
 from pipeline_sim.link import Values
 from pipeline_sim.shuffle.chart_data import COLOURS, group_names
-from pipeline_sim.ui import charts, downloads
+from pipeline_sim.ui import component, downloads
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.palette import PALETTE
 from pipeline_sim.ui.shuffle import poster, verdicts
 from pipeline_sim.ui.shuffle.lab import Lab
-from pipeline_sim.ui.shuffle.picture import DENSEST, INK, Picture
+from pipeline_sim.ui.shuffle.picture import Picture
+from pipeline_sim.ui.shuffle.plot import plots
 from pipeline_sim.ui.shuffle.settings import SIDES
 from pipeline_sim.words import t
 
-HEIGHT = 240
 COLOURED = ("batches", "stream")
-_PADDING = {"top": 2, "right": 6, "bottom": 0, "left": 1}
-_SHORT_NUMBERS = {"labelExpr": "format(datum.value, '~s')", "tickMinStep": 1}
 
 
 def picture_of(values: Values, lab: Lab) -> Picture:
@@ -68,46 +63,7 @@ def draw(picture: Picture, key: str = "panels", beside_legend: Callable[[], None
             if picture.legend:
                 legend(picture.legend_title, picture.legend)
             beside_legend()
-    with st.container(key=key):
-        for (title, cells), column in zip(picture.panels, st.columns(len(picture.panels)), strict=True):
-            with column:
-                st.markdown(f"**{title}**")
-                charts.show(panel(picture, title, cells))
-
-
-def panel(picture: Picture, title: str, cells: pd.DataFrame) -> Any:
-    """Draw one order."""
-    (x_title, y_title), (x_domain, y_domain) = picture.axis_titles, picture.domains(cells)
-    y_axis: dict[str, Any] = {"format": "%"} if picture.in_percent else _SHORT_NUMBERS
-    colour: dict[str, Any] = {"value": INK}
-    if "group" in cells:
-        scale: dict[str, Any] = {"domain": list(range(COLOURS)), "range": list(PALETTE)}
-        colour = {"field": "group", "type": "nominal", "scale": scale, "legend": None}
-    more: dict[str, Any] = {}
-    if picture.kind == "stream":
-        y_axis = {"labels": False, "ticks": False}
-    elif picture.kind == "positions":
-        # One colour at varying strength reads the same on a light page and on a dark one.
-        scale = {"type": "sqrt", "domain": [0, DENSEST], "range": [0, 1], "clamp": True}
-        more = {"opacity": {"field": "share", "type": "quantitative", "scale": scale, "legend": None}}
-    # Plain dictionaries, because Altair's own classes check themselves as they are built, at a cost that shows.
-    drawing: dict[str, Any] = {
-        "mark": {"type": "rect", "aria": False, "clip": True},
-        "encoding": {
-            "x": _axis("x", x_title, x_domain, _SHORT_NUMBERS),
-            "y": _axis("y", y_title, y_domain, y_axis),
-            "x2": {"field": "x2"},
-            "y2": {"field": "y2"},
-            "color": colour,
-            **more,
-        },
-    }
-    return alt.Chart(cells, height=HEIGHT, padding=_PADDING, description=f"{title}. {picture.explanation}", **drawing)
-
-
-def _axis(field: str, title: str, domain: list[Any], look: dict[str, Any]) -> dict[str, Any]:
-    axis = {"title": title, "tickCount": 3, "grid": False, "titlePadding": 4, "labelPadding": 4, **look}
-    return {"field": field, "type": "quantitative", "scale": {"domain": domain, "nice": False}, "axis": axis}
+    component.show("shuffle/plots.js", {"id": key, "plots": plots(picture)}, key=key)
 
 
 def legend(title: str, names: list[str]) -> None:

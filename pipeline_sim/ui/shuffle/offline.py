@@ -2,9 +2,12 @@
 
 from pipeline_sim.link import Values
 from pipeline_sim.ui import offline
-from pipeline_sim.ui.shuffle import poster, verdicts
+from pipeline_sim.ui.palette import PALETTE
+from pipeline_sim.ui.shuffle import verdicts
 from pipeline_sim.ui.shuffle.gallery import picture_of
 from pipeline_sim.ui.shuffle.lab import Lab
+from pipeline_sim.ui.shuffle.picture import Picture
+from pipeline_sim.ui.shuffle.plot import plots
 from pipeline_sim.ui.shuffle.settings import PICTURES, SIDES
 from pipeline_sim.words import t
 
@@ -16,12 +19,16 @@ def pictures_page(values: Values, lab: Lab, files_are_classes: bool = False) -> 
         "about": verdicts.about(values, lab.data, files_are_classes),
         "cards": [_card(lab, side) for side in SIDES],
         "pictures": [
-            {"name": str(name), "svg": poster.svg(picture_of(values | {"picture": kind}, lab), str(name))}
-            for kind, name in PICTURES.items()
+            _picture(str(name), picture_of(values | {"picture": kind}, lab)) for kind, name in PICTURES.items()
         ],
     }
     step = list(PICTURES).index(values["picture"])
     return offline.page("shuffle/pictures.js", data, t("Is my data really shuffled?"), step)
+
+
+def _picture(name: str, picture: Picture) -> dict[str, object]:
+    legend = {"title": picture.legend_title, "keys": list(zip(picture.legend, PALETTE, strict=False))}
+    return {"name": name, "explanation": picture.explanation, "legend": legend, "plots": plots(picture)}
 
 
 def _card(lab: Lab, side: str) -> dict[str, str]:

@@ -4,12 +4,11 @@ import textwrap
 import unicodedata
 from collections.abc import Iterator
 from html import escape
-
-import numpy as np
-import pandas as pd
+from typing import Any
 
 from pipeline_sim.ui.palette import PALETTE
-from pipeline_sim.ui.shuffle.picture import DENSEST, INK, Picture
+from pipeline_sim.ui.shuffle.picture import Picture
+from pipeline_sim.ui.shuffle.plot import SIDE, plots
 
 WIDTH, MARGIN, LINE = 1000, 20, 22
 PANEL_WIDTH, PANEL_HEIGHT = 480, 300
@@ -23,9 +22,9 @@ def svg(picture: Picture, title: str, subtitle: str = "") -> str:
         for line in textwrap.wrap(paragraph, (WIDTH - 2 * MARGIN) * len(paragraph) // _width(paragraph)):
             parts.append(_text(MARGIN, y := y + LINE, line))
     y += LINE // 2
-    for place, (name, cells) in enumerate(picture.panels):
+    for place, plot in enumerate(plots(picture)):
         corner = MARGIN + place % 2 * PANEL_WIDTH, y + place // 2 * PANEL_HEIGHT
-        parts += [f'<g transform="translate{corner}">', *_panel(picture, name, cells), "</g>"]
+        parts += [f'<g transform="translate{corner}">', *_panel(plot), "</g>"]
     y += -(-len(picture.panels) // 2) * PANEL_HEIGHT + LINE
     parts.append(_text(MARGIN, y, picture.legend_title, 'font-weight="bold"'))
     x = MARGIN + _width(picture.legend_title) + LINE
@@ -41,27 +40,20 @@ def svg(picture: Picture, title: str, subtitle: str = "") -> str:
     )
 
 
-def _panel(picture: Picture, name: str, cells: pd.DataFrame) -> Iterator[str]:
-    (left, right), (bottom, top) = picture.domains(cells)
-    xs = LEFT + PLOT_WIDTH * ((cells[["x", "x2"]].to_numpy() - left) / (right - left)).clip(0, 1)
-    ys = np.sort(TOP + PLOT_HEIGHT * (top - cells[["y", "y2"]].to_numpy()) / (top - bottom))
-    xs, ys = xs.round(), ys.round()  # so that no hairline shows between cells
-    colours = [PALETTE[group] for group in cells["group"]] if "group" in cells else [INK] * len(cells)
-    strengths = np.sqrt(cells["share"] / DENSEST).clip(0, 1) if picture.kind == "positions" else np.ones(len(cells))
-    yield _text(LEFT, TOP - 10, name, 'font-weight="bold"')
-    for (x, x2), (y, y2), colour, strength in zip(xs, ys, colours, strengths, strict=True):
-        size = f'x="{x:.0f}" y="{y:.0f}" width="{x2 - x:.0f}" height="{y2 - y:.0f}"'
-        yield f'<rect {size} fill="{colour}" opacity="{strength:.2f}" shape-rendering="crispEdges"/>'
-    x_title, y_title = picture.axis_titles
+def _panel(plot: dict[str, Any]) -> Iterator[str]:
+    yield _text(LEFT, TOP - 10, plot["title"], 'font-weight="bold"')
+    place = f"translate({LEFT} {TOP}) scale({PLOT_WIDTH / SIDE} {PLOT_HEIGHT / SIDE})"
+    for layer in plot["layers"]:
+        look = f'fill="{layer["fill"]}" opacity="{layer["opacity"]}" shape-rendering="crispEdges"'
+        yield f'<path d="{layer["d"]}" transform="{place}" {look}/>'
     floor, middle = TOP + PLOT_HEIGHT, 'text-anchor="middle"'
     yield f'<path d="M{LEFT} {TOP}V{floor}h{PLOT_WIDTH}" fill="none" stroke="#888"/>'
-    yield _text(LEFT, floor + 18, f"{left:,.0f}")
-    yield _text(LEFT + PLOT_WIDTH, floor + 18, f"{right:,.0f}", 'text-anchor="end"')
-    yield _text(LEFT + PLOT_WIDTH // 2, floor + 30, x_title, middle)
-    yield _text(-TOP - PLOT_HEIGHT // 2, LEFT - 34, y_title, f'{middle} transform="rotate(-90)"')
-    if picture.kind != "stream":
-        for height, value in (floor, bottom), (TOP + 12, top):
-            yield _text(LEFT - 5, height, format(value, ".0%" if picture.in_percent else ",.0f"), 'text-anchor="end"')
+    for share, label in plot["x"]["ticks"]:
+        yield _text(LEFT + round(share * PLOT_WIDTH), floor + 18, label, middle)
+    for share, label in plot["y"]["ticks"]:
+        yield _text(LEFT - 5, floor + 5 - round(share * PLOT_HEIGHT), label, 'text-anchor="end"')
+    yield _text(LEFT + PLOT_WIDTH // 2, floor + 38, plot["x"]["title"], middle)
+    yield _text(-TOP - PLOT_HEIGHT // 2, LEFT - 52, plot["y"]["title"], f'{middle} transform="rotate(-90)"')
 
 
 def _text(x: int, y: int, words: str, look: str = "") -> str:

@@ -1,16 +1,19 @@
 import { h } from "../common/dom.js";
 import { fullScreenButton, onClicker, toggleFullScreen } from "../common/fullscreen.js";
 import { t } from "../common/words.js";
+import { drawPlots } from "./plots.js";
 
 /** @typedef {{verdict: string, heading: string, reasons: string, setUp: string, fidelity: string}} Card */
+/** @typedef {{title: string, keys: [string, string][]}} Legend A key is a name and its colour. */
+/** @typedef {{name: string, explanation: string, legend: Legend, plots: import("./plots.js").Plot[]}} Picture */
 
 /**
  * The lab as a file holds it: both verdicts, and one kind of picture at a time. A step is a kind.
- * @param {{about: string, cards: Card[], pictures: {name: string, svg: string}[]}} data
+ * @param {{about: string, cards: Card[], pictures: Picture[]}} data
  * @param {import("../common/host.js").Host} host
  */
 export function mount({ about, cards, pictures }, { root, memory, signal }) {
-  const frame = h("div", { class: "poster" });
+  const frame = h("div", { class: "picture" });
   const buttons = pictures.map(({ name }, step) => h("button", { class: "button", onclick: () => show(step) }, name));
 
   /** @param {number} step */
@@ -18,7 +21,10 @@ export function mount({ about, cards, pictures }, { root, memory, signal }) {
     if (!pictures[step]) return;
     memory.step = step;
     for (const [index, button] of buttons.entries()) button.ariaPressed = String(index === step);
-    frame.replaceChildren(new DOMParser().parseFromString(pictures[step].svg, "image/svg+xml").documentElement);
+    const { explanation, legend, plots } = pictures[step];
+    const keys = legend.keys.map(([name, colour]) => h("span", {}, h("i", { style: `background: ${colour}` }), name));
+    const listed = keys.length > 0 && h("p", { class: "legend" }, h("b", {}, legend.title), ...keys);
+    frame.replaceChildren(h("div", {}, h("p", {}, explanation), listed), drawPlots(plots));
   }
 
   const verdicts = cards.map(({ verdict, heading, reasons, setUp, fidelity }) =>
