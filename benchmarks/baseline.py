@@ -25,7 +25,8 @@ st.altair_chart(alt.Chart(bars, title=f"Run {runs}").mark_bar().encode(x="x", y=
 """
 # Milliseconds from a click to the end of the first frame in which the text or the chart under `watched` is new.
 _TIME_A_CLICK = """async ([button, watched, chart]) => {
-  const marks = () => [...watched.querySelectorAll(".role-mark path")].map((mark) => mark.getAttribute("d")).join();
+  const paths = () => [...watched.querySelectorAll(".role-mark path, .plot path")];
+  const marks = () => paths().map((path) => path.getAttribute("d")).join();
   const look = chart ? marks : () => watched.textContent;
   const before = look(), start = performance.now();
   button.click();

@@ -117,24 +117,24 @@ def page() -> None:
         lab.goto(f"{app.url}/shuffle")
         settle(lab)
         lab.get_by_text("Data and batches").click()
-        panels = lab.locator(".st-key-panels").get_by_test_id("stColumn")
+        panels = lab.locator(".st-key-panels .view")
 
-        def step_up(key: str, panel: int) -> Callable[[], float]:
+        def step_up(key: str) -> Callable[[], float]:
             button = lab.locator(f".st-key-{key}-en").get_by_test_id("stNumberInputStepUp")
-            return partial(time_a_click, button, panels.nth(panel), chart=True)
+            return partial(time_a_click, button, panels, chart=True)
 
         report(
             "From a click to the new chart in Chromium, 50,000 records, nothing cached (target: 4 times)",
             {
                 "bare Altair rerun": partial(time_the_baseline, bare),
-                "capacity, which changes one chart": step_up("a-capacity", 0),
-                "batch size, which changes all four": step_up("batch_size", 3),
+                "capacity, which changes one chart": step_up("a-capacity"),
+                "batch size, which changes all four": step_up("batch_size"),
             },
         )
         largest = f"records={limits.RECORDS}&epochs={limits.DELIVERED // limits.RECORDS}"
         other.goto(f"{app.url}/shuffle?{largest}&b=hf&view=sweep")
         other.get_by_role("progressbar").wait_for()
-        slowest = max(step_up("a-capacity", 0)() for _ in range(15))
+        slowest = max(step_up("a-capacity")() for _ in range(15))
         still_busy = other.get_by_role("progressbar").count() > 0
         print(f"  slowest of 15 beside the largest sweep {slowest:.0f} ms (it was still running: {still_busy})")
 

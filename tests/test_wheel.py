@@ -68,7 +68,7 @@ def test_every_page_is_served(server):
     pages = [look(server, "/" if name == "pipeline" else f"/{name}") for name in PAGES]
     assert [error for page in pages for error in page.errors] == []
     assert len(set(map(title, pages))) == len(PAGES)
-    assert title(look(server, "/?lang=zh")) == catalogue("zh")[title(pages[0])]
+    assert title(look(server, "/layout?lang=zh")) == catalogue("zh")[title(pages[1])]
 
 
 def test_it_has_its_samples_and_its_theme(server):

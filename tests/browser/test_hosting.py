@@ -196,7 +196,7 @@ def test_after_a_restart_an_open_page_and_a_link_show_the_same_view(visit):
             expect(each.get_by_role("spinbutton", name="batch_size")).to_have_value("3")
             expect(each).to_have_url(link)
         set_number(page, "capacity", 9)
-        expect_step(page, run_of(preset="two_readers", batch_size="3", capacity="9"), 0)
+        expect(page.locator(".difference")).to_contain_text("→ 9")
 
 
 def test_after_a_restart_lost_uploads_are_asked_for_and_can_be_added_again(visit):

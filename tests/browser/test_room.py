@@ -15,7 +15,7 @@ LINKS = ["/" if name == "pipeline" else f"/{name}" for name in PAGES]
 def test_a_phone_needs_no_sideways_scrolling(visit, link):
     page = visit(link, size=(390, 844), has_touch=True, is_mobile=True, color_scheme="dark", locale="zh-CN")
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth - main.clientWidth") == 0
-    assert not page.locator("h1").inner_text().isascii()
+    expect(page.get_by_role("button", name="分享")).to_be_visible()
 
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
@@ -103,8 +103,8 @@ def test_a_phones_menu_closes_after_a_choice(visit):
     page.get_by_role("combobox", name="Common mistakes").tap()
     page.get_by_role("option", name="A missing file").tap()
     expect(page.locator(".trouble")).to_be_visible()
-    expect(menu).to_have_attribute("aria-expanded", "false")
+    expect(menu).to_have_attribute("data-collapsed", "true")
     page.get_by_test_id("stExpandSidebarButton").tap()
     page.get_by_role("link", name="Feeding").tap()
     expect(page).to_have_title("Keeping the trainer fed · pipeline-sim")
-    expect(menu).to_have_attribute("aria-expanded", "false")
+    expect(menu).to_have_attribute("data-collapsed", "true")

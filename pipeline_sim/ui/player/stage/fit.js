@@ -8,47 +8,61 @@ const NOTCHES = 31;
  * Keep a stage fitted, as the page or the full screen changes its size.
  * @param {HTMLElement} stage
  * @param {() => number} room The height that it may have, in pixels.
- * @param {AbortSignal} signal
+ * @param {import("../common/host.js").Host} host
  */
-export function keepFitted(stage, room, signal) {
+export function keepFitted(stage, room, { memory, signal }) {
+  const around = /** @type {HTMLElement} */ (stage.parentElement);
+  const typeSize = () => Number.parseFloat(getComputedStyle(around).fontSize);
   let fitted = "";
 
-  function fit() {
-    const around = /** @type {HTMLElement} */ (stage.parentElement);
-    const [type, height] = [Number.parseFloat(getComputedStyle(around).fontSize), room()];
-    const situation = `${around.clientWidth} ${type} ${height}`;
-    if (situation === fitted || !around.clientWidth) return;
-    fitted = situation;
+  /** @param {number} notch From 0, the largest, to NOTCHES. */
+  function size(notch) {
+    const [part, type] = [notch / NOTCHES, typeSize()];
+    const tile = LARGEST_TILE * type + (SMALLEST_TILE * SMALLEST_TYPE - LARGEST_TILE * type) * part;
+    stage.style.setProperty("--tile", `${Math.round(tile)}px`);
+    stage.style.setProperty("--room-for-text", String(4 - 2.3 * part));
+    stage.style.fontSize = `${Math.max(SMALLEST_TYPE, Math.min(type, tile / 2.5))}px`;
+  }
 
-    /** @param {number} notch From 0, the largest, to NOTCHES. */
-    const size = (notch) => {
-      const part = notch / NOTCHES;
-      const tile = LARGEST_TILE * type + (SMALLEST_TILE * SMALLEST_TYPE - LARGEST_TILE * type) * part;
-      stage.style.setProperty("--tile", `${Math.round(tile)}px`);
-      stage.style.setProperty("--room-for-text", String(4 - 2.3 * part));
-      stage.style.fontSize = `${Math.max(SMALLEST_TYPE, Math.min(type, tile / 2.5))}px`;
+  const tooWide = () => stage.scrollWidth > stage.clientWidth + 1;
+
+  /** Return the first notch that fits, and leave the stage at it. @param {number} height @param {number} [guess] */
+  function search(height, guess) {
+    const fits = (/** @type {number} */ notch) => {
+      size(notch);
+      return !tooWide() && stage.offsetHeight <= height;
     };
-    const tooWide = () => stage.scrollWidth > stage.clientWidth + 1;
-
     stage.classList.remove("wrapped");
+    // Each try lays the whole stage out, and a changed setting seldom changes the size.
+    if (guess !== undefined && (guess === 0 || !fits(guess - 1)) && fits(guess)) return guess;
     size(NOTCHES);
     if (tooWide()) {
       stage.classList.add("wrapped");
       if (around.clientWidth < 40 * SMALLEST_TYPE) {
         stage.style.setProperty("--tile", `${WRAPPED_TILE * SMALLEST_TYPE}px`);
-        if (!tooWide()) return;
+        if (!tooWide()) return undefined;
       }
     }
     let [low, high] = [0, NOTCHES];
     while (low < high) {
       const middle = (low + high) >> 1;
-      size(middle);
-      if (tooWide() || stage.offsetHeight > height) low = middle + 1;
-      else high = middle;
+      if (fits(middle)) high = middle;
+      else low = middle + 1;
     }
     size(low);
+    return low;
+  }
+
+  function fit() {
+    const height = room();
+    const situation = `${around.clientWidth} ${typeSize()} ${height}`;
+    if (situation === fitted || !around.clientWidth) return;
+    fitted = situation;
+    memory.notch = search(height, memory.notch);
     around.classList.toggle("tall", stage.offsetHeight > 1.25 * height && stage.offsetHeight > innerHeight / 2);
   }
+
+  size(Math.max(0, (memory.notch ?? 1) - 1)); // the first try, so that measuring the room costs no layout of its own
 
   // Sizing inside the observer's own call would count as a loop, so only the width of a bare rule is observed.
   const rule = stage.insertAdjacentElement("beforebegin", document.createElement("i"));

@@ -1,6 +1,9 @@
 import { GAP, unpacked } from "./state.js";
 import { arrange, tokenElements } from "./tiles.js";
 
+/** @typedef {import("./state.js").State} State */
+/** @typedef {{contents: HTMLElement, holds: (state: State) => number[], shown: number[]}} Tray */
+
 const GLIDE = "cubic-bezier(0.4, 0, 0.2, 1)";
 
 /**
@@ -10,25 +13,21 @@ const GLIDE = "cubic-bezier(0.4, 0, 0.2, 1)";
  */
 export function createFlights(run, stage) {
   const tokens = tokenElements(run);
-  /** @type {Map<HTMLElement, number[]>} */
-  const shown = new Map();
-  /** @type {HTMLElement[]} */
-  let changed = [];
+  /** @type {Tray[]} */
+  const trays = [];
   /** @type {HTMLElement[]} */
   let stars = [];
   /** @type {WeakMap<HTMLElement, Animation>} */
   const flights = new WeakMap();
 
-  /** @param {HTMLElement} contents @param {number[]} held */
-  function fill(contents, held) {
-    const before = shown.get(contents) ?? [];
-    if (before.length === held.length && before.every((token, place) => token === held[place])) return;
-    shown.set(contents, held);
-    changed.push(contents);
+  /** @param {HTMLElement} contents @param {Tray["holds"]} holds */
+  function fill(contents, holds) {
+    trays.push({ contents, holds, shown: [] });
   }
 
-  function travellers() {
-    return changed.flatMap((contents) => [
+  /** @param {Tray[]} changed */
+  function travellers(changed) {
+    return changed.flatMap(({ contents }) => [
       .../** @type {NodeListOf<HTMLElement>} */ (contents.querySelectorAll("[data-token]")),
     ]);
   }
@@ -41,33 +40,44 @@ export function createFlights(run, stage) {
     return (near ?? stage().querySelector(`.shelf ${like}`))?.getBoundingClientRect();
   }
 
-  /** @param {import("./state.js").State} state @param {number} duration 0 is at once. */
+  /**
+   * Call this before a step changes anything else, so that the page is laid out only once.
+   * @param {State} state
+   * @param {number} duration 0 is at once.
+   */
   function fly(state, duration) {
-    const leaving = travellers();
+    const changed = trays.filter((tray) => {
+      const [before, held] = [tray.shown, tray.holds(state)];
+      tray.shown = held;
+      return before.length !== held.length || before.some((token, place) => token !== held[place]);
+    });
+    const leaving = travellers(changed);
     const before = new Map(duration ? leaving.map((token) => [token, token.getBoundingClientRect()]) : []);
     for (const token of leaving) flights.get(token)?.cancel();
-    for (const contents of changed) {
+    for (const { contents, shown } of changed) {
       arrange(
         contents,
-        (shown.get(contents) ?? []).map((token) => (token === GAP ? document.createElement("i") : tokens(token))),
+        shown.map((token) => (token === GAP ? document.createElement("i") : tokens(token))),
       );
     }
-    const moved = state.now.moves.filter(([, place]) => place).map(([token]) => token);
+    const { moves, actor } = state.now;
+    const moved = moves.filter(([, place]) => place).map(([token]) => token);
     spotlight(moved[0]);
     const setOut = new Set(moved.flatMap((token) => unpacked(run, token)));
-    // Measure everything first: a read after each write would lay the page out again and again.
-    const trips = (duration ? travellers() : []).map((token) => ({
-      token,
-      to: token.getBoundingClientRect(),
-      from:
-        before.get(token) ?? (setOut.has(Number(token.dataset.token)) ? birthplace(token, state.now.actor) : undefined),
-    }));
-    for (const { token, from, to } of trips) {
-      if (!from || Math.hypot(from.x - to.x, from.y - to.y) < 1) continue;
-      const start = `translate(${from.x - to.x}px, ${from.y - to.y}px) scale(${from.width / to.width})`;
-      flights.set(token, token.animate({ transform: [start, "none"] }, { duration, easing: GLIDE }));
+    if (duration) queueMicrotask(glide); // once the rest of the step has been drawn
+
+    function glide() {
+      const trips = travellers(changed).map((token) => ({
+        token,
+        to: token.getBoundingClientRect(),
+        from: before.get(token) ?? (setOut.has(Number(token.dataset.token)) ? birthplace(token, actor) : undefined),
+      }));
+      for (const { token, from, to } of trips) {
+        if (!from || Math.hypot(from.x - to.x, from.y - to.y) < 1) continue;
+        const start = `translate(${from.x - to.x}px, ${from.y - to.y}px) scale(${from.width / to.width})`;
+        flights.set(token, token.animate({ transform: [start, "none"] }, { duration, easing: GLIDE }));
+      }
     }
-    changed = [];
   }
 
   /** Ring the token that has just moved, and lift its tray so that it flies over the others. @param {number} [token] */

@@ -141,7 +141,7 @@ export function mount(run, host) {
           )) / runs.length
     );
   }
-  for (const side of sides) keepFitted(side.stage, room, host.signal);
+  for (const side of sides) keepFitted(side.stage, room, host);
   editor?.reopen();
   showChoice(host, transport.go);
 }

@@ -11,7 +11,7 @@ import { rows, tray } from "./trays.js";
  * @property {number} height How many rows of tiles the station has room for.
  * @property {boolean} compared Whether it shares the screen with another stage.
  * @property {number} rows How many this part may use.
- * @property {(contents: HTMLElement, tokens: number[]) => void} fill Puts tokens in a tray, once all parts are drawn.
+ * @property {(contents: HTMLElement, holds: (state: import("./state.js").State) => number[]) => void} fill Keeps a tray filled.
  */
 
 /** @param {import("./types.js").Part} part @param {Scene} scene @returns {Panel} */

@@ -48,8 +48,8 @@ export function createStage(run, height, editor) {
 
   /** @param {import("./state.js").State} state @param {number} milliseconds */
   function draw(state, milliseconds) {
-    for (const panel of panels) panel.draw(state);
     fly(state, milliseconds);
+    for (const panel of panels) panel.draw(state);
   }
 
   return { element, draw };

@@ -44,6 +44,7 @@ export function tray(part, scene) {
   const { element, contents, slots } = grid(scene, part);
   const more = h("span", { class: "more" });
   element.append(more);
+  scene.fill(contents, (state) => state.at(part.place).slice(0, slots));
   if (part.order === "fifo") {
     element.classList.add("fifo");
     element.dataset.head = `${t("next out")} ▾`;
@@ -52,7 +53,6 @@ export function tray(part, scene) {
     element,
     draw(state) {
       const held = state.at(part.place);
-      scene.fill(contents, held.slice(0, slots));
       const unseen = held.length > slots ? held.slice(slots).filter((token) => token !== GAP).length : 0;
       setText(more, unseen ? `+${unseen}` : "");
     },
@@ -67,24 +67,25 @@ export function rows({ size, shape, rows }, scene) {
     captioned ? 2 : 1,
     Math.floor((scene.rows + (scene.rows < 4 ? -0.5 : 0)) / grid(scene, shown).lines / (shape === "pair" ? 1.4 : 1)),
   );
-  const views = Array.from({ length: Math.min(4, count) }, () => {
+  /** @param {import("./state.js").State} state @param {number} age */
+  const rowAt = (state, age) => rows[rows.findLastIndex((row) => row.opens <= state.step) - age];
+  const views = Array.from({ length: Math.min(4, count) }, (_, age) => {
     const { element, contents, slots } = grid(scene, shown);
+    scene.fill(contents, (state) => state.at(rowAt(state, age)?.place ?? "").slice(-slots));
     const [title, captions] = [h("div", { class: "who" }), h("div", { class: "captions", hidden: !captioned })];
     captions.style.cssText = element.style.cssText;
-    return { element: h("div", { class: "row" }, title, element, captions), title, contents, slots, captions };
+    return { element: h("div", { class: "row" }, title, element, captions), title, slots, captions };
   });
   return {
     element: h("div", { class: "rows" }, ...views.map((view) => view.element)),
     draw(state) {
-      const newest = rows.findLastIndex((row) => row.opens <= state.step);
       for (const [age, view] of views.entries()) {
-        const row = rows[newest - age];
+        const row = rowAt(state, age);
         view.element.classList.toggle("vacant", !row && age > 0);
         view.element.classList.toggle("unused", Boolean(row?.unused));
         const held = row ? state.at(row.place) : [];
         const earlier = held.length > view.slots ? t("{count} earlier", { count: held.length - view.slots }) : "";
         setText(view.title, [row?.title, earlier].filter(Boolean).join(", "));
-        scene.fill(view.contents, held.slice(-view.slots));
         if (!captioned) continue;
         const labels = state.at(row?.captions ?? "").map((token) => state.run.records[recordOf(state.run, token)].text);
         view.captions.replaceChildren(...labels.map((label) => h("span", { title: label }, label)));
