@@ -35,12 +35,13 @@ READY = {
 }
 # Notes when that is first painted, and adds up the jumps of the layout as the browser scores them.
 _WATCH_LOADING = """
+const SEEN = { opacityProperty: true };
 window.shift = 0;
 new PerformanceObserver((list) => list.getEntries().forEach((entry) => (window.shift += entry.value)))
   .observe({ type: "layout-shift", buffered: true });
 (function look() {
   const views = [...document.querySelectorAll("[data-testid=stBidiComponentIsolated]")].map((view) => view.shadowRoot);
-  const drawn = [document, ...views].some((root) => root?.querySelector("READY"));
+  const drawn = [document, ...views].some((root) => root?.querySelector("READY")?.checkVisibility(SEEN));
   if (drawn) setTimeout(() => (window.ready = performance.now()));
   else requestAnimationFrame(look);
 })();

@@ -57,3 +57,15 @@ def choose(page, label, option):
     page.get_by_role("combobox", name=label).click()
     page.get_by_role("option", name=option, exact=True).click()
     settle(page)
+
+
+def shared_link(page):
+    press(page, "Share")
+    return page.get_by_role("dialog").locator("code").first.inner_text()
+
+
+def download(page, name, path):
+    with page.expect_download() as saved:
+        press(page, name)
+    saved.value.save_as(path)
+    return path

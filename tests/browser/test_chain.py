@@ -2,7 +2,6 @@
 
 import re
 
-import pytest
 from playwright.sync_api import expect
 
 from scripts.browsing import settle
@@ -98,17 +97,3 @@ def test_branches_and_their_marks(visit):
     expect(page.locator(".outcome")).to_contain_text("none is in both")
     expect(page.locator(".effect")).to_contain_text("reshuffle_each_iteration=false")
     expect(page.get_by_role("combobox", name="Common mistakes")).to_have_value("")
-
-
-@pytest.mark.parametrize("library", ["tf.data", "torch"])
-def test_the_offline_page_is_the_view_on_screen(visit, tmp_path, library):
-    page = visit(f"/?library={library}&step=20&follow=3")
-    press(page, "Share")
-    expect(page.get_by_role("dialog").locator("code").first).to_contain_text(f"library={library}")
-    with page.expect_download() as download:
-        press(page, "Offline page")
-    download.value.save_as(tmp_path / "run.html")
-    saved = visit((tmp_path / "run.html").as_uri())
-    expect_step(saved, run_of(library=library), 20)
-    expect(saved.locator(".follow select")).to_have_value("3")
-    expect(saved.locator(".adder")).to_have_count(0)

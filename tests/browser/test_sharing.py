@@ -5,14 +5,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from scripts.browsing import settle
-from tests.browser.stage import expect_step, picture, press, run_of
-
-
-def download(page, name, path):
-    with page.expect_download() as saved:
-        press(page, name)
-    saved.value.save_as(path)
-    return path
+from tests.browser.stage import download, expect_step, picture, press, run_of
 
 
 def test_share_gives_this_view_with_controls_hidden(visit, server):

@@ -12,6 +12,7 @@ from pipeline_sim.ui import downloads
 from pipeline_sim.ui.feeding.comparison import comparison_file, show_comparison, show_margins
 from pipeline_sim.ui.feeding.settings import PRESETS
 from pipeline_sim.ui.form import Form
+from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.page import Page
 from pipeline_sim.words import Text, t
 
@@ -65,7 +66,7 @@ def queue_size(form: Form, setup: Setup) -> None:
     if setup.capacity is None:
         figures = f"{setup.min_after_dequeue} + ({setup.num_threads} + {setup.margin}) × {setup.batch_size}"
         formula = f"capacity = min_after_dequeue + (num_threads + margin) × batch_size = {figures}"
-        st.code(f"{formula} = {setup.queue_capacity}", language=None, wrap_lines=True)
+        st.markdown(f"{plain(formula)} = **{setup.queue_capacity}**")  # st.code would load 1.5 MB of highlighter
     if setup.uneven or setup.capacity:
         st.markdown(t("Records saved up above min_after_dequeue keep the trainer busy when loading falls behind."))
         show_margins(setup)

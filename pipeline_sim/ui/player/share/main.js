@@ -3,6 +3,7 @@ import { provideClipboard } from "../common/clipboard.js";
 import { h, icon } from "../common/dom.js";
 import { t } from "../common/words.js";
 import { mendMenu } from "./menu.js";
+import { revealWhenDrawn } from "./reveal.js";
 
 /**
  * The Share button. It sends the browser's own address, which alone has the current step and the public host name.
@@ -18,4 +19,5 @@ export function mount(_data, host) {
   provideClipboard();
   mendMenu(host.signal);
   host.root.append(h("button", { class: "button", onclick: share }, icon("share"), t("Share")));
+  revealWhenDrawn(host.signal);
 }
