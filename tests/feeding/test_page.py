@@ -19,6 +19,9 @@ ALWAYS_OFFERED = {str(field.label or field.name) for field in FIELDS}.difference
 
 
 def labels(app):
+    for fold in "open_ms", "margin", "stall_percent":
+        app.session_state[f"fold-{fold}"] = True
+    app.run()
     return {box.label for box in app.number_input}
 
 
