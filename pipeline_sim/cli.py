@@ -16,6 +16,7 @@ COMMANDS = {
     "read": "read a file as one of TensorFlow's readers does",
     "order": "print the order in which a data loader delivers records",
     "audit": "report what a real loader delivered, from its log",
+    "recheck": "recheck a folder of homework results into a CSV",
     "fetch-cifar": "download the full CIFAR-10 set",
 }
 BAD_INPUT = 2

@@ -13,7 +13,7 @@ def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     writer = csv.writer(text)
     writer.writerow(map(defused, header))
     writer.writerows(map(defused, row) for row in rows)
-    return text.getvalue().encode("utf-8-sig")
+    return text.getvalue().encode("utf-8-sig", "backslashreplace")  # JSON and file names may hold lone surrogates
 
 
 def defused(cell: object) -> object:

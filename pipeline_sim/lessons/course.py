@@ -13,6 +13,7 @@ from pipeline_sim.errors import InputError, quoted
 from pipeline_sim.formats.encodings import ENCODINGS, decode, detect_encoding, first_invalid_byte
 from pipeline_sim.lessons.lesson import Lesson
 from pipeline_sim.lessons.lesson_file import read_lesson
+from pipeline_sim.lessons.toml_table import needs_double_brackets
 from pipeline_sim.words import t
 
 BUILT_IN = Path(__file__).with_name("files")
@@ -29,6 +30,7 @@ _reading = Lock()
 class Course:
     lessons: dict[str, Lesson] = field(default_factory=dict)  # in order, by name
     problems: list[str] = field(default_factory=list)  # one for each file or folder that had to be left out
+    broken: dict[str, str] = field(default_factory=dict)  # the same problems, by the name that the lesson would have
 
 
 def load_course(extra: Path | None = None) -> Course:
@@ -54,10 +56,14 @@ def load_lesson(path: Path) -> Lesson:
         raise InputError(t("{name} is larger than the limit of {limit:,} bytes.", name=path.name, limit=MAX_BYTES))
     try:
         with _reading:
-            # A number at the front of a file's name only sets the order, so renumbering breaks no link.
-            return _parsed(re.sub(r"^\d+[-_ ](?=.)", "", path.stem), content)
+            return _parsed(_name(path), content)
     except InputError as error:
         raise InputError(f"{path.name}: {error}") from None
+
+
+def _name(path: Path) -> str:
+    """A number at the front of a file's name only sets the order, so renumbering breaks no link."""
+    return re.sub(r"(?i)^\d+[-_ ](?!\.toml)|\.toml(\.txt)?$", "", path.name)
 
 
 def _lesson_files(folder: Path) -> Iterator[Path]:
@@ -83,6 +89,7 @@ def _add(course: Course, path: Path) -> None:
             raise InputError(t("{name}: there is already a lesson called {lesson}. Rename the file.", **words))
         course.lessons[lesson.name] = lesson
     except InputError as error:
+        course.broken[_name(path)] = str(error)
         course.problems.append(str(error))
 
 
@@ -96,5 +103,7 @@ def _parsed(name: str, content: bytes) -> Lesson:
     try:
         document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
+        if single := re.search(r"^\[(term|predict|predict\.option)\]", text, re.MULTILINE):
+            raise needs_double_brackets(single[1]) from None
         raise InputError(t("It is not valid TOML: {reason}.", reason=error)) from None
     return read_lesson(name, document)

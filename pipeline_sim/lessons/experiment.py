@@ -15,7 +15,7 @@ from pipeline_sim.lessons.benches.base import Bench, Measure, Value
 from pipeline_sim.words import t
 
 REFERENCE = re.compile(r"(?:([A-Za-z_]\w*)\.)?([A-Za-z_]\w*)(?:\(([\w:]+)\))?", re.ASCII)
-_CONDITION = re.compile(r"\s*(\S+?)\s*(==|!=|<=|>=|<|>)\s*(\S.*?)\s*")
+_CONDITION = re.compile(r"([^\s=!<>]++)\s*+(==|!=|<=|>=|<|>)\s*+(.++)")
 _COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "==": operator.eq, "!=": operator.ne, "<=": operator.le, ">=": operator.ge, "<": operator.lt, ">": operator.gt,
 }  # fmt: skip
@@ -42,7 +42,7 @@ class Condition:
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        if found := _CONDITION.fullmatch(text):
+        if found := _CONDITION.fullmatch(text.strip()):
             return cls(Reference.parse(found[1]), found[2], _target(found[3]))
         raise InputError(t("{text} is not a comparison, such as lost == 0.", text=quoted(text)))
 
@@ -66,15 +66,19 @@ class Experiment:
     def changed(self, changes: Mapping[str, Any]) -> Self:
         return replace(self, settings={**self.settings, **changes})
 
+    def named(self, run: str | None) -> Self:
+        """Return one of the runs, or with no name the experiment itself."""
+        if run and run not in self.runs:
+            raise InputError(t("There is no run called {name}.", name=quoted(run)))
+        return self.changed(self.runs[run]) if run else self
+
     def result(self) -> Any:
         return self.bench.run(self.settings)
 
     def value(self, reference: Reference | Value) -> Value:
         if not isinstance(reference, Reference):
             return reference
-        if reference.run and reference.run not in self.runs:
-            raise InputError(t("There is no run called {name}.", name=quoted(reference.run)))
-        run = self.changed(self.runs[reference.run]) if reference.run else self
+        run = self.named(reference.run)
         measure = run.measure(reference)
         if reference.name not in self.bench.measures:
             return measure.of(run.settings[reference.name])
@@ -111,6 +115,13 @@ class Experiment:
         if condition.sign not in ("==", "!=") and isinstance(value, str):
             raise InputError(t("{sign} compares only numbers.", sign=condition.sign))
         return _COMPARISONS[condition.sign](value, target)
+
+    def absence(self, reference: Reference) -> str:
+        """Say why a reference has no value."""
+        if reference.name not in self.bench.measures:
+            return t("{name} is not set.", name=reference.name)
+        what = str(self.measure(reference).absent).replace("{argument}", reference.argument or "")
+        return f"{what} {self.bench.shortfall(self.named(reference.run).result())}".strip()
 
     def label(self, reference: Reference) -> str:
         return str(self.measure(reference).label).replace("{argument}", reference.argument or "")

@@ -43,6 +43,7 @@ class Option:
 @dataclass(frozen=True, kw_only=True)
 class Prediction(Part):
     question: Prose
+    still: str | None  # the run that is drawn with the question: "" for its own, and None for no picture
     options: tuple[Option, ...]
     watch: Prose
     explanation: Prose
@@ -60,6 +61,11 @@ class Challenge(Part):
     solution: Mapping[str, Any]  # one of the many that may pass
     moral: Prose
 
+    @property
+    def adjustable(self) -> tuple[str, ...]:
+        """Return the settings that the learner may change. The stage sets `choices` where they pick who moves."""
+        return tuple(name for name in self.experiment.bench.fields if name in (*self.controls, "choices"))
+
     def is_met(self, changes: Mapping[str, Any]) -> bool:
         return all(map(self.experiment.changed(changes).holds, self.goal))
 
@@ -69,6 +75,7 @@ class Lesson:
     name: str  # in links and in stored progress
     title: Prose
     summary: Prose
+    track: str
     terms: tuple[Term, ...]
     predictions: tuple[Prediction, ...]
     challenge: Challenge

@@ -4,22 +4,25 @@ Reading runs the lesson too, so one that loads has one right answer to each ques
 that starts unsolved and can be solved.
 """
 
+from itertools import combinations
 from typing import Any
 
 from pipeline_sim.errors import InputError, quoted
 from pipeline_sim.fields import Choice, Counts
-from pipeline_sim.lessons.benches import BENCHES
+from pipeline_sim.lessons.benches import BENCHES, STAGES
 from pipeline_sim.lessons.benches.base import Bench
 from pipeline_sim.lessons.benches.pipeline import PIPELINE, record_number
 from pipeline_sim.lessons.experiment import Condition, Experiment, Reference
 from pipeline_sim.lessons.lesson import Challenge, Lesson, Option, Prediction, Term
 from pipeline_sim.lessons.prose import Prose, check, fill
 from pipeline_sim.lessons.toml_table import Table, expect
+from pipeline_sim.lessons.tracks import OTHER, TRACKS
 from pipeline_sim.words import LANGUAGES, speaking, t
 
 VERSION = 1
 MOST_OPTIONS = 6
 _BENCH = Choice("bench", PIPELINE.name, {name: name for name in BENCHES})
+_TRACK = Choice("track", OTHER, {name: name for name in TRACKS})
 _PART_FIELDS = ("bench", "settings", "runs", "controls", "show", "follow", "code", "claims")
 
 
@@ -28,15 +31,18 @@ def read_lesson(name: str, document: dict[str, Any]) -> Lesson:
     with top.at("version"):
         if top.get("version", int) != VERSION:
             raise InputError(t("This app reads only version {version}.", version=VERSION))
-    top.allow("version", "title", "summary", "term", "predict", "challenge")
+    top.allow("version", "title", "summary", "track", "term", "predict", "challenge")
     top.need("challenge")
     if not top.tables("predict"):
         with top.at("predict"):
             raise InputError(t("This field is missing."))
+    with top.at("track"):
+        track = _TRACK.check(top.get("track", str, OTHER))
     return Lesson(
         name,
         _prose(top, "title"),
         _prose(top, "summary"),
+        track,
         tuple(map(_term, top.tables("term"))),
         tuple(map(_prediction, top.tables("predict"))),
         _challenge(top.table("challenge")),
@@ -108,8 +114,8 @@ def _part(table: Table) -> dict[str, Any]:
             experiment.changed(changes).result()
     with table.at("follow"):
         tag = table.get("follow", str, "")
-        if tag and bench is not PIPELINE:
-            raise InputError(t("Only the pipeline bench has records to follow."))
+        if tag and bench not in STAGES:
+            raise InputError(t("Only the pipeline, tf.data and torch benches have records to follow."))
         follow = record_number(result.scenario, tag) if tag else None
     with table.at("code"):
         code = fill(table.get("code", str, "").strip("\n"), experiment, code=True)
@@ -152,8 +158,27 @@ def _option(table: Table, question: Table, experiment: Experiment) -> Option:
     return Option(text, (is_value, *_conditions(table, "when", experiment)), why)
 
 
+def _still(table: Table, experiment: Experiment) -> str | None:
+    still = table.content.get("still", True)
+    if isinstance(still, bool):
+        return "" if still else None
+    with table.at("still"):
+        experiment.named(expect(still, str))
+    return str(still)
+
+
+def _check_distinct(prediction: Prediction) -> None:
+    def reading(option: Option, code: str) -> str:
+        with speaking(code):
+            return "".join(phrase.text for phrase in option.text.line(prediction.experiment))
+
+    for (first, one), (second, other) in combinations(enumerate(prediction.options, 1), 2):
+        if set(one.when) == set(other.when) or any(reading(one, code) == reading(other, code) for code in LANGUAGES):
+            raise InputError(t("Options {first} and {second} are the same.", first=first, second=second))
+
+
 def _prediction(table: Table) -> Prediction:
-    table.allow("question", "ask", "option", "watch", "explanation", "table", *_PART_FIELDS)
+    table.allow("question", "still", "ask", "option", "watch", "explanation", "table", *_PART_FIELDS)
     part = _part(table)
     experiment, entries = part["experiment"], table.tables("option")
     with table.at("table"):
@@ -162,6 +187,7 @@ def _prediction(table: Table) -> Prediction:
     prediction = Prediction(
         **part,
         question=_prose(table, "question", experiment),
+        still=_still(table, experiment),
         options=tuple(_option(entry, table, experiment) for entry in entries),
         watch=_prose(table, "watch", experiment),
         explanation=_prose(table, "explanation", experiment),
@@ -170,6 +196,7 @@ def _prediction(table: Table) -> Prediction:
     with table.at("option"):
         if not 2 <= len(entries) <= MOST_OPTIONS:
             raise InputError(t("A question needs from 2 to {limit} options.", limit=MOST_OPTIONS))
+        _check_distinct(prediction)
         right = sum(map(prediction.is_right, prediction.options))
         if right != 1:
             value = quoted(experiment.value(prediction.options[0].when[0].subject))

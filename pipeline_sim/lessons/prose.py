@@ -11,7 +11,7 @@ from pipeline_sim.words import language, t
 
 PLACEHOLDER = re.compile(r"\{\{(?P<literal>[^{}]*)\}\}|\{(?P<reference>" + REFERENCE.pattern + r")\}", re.ASCII)
 # Chinese has no spaces between words, so a line break beside it must not become one.
-_BREAK_IN_CHINESE = re.compile(r"(?<=[\u3000-\u9fff\uff00-\uffef])\s*\n\s*(?=[\u3000-\u9fff\uff00-\uffef])")
+_BREAK_IN_CHINESE = re.compile(r"(?<=[\u3000-\u9fff\uff00-\uffef])\n(?=[\u3000-\u9fff\uff00-\uffef])")
 
 _BLANK_LINE = re.compile(r"\n\s*\n")
 _STYLED = re.compile(r"(`[^`]*`|\*\*)")
@@ -48,21 +48,24 @@ class Prose:
 
 
 def check(text: str, experiment: Experiment | None) -> None:
-    """Refuse text that would be shown with a stray backtick or an unfilled placeholder."""
+    """Refuse text that would be shown with a stray mark or an unfilled placeholder."""
     if not text.strip():
         raise InputError(t("The text is empty."))
     for block in _BLANK_LINE.split(text):
         if block.count("`") % 2:
             raise InputError(t("A backtick has no partner."))
+        if _STYLED.findall(block).count("**") % 2:
+            raise InputError(t("A ** has no partner in its paragraph. To show one, put it between backticks."))
         _spans(block, experiment)
         words = _STYLED.sub("", PLACEHOLDER.sub("", block) if experiment else block)
-        if stray := re.search(r"\{[^}]*\}?|\S*\}", words):
+        if stray := re.search(r"\{[^}]*\}?|[^\s{}]{0,30}\}", words):
             raise InputError(t("{text} is not a placeholder that can be filled in.", text=quoted(stray[0])))
 
 
 def _spans(block: str, experiment: Experiment | None) -> Paragraph:
     spans, strong = [], False
-    for piece in _STYLED.split(re.sub(r"\s*\n\s*", " ", _BREAK_IN_CHINESE.sub("", block))):
+    lines = "\n".join(filter(None, map(str.strip, block.split("\n"))))
+    for piece in _STYLED.split(_BREAK_IN_CHINESE.sub("", lines).replace("\n", " ")):
         if piece == "**":
             strong = not strong
         elif piece:
@@ -79,6 +82,9 @@ def fill(text: str, experiment: Experiment, *, code: bool) -> str:
             return "{" + found["literal"] + "}"
         reference = Reference.parse(found["reference"])
         value = experiment.value(reference)
+        if value is None and reference.name in experiment.bench.measures:
+            words = {"text": found[0], "reason": experiment.absence(reference)}
+            raise InputError(t("{text} has no value. {reason}", **words))
         return str(value) if code else experiment.spell(reference, value)
 
     return PLACEHOLDER.sub(figure, text)

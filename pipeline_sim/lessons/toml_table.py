@@ -1,5 +1,6 @@
 """Reading a TOML table so that every complaint names its field."""
 
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -19,6 +20,10 @@ _KINDS: dict[type, Text] = {
 
 class FieldError(InputError):
     """An InputError that already says where it is."""
+
+
+def needs_double_brackets(heading: str) -> InputError:
+    return InputError(t("Write [[{name}]] with double brackets, not [{name}]: there may be several.", name=heading))
 
 
 def expect(value: object, kind: type[T]) -> T:
@@ -71,10 +76,19 @@ class Table:
             return tuple(expect(entry, str) for entry in ([value] if isinstance(value, str) else expect(value, list)))
 
     def table(self, key: str) -> "Table":
+        value = self.content.get(key)
+        if value and isinstance(value, list) and isinstance(value[0], dict):
+            with self.at(key):
+                raise InputError(t("Write [{name}] with single brackets: there is only one.", name=self._heading(key)))
         return Table(self.get(key, dict, {}), self.path_to(key))
+
+    def _heading(self, key: str) -> str:
+        return re.sub(r"\[\d+\]", "", self.path_to(key))
 
     def tables(self, key: str) -> list["Table"]:
         """Return the tables that are headed [[key]]. Their paths count from 1."""
         with self.at(key):
+            if isinstance(self.content.get(key), dict):
+                raise needs_double_brackets(self._heading(key))
             entries = [expect(entry, dict) for entry in self.get(key, list, [])]
         return [Table(entry, f"{self.path_to(key)}[{number}]") for number, entry in enumerate(entries, 1)]

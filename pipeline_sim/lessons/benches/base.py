@@ -10,6 +10,7 @@ from pipeline_sim.words import Text
 
 # None means that the run never got as far as what is measured.
 Value = bool | int | float | str | None
+_NOT_REACHED = Text("The run never gets this far.")
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Measure:
     of: Callable[..., Value]
     argument: Field | None = None
     words: Mapping[str, Text | str] = field(default_factory=dict)  # every value, if it is one of a few
+    absent: Text = _NOT_REACHED  # what None means
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +31,7 @@ class Bench:
     runner: Callable[[Mapping[str, Any]], Any]
     measures: Mapping[str, Measure]
     views: tuple[str, ...] = ()  # what a lesson may ask to `show`
+    shortfall: Callable[[Any], str] = lambda _: ""  # says why a run got no further
 
     def defaults(self) -> dict[str, Any]:
         return {name: setting.default for name, setting in self.fields.items()}

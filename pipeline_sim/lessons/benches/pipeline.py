@@ -2,22 +2,21 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from typing import Any
 
 from pipeline_sim.engine import Batch, Trace, simulate
 from pipeline_sim.engine.queues import events
 from pipeline_sim.errors import InputError, quoted
-from pipeline_sim.fields import Whole, Words
+from pipeline_sim.fields import Words
 from pipeline_sim.lessons.benches.base import Bench, Measure, Value
+from pipeline_sim.lessons.benches.staged import COUNT, stage_fields
+from pipeline_sim.scenario import AnyScenario
 from pipeline_sim.scenario.queues import FIELDS, QueueScenario
-from pipeline_sim.story.queues.presets import SETTINGS
 from pipeline_sim.story.queues.telling import check_work
 from pipeline_sim.story.records import letter, sample_records
 from pipeline_sim.story.stage import check_fits
 from pipeline_sim.words import Text, t
 
-_COUNT = Whole("N", 1, 1, 5000)
 _ENDINGS: dict[str, Text | str] = {
     "hang": Text("it hangs"),
     "OutOfRangeError": "OutOfRangeError",
@@ -36,10 +35,10 @@ def _run(settings: Mapping[str, Any]) -> Trace:
     return simulate(scenario)
 
 
-def record_number(scenario: QueueScenario, tag: str) -> int:
+def record_number(scenario: AnyScenario, tag: str) -> int:
     """Return the record that the stage tags like this, as in b:2."""
     dataset = sample_records(scenario)
-    for number in range(min(scenario.total, _COUNT.high)):
+    for number in range(min(scenario.total, COUNT.high)):
         if dataset.tag(number) == tag:
             return number
     raise InputError(t("The files have no record {tag}.", tag=quoted(tag)))
@@ -50,7 +49,7 @@ def _output(trace: Trace) -> list[int]:
 
 
 def _of_batch(label: Text, of: Callable[[Trace, Batch], Value]) -> Measure:
-    return Measure(label, lambda trace, n: of(trace, trace.batches[n - 1]) if n <= len(trace.batches) else None, _COUNT)
+    return Measure(label, lambda trace, n: of(trace, trace.batches[n - 1]) if n <= len(trace.batches) else None, COUNT)
 
 
 def _tags(trace: Trace, records: tuple[int, ...]) -> str:
@@ -131,10 +130,27 @@ def _join(trace: Trace) -> str:
     return (trace.join_error or "returns") if joined else "never"
 
 
+def _files_delivered(trace: Trace) -> int:
+    locate = sample_records(trace.scenario).locate
+    return len({locate(record)[0] for record in _output(trace)})
+
+
+def _shortfall(trace: Trace) -> str:
+    words = {"batches": len(trace.batches), "left": len(trace.left_over), "size": trace.scenario.batch_size}
+    if trace.end == "hang":
+        return t("It hangs. Batches delivered: {batches}.", **words)
+    if trace.failure:
+        return t("A thread fails. Batches delivered: {batches}.", **words)
+    if trace.end != "OutOfRangeError":
+        return t("The training loop stops first. Batches delivered: {batches}.", **words)
+    if trace.left_over:
+        return t("The data ends with {left} left over, too few for a batch of {size}, and those are dropped.", **words)
+    return t("The data ends first. Batches delivered: {batches}.", **words)
+
+
 PIPELINE = Bench(
     "pipeline",
-    # The stage's limits, with TensorFlow's defaults in place of the home page's.
-    {field.name: replace(SETTINGS[field.name], default=field.default) for field in FIELDS},
+    stage_fields("queues"),
     _run,
     {
         "file_count": Measure(Text("Files"), lambda trace: len(trace.scenario.files)),
@@ -142,6 +158,7 @@ PIPELINE = Bench(
         "file_records": Measure(Text("Records in the first file"), lambda trace: trace.scenario.files[0]),
         "batches": Measure(Text("Batches delivered"), lambda trace: len(trace.batches)),
         "delivered": Measure(Text("Records delivered"), lambda trace: len(_output(trace))),
+        "files_delivered": Measure(Text("Files that the delivered records come from"), _files_delivered),
         "lost": Measure(Text("Records left in the queue"), lambda trace: len(trace.left_over)),
         "unseen": Measure(
             Text("Records that the model never gets"), lambda run: run.scenario.total - len(set(_output(run)))
@@ -154,9 +171,9 @@ PIPELINE = Bench(
         "queued": _of_batch(
             Text("Records queued after batch {argument}"), lambda _, batch: batch.counters.example_queue_size
         ),
-        "in_hand": Measure(Text("Records in threads' hands after batch {argument}"), _in_hand, _COUNT),
-        "batch_of": Measure(Text("The batch that holds {argument}"), _batch_of, Words("RECORD", "", 20)),
-        "names": Measure(Text("The first {argument} names dequeued"), _names, _COUNT),
+        "in_hand": Measure(Text("Records in threads' hands after batch {argument}"), _in_hand, COUNT),
+        "batch_of": Measure(Text("The batch that holds {argument}"), _batch_of, Words("RECORD", "", 20), absent=Text("{argument} never arrives.")),
+        "names": Measure(Text("The first {argument} names dequeued"), _names, COUNT),
         "names_queued": Measure(
             Text("Names queued before the first batch"), lambda trace: trace.start and trace.start.filename_queue_size
         ),
@@ -185,4 +202,5 @@ PIPELINE = Bench(
         "joining": Measure("coord.join", _join, words=_JOINS | {error: error for error in _JOIN_ERRORS}),
     },
     views=("remarks", "trouble", "output", "code", "counters", "size", "console"),
+    shortfall=_shortfall,
 )

@@ -1,0 +1,88 @@
+"""`recheck`: run the settings in a folder of students' results files again, and write a table."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from pathlib import Path
+
+from pipeline_sim.errors import InputError, quoted
+from pipeline_sim.formats import jsonfile
+from pipeline_sim.lessons import Course, load_course
+from pipeline_sim.lessons.homework import Results, assignment, objection
+from pipeline_sim.spreadsheet import to_csv
+from pipeline_sim.words import LANGUAGES, speaking, t
+
+MAX_FILES = 5000
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("folder", type=Path, help="the students' results files, in any folders under it")
+    parser.add_argument("-o", "--output", type=Path, default=Path("results.csv"), help="default: results.csv")
+    parser.add_argument("--homework", metavar="LESSON,...", help="what was assigned; default: what the files say")
+    parser.add_argument("--lessons", type=Path, metavar="DIR", help="your own lessons, as for serve")
+    parser.add_argument("--lang", choices=LANGUAGES, default="en", help="of the notes")
+
+
+def execute(options: Namespace) -> None:
+    with speaking(options.lang):
+        course = load_course(options.lessons)
+        if course.problems:  # or a student's work on a broken lesson would go unmarked
+            raise InputError(course.problems[0])
+        if options.output.suffix.lower() != ".csv":  # so that no student's file is written over
+            raise InputError(t("--output must end in .csv."))
+        handed_in = {path: _read(path) for path in _files(options.folder, options.output)}
+        sound = [each for each in handed_in.values() if isinstance(each, Results)]
+        named = dict.fromkeys(name for each in sound for name in each.assigned if name in course.lessons)
+        lessons = assignment(course).parse(options.homework) if options.homework else tuple(named)
+        students = [each.student.strip().casefold() for each in sound]
+        rows = [
+            [path.relative_to(options.folder).as_posix(), *_row(course, lessons, each, students)]
+            for path, each in handed_in.items()
+        ]
+        try:
+            options.output.write_bytes(to_csv(["file", "student", "solved", *lessons, "settings", "notes"], rows))
+        except OSError as error:
+            words = {"name": options.output, "reason": error.strerror}
+            raise InputError(t("{name} can't be written: {reason}.", **words)) from None
+        counts = {"sound": len(sound), "unread": len(rows) - len(sound)}
+        print(t("{name}: {sound} rechecked, {unread} unreadable.", name=options.output, **counts))
+
+
+def _files(folder: Path, output: Path) -> list[Path]:
+    """Every file gets a row, so that one handed in under a wrong name is not passed over."""
+    if not folder.is_dir():
+        raise InputError(t("{name} is not a folder.", name=folder))
+    paths = []
+    for path in folder.rglob("*"):
+        hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
+        if path.is_file() and not hidden and path.resolve() != output.resolve():
+            paths.append(path)
+        if len(paths) > MAX_FILES:
+            raise InputError(t("{name} holds more than the limit of {limit:,} files.", name=folder, limit=MAX_FILES))
+    if not paths:
+        raise InputError(t("{name} has nothing in it.", name=folder))
+    return sorted(paths)
+
+
+def _read(path: Path) -> Results | InputError:
+    try:
+        return Results.read(jsonfile.load(path))
+    except InputError as error:
+        return error
+
+
+def _row(course: Course, lessons: Sequence[str], results: Results | InputError, students: list[str]) -> list[object]:
+    if isinstance(results, InputError):
+        return ["", "", *[""] * len(lessons), "", str(results)]
+    given = {name: results.solved[name] for name in lessons if name in results.solved}
+    objections = {name: objection(course.lessons[name].challenge, settings) for name, settings in given.items()}
+    marks = [int(objections.get(name) == "") for name in lessons]
+    notes = [f"{name}: {text}" for name, text in objections.items() if text]
+    notes += [
+        t("{name} is not among the lessons that were rechecked.", name=quoted(name))
+        for name in dict.fromkeys([*results.assigned, *results.solved])
+        if name not in lessons
+    ]
+    if students.count(results.student.strip().casefold()) > 1:
+        notes.append(t("Another file has the same student."))
+    settings = [f"{name}: {' '.join(map('='.join, each.items()))}" for name, each in given.items()]
+    return [results.student, sum(marks), *marks, "; ".join(settings), " ".join(notes)]

@@ -1,0 +1,33 @@
+"""A chain of tf.data ops."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from pipeline_sim.engine.tf_data.simulation import simulate_chain
+from pipeline_sim.lessons.benches.base import Bench, Measure
+from pipeline_sim.lessons.benches.staged import MEASURES, StagedRun, shortfall, stage_fields
+from pipeline_sim.scenario import ChainScenario
+from pipeline_sim.story.records import sample_records
+from pipeline_sim.story.tf_data.deliveries import deliveries
+from pipeline_sim.story.tf_data.telling import MAX_STAGE_REQUESTS
+from pipeline_sim.words import Text
+
+
+def _run(settings: Mapping[str, Any]) -> StagedRun:
+    scenario = ChainScenario(**settings)
+    trace = simulate_chain(scenario, MAX_STAGE_REQUESTS)
+    return StagedRun(scenario, trace, deliveries(trace, sample_records(scenario)), not trace.doubts)
+
+
+def _reads(run: StagedRun) -> int | None:
+    return max((count for loop in run.trace.loops for count in loop.reads), default=None)
+
+
+TF_DATA = Bench(
+    "tf.data",
+    stage_fields("tf.data"),
+    _run,
+    MEASURES | {"reads": Measure(Text("Records read from the source"), _reads)},
+    views=("remarks", "trouble", "output", "code", "counters"),
+    shortfall=shortfall,
+)
