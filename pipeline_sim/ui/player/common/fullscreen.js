@@ -1,6 +1,8 @@
 import { iconButton } from "./dom.js";
 import { t } from "./words.js";
 
+const USES_ARROWS = "input:not(.scrub), select, textarea, [tabindex='0']";
+
 /** @param {HTMLElement} element */
 export function toggleFullScreen(element) {
   return document.fullscreenElement ? document.exitFullscreen() : element.requestFullscreen?.();
@@ -13,12 +15,13 @@ export function toggleFullScreen(element) {
  */
 export function fullScreenButton(toggle, key) {
   const button = iconButton("expand", t("Full screen"), toggle, key);
+  button.addEventListener("click", () => button.blur()); // or Space would press it again, and not play
   button.hidden = !document.fullscreenEnabled;
   return button;
 }
 
 /**
- * Act on a clicker's two keys while presenting. At other times they are needed to scroll the page.
+ * Act on a clicker's keys, and the left and right arrows, while presenting. At other times they are needed to scroll the page.
  * @param {() => boolean} presenting
  * @param {(by: number) => void} turn Gets -1 for back and 1 for forward.
  * @param {AddEventListenerOptions} options
@@ -26,8 +29,10 @@ export function fullScreenButton(toggle, key) {
 export function onClicker(presenting, turn, options) {
   /** @param {KeyboardEvent} event */
   const listener = (event) => {
-    const by = { PageUp: -1, PageDown: 1 }[event.key];
-    if (!by || !presenting()) return;
+    const by = { PageUp: -1, PageDown: 1, ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (!by || event.defaultPrevented || event.altKey || event.metaKey || !presenting()) return;
+    const [focused] = event.composedPath();
+    if (event.key.startsWith("Arrow") && focused instanceof Element && focused.matches(USES_ARROWS)) return;
     event.preventDefault();
     turn(by);
   };
