@@ -32,6 +32,13 @@ class Course:
     problems: list[str] = field(default_factory=list)  # one for each file or folder that had to be left out
     broken: dict[str, str] = field(default_factory=dict)  # the same problems, by the name that the lesson would have
 
+    def number(self, lesson: Lesson) -> int:
+        return list(self.lessons).index(lesson.name) + 1
+
+    def track(self, track: str) -> tuple[str, ...]:
+        """Return the names of a track's lessons."""
+        return tuple(name for name, lesson in self.lessons.items() if lesson.track == track)
+
 
 def load_course(extra: Path | None = None) -> Course:
     """Return the built-in lessons, and those in `extra` or else in the folder that PIPELINE_SIM_LESSONS names."""

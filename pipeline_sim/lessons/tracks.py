@@ -14,7 +14,9 @@ OTHER = "more"
 TRACKS = {
     "torch": Track("PyTorch", Text("DataLoader and tensors. You need only Python.")),
     "tf.data": Track("tf.data", Text("TensorFlow today. You need only Python.")),
-    "queues": Track(Text("Queues: the parts"), Text("TensorFlow 1, where every part is in view. You need only Python.")),
+    "queues": Track(
+        Text("Queues: the parts"), Text("TensorFlow 1, where every part is in view. You need only Python.")
+    ),
     "mixing": Track(Text("Queues: mixing"), Text("Shuffling, threads and epochs. Do the parts first.")),
     "practice": Track(Text("Queues: in practice"), Text("Bytes, speed, failures, and what came next.")),
     OTHER: Track(Text("More lessons"), Text("Added by your teacher.")),

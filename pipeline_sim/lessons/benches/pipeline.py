@@ -172,7 +172,12 @@ PIPELINE = Bench(
             Text("Records queued after batch {argument}"), lambda _, batch: batch.counters.example_queue_size
         ),
         "in_hand": Measure(Text("Records in threads' hands after batch {argument}"), _in_hand, COUNT),
-        "batch_of": Measure(Text("The batch that holds {argument}"), _batch_of, Words("RECORD", "", 20), absent=Text("{argument} never arrives.")),
+        "batch_of": Measure(
+            Text("The batch that holds {argument}"),
+            _batch_of,
+            Words("RECORD", "", 20),
+            absent=Text("{argument} never arrives."),
+        ),
         "names": Measure(Text("The first {argument} names dequeued"), _names, COUNT),
         "names_queued": Measure(
             Text("Names queued before the first batch"), lambda trace: trace.start and trace.start.filename_queue_size

@@ -12,10 +12,10 @@ from pipeline_sim.ui import component, offline
 from pipeline_sim.ui.feeding.drawing import comparison_data, margins_data
 from pipeline_sim.words import language
 
-_COMPARISON = "feeding/comparison.js"
+COMPARISON = "feeding/comparison.js"
 _MARGINS = "feeding/margins.js"
 # The view's steps: every way at every moment.
-_STEPS = list(product(Way, Moment))
+STEPS = list(product(Way, Moment))
 
 
 def show_comparison(
@@ -29,12 +29,12 @@ def show_comparison(
     """Draw the answer, the ways side by side, and a close-up of one. The browser handles picks by itself."""
 
     def picked(step: Any) -> None:
-        if on_pick and type(step) is int and 0 <= step < len(_STEPS):
-            on_pick(*_STEPS[step])
+        if on_pick and type(step) is int and 0 <= step < len(STEPS):
+            on_pick(*STEPS[step])
 
-    step = _STEPS.index((way, moment))
+    step = STEPS.index((way, moment))
     data = _comparison(setup, language.get()) | ({"inLink": step} if on_pick else {})
-    component.show(_COMPARISON, data, key=key, step=step, on_message=picked)
+    component.show(COMPARISON, data, key=key, step=step, on_message=picked)
 
 
 def show_margins(setup: Setup, *, key: str = "feeding-margins") -> None:
@@ -44,7 +44,7 @@ def show_margins(setup: Setup, *, key: str = "feeding-margins") -> None:
 
 def comparison_file(setup: Setup, way: Way, moment: Moment, title: str) -> str:
     """Return the comparison as one HTML file."""
-    return offline.page(_COMPARISON, _comparison(setup, language.get()), title, _STEPS.index((way, moment)))
+    return offline.page(COMPARISON, _comparison(setup, language.get()), title, STEPS.index((way, moment)))
 
 
 @st.cache_resource(max_entries=64, show_spinner=False)

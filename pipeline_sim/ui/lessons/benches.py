@@ -1,19 +1,27 @@
 """Draws a part's bench with the very views that the other pages use."""
 
 from collections.abc import Callable
-from dataclasses import asdict
+from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from pipeline_sim.engine import Trace
-from pipeline_sim.feeding import Setup
+from pipeline_sim.feeding import Setup, Way
+from pipeline_sim.feeding.timeline import Moment
 from pipeline_sim.formats import samples
 from pipeline_sim.lessons import Part
+from pipeline_sim.lessons.benches import STAGES
 from pipeline_sim.lessons.experiment import Experiment
+from pipeline_sim.link import POINT
+from pipeline_sim.scenario import torch
+from pipeline_sim.scenario.ops import Zip
 from pipeline_sim.scenario.queues_file import unused
+from pipeline_sim.scenario.tf_data import CHAINS
 from pipeline_sim.shuffle import PerfectShuffle, Run
 from pipeline_sim.shuffle.chart_data import group_names
-from pipeline_sim.story.queues import presets, trouble
+from pipeline_sim.story.libraries import LIBRARIES
+from pipeline_sim.story.queues import trouble
 from pipeline_sim.story.records import sample_records
 from pipeline_sim.ui import charts
 from pipeline_sim.ui.feeding import settings as feeding_settings
@@ -31,69 +39,112 @@ from pipeline_sim.ui.units import memory
 from pipeline_sim.words import t
 
 Query = dict[str, str]  # opens the same run on the bench's own page
+# What the stage would otherwise say about the run's end, before the learner has watched it.
+UNSPOILT: dict[str, Any] = {"verdict": "", "trouble": None, "remarks": []}
 
 
-def draw(form: Form, part: Part, experiment: Experiment) -> None:
-    query = _DRAWERS[experiment.bench.name](form, part, experiment)
-    if not form.hidden:
-        link_to(experiment.bench.name, t("Open this with every control"), query)
+def controls(form: Form, part: Part, experiment: Experiment) -> None:
+    """Draw the part's controls. A chain that can be edited on the stage needs no box."""
+    on_stage = CHAINS if _edits_chains(form, experiment) else ()
+    if any(name in on_stage for name in part.controls):
+        st.caption(t("Click an op to change or move it, or + to add one."), width="content")
+    for name in part.controls:
+        if name not in on_stage:
+            form.show(name, disabled=name in _idle(experiment))
 
 
-def idle_controls(experiment: Experiment) -> tuple[str, ...]:
-    """Return the settings that the chosen batching function does not take."""
+def _edits_chains(form: Form, experiment: Experiment) -> bool:
+    if experiment.bench.name != "tf.data":
+        return False
+    settings = experiment.settings
+    branches = ("worker0", "worker1") if settings["worker0"] is not None else ("train", "validation")
+    used = ["ops", *["labels"] * (Zip() in settings["ops"]), *(name for name in branches if settings[name] is not None)]
+    return not set(used) & set(form.hidden)
+
+
+def _idle(experiment: Experiment) -> tuple[str, ...]:
+    """Return the settings that the others leave without a meaning."""
+    if experiment.bench.name == "torch":
+        return torch.unused(experiment.settings)
     return unused(experiment.settings["batching"]) if "batching" in experiment.settings else ()
 
 
-def _pipeline(form: Form, part: Part, experiment: Experiment) -> Query:
-    trace: Trace = experiment.result()
+def draw(form: Form, part: Part, experiment: Experiment) -> Query:
+    return (_stage if experiment.bench in STAGES else _DRAWERS[experiment.bench.name])(form, part, experiment)
+
+
+def link(experiment: Experiment, query: Query) -> None:
+    link_to(
+        "pipeline" if experiment.bench in STAGES else experiment.bench.name, t("Open this with every control"), query
+    )
+
+
+def console(trace: Trace) -> str:
+    return "\n".join([trouble.symptom(trace), *trouble.console(trace, sample_records(trace.scenario))])
+
+
+def _stage(form: Form, part: Part, experiment: Experiment) -> Query:
+    scenario = experiment.result().scenario
     if "console" in part.show:
-        lines = [trouble.symptom(trace), *trouble.console(trace, sample_records(trace.scenario))]
         st.markdown(f"**{t('What the programmer sees')}**")
-        st.code("\n".join(lines), language=None, wrap_lines=True)
-    follow = part.follow if part.follow is not None and part.follow < trace.scenario.total else None
-    play(form, trace.scenario, staged(trace.scenario, panels=part.show), follow=follow)
-    return presets.SETTINGS.write(asdict(trace.scenario))
+        st.code(console(experiment.result()), language=None, wrap_lines=True)
+    follow = part.follow if part.follow is not None and part.follow < scenario.total else None
+    run = staged(scenario, panels=part.show) | (UNSPOILT if form.values.get("watching") else {})
+    play(form, scenario, run, follow=follow)
+    return LIBRARIES[scenario.library].settings.write(vars(scenario))
+
+
+def charts_of(ran: Run) -> list[tuple[str, str, pd.DataFrame]]:
+    """Return the title, figures and batches of a loader, and of a perfect shuffle."""
+    found = []
+    for loader in ran.loader, PerfectShuffle(batch_size=ran.loader.batch_size):
+        summary = work.shared(lab.summarise, ran.data, loader, progress=lambda done: None)
+        figures = t("{classes:.1f} classes per batch", classes=summary.measures.classes_per_batch)
+        cost = f" · {memory(summary.measures.memory)}" if loader is ran.loader else ""
+        found.append((str(loader.title), figures + cost, summary.tables["batches class"]))
+    return found
 
 
 def _shuffle(form: Form, part: Part, experiment: Experiment) -> Query:
     ran: Run = experiment.result()
-    loaders = ran.loader, PerfectShuffle(batch_size=ran.loader.batch_size)
-    for loader, column in zip(loaders, st.columns(len(loaders)), strict=True):
-        summary = work.shared(lab.summarise, ran.data, loader, progress=lambda done: None)
-        measures, panel = summary.measures, (str(loader.title), summary.tables["batches class"])
-        figures = t("{classes:.1f} classes per batch", classes=measures.classes_per_batch)
+    for (title, figures, cells), column in zip(charts_of(ran), st.columns(2), strict=True):
         with column:
-            cost = f" · {memory(measures.memory)}" if loader is ran.loader else ""
-            st.markdown(f"**{plain(loader.title)}**  \n{figures}{cost}")
-            charts.show(gallery.panel(Picture("batches", [panel], ran.data.records), *panel))
+            st.markdown(f"**{plain(title)}**  \n{figures}")
+            charts.show(gallery.panel(Picture("batches", [(title, cells)], ran.data.records), title, cells))
     gallery.legend(t("Class"), group_names(ran.data.classes))
     if "code" in part.show:
         st.code(ran.loader.code(), wrap_lines=True)
     return shuffle_settings.SETTINGS.write({**experiment.settings, **shuffle_settings.values_of(ran.loader, "a")})
 
 
+def layout_view(part: Part) -> str:
+    return next(iter(part.show), "playground")
+
+
 def _layout(form: Form, part: Part, experiment: Experiment) -> Query:
-    file, settings = samples.cifar10(), experiment.settings
-    view = next(iter(part.show), "playground")
+    file, settings, view, point = samples.cifar10(), experiment.settings, layout_view(part), form.view(POINT)
     if view == "playground":
-        views.show_playground(
-            file, 0, settings["shape"], settings["perm"], settings["then"], library=settings["library"]
-        )
+        steps = settings["shape"], settings["perm"], settings["then"]
+        views.show_playground(file, 0, *steps, point=point, library=settings["library"])
     elif view == "tfrecord":
-        views.show_tfrecord(file, step=form.step)
+        views.show_tfrecord(file, step=form.step, point=point)
     else:
         show = views.show_walk if view == "walk" else views.show_mistakes
-        show(file, step=form.step, library=settings["library"])
+        show(file, step=form.step, point=point, library=settings["library"])
     return layout_settings.SETTINGS.write({**settings, "view": view})
 
 
 def _feeding(form: Form, part: Part, experiment: Experiment) -> Query:
-    show_comparison(Setup(**experiment.settings))
-    return feeding_settings.SETTINGS.write(experiment.settings)
+    show_comparison(
+        Setup(**experiment.settings),
+        way=Way(form["way"]),
+        moment=Moment(form["moment"]),
+        on_pick=lambda way, moment: form.change({"way": way.value, "moment": moment.value}),
+    )
+    return feeding_settings.SETTINGS.write({**experiment.settings, "way": form["way"], "moment": form["moment"]})
 
 
 _DRAWERS: dict[str, Callable[[Form, Part, Experiment], Query]] = {
-    "pipeline": _pipeline,
     "shuffle": _shuffle,
     "layout": _layout,
     "feeding": _feeding,

@@ -1,47 +1,60 @@
-"""What the browser gets to draw. See player/lessons/types.js. An answer is not sent until there has been a guess."""
+"""What the browser gets to draw. See player/lessons/types.js. An answer is not sent until it is to be shown."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import asdict
 from typing import Any
 
-from pipeline_sim.errors import InputError
 from pipeline_sim.lessons import Challenge, Course, Prediction
-from pipeline_sim.lessons.experiment import Condition, Experiment
+from pipeline_sim.lessons.goals import standings
+from pipeline_sim.lessons.homework import FORMAT, VERSION
 from pipeline_sim.lessons.lesson import Term
 from pipeline_sim.lessons.prose import Prose
-from pipeline_sim.ui.lessons.place import Place
-from pipeline_sim.words import Text
-
-Json = dict[str, Any]
-_WANTED: dict[str, Text | str] = {
-    "==": "{value}",
-    "!=": Text("not {value}"),
-    "<=": Text("at most {value}"),
-    ">=": Text("at least {value}"),
-    "<": Text("under {value}"),
-    ">": Text("over {value}"),
-}
+from pipeline_sim.lessons.tracks import TRACKS
+from pipeline_sim.ui.lessons.place import Json, Place
+from pipeline_sim.ui.lessons.stills import still
 
 
-def contents(course: Course) -> Json:
+def contents(course: Course, homework: tuple[str, ...]) -> Json:
     lessons = [
-        {"name": name, "title": lesson.title.line(), "summary": lesson.summary.line(), "parts": list(lesson.parts)}
+        {
+            "name": name,
+            "number": course.number(lesson),
+            "title": lesson.title.line(),
+            "summary": lesson.summary.line(),
+            "parts": list(lesson.parts),
+        }
         for name, lesson in course.lessons.items()
     ]
-    return {"id": "contents", "lessons": lessons}
+    tracks = [
+        {"title": str(track.title), "about": str(track.about), "names": names}
+        for name, track in TRACKS.items()
+        if (names := course.track(name))
+    ]
+    results = {"format": FORMAT, "version": VERSION}
+    return {"id": "contents", "lessons": lessons, "tracks": tracks, "homework": homework, "results": results}
 
 
-def question(place: Place, part: Prediction, guess: int | None) -> Json:
-    experiment = part.experiment
-    card = _card(place, "asked" if guess is None else "answered") | {
-        "question": part.question.paragraphs(experiment),
-        "code": part.code,
-        "options": [option.text.line(experiment) for option in part.options],
-    }
-    if guess is None:
-        return card | {"terms": _terms(place, _asked(part), part.code)}
+def question(place: Place, part: Prediction) -> Json:
+    return _posed(place, part, "asked") | {"still": still(part), "terms": _terms(place, _asked(part), part.code)}
+
+
+def guessed(place: Place, part: Prediction, guess: int) -> Json:
+    return _posed(place, part, "watching") | {"guess": guess}
+
+
+def answered(place: Place, part: Prediction, guess: int) -> Json:
     why = part.options[guess - 1].why if guess else None
     right = next(number for number, option in enumerate(part.options, 1) if part.is_right(option))
-    return card | {"verdict": {"guess": guess, "right": right, "why": why.paragraphs(experiment) if why else []}}
+    verdict = {"right": right, "why": why.paragraphs(part.experiment) if why else []}
+    return _posed(place, part, "answered") | {"guess": guess, "verdict": verdict}
+
+
+def _posed(place: Place, part: Prediction, phase: str) -> Json:
+    return _card(place, phase) | {
+        "question": part.question.paragraphs(part.experiment),
+        "code": part.code,
+        "options": [option.text.line(part.experiment) for option in part.options],
+    }
 
 
 def debrief(place: Place, part: Prediction) -> Json:
@@ -61,15 +74,15 @@ def table(part: Prediction) -> Json:
     return {"id": "table", "rows": [[cell.line(part.experiment) for cell in row] for row in part.table]}
 
 
-def challenge(place: Place, part: Challenge, changes: Mapping[str, Any]) -> Json:
-    start, now = part.experiment, part.experiment.changed(changes)
-    goal = [_condition(condition, start, now) for condition in part.goal]
-    met = all(condition["met"] for condition in goal)
+def challenge(place: Place, part: Challenge, changes: Mapping[str, Any], homework: tuple[str, ...] = ()) -> Json:
+    start, goal = part.experiment, standings(part, changes)
+    met = all(standing.met for standing in goal)
     told = [part.task, part.hint, part.moral]
-    return _card(place, "challenge") | {
+    return _card(place, "challenge", homework) | {
         "task": part.task.paragraphs(start),
         "code": part.code,
-        "goal": goal,
+        "goal": [*map(asdict, goal)],
+        "changes": {name: start.bench.fields[name].to_text(value) for name, value in changes.items()},
         "hint": part.hint.paragraphs(start),
         "solution": [f"{name} = {start.bench.fields[name].to_text(value)}" for name, value in part.solution.items()],
         "moral": part.moral.paragraphs(start) if met else None,
@@ -77,30 +90,14 @@ def challenge(place: Place, part: Challenge, changes: Mapping[str, Any]) -> Json
     }
 
 
-def _card(place: Place, kind: str) -> Json:
+def _card(place: Place, kind: str, homework: tuple[str, ...] = ()) -> Json:
     assert place.lesson
     return {
         "id": f"{place.lesson.name}/{place.part_name}/{kind}",
         "lesson": place.lesson.name,
         "part": place.part_name,
         "parts": list(place.lesson.parts),
-        "back": place.neighbour(-1),
-        "next": place.neighbour(1),
-    }
-
-
-def _condition(condition: Condition, start: Experiment, now: Experiment) -> Json:
-    subject = condition.subject
-    try:
-        value, target, met = now.value(subject), now.value(condition.target), now.holds(condition)
-        now.result()  # a condition on a setting is not met by settings that can't run
-    except InputError:
-        value, target, met = None, start.value(condition.target), False
-    return {
-        "label": start.label(subject),
-        "wanted": str(_WANTED[condition.sign]).format(value=start.spell(subject, target)),
-        "now": start.spell(subject, value),
-        "met": met,
+        "next": place.following(homework),
     }
 
 
@@ -109,11 +106,12 @@ def _asked(part: Prediction) -> list[Prose]:
 
 
 def _used(place: Place, texts: Iterable[Prose], code: str) -> list[Term]:
-    """Return the terms of the whole course that some text uses. A lesson's own definition outranks another's."""
+    """Return the terms of the whole course that some text uses. The nearest lesson's definition wins."""
     assert place.lesson
     english = " ".join([code, *(text.versions["en"] for text in texts)])
     terms: dict[str, Term] = {}
-    for lesson in (place.lesson, *place.course.lessons.values()):
+    lessons = place.course.lessons
+    for lesson in (place.lesson, *map(lessons.__getitem__, place.course.track(place.lesson.track)), *lessons.values()):
         for term in lesson.terms:
             terms.setdefault(term.name.versions["en"], term)
     return [term for term in terms.values() if term.appears_in(english)]

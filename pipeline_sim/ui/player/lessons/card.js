@@ -4,20 +4,21 @@ import { challengeCard } from "./challenge.js";
 import { presentButton } from "./present.js";
 import { CHALLENGE, finish, loadProgress } from "./progress.js";
 import { showTop } from "./prose.js";
-import { questionCard, verdictCard } from "./question.js";
+import { guessCard, questionCard } from "./question.js";
+
+/** @typedef {import("./types.js").Question | import("./types.js").Challenge} Part */
 
 /**
- * One part of a lesson: a question, the verdict on a guess, or a challenge.
- * @param {import("./types.js").Question | import("./types.js").Challenge} card
+ * One part of a lesson: a question, a guess with or without its verdict, or a challenge.
+ * @param {Part} card
  * @param {import("../common/host.js").Host} host
  */
 export function mount(card, host) {
-  const verdict = "options" in card ? card.verdict : undefined;
-  const asking = "options" in card && !verdict;
-  if (verdict || ("goal" in card && card.moral)) finish(card.lesson, card.part);
+  const counts = noteProgress(card, host);
+  const asking = "options" in card && card.guess === undefined;
   const body =
-    "goal" in card ? challengeCard(card, host) : verdict ? verdictCard(card, verdict) : questionCard(card, host);
-  const top = h("div", { class: "top" }, stepper(card, host), presentButton(card, asking, host));
+    "goal" in card ? challengeCard(card, host, counts) : asking ? questionCard(card, host) : guessCard(card, host);
+  const top = h("div", { class: "top" }, stepper(card, host), presentButton(card, host));
   host.root.append(h("div", { class: `lesson card${asking ? " asking" : ""}` }, top, ...body));
   if (!host.fresh) return;
   // Whatever was pressed to get here has gone, so give the keyboard and screen readers a new place.
@@ -26,12 +27,26 @@ export function mount(card, host) {
 }
 
 /**
+ * A part is finished only by someone who has seen it open, and so not by a link that comes with the answer.
+ * @param {Part} card
+ * @param {import("../common/host.js").Host} host
+ * @returns {boolean} Whether what is on the screen is this browser's own work.
+ */
+function noteProgress(card, { memory }) {
+  const { lesson, part } = card;
+  const changes = "goal" in card ? card.changes : undefined;
+  if (!("goal" in card ? card.moral : card.verdict)) memory.seenOpen = `${lesson}/${part}`;
+  else if (memory.seenOpen === `${lesson}/${part}`) finish(lesson, part, changes);
+  return JSON.stringify(loadProgress().solved.get(lesson) ?? null) === JSON.stringify(changes);
+}
+
+/**
  * The lesson's parts. A later one would give away an earlier answer, so each opens when the one before is done.
  * @param {import("./types.js").Card} card
  * @param {import("../common/host.js").Host} host
  */
 function stepper({ lesson, part: current, parts }, host) {
-  const done = loadProgress().get(lesson) ?? [];
+  const done = loadProgress().done.get(lesson) ?? [];
   const steps = parts.map((part, index) => {
     const open = index <= parts.indexOf(current) || done.includes(part) || done.includes(parts[index - 1]);
     const name = part === CHALLENGE ? t("Challenge") : t("Question {number}", { number: part });
@@ -39,7 +54,7 @@ function stepper({ lesson, part: current, parts }, host) {
       class: done.includes(part) ? "done" : null,
       "aria-current": part === current && "step",
       disabled: !open,
-      onclick: () => host.send?.({ lesson, part }),
+      onclick: () => part === current || host.send?.({ lesson, part }), // the current one keeps its settings
     };
     return h("button", attributes, name);
   });

@@ -1,81 +1,106 @@
 import { h } from "../common/dom.js";
 import { t } from "../common/words.js";
-import { CHALLENGE, canStore, loadProgress, saveProgress } from "./progress.js";
+import { assigning, handingIn } from "./homework.js";
+import { CHALLENGE, canStore, loadProgress, noProgress, saveProgress } from "./progress.js";
 import { fold, line, onward, showTop } from "./prose.js";
 
 /** @typedef {import("./types.js").Entry} Entry */
+/** @typedef {{title: string, about: string, names: string[]}} Track */
 
 /**
- * The list of lessons, with what this browser has done and where to go on.
- * @param {{lessons: Entry[]}} data
+ * The tracks, or the lessons that a link assigns, with what this browser has done and where to go on.
+ * @param {{lessons: Entry[], tracks: Track[], homework: string[], results: {format: string, version: number}}} data
  * @param {import("../common/host.js").Host} host
  */
-export function mount({ lessons }, host) {
+export function mount({ lessons, tracks, homework, results }, host) {
+  const assigned = homework.length > 0;
+  const about = t("Meet each lesson's challenge, then download your results.");
+  const groups = (assigned ? [{ title: t("Your homework"), about, names: homework }] : tracks).map((track) => ({
+    ...track,
+    entries: track.names.flatMap((name) => lessons.filter((lesson) => lesson.name === name)),
+  }));
+
   function draw() {
-    const progress = loadProgress();
-    const done = (/** @type {Entry} */ lesson, part = CHALLENGE) => Boolean(progress.get(lesson.name)?.includes(part));
+    const { done, solved } = loadProgress();
+    // Homework needs the settings too, which progress from the first release doesn't have.
+    const finished = (/** @type {Entry} */ { name }) =>
+      assigned ? solved.has(name) : Boolean(done.get(name)?.includes(CHALLENGE));
     const open = (/** @type {Entry} */ lesson) => {
-      const part = (!done(lesson) && lesson.parts.find((each) => !done(lesson, each))) || lesson.parts[0];
-      host.send?.({ lesson: lesson.name, part });
+      const unfinished = lesson.parts.find((part) => !done.get(lesson.name)?.includes(part)) ?? CHALLENGE;
+      host.send?.({ lesson: lesson.name, part: finished(lesson) ? lesson.parts[0] : unfinished });
     };
-    const started = lessons.some((lesson) => progress.has(lesson.name));
-    const next = lessons.find((lesson) => !done(lesson));
-    const counts = { done: lessons.filter((lesson) => done(lesson)).length, all: lessons.length };
-    const invitation = started
-      ? t("Continue with lesson {number}", { number: next ? lessons.indexOf(next) + 1 : 0 })
-      : t("Start the first lesson");
-    const tiles = lessons.map((lesson, index) =>
+    const all = groups.flatMap(({ entries }) => entries);
+    const begun = groups.filter(({ names }) => assigned || names.some((name) => done.has(name)));
+    const next = begun.flatMap(({ entries }) => entries).find((lesson) => !finished(lesson));
+    const counts = { done: all.filter(finished).length, all: all.length };
+
+    /** @param {Entry} lesson */
+    const tile = (lesson) =>
       h(
         "button",
         { class: `entry${lesson === next ? " next" : ""}`, "data-lesson": lesson.name, onclick: () => open(lesson) },
-        h("span", { class: `mark${done(lesson) ? " good" : ""}` }, done(lesson) ? "✓" : String(index + 1)),
+        h("span", { class: `disc${finished(lesson) ? " good" : ""}` }, finished(lesson) ? "✓" : String(lesson.number)),
         h("span", {}, h("b", {}, ...line(lesson.title)), h("span", { class: "summary" }, ...line(lesson.summary))),
-        done(lesson) && h("span", { class: "unseen" }, t("Finished")),
+        finished(lesson) && h("span", { class: "unseen" }, t("Finished")),
+      );
+    const sections = groups.map(({ title, about, entries }) =>
+      h(
+        "section",
+        { class: "track" },
+        h("header", {}, h("h2", {}, title), h("p", {}, about)),
+        h("ol", {}, ...entries.map((lesson) => h("li", {}, tile(lesson)))),
       ),
     );
-    const forget = () => {
-      saveProgress(new Map());
-      draw();
-      host.root.querySelector("button")?.focus();
-    };
+    const welcome = h(
+      "div",
+      { class: `welcome${counts.done === counts.all ? " finished" : ""}` },
+      h("p", {}, greeting(counts.done === counts.all, assigned)),
+      h(
+        "label",
+        { hidden: !begun.length },
+        t("{done} of {all} finished", counts),
+        h("progress", { value: counts.done, max: counts.all }),
+      ),
+      next ? onward(t("Continue with lesson {number}", { number: next.number }), () => open(next)) : null,
+    );
+    const kept = canStore()
+      ? t("Your progress is kept in this browser, and nowhere else.")
+      : t("This browser refuses to store your progress, so a reload will lose it.");
+    const everything = h(
+      "button",
+      { class: "button onward", onclick: () => host.send?.({ homework: "" }) },
+      t("All lessons"),
+    );
     host.root.replaceChildren(
       h(
         "div",
         { class: "lesson contents" },
-        h(
-          "div",
-          { class: `welcome${next ? "" : " finished"}` },
-          h(
-            "p",
-            {},
-            next
-              ? t(
-                  "Predict what will happen, watch it run, then meet a challenge. A lesson takes about five minutes, and you need only Python.",
-                )
-              : t("You have finished the course. Now try the other pages with your own files and settings."),
-          ),
-          h(
-            "label",
-            { hidden: !started },
-            t("{done} of {all} finished", counts),
-            h("progress", { value: counts.done, max: counts.all }),
-          ),
-          next ? onward(invitation, () => open(next)) : null,
-        ),
-        h("ol", {}, ...tiles.map((tile) => h("li", {}, tile))),
-        h(
-          "p",
-          { class: "aside" },
-          canStore()
-            ? t("Your progress is kept in this browser, and nowhere else.")
-            : t("This browser refuses to store your progress, so a reload will lose it."),
-        ),
-        started && fold(t("Start over"), h("button", { class: "button", onclick: forget }, t("Forget my progress"))),
+        welcome,
+        ...sections,
+        assigned && handingIn(homework, results, host),
+        h("p", { class: "aside" }, kept),
+        assigned ? everything : assigning(lessons, host),
+        done.size > 0 &&
+          fold(t("Start over"), h("button", { class: "button", onclick: forget }, t("Forget my progress"))),
       ),
     );
   }
 
+  function forget() {
+    saveProgress(noProgress());
+    draw();
+    host.root.querySelector("button")?.focus();
+  }
+
   draw();
-  if (host.fresh) showTop();
+  showTop();
   addEventListener("storage", draw, { signal: host.signal }); // a lesson was finished in another tab
+}
+
+/** @param {boolean} finished @param {boolean} assigned */
+function greeting(finished, assigned) {
+  if (finished && assigned) return t("You have finished the homework. Download your results, and hand them in.");
+  if (finished) return t("You have finished the course. Now try the other pages with your own files and settings.");
+  const how = t("Predict what will happen, watch it run, then meet a challenge. A lesson takes about five minutes.");
+  return assigned ? how : `${t("Start with the library that you use.")} ${how}`;
 }

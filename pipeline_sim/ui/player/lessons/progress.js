@@ -4,24 +4,37 @@ const KEY = "pipeline-sim.lessons";
 const VERSION = 1;
 export const CHALLENGE = "challenge";
 
-/** @typedef {Map<string, string[]>} Progress The finished parts of each lesson, by its name. */
+/**
+ * @typedef {object} Progress Both are by the lesson's name.
+ * @property {Map<string, string[]>} done The finished parts.
+ * @property {Map<string, Record<string, string>>} solved The changes that solved the challenge, as a link spells them.
+ */
 
 // Where the browser refuses to store anything, progress still lasts as long as the page does.
 const page = /** @type {{unsavedLessons?: string}} */ (globalThis);
 
+/** @returns {Progress} */
+export function noProgress() {
+  return { done: new Map(), solved: new Map() };
+}
+
 /** @returns {Progress} Whatever can be made of what is stored. */
 export function loadProgress() {
   try {
-    const { version, done } = JSON.parse(page.unsavedLessons ?? localStorage.getItem(KEY) ?? "");
-    return new Map(version === VERSION ? Object.entries(done).filter(([, parts]) => Array.isArray(parts)) : []);
+    const { version, done, solved } = JSON.parse(page.unsavedLessons ?? localStorage.getItem(KEY) ?? "");
+    if (version !== VERSION) return noProgress();
+    return {
+      done: new Map(Object.entries(done).filter(([, parts]) => Array.isArray(parts))),
+      solved: new Map(Object.entries(solved ?? {}).filter(([, changes]) => changes?.constructor === Object)),
+    };
   } catch {
-    return new Map();
+    return noProgress();
   }
 }
 
 /** @param {Progress} progress */
-export function saveProgress(progress) {
-  const text = JSON.stringify({ version: VERSION, done: Object.fromEntries(progress) });
+export function saveProgress({ done, solved }) {
+  const text = JSON.stringify({ version: VERSION, done: Object.fromEntries(done), solved: Object.fromEntries(solved) });
   try {
     localStorage.setItem(KEY, text);
     delete page.unsavedLessons;
@@ -30,10 +43,12 @@ export function saveProgress(progress) {
   }
 }
 
-/** @param {string} lesson @param {string} part */
-export function finish(lesson, part) {
+/** @param {string} lesson @param {string} part @param {Record<string, string>} [changes] Those that solved a challenge. */
+export function finish(lesson, part, changes) {
   const progress = loadProgress();
-  saveProgress(progress.set(lesson, [...new Set(progress.get(lesson)).add(part)]));
+  progress.done.set(lesson, [...new Set(progress.done.get(lesson)).add(part)]);
+  if (changes) progress.solved.set(lesson, changes);
+  saveProgress(progress);
 }
 
 export function canStore() {

@@ -54,5 +54,5 @@ export function onward(label, onclick) {
 
 /** Scroll the page to its top, after a move to another place in the course. */
 export function showTop() {
-  document.querySelector("[data-testid=stMain]")?.scrollTo(0, 0);
+  (document.querySelector("[data-testid=stMain]") ?? window).scrollTo(0, 0);
 }
