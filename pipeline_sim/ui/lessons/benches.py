@@ -23,7 +23,7 @@ from pipeline_sim.shuffle.chart_data import group_names
 from pipeline_sim.story.libraries import LIBRARIES
 from pipeline_sim.story.queues import trouble
 from pipeline_sim.story.records import sample_records
-from pipeline_sim.ui import charts
+from pipeline_sim.ui import component
 from pipeline_sim.ui.feeding import settings as feeding_settings
 from pipeline_sim.ui.feeding import show_comparison
 from pipeline_sim.ui.form import Form
@@ -35,6 +35,7 @@ from pipeline_sim.ui.pipeline.player import play, staged
 from pipeline_sim.ui.shuffle import gallery, lab, work
 from pipeline_sim.ui.shuffle import settings as shuffle_settings
 from pipeline_sim.ui.shuffle.picture import Picture
+from pipeline_sim.ui.shuffle.plot import plots
 from pipeline_sim.ui.units import memory
 from pipeline_sim.words import t
 
@@ -107,10 +108,11 @@ def charts_of(ran: Run) -> list[tuple[str, str, pd.DataFrame]]:
 
 def _shuffle(form: Form, part: Part, experiment: Experiment) -> Query:
     ran: Run = experiment.result()
-    for (title, figures, cells), column in zip(charts_of(ran), st.columns(2), strict=True):
+    for side, (title, figures, cells), column in zip("ab", charts_of(ran), st.columns(2), strict=True):
         with column:
             st.markdown(f"**{plain(title)}**  \n{figures}")
-            charts.show(gallery.panel(Picture("batches", [(title, cells)], ran.data.records), title, cells))
+            data = {"id": title, "plots": plots(Picture("batches", [("", cells)], ran.data.records))}
+            component.show("shuffle/plots.js", data, key=f"plot-{side}")
     gallery.legend(t("Class"), group_names(ran.data.classes))
     if "code" in part.show:
         st.code(ran.loader.code(), wrap_lines=True)

@@ -51,6 +51,9 @@ export function mount({ lessons, tracks, homework, results }, host) {
         h("ol", {}, ...entries.map((lesson) => h("li", {}, tile(lesson)))),
       ),
     );
+    const number = { number: next?.number ?? 0 };
+    const started = all.some(({ name }) => done.has(name));
+    const invitation = started ? t("Continue with lesson {number}", number) : t("Start with lesson {number}", number);
     const welcome = h(
       "div",
       { class: `welcome${counts.done === counts.all ? " finished" : ""}` },
@@ -61,7 +64,7 @@ export function mount({ lessons, tracks, homework, results }, host) {
         t("{done} of {all} finished", counts),
         h("progress", { value: counts.done, max: counts.all }),
       ),
-      next ? onward(t("Continue with lesson {number}", { number: next.number }), () => open(next)) : null,
+      next ? onward(invitation, () => open(next)) : null,
     );
     const kept = canStore()
       ? t("Your progress is kept in this browser, and nowhere else.")

@@ -3,15 +3,15 @@ import { keepFitted } from "../stage/fit.js";
 import { createStage } from "../stage/stage.js";
 import { State } from "../stage/state.js";
 
-const ROWS = 3; // of tiles
-const SHARE_OF_SCREEN = 0.28;
+const ROWS = 4; // of tiles. With fewer, records lose their tags
+const SHARE_OF_SCREEN = 0.32;
 
 /**
  * A question's pipeline before anything has moved: the stage itself, or a row of boxes.
  * @param {import("./types.js").Still} still
  * @param {import("../common/host.js").Host} host
  */
-export function stillPicture({ caption, run, follow, boxes = [] }, { signal }) {
+export function stillPicture({ caption, run, follow, boxes = [] }, host) {
   const figure = h("figure", { class: "still" }, caption !== "" && h("figcaption", { class: "aside" }, caption));
   if (!run) {
     figure.append(h("div", { class: "stage sketch" }, ...boxes.map(sketched)));
@@ -22,7 +22,7 @@ export function stillPicture({ caption, run, follow, boxes = [] }, { signal }) {
   stage.draw(state, 0);
   figure.append(stage.element);
   figure.querySelector(`[data-record="${follow}"]`)?.classList.add("followed");
-  keepFitted(stage.element, () => SHARE_OF_SCREEN * innerHeight, signal);
+  keepFitted(stage.element, () => SHARE_OF_SCREEN * innerHeight, host);
   return figure;
 }
 
