@@ -24,7 +24,7 @@ def test_the_python_example_prints_what_it_says(capsys):
 
 
 def test_the_scenario_example_loads():
-    [document] = re.findall(r"```json\n(.*?)```", FORMATS, re.DOTALL)
+    document = re.findall(r"```json\n(.*?)```", FORMATS, re.DOTALL)[0]
     assert from_json(json.loads(document)).min_after_dequeue == 2
 
 

@@ -6,12 +6,16 @@ from playwright.sync_api import expect
 
 from pipeline_sim.fields import Choice, Switch
 from pipeline_sim.lessons.course import FOLDER_VARIABLE
+from pipeline_sim.lessons.homework import objection
+from pipeline_sim.ui.lessons import offline
+from pipeline_sim.words import speaking, t
 from scripts.browsing import serving, settle
 from tests.browser.axe import SERIOUS, violations
 from tests.lessons.examples import COURSE, EXAMPLE, right_answer, words
 
 STORE = "pipeline-sim.lessons"
-SOLVED = "/lessons?lesson=journey&part=challenge&batch_size=6"
+CHALLENGE = "/lessons?lesson=journey&part=challenge"
+RELEASED_PROGRESS = '{"version":1,"done":{"journey":["1","challenge"],"epochs":["1","2","challenge"]}}'
 BENCH = "[class*=st-key-bench-]"
 # How far the page, or anything in a card, reaches past the window's right edge.
 OVERFLOW = """(cards) => {
@@ -42,6 +46,13 @@ def adjust(page, field, value):
     expect(page.locator("[data-test-script-state=notRunning]")).to_be_attached()
 
 
+def solved(page):
+    expect(page.get_by_role("img", name="Not met")).to_be_visible()
+    adjust(page, COURSE.lessons["journey"].challenge.experiment.bench.fields["batch_size"], 6)
+    expect(page.get_by_text("Solved.")).to_be_visible()
+    return page
+
+
 def tab_to(page, target):
     for _ in range(60):
         if target.evaluate("element => element.matches(':focus')"):
@@ -50,41 +61,72 @@ def tab_to(page, target):
     pytest.fail(f"Tab never reaches {target}")
 
 
+def mend_chain(page, name):
+    """Do on the stage what solves each tf.data challenge."""
+
+    def edited(text):
+        expect(page).to_have_url(re.compile(re.escape(text)))
+        settle(page)
+
+    if name == "op-order":
+        for op, target, result in ("batch", "cache", "cache().batch(4)"), ("shuffle", "cache", "files().cache()"):
+            page.get_by_role("button", name=f"Change {op}").drag_to(page.get_by_role("button", name=f"Change {target}"))
+            edited(result)
+    else:
+        press(page, "Change shuffle")
+        page.get_by_label("reshuffle_each_iteration").select_option("false")
+        edited("reshuffle_each_iteration=false")
+        page.keyboard.press("Escape")
+        page.get_by_role("button", name="Add an op before batch").first.click()
+        page.locator(".offer").first.click()
+
+
 def test_a_learner_completes_the_whole_course(visit):
     page = visit("/lessons")
-    press(page, "Start the first lesson")
     for number, lesson in enumerate(COURSE.lessons.values(), 1):
+        if lesson.name == COURSE.track(lesson.track)[0]:
+            page.locator(f"[data-lesson={lesson.name}]").click()
         expect(page.locator("h1")).to_have_text(f"Lesson {number}: {lesson.title}")
         for part in lesson.predictions:
-            expect(page.locator(".question p").first).to_have_text(words(part.question.paragraphs(part.experiment)[:1]))
+            asked = words(part.question.paragraphs(part.experiment)[:1])
+            expect(page.locator(".question p").first).to_have_text(asked)
+            expect(page.locator(".still .station").first).to_be_visible()
             expect(page.locator(f"{BENCH}, .debrief, .outcome")).to_have_count(0)
             # Right in odd lessons, and wrong in even ones.
             guess = (right_answer(part) - number % 2) % len(part.options)
             page.locator(".option").nth(guess).click()
+            expect(page.locator(BENCH).locator(".transport, .lane, canvas, .vega-embed").first).to_be_visible()
+            expect(page.locator(".verdicts, .debrief")).to_have_count(0)
+            press(page, "Show the answer")
             why = part.options[guess].why
             expect(page.locator(".verdicts")).to_contain_text(words([why.line(part.experiment)]) if why else "Right:")
-            expect(page.locator(BENCH).locator(".transport, .lane, canvas, .vega-embed").first).to_be_visible()
+            expect(page.get_by_text(asked)).to_be_visible()
             page.locator(".debrief .onward").click()
         expect(page.get_by_role("img", name="Not met").first).to_be_visible()
         expect(page.locator(".debrief")).to_have_count(0)
         settle(page)
-        for name, value in lesson.challenge.solution.items():
-            adjust(page, lesson.challenge.experiment.bench.fields[name], value)
+        if lesson.track == "tf.data":
+            mend_chain(page, lesson.name)
+        else:
+            for name, value in lesson.challenge.solution.items():
+                adjust(page, lesson.challenge.experiment.bench.fields[name], value)
         expect(page.get_by_role("alert")).to_contain_text("Solved.")
         page.locator(".card .onward").click()
     expect(page.get_by_text("You have finished the course")).to_be_visible()
     page.reload()
-    expect(page.get_by_text("12 of 12 finished")).to_be_visible()
-    assert json.loads(page.evaluate("key => localStorage[key]", STORE)) == {
-        "version": 1,
-        "done": {name: list(lesson.parts) for name, lesson in COURSE.lessons.items()},
-    }
+    expect(page.get_by_text("18 of 18 finished")).to_be_visible()
+    stored = json.loads(page.evaluate("key => localStorage[key]", STORE))
+    assert stored["done"] == {name: list(lesson.parts) for name, lesson in COURSE.lessons.items()}
+    assert [objection(COURSE.lessons[name].challenge, each) for name, each in stored["solved"].items()] == [""] * 18
 
 
 def test_a_lesson_by_keyboard_alone(visit):
     page = visit("/lessons?lesson=journey")
     expect(page.get_by_role("button", name="Challenge")).to_be_disabled()
     tab_to(page, page.get_by_role("button", name="The third"))
+    page.keyboard.press("Enter")
+    expect(page.locator(".pending")).to_be_focused()
+    page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     expect(page.locator(".verdicts")).to_be_focused()
     expect(page.locator(".debrief .onward")).to_be_in_viewport(ratio=1)
@@ -110,35 +152,37 @@ def test_a_lesson_by_keyboard_alone(visit):
 
 
 def test_progress_resumes_stays_private_and_can_be_forgotten(visit):
-    page = visit(SOLVED)
+    page = solved(visit(CHALLENGE))
     press(page, "Next lesson")
     press(page, "32")
+    press(page, "Show the answer")
     expect(page.locator(".verdicts")).to_contain_text("Right: 32")
     page.reload()
     expect(page.locator(".verdicts")).to_contain_text("Right: 32")
     press(page, "All lessons")
-    expect(page.get_by_text("1 of 12 finished")).to_be_visible()
-    expect(visit("/lessons").get_by_role("button", name="Start the first lesson")).to_be_visible()
+    expect(page.get_by_text("1 of 18 finished")).to_be_visible()
+    expect(visit("/lessons").locator(".welcome label")).to_contain_text("0 of 18")
     press(page, "Continue with lesson 2")
     expect(page.locator(".question")).to_contain_text("four times")
     page.go_back()
     page.get_by_text("Start over").click()
     press(page, "Forget my progress")
     page.reload()
-    expect(page.get_by_role("button", name="Start the first lesson")).to_be_visible()
+    expect(page.locator(".welcome label")).to_contain_text("0 of 18")
 
 
-def test_corrupt_progress_counts_as_none(visit):
+def test_released_progress_is_kept_and_corrupt_progress_counts_as_none(visit):
     page = visit("/lessons")
     stored = {
-        "{oops": "Start the first lesson",
-        '{"version": 1, "done": {"journey": 7, "gone": ["1"]}}': "Start the first lesson",
-        '{"version": 1, "done": {"journey": ["challenge"], "epochs": null}}': "Continue with lesson 2",
+        "{oops": "0 of 18",
+        '{"version": 1, "done": {"journey": 7, "gone": ["1"]}}': "0 of 18",
+        '{"version": 1, "done": {"journey": ["challenge"], "epochs": null}, "solved": 7}': "1 of 18",
+        RELEASED_PROGRESS: "2 of 18",
     }
-    for text, invitation in stored.items():
+    for text, count in stored.items():
         page.evaluate("([key, text]) => localStorage.setItem(key, text)", [STORE, text])
         page.reload()
-        expect(page.get_by_role("button", name=invitation)).to_be_visible()
+        expect(page.locator(".welcome label")).to_contain_text(count)
 
 
 def test_the_course_works_where_storage_is_refused(visit, server):
@@ -152,10 +196,10 @@ def test_the_course_works_where_storage_is_refused(visit, server):
           };
         }"""
     )
-    page.goto(server.url + SOLVED)
-    expect(page.get_by_text("Solved.")).to_be_visible()
+    page.goto(server.url + CHALLENGE)
+    solved(page)
     press(page, "All lessons")
-    expect(page.get_by_text("1 of 12 finished")).to_be_visible()
+    expect(page.get_by_text("1 of 18 finished")).to_be_visible()
     expect(page.get_by_text("a reload will lose it")).to_be_visible()
 
 
@@ -170,28 +214,130 @@ def test_a_fix_button_and_undo(visit):
     expect(page.get_by_role("button", name="Fix: Add a Coordinator")).to_be_visible()
 
 
-@pytest.mark.parametrize(("size", "type_size"), [((1024, 768), 20), ((1920, 1080), 32)])
-def test_a_clicker_goes_from_question_to_answer_to_stage(visit, size, type_size):
+@pytest.mark.parametrize(("size", "type_size"), [((1024, 768), 20), ((1920, 1080), 30)])
+def test_a_clicker_goes_through_a_lesson(visit, size, type_size):
     page = visit("/lessons?lesson=threads", size=size)
     press(page, "Full screen")
-    screen = page.locator(".view:fullscreen")
-    expect(screen.locator(".option").last).to_be_in_viewport(ratio=1)
-    assert screen.locator(".question").evaluate("text => parseFloat(getComputedStyle(text).fontSize)") >= type_size
+    expect(page.locator("h1")).to_be_hidden()
+    expect(page.locator(".option").last).to_be_in_viewport(ratio=1)
+    assert page.locator(".question").evaluate("text => parseFloat(getComputedStyle(text).fontSize)") >= type_size
+    page.keyboard.press("PageUp")
     page.keyboard.press("PageDown")
-    expect(screen.locator(".verdicts")).to_have_text("The answer: Only B")
-    expect(screen.locator(".verdicts")).to_be_in_viewport(ratio=1)
-    expect(screen.locator("pre")).to_be_in_viewport(ratio=1)
-    expect(page.locator(".position")).to_contain_text("0 /")
+    position = page.locator(".position")
+    expect(position).to_contain_text("0 /")
+    expect(page).to_have_url(re.compile("lesson=threads"))
+    for piece in ".question", ".stage", ".narration":
+        expect(page.locator(piece)).to_be_in_viewport(ratio=1)
+    for key, step in ("PageDown", 1), ("ArrowRight", 2), ("ArrowLeft", 1):
+        page.keyboard.press(key)
+        expect(position).to_have_text(re.compile(f"^{step} /"))
+    page.keyboard.press("End")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator(".verdicts")).to_have_text("The answer: Only B")
+    for piece in ".question", ".verdicts", ".debrief .onward":
+        expect(page.locator(piece)).to_be_in_viewport(ratio=1)
     page.keyboard.press("PageDown")
-    expect(screen.locator(".stage")).to_be_visible()
+    expect(page.locator(".question")).to_contain_text("share one reader")
+
+    # From the stage's own full screen, the way on is the same.
     page.keyboard.press("PageDown")
-    expect(page.locator(".position")).to_contain_text("1 /")
+    page.locator(".transport").get_by_role("button", name="Full screen").click()
+    expect(page.locator(".view:fullscreen .stage")).to_be_visible()
+    page.keyboard.press("Space")
+    expect(page.get_by_role("button", name="Pause")).to_be_visible()
+    page.keyboard.press("End")
+    page.keyboard.press("PageDown")
+    expect(page.locator(".debrief .onward")).to_be_in_viewport(ratio=1)
+    assert page.evaluate("document.fullscreenElement === document.documentElement")
+    page.keyboard.press("PageDown")
+    expect(page.locator(".task")).to_be_visible()
+
+
+def test_a_solved_link_warns_the_sharer_and_counts_for_nobody_else(visit):
+    page = solved(visit(CHALLENGE))
+    page.locator("nav [aria-current=step]").click()
+    page.reload()
+    expect(page.get_by_text("Solved.")).to_be_visible()
+    press(page, "Share")
+    expect(page.get_by_text("This link shows your solution")).to_be_visible()
+    other = visit(page.url)
+    expect(other.get_by_text("doesn't count as yours")).to_be_visible()
+    assert other.evaluate("key => localStorage[key]", STORE) is None
+    press(other, "Try it yourself")
+    expect(other.get_by_role("img", name="Not met")).to_be_visible()
+
+
+def test_homework_from_the_teachers_link_to_the_table(visit, cli, tmp_path):
+    page = visit("/lessons")
+    page.get_by_text("Set homework").click()
+    for title in "1. From file to batch", "15. Ranks":
+        page.get_by_label(title).check()
+    press(page, "Open as homework")
+    expect(page.locator(".entry")).to_have_count(2)
+    page.evaluate("([key, text]) => localStorage.setItem(key, text)", [STORE, RELEASED_PROGRESS])
+    page.locator("[data-lesson=journey]").click()
+    press(solved(page), "Next lesson")
+    expect(page.locator("h1")).to_contain_text("Lesson 15")
+    press(page, "My homework")
+    expect(page.get_by_text("1 of 2 finished")).to_be_visible()
+    page.get_by_label("Your name").fill("学生 7")
+    with page.expect_download() as download:
+        press(page, "Download my results")
+    download.value.save_as(tmp_path / "in" / download.value.suggested_filename)
+    assert cli("recheck", tmp_path / "in", "-o", tmp_path / "out.csv").status == 0
+    assert (tmp_path / "out.csv").read_text("utf-8").splitlines()[1].endswith(",学生 7,1,1,0,journey: batch_size=6,")
+    press(page, "All lessons")
+    expect(page.get_by_text("2 of 18 finished")).to_be_visible()
+
+
+def test_share_keeps_the_view_on_screen_in_a_link_and_in_a_file(visit, tmp_path):
+    def saved(page):
+        press(page, "Share")
+        with page.expect_download() as download:
+            press(page, "Offline page")
+        download.value.save_as(tmp_path / download.value.suggested_filename)
+        return visit((tmp_path / download.value.suggested_filename).as_uri())
+
+    page = visit("/lessons?lesson=feeding&part=2&guess=1&watching=true")
+    page.get_by_role("radio", name="feed_dict").check()
+    expect(page).to_have_url(re.compile("way=feed_dict"))
+    settle(page)
+    expect(saved(page).get_by_role("radio", name="feed_dict")).to_be_checked()
+    expect(page.get_by_role("dialog")).to_contain_text("way=feed_dict")
+
+    file = saved(visit("/lessons?lesson=ranks&guess=1&watching=true&step=5&set_epoch=true"))
+    expect(file.locator(".position")).to_contain_text("5 /")
+    press(file, "Show the answer")
+    expect(file.locator(".verdicts")).to_contain_text("Not this one")
+    expect(file.locator(".position")).to_contain_text("5 /")
+    expect(file.locator(".delivered")).not_to_contain_text("same order")
+
+
+def test_every_lesson_plays_from_a_file(visit, tmp_path):
+    page = None
+    for number, lesson in enumerate(COURSE.lessons.values()):
+        path = tmp_path / f"{lesson.name}.html"
+        with speaking(["en", "zh"][number % 2]):
+            path.write_text(offline.page(COURSE, lesson), "utf-8")
+            page = page or visit(path.as_uri())
+            page.goto(path.as_uri())
+            for part in lesson.predictions:
+                expect(page.locator(".still .station").first).to_be_visible()
+                page.locator(".option").first.click()
+                expect(page.locator(".offline-bench").locator(".transport, .lane, canvas, svg").first).to_be_visible()
+                press(page, t("Show the answer"))
+                expect(page.locator(".debrief")).to_contain_text(
+                    words(part.explanation.paragraphs(part.experiment)[:1])
+                )
+                page.locator(".debrief .onward").click()
+            expect(page.locator(".card")).to_contain_text(["needs the live app", "需要使用在线应用"][number % 2])
 
 
 @pytest.mark.parametrize(
     ("query", "theme"),
     [
         ("lesson=threads", "light"),
+        ("lesson=ranks&part=2", "dark"),
         ("lesson=today&part=2&guess=1", "dark"),
         ("lesson=diagnosis&part=challenge&local_variables_initializer=true", "light"),
         ("lesson=bytes&part=challenge&shape=3,32,32&perm=1,2,0", "dark"),
@@ -210,5 +356,5 @@ def test_a_teachers_text_stays_text(visit, tmp_path):
     with serving(environment={FOLDER_VARIABLE: str(tmp_path)}) as server:
         page = visit(f"{server.url}/lessons?lesson=mine")
         expect(page.locator(".question")).to_contain_text(markup)
-        assert page.locator("h1").inner_text().replace("\u2060", "") == f"Lesson 13: {markup}"
+        assert page.locator("h1").inner_text().replace("\u2060", "") == f"Lesson 19: {markup}"
         expect(page.locator("#x")).to_have_count(0)

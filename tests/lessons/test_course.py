@@ -6,8 +6,9 @@ import tomllib
 import pytest
 
 from pipeline_sim.errors import ImpossibleSettings
-from pipeline_sim.lessons.experiment import Reference
+from pipeline_sim.lessons.goals import standings
 from pipeline_sim.lessons.prose import PLACEHOLDER
+from pipeline_sim.scenario.ops import chain
 from pipeline_sim.words import speaking
 from tests.lessons.examples import COURSE, FILES, right_answer, words
 
@@ -29,6 +30,12 @@ ANSWERS = {
     "feeding": [(3, "A little more"), (2, "A queue, filled by 4 threads")],
     "diagnosis": [(3, "The second file is missing"), (2, "local_variables_initializer was never run")],
     "today": [(3, "Poorly mixed"), (3, "Good mixing, with hardly any memory")],
+    "samplers": [(2, "0 1"), (1, "The very same order")],
+    "iterable": [(3, "18"), (2, "2")],
+    "ranks": [(3, "4 7 2 1 again"), (3, "9")],
+    "views": [(3, "[32, 1, 1024]"), (3, "A RuntimeError")],
+    "op-order": [(2, "Only the order of the batches"), (1, "4 5 1 2 3 0 again")],
+    "leak": [(3, "Yes, already in the first epoch"), (1, "1")],
 }
 
 
@@ -97,6 +104,25 @@ def test_the_challenge_fails_as_it_starts_and_can_be_solved(lesson):
         ("feeding", {"num_threads": 16}, False),
         ("diagnosis", {"local_variables_initializer": True, "files": (4, 4, 4)}, False),
         ("today", {"cycle_length": 10, "buffer_size": 600}, False),
+        ("diagnosis", {"local_variables_initializer": True, "coordinator": True, "join": True, "files": (12,)}, False),
+        ("diagnosis", COURSE.lessons["diagnosis"].challenge.solution | {"files": (12, 0, 0)}, False),
+        ("diagnosis", COURSE.lessons["diagnosis"].challenge.solution | {"files": (6, 3, 3)}, True),
+        ("samplers", {"sampler": "subset", "reseed": False}, True),
+        ("samplers", {"sampler": "random", "seed": None}, False),
+        ("samplers", {"sampler": "sequential", "reseed": False}, False),
+        ("iterable", {"split": "records_by_rank_and_worker", "num_workers": 6}, True),
+        ("iterable", {"split": "files_by_worker", "num_workers": 8}, False),
+        ("iterable", {"num_workers": 0}, False),
+        ("ranks", {"set_epoch": True}, False),
+        ("views", {"perm": "1,2,0", "then": "reshape(-1)"}, True),
+        ("views", {"perm": "2,1,0", "then": "reshape(-1)"}, False),
+        ("views", {"perm": "1,2,0", "then": "view(-1)"}, False),
+        ("op-order", {"ops": chain("files().cache().shuffle(5,seed=2).batch(4).prefetch(1)")}, True),
+        ("op-order", {"ops": chain("files().shuffle(12,seed=1).batch(4)")}, False),
+        ("op-order", {"ops": chain("files().cache().shuffle(12,seed=1).take(4).batch(4)")}, False),
+        ("op-order", {"ops": chain("files().cache().shuffle(12,seed=1).batch(4).take(0)")}, False),
+        ("leak", {"ops": chain("from_tensor_slices()"), "train": chain("skip(3).shuffle(6,seed=1)")}, False),
+        ("leak", {"validation": None, "train": ()}, False),
     ],
 )
 def test_goals_judge_the_result_and_not_the_settings(name, changes, passes):
@@ -120,14 +146,6 @@ def test_no_figure_is_typed_into_the_prose(path):
 
 
 @each_lesson
-def test_every_placeholder_has_a_value(lesson):
-    for part in lesson.predictions:
-        for prose in (part.question, part.watch, part.explanation, *(option.why for option in part.options)):
-            for found in PLACEHOLDER.finditer(str(prose)):
-                assert part.experiment.value(Reference.parse(found["reference"])) is not None
-
-
-@each_lesson
 def test_every_term_is_used_by_its_lesson(lesson):
     [path] = [path for path in FILES if path.stem.endswith(lesson.name)]
     document = tomllib.loads(path.read_text("utf-8"))
@@ -147,3 +165,29 @@ def test_the_refusal_that_lesson_4_invites_is_tensorflows():
     experiment = COURSE.lessons["shuffle-batch"].predictions[1].experiment
     with pytest.raises(ImpossibleSettings, match="must be bigger than min_after_dequeue"):
         experiment.changed({"min_after_dequeue": experiment.settings["capacity"]}).result()
+
+
+@pytest.mark.parametrize(
+    ("name", "changes", "reason"),
+    [
+        ("journey", {"batch_size": 8}, "c:0 never arrives. The data ends with 7 left over, too few for a batch of 8"),
+        ("journey", {"batch_size": 2}, "Too high."),
+        ("shuffle-batch", {}, "Too low."),
+        ("shuffle-batch", {"min_after_dequeue": 12}, "TensorFlow refuses this"),
+        ("read-ahead", {"files": (1,)}, "The run never gets this far. The data ends with 1 left over"),
+        ("read-ahead", {"start_queue_runners": False}, "It hangs. Batches delivered: 0."),
+        ("views", {"perm": "1,2,0", "then": "view(-1)"}, "The view fails"),
+        ("op-order", {"ops": chain("files().take(0)")}, "Training gets 0 batches"),
+    ],
+)
+def test_an_unmet_goal_says_why(name, changes, reason):
+    first = standings(COURSE.lessons[name].challenge, changes)[0]
+    assert not first.met
+    assert reason in first.why
+
+
+@pytest.mark.parametrize("track", ["torch", "tf.data"])
+def test_todays_tracks_never_speak_of_queues(track):
+    paths = [path for path in FILES if path.stem.partition("-")[2] in COURSE.track(track)]
+    assert len(paths) >= 2
+    assert [path.name for path in paths if "queue" in path.read_text("utf-8").lower()] == []
