@@ -8,6 +8,7 @@ from streamlit.web import cli as streamlit_cli
 
 from pipeline_sim.errors import InputError
 from pipeline_sim.paths import APP_ROOT
+from pipeline_sim.ui.server import memory, upkeep
 from pipeline_sim.words import t
 
 # The pages learn of these folders from the environment, so that a host that runs app.py itself can name them too.
@@ -20,6 +21,8 @@ _FOLDERS = {
 def configure(parser: ArgumentParser) -> None:
     for name, (_, summary) in _FOLDERS.items():
         parser.add_argument(f"--{name}", type=Path, metavar="DIR", help=summary)
+    summary = f"the memory for all viewers' files and for kept results; {memory.DEFAULT_MB} by default"
+    parser.add_argument("--memory", metavar="MB", help=summary)
 
 
 def execute(options: Namespace) -> None:
@@ -28,6 +31,10 @@ def execute(options: Namespace) -> None:
             if not folder.is_dir():
                 raise InputError(t("{flag}: {name} is not a folder.", flag=f"--{name}", name=folder))
             os.environ[variable] = str(folder.resolve())
+    if options.memory:
+        os.environ[memory.VARIABLE] = options.memory
+    memory.budget()  # a bad one is refused now, and not on every page
+    upkeep.prepare()
     # Streamlit would listen on every interface. Its own flag outranks this variable.
     os.environ["STREAMLIT_SERVER_ADDRESS"] = os.environ.get("STREAMLIT_SERVER_ADDRESS") or "127.0.0.1"
     streamlit_cli.main(["run", str(APP_ROOT / "app.py"), *options.streamlit_flags], prog_name="streamlit")

@@ -6,10 +6,14 @@ from pipeline_sim.feeding.queued import queued
 from pipeline_sim.feeding.setup import Setup, Way
 from pipeline_sim.feeding.timing import Timing, preloaded, taking_turns
 from pipeline_sim.feeding.workers import with_workers
+from pipeline_sim.pausing import pause
+
+_HEAVY = 20_000  # examples
 
 
 def time_way(setup: Setup, way: Way, costs: Costs, room: int | None = None) -> Timing:
     """`room` replaces the setting that limits how far loading runs ahead: capacity, prefetch or prefetch_factor."""
+    pause(heavy=setup.examples > _HEAVY)
     threads = setup.threads(way)
     if way is Way.PRELOADED:
         return preloaded(setup, costs)

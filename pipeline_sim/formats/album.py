@@ -13,6 +13,14 @@ PREVIEW_SIDE = 128  # twice the largest tile
 PREVIEWS_KEPT = 1_500  # as many as the stage draws
 
 
+def previews_size(file: DataFile) -> int:
+    """Return about how many bytes a file's previews can come to. Raw pixels need none."""
+    if file.stored or not file.shape:
+        return 0
+    height, width, channels = file.shape
+    return min(len(file.examples), PREVIEWS_KEPT) * min(height, PREVIEW_SIDE) * min(width, PREVIEW_SIDE) * channels
+
+
 class Album:
     """`content_of` returns a record's picture file. Photographs are shown `upright`, and TensorFlow's data is not."""
 

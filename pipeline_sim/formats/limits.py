@@ -6,11 +6,16 @@ from pipeline_sim.words import Text
 MB = 2**20  # as Streamlit counts its upload limit
 MAX_FILE_BYTES = 200 * MB
 MAX_UNPACKED_BYTES = 400 * MB  # for everything that is opened together
+HEAVY_BYTES = 20 * MB  # from here on, a server opens one viewer's files at a time
 MAX_FILES = 1_000
 MAX_MEMBERS = 20_000  # of an archive, where each picture is a file
 MAX_PIXELS = 64_000_000
 MAX_RECORDS = 5_000_000
 MAX_TFRECORDS = 200_000  # lower, because each one is checksummed and parsed
+
+
+class NoRoom(InputError):
+    """Data that takes more memory than is left for it."""
 
 
 def check_records(count: int, limit: int = MAX_RECORDS) -> None:
@@ -31,6 +36,4 @@ def check_pixels(width: int, height: int) -> None:
 
 def check_unpacked(size: int, room: int) -> None:
     if size > room:
-        raise InputError(
-            Text("Unpacked, the data is larger than the limit of {limit} MB.", limit=MAX_UNPACKED_BYTES // MB)
-        )
+        raise NoRoom(Text("Unpacked, the data is larger than the limit of {limit} MB.", limit=MAX_UNPACKED_BYTES // MB))

@@ -2,14 +2,16 @@
 
 import mmap
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path, PurePosixPath
+from typing import NamedTuple
 
 from pipeline_sim.errors import InputError
 from pipeline_sim.formats import limits
+from pipeline_sim.formats.album import previews_size
 from pipeline_sim.formats.archive import Member, is_archive, is_data, unpack
 from pipeline_sim.formats.arrays import paired
 from pipeline_sim.formats.datafile import DataFile
@@ -20,11 +22,20 @@ from pipeline_sim.formats.picture_files import open_pictures, open_shard, sample
 from pipeline_sim.formats.pictures import is_picture
 from pipeline_sim.formats.text_table import open_lines
 from pipeline_sim.formats.tfrecord import is_header
+from pipeline_sim.pausing import pause
 from pipeline_sim.words import Text
 
 # What TensorFlow Datasets writes beside its shards.
 _TFDS_FILE = re.compile(r"(.*/)?(dataset_info\.json|features\.json|(image\.image|metadata)\.json|[^/]*\.labels\.txt)")
 _DEEPEST_ARCHIVE = 2  # such as an .npz in a .zip
+_INDEX_BYTES = 24  # for each record: where it starts and ends, and its label
+
+
+class Spare(NamedTuple):
+    """The memory that a server has left for unpacking, and what to say of a file that needs more."""
+
+    size: int
+    refusal: Text
 
 
 @dataclass(frozen=True)
@@ -32,21 +43,28 @@ class Opened:
     files: tuple[DataFile, ...] = ()
     problems: tuple[Text, ...] = ()  # each names a file that couldn't be read, or not all of it, and says why
     options: frozenset[Option] = frozenset()  # those that make a difference to any of them
+    refused: Mapping[int, tuple[Text, ...]] = field(default_factory=dict)  # the problems of uploads that are no use
+    unpacked: int = 0  # about how many bytes the files take, beyond those that were given
 
 
-def open_uploads(uploads: Sequence[tuple[str, bytes | memoryview]], options: Options = DEFAULTS) -> Opened:
+def open_uploads(
+    uploads: Sequence[tuple[str, bytes | memoryview]], options: Options = DEFAULTS, spare: Spare | None = None
+) -> Opened:
     """Open (name, content) pairs. A file that can't be read becomes a problem, and costs the others nothing."""
-    opener = _Opener(options)
-    for count, (name, content) in enumerate(uploads, 1):
+    opener, refused = _Opener(options, spare=spare), {}
+    for count, (name, content) in enumerate(uploads[: limits.MAX_FILES + 1], 1):
+        uses, problems, room = opener.uses(), len(opener.problems), (opener.room, opener.unpacked)
         with opener.reporting(name):
             limits.check_files(count)
             if len(content) > limits.MAX_FILE_BYTES:
                 limit = limits.MAX_FILE_BYTES // limits.MB
                 raise InputError(Text("It is larger than the limit of {limit} MB.", limit=limit))
             opener.add(name, memoryview(content))
-        if count > limits.MAX_FILES:
-            break
-    return opener.finish()
+        if opener.uses() == uses:
+            opener.room, opener.unpacked = room
+            if options == DEFAULTS:  # otherwise the options may be at fault
+                refused[count - 1] = tuple(opener.problems[problems:])
+    return replace(opener.finish(), refused=refused)
 
 
 def open_typed(lines: str, options: Options = DEFAULTS) -> Opened:
@@ -101,10 +119,13 @@ def _data_paths(folder: Path, *patterns: str) -> Iterable[Path]:
 class _Opener:
     """Gathers files that are opened together, and holds them to one limit on memory."""
 
-    def __init__(self, options: Options, mapped: bool = False) -> None:
+    def __init__(self, options: Options, mapped: bool = False, spare: Spare | None = None) -> None:
         self.options = options
         self.mapped = mapped
         self.room = limits.MAX_UNPACKED_BYTES
+        self.spare = spare
+        self.unpacked = 0
+        self.unknown = 0  # files that wait to be told their record_bytes
         self.files: list[DataFile] = []
         self.problems: list[Text] = []
         self.pictures: list[Member] = []
@@ -116,11 +137,18 @@ class _Opener:
         try:
             yield
         except InputError as error:
-            self._report(name, error.args[0])
+            crowded = isinstance(error, limits.NoRoom) and self._room_to_unpack() < self.room
+            self._report(name, self.spare.refusal if self.spare and crowded else error.args[0])
             if isinstance(error, UnknownRecords):
                 self.asks |= {"record_bytes", "shape"}
+                self.unknown += 1
+
+    def uses(self) -> int:
+        """Count what has been kept so far."""
+        return len(self.files) + len(self.pictures) + len(self.beside_shards) + self.unknown
 
     def add(self, name: str, content: memoryview, depth: int = 0) -> None:
+        pause()
         in_memory = not depth and not self.mapped  # an archive is counted as a whole
         if is_header(content):
             self._add_file(name, content, in_memory)
@@ -143,13 +171,15 @@ class _Opener:
                 self.problems.append(found)
         files = numbered_together(paired(self.files))
         asks = frozenset(self.asks).union(*(file.options for file in self.files))
-        return Opened(tuple(files), tuple(self.problems), asks)
+        extra = sum(len(file.examples) * _INDEX_BYTES + previews_size(file) for file in files)
+        return Opened(tuple(files), tuple(self.problems), asks, unpacked=self.unpacked + extra)
 
     def _add_archive(self, name: str, content: memoryview, depth: int) -> None:
         if depth > _DEEPEST_ARCHIVE:
             raise InputError(Text("Unpack it first."))
-        archive = unpack(content, self.room)
+        archive = unpack(content, self._room_to_unpack())
         self._take(archive.size)
+        self.unpacked += archive.size
         for note in archive.notes or ([] if archive.members else [Text("The archive holds no data files.")]):
             self._report(name, note)
         if samples := samples_of(archive.members):
@@ -182,7 +212,8 @@ class _Opener:
     def _add_file(self, name: str, content: memoryview, in_memory: bool) -> None:
         held = len(content) if in_memory else 0
         limits.check_unpacked(held, self.room)
-        file = open_records(name, content, self.options, self.room)
+        file = open_records(name, content, self.options, self._room_to_unpack())
+        self.unpacked += file.size if file.size > len(content) else 0
         self._take(file.size if file.size > len(content) else held)
         if not content:
             note = Text(
@@ -190,6 +221,9 @@ class _Opener:
             )
             file = replace(file, notes=(note,))
         self.files.append(file)
+
+    def _room_to_unpack(self) -> int:
+        return min(self.room, max(0, self.spare.size - self.unpacked)) if self.spare else self.room
 
     def _take(self, size: int) -> None:
         limits.check_unpacked(size, self.room)

@@ -23,12 +23,15 @@ from PIL import (
 
 from pipeline_sim.errors import InputError
 from pipeline_sim.formats.limits import check_pixels
+from pipeline_sim.pausing import pause
 from pipeline_sim.words import Text
 
 Picture = NDArray[np.uint8]
 PictureFormat = Literal["PNG", "JPEG"]  # those that are written
 CHANNELS = (1, 3, 4)
 LONGEST_SIDE = 1024  # a photograph is never shown or packed larger
+_HUGE = 8_000_000  # pixels
+_STRIP = 500_000
 # Naming the decoders keeps Pillow's many others away from uploads, and puts our pixel limit in place of its own.
 _DECODERS: dict[bytes, type[ImageFile.ImageFile]] = {
     rb"\x89PNG\r\n\x1a\n": PngImagePlugin.PngImageFile,
@@ -71,9 +74,11 @@ def decode_picture(content: bytes, longest: int | None = None, upright: bool = F
         if longest:
             scale = longest / max(image.size)  # a JPEG can be decoded at a smaller size, much sooner
             image.draft(None, (max(1, int(image.width * scale)), max(1, int(image.height * scale))))
+        huge = image.width * image.height > _HUGE
+        pause(heavy=huge)
         if upright:
             ImageOps.exif_transpose(image, in_place=True)
-        converted = _eight_bit(image)
+        converted = _reduced(image, longest) if huge and longest else _eight_bit(image)
         if longest:
             converted.thumbnail((longest, longest))
         return np.asarray(converted).reshape(converted.height, converted.width, -1)
@@ -138,6 +143,19 @@ def _eight_bit(image: Image.Image) -> Image.Image:
         values = np.asarray(image)
         return Image.fromarray(as_bytes(values, *value_range(values)))
     return image.convert(_mode(image))
+
+
+def _reduced(image: Image.Image, longest: int) -> Image.Image:
+    """Return `_eight_bit` of a huge picture at about twice `longest`, strip by strip, so that it is never copied."""
+    factor = max(1, max(image.size) // (2 * longest))
+    if image.mode in ("I", "F"):  # their black and white depend on the whole picture
+        return _eight_bit(image.reduce(factor))
+    small = Image.new(_mode(image), (-(-image.width // factor), -(-image.height // factor)))
+    rows = factor * max(1, _STRIP // (factor * image.width))
+    for top in range(0, image.height, rows):
+        strip = image.crop((0, top, image.width, min(top + rows, image.height)))
+        small.paste(_eight_bit(strip).reduce(factor), (0, top // factor))
+    return small
 
 
 def _saved(image: Image.Image, kind: PictureFormat) -> bytes:

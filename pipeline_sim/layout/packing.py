@@ -16,6 +16,7 @@ from pipeline_sim.formats.tf_example import Features, pack_example
 from pipeline_sim.formats.tfrecord import frame
 from pipeline_sim.layout.cifar_records import fitted
 from pipeline_sim.layout.walk_step import WalkStep
+from pipeline_sim.pausing import pause
 from pipeline_sim.words import Text
 
 MOST_SAVED = 10_000
@@ -67,6 +68,7 @@ def packed(file: DataFile, packing: Packing) -> Packed:
     """Return a file's pictures as a TFRecord, as many as the limits allow."""
     output, count, blank = io.BytesIO(), 0, 0
     for example in islice(file.examples, MOST_SAVED):
+        pause()
         picture = example.whole_picture()
         if picture is None:
             blank += 1

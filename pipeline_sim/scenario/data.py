@@ -8,6 +8,7 @@ from pipeline_sim.words import Text, t
 
 MAX_RECORDS = 2_000_000
 MAX_WORK = 1_000_000  # records and names that one run may move
+HEAVY_WORK = 1500  # from here on, telling every event of a run takes a server more than a moment
 MAX_FILES = 2048
 
 FILES = Counts(

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipeline_sim.formats.datafile import DataFile
+from pipeline_sim.pausing import pause
 from pipeline_sim.shuffle.dataset import Dataset
 
 Vectors = NDArray[np.float32]
@@ -45,6 +46,7 @@ class Photos:
         labels = []
         for file in files:
             for example in file.examples[::every]:
+                pause()
                 if example.picture is None or example.label is None:
                     return None
                 pictures.append(_cells(example.picture))

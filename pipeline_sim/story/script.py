@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from typing import Any, Literal
 
+from pipeline_sim.pausing import pause
 from pipeline_sim.story.payload import END, GONE, Step, Token
 from pipeline_sim.words import t
 
@@ -39,6 +40,7 @@ class Script:
         return len(self.steps) - 1
 
     def step(self, say: str, actor: str = "", line: str = "", weight: Weight = "dull") -> None:
+        pause()
         self.steps.append(Step(say, actor, line, BEATS[weight]))
 
     def token(self, identity: Hashable, token: Token) -> int:

@@ -10,31 +10,47 @@ from pipeline_sim.auditing import Report, read_logs
 from pipeline_sim.auditing.log_table import MOST_RECORDS
 from pipeline_sim.errors import InputError
 from pipeline_sim.findings import describe
+from pipeline_sim.pausing import pause
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.page import link_to
+from pipeline_sim.ui.server import memory, uploads
+from pipeline_sim.ui.server.uploads import Upload
 from pipeline_sim.ui.shuffle import gallery
 from pipeline_sim.ui.shuffle.log_pictures import pictures_of
+from pipeline_sim.ui.shuffle.picture import Picture
 from pipeline_sim.words import language, t
+
+_HEAVY_BYTES = 2_000_000
+
+
+def log_uploader(label: str, key: str, hint: str | None = None) -> list[Upload]:
+    logs = uploads.uploader(label, key, help=hint)
+    uploads.show_refusals(key)
+    return logs
 
 
 def draw_report(content: bytes, name: str) -> None:
     """Draw the report on one log, or say why it can't be read."""
-    draw_joined_report([(name, content)])
+    draw_joined_report([Upload(name, content, hashlib.sha256(content).hexdigest())])
 
 
-def draw_joined_report(logs: Sequence[tuple[str, bytes]]) -> None:
+def draw_joined_report(logs: Sequence[Upload], uploader: str = "") -> None:
     label, hint = t("Records in the data"), t("With this, lost records are counted too.")
     records = st.number_input(label, 1, MOST_RECORDS, value=None, help=hint, width=230, key="audit-records")
-    key = [(name, hashlib.sha256(content).digest()) for name, content in logs], records, language.get()
-    if st.session_state.get("audited", (None,))[0] != key:  # a viewer's log is never shared with another
-        try:
-            with st.spinner(t("Reading the log…")):
-                report = read_logs(logs, records)
-                st.session_state["audited"] = key, _said(report), pictures_of(report)
-        except InputError as error:
-            st.error(plain(error), icon=":material/error:")
-            return
-    _, said, pictures = st.session_state["audited"]
+
+    def read() -> tuple[dict[str, Any], list[Picture]]:
+        with st.spinner(t("Reading the log…")):
+            pause(heavy=sum(len(log.content) for log in logs) > _HEAVY_BYTES)
+            report = read_logs([(log.name, log.content) for log in logs], records)
+            return _said(report), pictures_of(report)
+
+    try:
+        said, pictures = memory.private((read_logs, *(log.id for log in logs), records, language.get()), read)
+    except InputError as error:
+        if uploader and len(logs) == 1 and records is None:  # so nothing else can be at fault
+            uploads.refuse(uploader, logs[0], error.args)
+        st.error(plain(error), icon=":material/error:")
+        return
     _findings(**said)
     for picture in pictures:
         gallery.draw(picture, key=f"log-{picture.kind}")

@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from pipeline_sim.ui.server.turns import taking_turns
 from pipeline_sim.words import language, speaking, t
 
 Maker = Callable[[], str | bytes]
@@ -14,7 +15,7 @@ def offer(label: str, name: str, make: Maker, **options: Any) -> None:
     code = language.get()
 
     def in_language() -> str | bytes:
-        with speaking(code):  # Streamlit calls this later, in another thread
+        with speaking(code), taking_turns(on_page=False):  # Streamlit calls this later, in another thread
             return make()
 
     st.download_button(label, in_language, name, icon=":material/download:", on_click="ignore", **options)

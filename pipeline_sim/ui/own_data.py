@@ -4,23 +4,25 @@ Uploads and typed lines live in the viewer's session only. The server's folder i
 """
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from pipeline_sim.errors import InputError
 from pipeline_sim.formats.datafile import DataFile
 from pipeline_sim.formats.encodings import ENCODINGS
-from pipeline_sim.formats.limits import MAX_FILE_BYTES, MAX_RECORDS, MB
-from pipeline_sim.formats.opening import Opened, open_folder, open_typed, open_uploads
+from pipeline_sim.formats.limits import HEAVY_BYTES, MAX_FILE_BYTES, MAX_RECORDS
+from pipeline_sim.formats.opening import Opened, Spare, open_folder, open_typed, open_uploads
 from pipeline_sim.formats.options import DEFAULTS, NO_COLUMN, Options
 from pipeline_sim.formats.raw_pixels import parse_shape
+from pipeline_sim.pausing import pause, without_pauses
 from pipeline_sim.ui.markdown import plain
+from pipeline_sim.ui.server import memory, uploads
+from pipeline_sim.ui.server.uploads import Upload
 from pipeline_sim.words import Text, t
 
 FOLDER_VARIABLE = "PIPELINE_SIM_DATA"
@@ -36,6 +38,7 @@ _KEYS = {
     "label": "own_label",
     "encoding": "own_encoding",
 }
+_UPLOADER = "own_uploader"
 T = TypeVar("T")
 
 
@@ -54,9 +57,10 @@ def picker() -> tuple[DataFile, ...]:
             persist_state="session",
         )
     opened = _opened()
-    for problem in opened.problems[:FILES_SHOWN]:
+    problems = _problems()
+    for problem in problems[:FILES_SHOWN]:
         st.error(plain(problem))
-    _fold(opened.problems[FILES_SHOWN:], lambda problem: st.error(plain(problem)))
+    _fold(problems[FILES_SHOWN:], lambda problem: st.error(plain(problem)))
     files = loaded()
     for file in files[:FILES_SHOWN]:
         _describe(file)
@@ -75,12 +79,17 @@ def loaded() -> tuple[DataFile, ...]:
 
 def refused() -> bool:
     """Say whether any of the viewer's files could not be read."""
-    return bool(_opened().problems)
+    return bool(_problems())
 
 
 def server_files() -> tuple[DataFile, ...]:
     """Return the files in the folder given to `serve --data`, if there is one."""
     return _open_folder(_folder(), DEFAULTS).files if _folder() else ()
+
+
+def _problems() -> tuple[Text, ...]:
+    found = _opened().problems
+    return (*uploads.refusals(_UPLOADER), *found) if st.session_state.get("own_source", "upload") == "upload" else found
 
 
 def _folder() -> str:
@@ -89,7 +98,8 @@ def _folder() -> str:
 
 @st.cache_resource(max_entries=2, show_spinner=False)
 def _open_folder(folder: str, options: Options) -> Opened:
-    return open_folder(Path(folder), options)
+    with without_pauses():
+        return open_folder(Path(folder), options)
 
 
 def _opened() -> Opened:
@@ -106,9 +116,35 @@ def _opened() -> Opened:
         return Opened(problems=(Text("These lines have {count:,} characters. The limit is {limit:,}.", **words),))
     key = f"own_opened_{source}"
     if key not in state or state[key][0] != (given, options):
-        state[key] = (given, options), (open_typed if source == "type" else open_uploads)(given, options)
+        state.pop(key, None)
+        memory.forget_private()
+        if source == "type":
+            state[key] = (given, options), open_typed(given, options)
+        else:
+            _open_uploads(given, options)
     opened: Opened = state[key][1]
     return opened
+
+
+def _open_uploads(given: tuple[Upload, ...], options: Options) -> None:
+    """Open them within the memory that is left, and free those that are no use."""
+    state = st.session_state
+    pause(heavy=sum(len(upload.content) for upload in given) > HEAVY_BYTES)
+    # The viewer's own share stays theirs meanwhile, so that nobody loses files by changing an option.
+    had = state.get("own_unpacked", 0)
+    spare = had + max(0, memory.room_for_files())
+    refusal = uploads.no_room(spare + 1, sum(len(upload.content) for upload in given))
+    opened = open_uploads([(upload.name, upload.content) for upload in given], options, Spare(spare, refusal))
+    state["own_unpacked"] = opened.unpacked
+    memory.note_unpacked(opened.unpacked)
+    listed = uploads.listed(_UPLOADER)  # a refusal is shown for as long as its file is listed
+    refused = {given[at]: problems for at, problems in opened.refused.items() if given[at] in listed}
+    for upload, problems in refused.items():
+        uploads.refuse(_UPLOADER, upload, problems)
+    said = {problem for problems in refused.values() for problem in problems}
+    opened = replace(opened, problems=tuple(problem for problem in opened.problems if problem not in said))
+    state["own_uploads"] = given = tuple(upload for upload in given if upload not in refused)
+    state["own_opened_upload"] = (given, options), opened
 
 
 def _shape() -> tuple[int, ...] | None:
@@ -119,12 +155,11 @@ def _shape() -> tuple[int, ...] | None:
 
 def _draw_uploader() -> None:
     state = st.session_state
-    showing = st.file_uploader(
+    showing = uploads.uploader(
         t("Text, tables, pictures, arrays, CIFAR, TFRecords or archives"),
-        accept_multiple_files=True,
-        key="own_uploader",
+        _UPLOADER,
         on_change=_keep,
-        max_upload_size=MAX_FILE_BYTES // MB,
+        earlier=state.get("own_uploads", ()),
         help=t("The format is detected. Only you can see your files, and a link doesn't carry them."),
     )
     # Streamlit empties an uploader on a page switch, so the files are kept beside it, and new ones join them.
@@ -136,16 +171,20 @@ def _draw_uploader() -> None:
 
 def _keep(earlier_too: bool = True) -> None:
     state = st.session_state
-    # After a restart the browser still lists files that the server has lost.
-    new = [(each.name, each.getvalue()) for each in state["own_uploader"] or () if isinstance(each, UploadedFile)]
+    new = uploads.listed(_UPLOADER)
     earlier = state.get("own_earlier", ()) if earlier_too else ()
-    state["own_earlier"] = tuple(upload for upload in earlier if upload not in new)
-    uploads = (*state["own_earlier"], *new)
-    if not any(upload in uploads for upload in state.get("own_uploads", ())):
+    state["own_earlier"] = tuple(upload for upload in earlier if not _among(upload, new))
+    kept, before = (*state["own_earlier"], *new), state.get("own_uploads", ())
+    if not any(_among(upload, kept) for upload in before):
         # What was said about the old files would silently misread the new ones.
         state.update({key: "" if name == "shape" else None for name, key in _KEYS.items()})
-    state["own_uploads"] = uploads
-    state.pop("own_opened_upload", None)
+    state["own_uploads"] = kept
+    if kept != before:
+        state.pop("own_opened_upload", None)
+
+
+def _among(upload: Upload, others: Iterable[Upload]) -> bool:
+    return any((upload.name, upload.content) == (other.name, other.content) for other in others)
 
 
 def _describe(file: DataFile) -> None:

@@ -13,9 +13,10 @@ from pipeline_sim.errors import InputError
 from pipeline_sim.fields import Choice
 from pipeline_sim.link import Settings
 from pipeline_sim.paths import APP_ROOT
-from pipeline_sim.ui import garbage, share
+from pipeline_sim.ui import share
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain
+from pipeline_sim.ui.server import turns, upkeep
 from pipeline_sim.words import LANGUAGES, Text, language, t
 
 # A page's address must be its file's stem, or a cold server tells its first visitor "Page not found".
@@ -48,7 +49,7 @@ def navigation() -> st.Page:
     """Choose the language, draw the menu, and return the page to run."""
     language.set(_chosen_language())
     st.session_state["navigated"] = True
-    garbage.collect_soon()
+    upkeep.note_page()
     st.set_page_config(page_icon="🎞️", layout="wide", initial_sidebar_state=256)
     return st.navigation([_page(name) for name in PAGES], position="top")
 
@@ -71,7 +72,8 @@ def frame(title: str, settings: Settings) -> Iterator[Page]:
         address = share.button()
         _rerun_on_reconnecting()
     try:
-        yield page
+        with turns.taking_turns():
+            yield page
     except InputError as error:
         page.form.report(error)
     if address:

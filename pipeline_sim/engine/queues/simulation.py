@@ -13,10 +13,13 @@ from pipeline_sim.engine.queues.runners import Coordinator, QueueRunner
 from pipeline_sim.engine.queues.schedules import Chosen, schedule_for
 from pipeline_sim.engine.queues.trace import Batch, Counters, Trace
 from pipeline_sim.engine.threads import Thread, Work
+from pipeline_sim.pausing import pause
+from pipeline_sim.scenario.data import HEAVY_WORK
 from pipeline_sim.scenario.queues import QueueScenario
 
 
 def simulate_queues(scenario: QueueScenario) -> Trace:
+    pause(heavy=scenario.work() > HEAVY_WORK)
     return Simulation(scenario).run()
 
 

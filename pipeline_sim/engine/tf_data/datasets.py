@@ -12,7 +12,9 @@ from pipeline_sim.engine.tf_data.elements import Element, Label, Name, Record
 from pipeline_sim.engine.tf_data.events import Event, Happening
 from pipeline_sim.engine.tf_data.generators import Elements, Words
 from pipeline_sim.engine.threads import Thread
+from pipeline_sim.pausing import pause
 from pipeline_sim.scenario import ops
+from pipeline_sim.scenario.data import HEAVY_WORK
 
 # How far threads get ahead: only as far as they must; while the trainer trains; or at every chance.
 Pace = Literal["lazy", "settled", "eager"]
@@ -183,6 +185,8 @@ class Node:
         self.runtime.asks += 1
         if self.runtime.asks > self.runtime.limit:
             raise TooMuchWork
+        if self.runtime.asks % HEAVY_WORK == 1:
+            pause(heavy=self.runtime.log is not None and self.runtime.asks > 2 * HEAVY_WORK)
 
     def length(self) -> float | None:
         """Return TensorFlow's `cardinality`: a number, infinity, or None if it can't tell without reading."""

@@ -10,8 +10,9 @@ from pipeline_sim.engine.torch.events import Event, Happening, Task
 from pipeline_sim.engine.torch.loader import DataLoader
 from pipeline_sim.engine.twister import Twister
 from pipeline_sim.errors import InputError
+from pipeline_sim.pausing import pause
 from pipeline_sim.scenario import TorchScenario
-from pipeline_sim.scenario.data import MAX_WORK
+from pipeline_sim.scenario.data import HEAVY_WORK, MAX_WORK
 from pipeline_sim.words import t
 
 _ANY_SEED = 20_261  # an unseeded process starts from a random state, so any is one possible run
@@ -69,6 +70,7 @@ def simulate_torch(scenario: TorchScenario, limit: int = MAX_WORK, events: bool 
                 work=work(scenario), limit=limit,
             )
         )  # fmt: skip
+    pause(heavy=events and work(scenario) > HEAVY_WORK)
     return World(scenario, events).run()
 
 

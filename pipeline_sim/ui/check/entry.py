@@ -44,11 +44,11 @@ def draw(page: Page) -> None:
     questions = st.sidebar.container()
     with st.sidebar:
         form.show("symptom")
-        logs = st.file_uploader(t("Or a loader's log"), accept_multiple_files=True)
+        logs = audit.log_uploader(t("Or a loader's log"), "check-logs")
     page.keepsakes.append(partial(_offer_link_with_text, form, text))
     if logs:
         st.caption(t("This is the report on the log in the sidebar. Remove it to check pasted text."))
-        audit.draw_joined_report([(log.name, log.getvalue()) for log in logs])
+        audit.draw_joined_report(logs, "check-logs")
     elif form["symptom"] != "none":
         causes.symptom(form["symptom"])
     elif is_log(text):

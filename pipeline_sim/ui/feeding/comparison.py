@@ -4,12 +4,11 @@ from collections.abc import Callable
 from itertools import product
 from typing import Any
 
-import streamlit as st
-
 from pipeline_sim.feeding import Setup, Way
 from pipeline_sim.feeding.timeline import Moment
 from pipeline_sim.ui import component, offline
 from pipeline_sim.ui.feeding.drawing import comparison_data, margins_data
+from pipeline_sim.ui.server import memory
 from pipeline_sim.words import language
 
 _COMPARISON = "feeding/comparison.js"
@@ -32,25 +31,19 @@ def show_comparison(
         if on_pick and type(step) is int and 0 <= step < len(_STEPS):
             on_pick(*_STEPS[step])
 
-    data = _comparison(setup, language.get()) | {"reportsPicks": on_pick is not None}
+    data = _kept(comparison_data, setup) | {"reportsPicks": on_pick is not None}
     component.show(_COMPARISON, data, key=key, step=_STEPS.index((way, moment)), on_message=picked)
 
 
 def show_margins(setup: Setup, *, key: str = "feeding-margins") -> None:
     """Draw the trainer's idle time and the memory, for several sizes of the queue with one reader."""
-    component.show(_MARGINS, _margins(setup, language.get()), key=key)
+    component.show(_MARGINS, _kept(margins_data, setup), key=key)
 
 
 def comparison_file(setup: Setup, way: Way, moment: Moment, title: str) -> str:
     """Return the comparison as one HTML file."""
-    return offline.page(_COMPARISON, _comparison(setup, language.get()), title, _STEPS.index((way, moment)))
+    return offline.page(_COMPARISON, _kept(comparison_data, setup), title, _STEPS.index((way, moment)))
 
 
-@st.cache_resource(max_entries=64, show_spinner=False)
-def _comparison(setup: Setup, language_code: str) -> dict[str, Any]:
-    return comparison_data(setup)
-
-
-@st.cache_resource(max_entries=64, show_spinner=False)
-def _margins(setup: Setup, language_code: str) -> dict[str, Any]:
-    return margins_data(setup)
+def _kept(make: Callable[[Setup], dict[str, Any]], setup: Setup) -> dict[str, Any]:
+    return memory.shared((make, setup, language.get()), lambda: make(setup))

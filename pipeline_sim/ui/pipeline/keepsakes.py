@@ -14,8 +14,8 @@ from pipeline_sim.story.trace_csv import trace_csv
 from pipeline_sim.ui import offline
 from pipeline_sim.ui.downloads import offer, offer_page
 from pipeline_sim.ui.form import Form
-from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.pipeline.view import VIEW
+from pipeline_sim.ui.server import uploads
 from pipeline_sim.words import t
 
 
@@ -30,13 +30,12 @@ def downloads(scenario: AnyScenario, run: Stage, step: int, follow: int | None) 
 
 def scenario_upload(form: Form) -> None:
     def load() -> None:
-        st.session_state["scenario-problem"] = None
-        if upload := st.session_state["scenario-upload"]:
+        for upload in uploads.listed("scenario-upload"):
             try:
-                scenario = from_json(jsonfile.parse(upload.getvalue(), upload.name))
+                scenario = from_json(jsonfile.parse(upload.content, upload.name))
                 check_fits(scenario)
             except InputError as error:
-                st.session_state["scenario-problem"] = str(error)
+                uploads.refuse("scenario-upload", upload, error.args)
             else:
                 library = LIBRARIES[scenario.library]
                 idle = library.unused(vars(scenario))
@@ -45,6 +44,5 @@ def scenario_upload(form: Form) -> None:
                 )
 
     with st.expander(t("Open a saved scenario"), key="fold-scenario"):
-        st.file_uploader(t("Scenario (JSON)"), key="scenario-upload", max_upload_size=1, on_change=load)
-        if st.session_state["scenario-upload"] and st.session_state.get("scenario-problem"):
-            st.error(plain(st.session_state["scenario-problem"]))
+        uploads.uploader(t("Scenario (JSON)"), "scenario-upload", many=False, most_mb=1, on_change=load)
+        uploads.show_refusals("scenario-upload")

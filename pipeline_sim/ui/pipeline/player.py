@@ -2,15 +2,14 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from threading import Condition
 from typing import Any
 
 import streamlit as st
-from cachetools import LRUCache, cached
 
 from pipeline_sim.errors import InputError
 from pipeline_sim.fields import Whole
 from pipeline_sim.formats.datafile import DataFile
+from pipeline_sim.pausing import pause
 from pipeline_sim.scenario import AnyScenario, QueueScenario
 from pipeline_sim.story.landing import landings
 from pipeline_sim.story.libraries import LIBRARIES
@@ -19,29 +18,21 @@ from pipeline_sim.story.stage import Stage, stage
 from pipeline_sim.ui import component
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.pipeline.view import PANELS, VIEW, dressed
+from pipeline_sim.ui.server import memory
 from pipeline_sim.words import Text, language
 
-
-# A step takes about 0.8 kB, and the pictures and program about as much as 100 steps, so this is some 60 MB:
-# two of the largest runs, or 250 of the usual size. Viewers who ask together wait while one of them makes it.
-@cached(LRUCache(70_000, lambda run: len(run["steps"]) + 100), condition=Condition())
-def _shared_run(scenario: AnyScenario, language_code: str) -> Stage:
-    return stage(scenario)
-
-
-@cached(LRUCache(32), condition=Condition())
-def _shared_landings(scenario: AnyScenario, language_code: str) -> dict[str, Any]:
-    return _landings(scenario, ())
+HEAVY_TO_SEND = 3000  # steps
 
 
 def staged(scenario: AnyScenario, own_files: Sequence[DataFile] = (), panels: Sequence[str] = PANELS) -> Stage:
-    """Return the player's data. Runs on samples are shared between viewers, and runs on uploads never are."""
-    run = _own(stage, scenario, tuple(own_files)) if own_files else _shared_run(scenario, language.get())
+    """Return the player's data."""
+    run = _kept(stage, scenario, own_files)
+    pause(heavy=len(run["steps"]) > HEAVY_TO_SEND)
     return dressed(run, panels)
 
 
 def over_many_seeds(scenario: AnyScenario, own_files: Sequence[DataFile]) -> dict[str, Any]:
-    return _own(_landings, scenario, tuple(own_files)) if own_files else _shared_landings(scenario, language.get())
+    return _kept(_landings, scenario, own_files)
 
 
 def _landings(scenario: AnyScenario, own_files: Sequence[DataFile]) -> dict[str, Any]:
@@ -49,20 +40,12 @@ def _landings(scenario: AnyScenario, own_files: Sequence[DataFile]) -> dict[str,
     return landings(scenario, records_of(scenario, own_files), run["records"], len(run["steps"]))
 
 
-def _own(
-    make: Callable[[AnyScenario, Sequence[DataFile]], dict[str, Any]],
-    scenario: AnyScenario,
-    files: tuple[DataFile, ...],
+def _kept(
+    make: Callable[[AnyScenario, Sequence[DataFile]], dict[str, Any]], scenario: AnyScenario, files: Sequence[DataFile]
 ) -> dict[str, Any]:
-    """Keep the latest few results on a viewer's files in that viewer's session."""
-    state = st.session_state
-    if state.get("own_staged", (None,))[0] != files:
-        state["own_staged"] = files, LRUCache(3)
-    results, key = state["own_staged"][1], (make, scenario, language.get())
-    if key not in results:
-        results[key] = make(scenario, files)
-    result: dict[str, Any] = results[key]
-    return result
+    """Results on samples are shared between viewers, and those on a viewer's own files never are."""
+    keep = memory.private if files else memory.shared
+    return keep((make, scenario, *files, language.get()), lambda: make(scenario, files))
 
 
 def play(

@@ -9,6 +9,7 @@ from pipeline_sim.findings.flaws import share
 from pipeline_sim.shuffle import Advice, Loader, Plan, Queue, advise
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain
+from pipeline_sim.ui.server.turns import progress_bar
 from pipeline_sim.ui.shuffle import sources, work
 from pipeline_sim.ui.shuffle.lab import Lab
 from pipeline_sim.ui.shuffle.settings import values_of
@@ -25,7 +26,7 @@ def show(form: Form, lab: Lab) -> None:
         st.markdown(t("Set-up {letter} can't run. Put it right on its card above first.", letter=side.upper()))
         return
     loader, budget = lab.entries[side].loader.mended(), round(form["budget_mb"] * 1e6)
-    with work.progress_bar(t("Trying settings…")) as [progress]:
+    with progress_bar(t("Trying settings…")) as [progress]:
         advice = work.shared(advise, lab.data, loader, budget, progress=progress)
     with st.container(key="advice"):
         if not advice.enough:

@@ -6,9 +6,11 @@ import pandas as pd
 
 from pipeline_sim.errors import InputError
 from pipeline_sim.findings import Finding
+from pipeline_sim.pausing import pause
 from pipeline_sim.shuffle import Dataset, Loader, Measures, NoShuffle, PerfectShuffle, chart_data, limits, run
 from pipeline_sim.shuffle.sweeps import Progress
 from pipeline_sim.ui.form import Form
+from pipeline_sim.ui.server.turns import progress_bar
 from pipeline_sim.ui.shuffle import work
 from pipeline_sim.ui.shuffle.settings import SHARED, SIDES, loader_of
 from pipeline_sim.words import t
@@ -58,7 +60,7 @@ def compare(form: Form, data: Dataset) -> Lab:
     shared = {name: form[name] for name in SHARED}
     yardsticks = {"none": NoShuffle(**shared), "perfect": PerfectShuffle(**shared)}
     keys = ("none", *SIDES, "perfect")
-    with work.progress_bar(t("Shuffling…"), len(keys), at_once=work.is_large(data, yardsticks["none"])) as parts:
+    with progress_bar(t("Shuffling…"), len(keys)) as parts:
         for key, progress in zip(keys, parts, strict=True):
             try:
                 loader = yardsticks.get(key) or loader_of(form.values, key)
@@ -71,7 +73,7 @@ def compare(form: Form, data: Dataset) -> Lab:
 def summarise(data: Dataset, loader: Loader, progress: Progress) -> Summary:
     progress(0)
     ran = run(data, loader)
-    progress(0.6)
+    pause()
     tables = {
         "positions": chart_data.positions(ran),
         "distances": chart_data.distances(ran),

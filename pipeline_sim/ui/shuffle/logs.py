@@ -14,9 +14,8 @@ print(pipeline_sim.audit(loader, epochs=2, log="log.csv"))
 
 def show() -> None:
     hint = t("A CSV with a row for each record delivered: id, and any of batch, label, epoch, rank and split.")
-    files = st.file_uploader(t("Your loader's log, or one from each rank"), accept_multiple_files=True, help=hint)
-    if files:
-        audit.draw_joined_report([(file.name, file.getvalue()) for file in files])
+    if logs := audit.log_uploader(t("Your loader's log, or one from each rank"), "lab-logs", hint):
+        audit.draw_joined_report(logs, "lab-logs")
     else:
         st.markdown(t("This checks any loader in your own script, and writes the log:"))
         st.code(CODE, wrap_lines=True)

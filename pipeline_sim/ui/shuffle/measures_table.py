@@ -12,6 +12,7 @@ import streamlit as st
 from pipeline_sim.findings.flaws import share
 from pipeline_sim.findings.mixing import WELL_MIXED
 from pipeline_sim.formats.labels import as_label
+from pipeline_sim.pausing import pause
 from pipeline_sim.shuffle import Dataset, Loader, Measures, run
 from pipeline_sim.spreadsheet import defused, to_csv
 from pipeline_sim.ui import downloads
@@ -90,10 +91,10 @@ def measures_csv(lab: Lab) -> bytes:
 
 
 def order_csv(data: Dataset, loader: Loader) -> bytes:
-    with work.turn(data, loader):
-        ran = run(data, loader)
-        columns = {"epoch": ran.delivery.epochs, "record": ran.order}
-        names = np.array([defused(as_label(name)) for name in data.names] or range(data.classes), object)
-        table = pd.DataFrame(columns | {"file": data.file_of(ran.order), "class": names[data.labels[ran.order]]})
-        text = table.to_csv(index_label="position")
-        return text.encode("utf-8" if text.isascii() else "utf-8-sig")  # without the mark, Excel garbles Chinese
+    pause(heavy=work.is_large(data, loader))
+    ran = run(data, loader)
+    columns = {"epoch": ran.delivery.epochs, "record": ran.order}
+    names = np.array([defused(as_label(name)) for name in data.names] or range(data.classes), object)
+    table = pd.DataFrame(columns | {"file": data.file_of(ran.order), "class": names[data.labels[ran.order]]})
+    text = table.to_csv(index_label="position")
+    return text.encode("utf-8" if text.isascii() else "utf-8-sig")  # without the mark, Excel garbles Chinese

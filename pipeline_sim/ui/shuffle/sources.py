@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import lru_cache
-from typing import TypeVar, cast
+from typing import Any, TypeVar
 
 import streamlit as st
 
 from pipeline_sim.formats.datafile import DataFile
+from pipeline_sim.pausing import pause
 from pipeline_sim.scenario.ops import ListFiles
 from pipeline_sim.shuffle import Dataset, TfChain, TfData
 from pipeline_sim.shuffle.dataset import DESCRIPTION
@@ -15,13 +15,13 @@ from pipeline_sim.shuffle.readers import TFRECORDS, Reader
 from pipeline_sim.shuffle.tasks import Photos
 from pipeline_sim.ui import own_data
 from pipeline_sim.ui.form import Form
+from pipeline_sim.ui.server import memory
 from pipeline_sim.ui.shuffle.settings import SIDES
+from pipeline_sim.ui.shuffle.work import LARGE
 from pipeline_sim.words import t
 
 T = TypeVar("T")
 Files = tuple[DataFile, ...]
-
-_described = lru_cache(maxsize=8)(Dataset.described)
 
 
 def dataset(form: Form) -> Dataset | None:
@@ -30,7 +30,7 @@ def dataset(form: Form) -> Dataset | None:
         data = _described(*(form[field.name] for field in DESCRIPTION))
     elif files := own_data.loaded():
         in_order = tuple(sorted(files, key=lambda file: file.name)) if _lists_files(form) else files
-        data = _for_this_viewer("shuffle_data", Dataset.from_files, in_order)
+        data = _from_files(Dataset.from_files, in_order)
         data = replace(data, record_bytes=form["record_bytes"]) if lists_labels(form) else data
         data = data.sorted_by_class() if form["sort_own"] else data
     else:
@@ -89,18 +89,18 @@ def why_files_are_classes(form: Form) -> str:
 def photos(data: Dataset) -> Photos | None:
     """Return loaded pictures that can stand for this data's classes, if there are any."""
     with st.spinner(t("Reading the pictures…")):
-        files = own_data.loaded()
-        mine = files and files != own_data.server_files()
-        found = _for_this_viewer("shuffle_photos", Photos.from_files, files) if mine else _server_photos()
+        found = _from_files(Photos.from_files, own_data.loaded() or own_data.server_files())
     return found if found and found.enough_for(data) else None
 
 
-@st.cache_resource(max_entries=1, show_spinner=False)
-def _server_photos() -> Photos | None:
-    return Photos.from_files(own_data.server_files())
+def _described(*description: Any) -> Dataset:
+    def describe() -> Dataset:
+        pause(heavy=description[0] > LARGE)
+        return Dataset.described(*description)
+
+    return memory.shared((Dataset, description), describe)
 
 
-def _for_this_viewer(key: str, make: Callable[[Files], T], files: Files) -> T:
-    if key not in st.session_state or st.session_state[key][0] != files:
-        st.session_state[key] = files, make(files)
-    return cast(T, st.session_state[key][1])
+def _from_files(make: Callable[[Files], T], files: Files) -> T:
+    keep = memory.shared if files == own_data.server_files() else memory.private
+    return keep((make, files), lambda: make(files))

@@ -15,6 +15,7 @@ from pipeline_sim.shuffle.sweeps import VARY, Point, setting_name
 from pipeline_sim.ui import charts
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain
+from pipeline_sim.ui.server.turns import progress_bar
 from pipeline_sim.ui.shuffle import lines, work
 from pipeline_sim.ui.shuffle.lab import Lab
 from pipeline_sim.ui.shuffle.verdicts import allowance
@@ -33,7 +34,7 @@ def show(form: Form, lab: Lab) -> None:
     seeds = 3 if work.is_large(lab.data, lab.setups[0].loader) else 5
     rows = []
     sentences = []
-    with work.progress_bar(t("Trying each value with {seeds} seeds…", seeds=seeds), len(swept)) as parts:
+    with progress_bar(t("Trying each value with {seeds} seeds…", seeds=seeds), len(swept)) as parts:
         for (title, loader), progress in zip(swept.values(), parts, strict=True):
             points = work.shared(sweep, lab.data, loader, vary, seeds, progress=progress)
             name = setting_name(loader, vary)

@@ -4,11 +4,13 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
+from pipeline_sim.pausing import pause
 from pipeline_sim.shuffle import Dataset, Loader, classifier, run
 from pipeline_sim.shuffle.classifier import Curve
 from pipeline_sim.shuffle.sweeps import Progress
 from pipeline_sim.shuffle.tasks import MOST_CLASSES, Photos, Task
 from pipeline_sim.ui import charts
+from pipeline_sim.ui.server.turns import progress_bar
 from pipeline_sim.ui.shuffle import lines, work
 from pipeline_sim.ui.shuffle.lab import Lab
 from pipeline_sim.words import t
@@ -17,7 +19,7 @@ from pipeline_sim.words import t
 def show(lab: Lab, photos: Photos | None) -> None:
     if photos and not photos.enough_for(lab.data):
         photos = None
-    with work.progress_bar(t("Training…"), len(lab.entries)) as parts:
+    with progress_bar(t("Training…"), len(lab.entries)) as parts:
         curves = {
             key: work.shared(_train, lab.data, entry.loader, photos, progress=progress)
             for (key, entry), progress in zip(lab.entries.items(), parts, strict=True)
@@ -41,7 +43,7 @@ def show(lab: Lab, photos: Photos | None) -> None:
 def _train(data: Dataset, loader: Loader, photos: Photos | None, progress: Progress) -> Curve:
     progress(0)
     ran = run(data, loader)
-    progress(0.4)
+    pause()
     return classifier.train(ran, Task.from_photos(data, photos) if photos else Task.synthetic(data))
 
 

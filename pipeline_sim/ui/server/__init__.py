@@ -1,0 +1,1 @@
+"""What lets many viewers share one process: turns at heavy work, and one budget for memory."""

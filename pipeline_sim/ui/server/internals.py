@@ -1,0 +1,62 @@
+"""All that the app uses of Streamlit beyond its public API. tests/server/test_serving.py fails if any of it changes."""
+
+from collections.abc import Callable
+from typing import Any
+
+from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile, UploadedFileRec
+
+# Given a file's id, its size, and the bytes that the same viewer has uploaded already, says whether to keep it.
+Gate = Callable[[str, int, int], bool]
+
+_store: Any = None  # Streamlit's, of every viewer's uploads
+
+# Streamlit would copy each file on every rerun, in case the app wrote to it.
+UploadedFile.__deepcopy__ = lambda self, memo: self  # type: ignore[attr-defined]
+
+
+def screen_uploads(admits: Gate) -> None:
+    """Ask about each file as it arrives. A script hears of none until the viewer's last one is in memory."""
+    global _store
+    _store = store = _context().uploaded_file_mgr
+
+    def add_file(session_id: str, file: UploadedFileRec) -> None:
+        if admits(file.file_id, len(file.data), _uploaded_by(session_id)):
+            type(store).add_file(store, session_id, file)
+
+    store.add_file = add_file
+
+
+def uploaded_bytes() -> int:
+    return int(_store._total_bytes) if _store else 0
+
+
+def drop_upload(file_id: str) -> None:
+    context = _context()
+    context.uploaded_file_mgr.remove_file(context.session_id, file_id)
+
+
+def drop_departed_sessions() -> int:
+    """Let go of sessions that nobody came back to in time, and count those that remain.
+
+    Streamlit itself does that only when another viewer leaves.
+    """
+    server: Any = runtime.get_instance()
+    sessions = server._session_mgr
+    departed = sessions._session_storage._cache
+    server._get_async_objs().eventloop.call_soon_threadsafe(departed.expire)
+    return len(sessions._active_session_info_by_id) + len(departed._data)
+
+
+def is_serving() -> bool:
+    """Say whether this is a real server, and not AppTest's stand-in."""
+    return runtime.exists() and type(runtime.get_instance()) is runtime.Runtime
+
+
+def _uploaded_by(session_id: str) -> int:
+    return sum(len(file.data) for file in list(_store.file_storage.get(session_id, {}).values()))
+
+
+def _context() -> Any:
+    return get_script_run_ctx()

@@ -1,0 +1,147 @@
+"""Heavy work takes turns, and ends when its viewer has gone.
+
+Python runs one thread at a time, so thirty long jobs at once would leave a light page a thirtieth of a core. A page
+starts at once. If it is still at work after a moment it joins the middle lane, and later, or as soon as it is known to
+be heavy, the slow one. Only the first in each lane runs, so a light page shares the core with at most two others.
+"""
+
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextvars import ContextVar
+from functools import partial
+from threading import Event, Lock
+
+import streamlit as st
+
+from pipeline_sim.pausing import on_pause
+from pipeline_sim.words import t
+
+LIGHT = 0.1  # seconds of the processor, until which a page needs no turn
+HEAVY = 1.0  # and from which it is in the slow lane
+TURN = 2.0  # seconds after which work that can be put down lets the next go first
+_GLANCE = 0.02  # seconds between looks at the clock and the viewer, while working
+_BLINK = 0.25  # the same while waiting. Work that is over sooner shows no bar
+
+
+class _Lane:
+    """First come, first served. Each waits for an event of its own."""
+
+    def __init__(self) -> None:
+        self.waiting: deque[Event] = deque()
+        self._lock = Lock()
+
+    def join(self, ticket: Event) -> None:
+        with self._lock:
+            ticket.clear()
+            self.waiting.append(ticket)
+            self.waiting[0].set()
+
+    def leave(self, ticket: Event) -> None:
+        with self._lock:
+            self.waiting.remove(ticket)
+            if self.waiting:
+                self.waiting[0].set()
+
+
+_middle, _slow = _Lane(), _Lane()
+
+
+class _Work:
+    """One thread's work for one viewer."""
+
+    def __init__(self, on_page: bool) -> None:
+        self.lane: _Lane | None = None
+        self._on_page = on_page
+        self._ticket = Event()
+        self._started = time.thread_time()
+        self._looked = self._admitted = time.monotonic()
+
+    def pause(self, heavy: bool) -> None:
+        if heavy and self.lane is not _slow:
+            self.move_to(_slow)
+        elif time.monotonic() - self._looked > _GLANCE:
+            self._end_if_unwanted()
+            used = time.thread_time() - self._started
+            if self.lane is not _slow and used > (HEAVY if self.lane else LIGHT):
+                self.move_to(_slow if used > HEAVY else _middle)
+            self._looked = time.monotonic()
+
+    def give_way(self) -> None:
+        self.pause(False)
+        if self.lane and time.monotonic() - self._admitted > TURN:
+            self.move_to(self.lane)
+
+    def move_to(self, lane: _Lane | None) -> None:
+        if self.lane:
+            self.lane.leave(self._ticket)
+        self.lane = lane
+        if lane:
+            lane.join(self._ticket)
+            self.wait(self._ticket)
+            self._admitted = time.monotonic()
+
+    def wait(self, event: Event) -> None:
+        if not event.wait(_BLINK):
+            with self._saying_so():
+                while not event.wait(_BLINK):
+                    self._end_if_unwanted()
+        self._end_if_unwanted()
+
+    def _saying_so(self) -> AbstractContextManager[object]:
+        if not self._on_page:
+            return nullcontext()
+        return st.spinner(t("The server is busy with large runs. This one is waiting for its turn."), show_time=True)
+
+    def _end_if_unwanted(self) -> None:
+        if self._on_page:
+            st.session_state.get("any")  # reading it ends a script whose viewer has left, or has asked for another
+
+
+_current: ContextVar[_Work | None] = ContextVar("work", default=None)
+
+
+@contextmanager
+def taking_turns(on_page: bool = True) -> Iterator[_Work]:
+    """Obey every `pause` inside a `with` block. A turn lasts to its end, since sending a large result is work too."""
+    if outer := _current.get():
+        yield outer
+        return
+    work = _Work(on_page)
+    current, handler = _current.set(work), on_pause.set(work.pause)
+    try:
+        yield work
+    finally:
+        work.move_to(None)
+        on_pause.reset(handler)
+        _current.reset(current)
+
+
+def wait_for(event: Event) -> None:
+    """Wait for somebody else's work, outside the lanes, because that may need one."""
+    with taking_turns() as work:
+        lane = work.lane
+        work.move_to(None)
+        work.wait(event)
+        work.move_to(lane)
+
+
+@contextmanager
+def progress_bar(text: str, parts: int = 1) -> Iterator[list[Callable[[float], None]]]:
+    """Yield a function for each equal part of some work. Others may get a turn in it, so hold nothing large then."""
+    place = st.empty()
+    last_drawn = time.monotonic()
+
+    def advance(part: int, done: float) -> None:
+        nonlocal last_drawn
+        work.give_way()
+        if work.lane is _slow or time.monotonic() - last_drawn > _BLINK:
+            place.progress((part + done) / parts, text)
+            last_drawn = time.monotonic()
+
+    with taking_turns() as work:
+        try:
+            yield [partial(advance, part) for part in range(parts)]
+        finally:
+            place.empty()

@@ -1,0 +1,70 @@
+"""Readies the process for a crowd, and gives memory back when the crowd has gone."""
+
+import ctypes
+import gc
+import platform
+import sys
+import time
+from functools import cache
+from threading import Event, Thread
+
+from pipeline_sim.ui.server import internals, memory
+
+OPEN_FILES = 10_240  # the most that every macOS allows
+_FILES_A_VIEWER = 4
+_FILES_BESIDES = 3 * 128 + 32  # for viewers who have left and may come back, and for the server itself
+_ENOUGH_VIEWERS = 1000
+SWEEP_EVERY = 5  # seconds
+_M_ARENA_MAX = -8
+
+_glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+_page_ran = Event()
+
+
+def note_page() -> None:
+    """Call this for every page that is run. `streamlit run app.py` runs nothing of ours before the first."""
+    _page_ran.set()
+    if internals.is_serving():
+        _start_sweeping()
+        prepare()
+
+
+@cache
+def prepare() -> None:
+    if _glibc:  # otherwise what one viewer's thread has freed is of no use to the next one's
+        _glibc.mallopt(_M_ARENA_MAX, 1)
+    if sys.platform != "win32":
+        import resource
+
+        limit, highest = (OPEN_FILES if each < 0 else each for each in resource.getrlimit(resource.RLIMIT_NOFILE))
+        limit = max(limit, min(highest, OPEN_FILES))
+        resource.setrlimit(resource.RLIMIT_NOFILE, (limit, resource.getrlimit(resource.RLIMIT_NOFILE)[1]))
+        if (viewers := viewers_that_fit(limit)) < _ENOUGH_VIEWERS:
+            advice = "For more, raise the hard limit (ulimit -Hn)."
+            print(f"pipeline-sim: {limit:,} open files allow about {viewers} viewers. {advice}", file=sys.stderr)
+
+
+def viewers_that_fit(open_files: int) -> int:
+    """Those who have left keep some files for a while, but are no more than were once there."""
+    return max((open_files - _FILES_BESIDES) // _FILES_A_VIEWER, (open_files - 32) // (_FILES_A_VIEWER + 3))
+
+
+@cache
+def _start_sweeping() -> None:
+    Thread(target=_sweep, name="upkeep", daemon=True).start()
+
+
+def _sweep() -> None:
+    """Closed sessions hold their uploads in reference cycles, and Python, which counts objects and not bytes, is slow
+    to look for those. Streamlit's own `runner.postScriptGC` costs twice as much as a rerun, so it is off.
+    """
+    sessions = 0
+    while True:
+        time.sleep(SWEEP_EVERY)
+        before, sessions = sessions, internals.drop_departed_sessions()
+        if _page_ran.is_set() or sessions != before:
+            _page_ran.clear()
+            gc.collect()
+        memory.forget_unused()
+        if _glibc:
+            _glibc.malloc_trim(0)
