@@ -25,6 +25,7 @@ from pipeline_sim.formats.tf_example import parse_example
 from pipeline_sim.formats.tfrecord import read_tfrecord
 from pipeline_sim.layout.cifar_records import fitted
 from pipeline_sim.paths import APP_ROOT
+from pipeline_sim.ui.server.uploads import Upload
 
 BATCH = 10_000  # records in one CIFAR batch: 30,730,000 bytes
 REPEATS = 3
@@ -110,7 +111,7 @@ def photos() -> None:
     )
     content = write_tfrecord(zip(enlarged, range(12), strict=True), "JPEG")
     sample, own = home_page().run(), home_page(data="own")
-    own.session_state["own_uploads"] = (("photos.tfrecord", content),)
+    own.session_state["own_uploads"] = (Upload("photos.tfrecord", content, "photos"),)
     with mock.patch.object(album, "decode_picture", wraps=decode_picture) as decode:
         first = timed(own.run)
         assert not own.exception and not own.error

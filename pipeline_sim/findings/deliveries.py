@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
+
+from pipeline_sim.caching import cached_property
 
 Column = NDArray[np.signedinteger[Any]]
 TRAIN, VALIDATION = 0, 1  # a log may have more splits that are held out

@@ -7,11 +7,12 @@ how much that matters, from 0 to 1.
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pipeline_sim.caching import cached_property
 from pipeline_sim.findings.deliveries import Column
 from pipeline_sim.words import Text
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
+from pipeline_sim.caching import cached_property
 from pipeline_sim.engine import simulate
 from pipeline_sim.engine.tf_data.simulation import simulate_chain
 from pipeline_sim.engine.torch.simulation import simulate_torch

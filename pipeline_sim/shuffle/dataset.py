@@ -3,12 +3,12 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pipeline_sim.caching import cached_property
 from pipeline_sim.errors import InputError
 from pipeline_sim.fields import Choice, Number, Whole
 from pipeline_sim.formats.datafile import DataFile

@@ -1,11 +1,11 @@
 """How well an order is mixed, and what that cost."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pipeline_sim.caching import cached_property
 from pipeline_sim.errors import InputError
 from pipeline_sim.findings import Finding, Kind
 from pipeline_sim.findings.checks import faults

@@ -3,12 +3,12 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pipeline_sim.caching import cached_property
 from pipeline_sim.formats.datafile import DataFile
 from pipeline_sim.pausing import pause
 from pipeline_sim.shuffle.dataset import Dataset

@@ -11,9 +11,10 @@ from tests.support import ROOT
 def opened(uploads=(), **query):
     app = AppTest.from_file(ROOT / "pages/layout.py", default_timeout=60)
     app.session_state["navigated"] = True
-    app.session_state["own_uploads"] = uploads
     app.query_params.update(query)
     app.run()
+    if uploads:
+        app.file_uploader[0].set_value([(*upload, "application/octet-stream") for upload in uploads]).run()
     assert not app.exception
     return app
 

@@ -40,7 +40,9 @@ def uploader(
     """Draw it, and return the files that it lists. Others that came through it are freed, but for `earlier`."""
     internals.screen_uploads(_admits)
     limit = min(most_mb, st.get_option("server.maxUploadSize"), memory.most_for_files() // MB)
-    st.file_uploader(label, accept_multiple_files=many, key=key, max_upload_size=limit, on_change=on_change, help=help)
+    st.file_uploader(  # noqa: TID251
+        label, accept_multiple_files=many, key=key, max_upload_size=limit, on_change=on_change, help=help
+    )
     uploads = listed(key)
     wanted = {upload.id for upload in (*earlier, *uploads)}
     for file_id in st.session_state.get(f"{key} holds", set()) - wanted:
