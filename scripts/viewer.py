@@ -3,6 +3,8 @@
 import asyncio
 import json
 import time
+import urllib.request
+import uuid
 from collections.abc import AsyncIterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
@@ -10,6 +12,7 @@ from typing import Any
 
 from streamlit.proto.Alert_pb2 import Alert
 from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.Common_pb2 import FileUploaderState
 from streamlit.proto.Element_pb2 import Element
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.NewSession_pb2 import NewSession
@@ -20,7 +23,8 @@ from scripts.browsing import Server
 
 
 class Viewer:
-    def __init__(self, socket: ClientConnection, link: str) -> None:
+    def __init__(self, socket: ClientConnection, server: Server, link: str) -> None:
+        self._server = server
         self._socket = socket
         self._request = BackMsg()
         path, _, self._request.rerun_script.query_string = link.partition("?")
@@ -29,6 +33,8 @@ class Viewer:
         self._kept: dict[str, ForwardMsg] = {}  # as in a browser, large messages are only sent once
         self.elements: list[Element] = []
         self.session = NewSession()
+        self._session_id = ""
+        self._uploaded = FileUploaderState()
 
     async def run(self) -> float:
         """Have the page drawn, and return the seconds that it took."""
@@ -44,6 +50,7 @@ class Viewer:
             match message.WhichOneof("type"):
                 case "new_session":
                     self.session, self.elements = message.new_session, []
+                    self._session_id = self.session.initialize.session_id
                 case "navigation":
                     state.page_script_hash = message.navigation.page_script_hash
                 case "page_info_changed":
@@ -61,6 +68,30 @@ class Viewer:
         del widgets[:]
         widgets.add(id=widget.id, **value)
         return await self.run()
+
+    async def upload(self, label: str, files: Mapping[str, bytes]) -> float:
+        """Add files to those that the labelled uploader lists, and return the seconds until the page is drawn again."""
+        for name, content in files.items():
+            file = self._uploaded.uploaded_file_info.add(name=name, size=len(content), file_id=str(uuid.uuid4()))
+            await asyncio.to_thread(self._put, file.file_id, name, content)
+        return await self.change(label, file_uploader_state_value=self._uploaded)
+
+    def _put(self, file_id: str, name: str, content: bytes) -> None:
+        cookies = urllib.request.HTTPCookieProcessor()
+        client = urllib.request.build_opener(urllib.request.ProxyHandler({}), cookies)
+        client.open(f"{self._server.url}/_stcore/health").close()
+        (token,) = (cookie.value or "" for cookie in cookies.cookiejar)
+        opening = f'--{file_id}\r\nContent-Disposition: form-data; name="file"; filename="{name}"\r\n\r\n'
+        body = opening.encode(), content, f"\r\n--{file_id}--\r\n".encode()
+        headers = {"Content-Type": f"multipart/form-data; boundary={file_id}", "X-Xsrftoken": token}
+        headers["Content-Length"] = str(sum(map(len, body)))
+        address = f"{self._server.url}/_stcore/upload_file/{self._session_id}/{file_id}"
+        client.open(urllib.request.Request(address, body, headers, method="PUT")).close()
+
+    @property
+    def query(self) -> str:
+        """What the address bar now holds after the question mark."""
+        return self._request.rerun_script.query_string
 
     @property
     def errors(self) -> list[str]:
@@ -83,7 +114,7 @@ async def viewer(server: Server, link: str) -> AsyncIterator[Viewer]:
     async with connect(
         address, subprotocols=protocols, proxy=None, max_size=None, ping_interval=None, open_timeout=60
     ) as socket:
-        yield Viewer(socket, link)
+        yield Viewer(socket, server, link)
 
 
 def look(server: Server, link: str, changes: Mapping[str, str] | None = None) -> Viewer:
