@@ -45,6 +45,9 @@ def scenario_upload(form: Form) -> None:
                     library.settings.write({name: value for name, value in vars(scenario).items() if name not in idle})
                 )
 
-    with st.expander(t("Open a saved scenario"), key="fold-scenario"):
+    fold = st.expander(t("Open a saved scenario"), key="fold-scenario", on_change="rerun")
+    if not fold.open:
+        return
+    with fold:
         uploads.uploader(t("Scenario (JSON)"), "scenario-upload", many=False, most_mb=1, on_change=load)
         uploads.show_refusals("scenario-upload")
