@@ -33,7 +33,9 @@ def play(case: Case, checkout: Path) -> crowds.Figures:
     open_files = 256 if case is crowds.few_open_files else 4096
     # A viewer who has left is given up after a second, and not after two minutes, so that there is no need to wait.
     command = (*STREAMLIT, "app.py", "--server.disconnectedSessionTTL=1")
-    with serving(("sh", "-c", f'ulimit -Sn {open_files}; exec "$@" 2>/dev/null', "sh", *command), folder=checkout) as server:
+    with serving(
+        ("sh", "-c", f'ulimit -Sn {open_files}; exec "$@" 2>/dev/null', "sh", *command), folder=checkout
+    ) as server:
         return asyncio.run(asyncio.wait_for(case(server), TIME_LIMIT))
 
 

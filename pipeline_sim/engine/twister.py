@@ -9,9 +9,11 @@ class Twister:
         self.manual_seed(seed)
 
     def manual_seed(self, seed: int) -> None:
-        self._state = np.random.RandomState(seed % 2**32)
+        self._seed = seed % 2**32
+        self._state: np.random.RandomState | None = None  # slow to make, and most workers never draw
 
     def words(self, count: int) -> NDArray[np.uint32]:
+        self._state = self._state or np.random.RandomState(self._seed)
         return self._state.randint(0, 2**32, size=count, dtype=np.uint32)
 
     def seed(self) -> int:

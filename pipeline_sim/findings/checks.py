@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from pipeline_sim.findings.deliveries import (
 from pipeline_sim.findings.mixing import Mixing, judge
 from pipeline_sim.words import Text
 
+MOST_LOST_NAMED = 30
 _FEWEST_CROPS = 3  # equal in a row, before it stops being chance: 1 in 81 each
 
 
@@ -48,12 +50,19 @@ class Kind(StrEnum):
     SHORT_BATCHES = "short_batches"
 
 
+class Lacking(NamedTuple):
+    """The records that an epoch lacks, which may be millions in a run that delivers ten."""
+
+    first: list[int]
+    total: int
+
+
 @dataclass(frozen=True, eq=False)
 class Finding:
     kind: Kind
     figures: dict[str, object] = field(default_factory=dict)  # for its sentence
     rows: Column = field(default_factory=lambda: np.zeros(0, np.int64))  # those to mark
-    lost: dict[int, Column] = field(default_factory=dict)  # the records that each epoch lacks
+    lost: dict[int, Lacking] = field(default_factory=dict)  # by epoch
     slight: bool = False  # sound loaders do this too, as when they pad or drop a last batch
 
 
@@ -137,13 +146,15 @@ def _lost(table: Deliveries) -> Iterator[Finding]:
     delivered = {int(table.epoch[rows[0]]): rows for rows in grouped(np.arange(len(table)), table.epoch)}
     lost = {}
     for epoch in range(table.epochs or max(delivered) + 1):
-        counts = np.bincount(table.record[delivered.get(epoch, slice(0))], minlength=table.records)
-        if not counts.all():
-            lost[epoch] = np.flatnonzero(counts == 0)
+        came = np.bincount(table.record[delivered.get(epoch, slice(0))])
+        everything = max(table.records, len(came))
+        if count := everything - int(np.count_nonzero(came)):
+            gaps = np.flatnonzero(came == 0)[:MOST_LOST_NAMED].tolist()
+            lost[epoch] = Lacking([*gaps, *range(len(came), everything)[: MOST_LOST_NAMED - len(gaps)]], count)
     if lost:
-        epoch = min(lost)
-        figures: dict[str, object] = {"count": len(lost[epoch]), "total": table.records, "epoch": epoch + 1}
-        yield Finding(Kind.LOST, figures, lost=lost, slight=max(map(len, lost.values())) < _last_batches(table))
+        epoch, most = min(lost), max(lacking.total for lacking in lost.values())
+        figures: dict[str, object] = {"count": lost[epoch].total, "total": table.records, "epoch": epoch + 1}
+        yield Finding(Kind.LOST, figures, lost=lost, slight=most < _last_batches(table))
 
 
 def _last_batches(table: Deliveries) -> int:

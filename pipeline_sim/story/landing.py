@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
 
+from pipeline_sim.pausing import pause
 from pipeline_sim.scenario import AnyScenario, QueueScenario
 from pipeline_sim.story.libraries import LIBRARIES
 from pipeline_sim.story.records import Records
@@ -20,6 +21,7 @@ def landings(scenario: AnyScenario, records: Records, wanted: Iterable[int], ste
     counts: dict[int, Counter[int]] = defaultdict(Counter)
     most = 0
     for seed in range(1, seeds + 1):
+        pause()
         batches = library.batches(scenario, seed)
         most = max(most, len(batches))
         first = {record: number for number, batch in reversed(list(enumerate(batches, 1))) for record in batch}

@@ -6,12 +6,12 @@ from typing import Any, TypeVar
 
 from pipeline_sim.errors import InputError
 from pipeline_sim.findings import Deliveries, Kind, all_clear, describe, find
+from pipeline_sim.findings.checks import MOST_LOST_NAMED
 from pipeline_sim.scenario import ChainScenario, TorchScenario
 from pipeline_sim.story.payload import Remedy
 from pipeline_sim.words import t
 
 S = TypeVar("S", ChainScenario, TorchScenario)
-_MOST_LOST_SHOWN = 30
 _MOST_TRIED = 8  # causes of one finding
 _MILD = {Kind.BATCH_OF_ONE, Kind.SHORT_BATCHES}
 
@@ -54,8 +54,8 @@ class Verdict:
     def lost(self, epochs: Iterable[int]) -> tuple[list[int], int]:
         """Return the first few records that some epochs lack, and how many there are."""
         lacking = [finding.lost[epoch] for epoch in epochs for finding in self.found if epoch in finding.lost]
-        first = [record for records in lacking for record in records[:_MOST_LOST_SHOWN].tolist()]
-        return first[:_MOST_LOST_SHOWN], sum(map(len, lacking))
+        first = [record for each in lacking for record in each.first]
+        return first[:MOST_LOST_NAMED], sum(each.total for each in lacking)
 
     def explain(
         self, scenario: S, causes: Callable[[S, Kind], Iterable[Cause]], deliver: Callable[[S], Deliveries]

@@ -17,9 +17,11 @@ from pipeline_sim.pausing import pause
 from pipeline_sim.scenario.data import HEAVY_WORK
 from pipeline_sim.scenario.queues import QueueScenario
 
+_LISTED_FOR_ONE_MOVE = 50  # rows that the producer lists in the time that it takes to tell of one record
+
 
 def simulate_queues(scenario: QueueScenario) -> Trace:
-    pause(heavy=scenario.work() > HEAVY_WORK)
+    pause(heavy=scenario.work() + scenario.list_length // _LISTED_FOR_ONE_MOVE > HEAVY_WORK)
     return Simulation(scenario).run()
 
 

@@ -8,7 +8,7 @@ from typing import Literal
 
 from pipeline_sim.engine import philox
 from pipeline_sim.engine.tf_data import generators
-from pipeline_sim.engine.tf_data.elements import Element, Label, Name, Record
+from pipeline_sim.engine.tf_data.elements import Element, Label, Name, Record, Stack, shape
 from pipeline_sim.engine.tf_data.events import Event, Happening
 from pipeline_sim.engine.tf_data.generators import Elements, Words
 from pipeline_sim.engine.threads import Thread
@@ -25,6 +25,10 @@ class TooMuchWork(Exception):
     pass
 
 
+class TooManyCopies(TooMuchWork):
+    """One request to a cache can bring a batch of any size."""
+
+
 class Runtime:
     """What the ops of one run share."""
 
@@ -37,6 +41,7 @@ class Runtime:
         self.background: list[Thread] = []
         self.reads = 0
         self.asks = 0
+        self.copies = 0  # records that caches have replayed
 
     def tell(self, what: Happening, key: str, element: Element | None = None) -> None:
         if self.log is not None:
@@ -82,7 +87,7 @@ class Node:
             case ops.Repeat() if op.count != 1:
                 return self._repeat(op)
             case ops.Cache() if self.cached is not None:
-                return generators.replay_cache(self.cached, tell)
+                return generators.replay_cache(map(self._count_copies, self.cached), tell)
             case ops.Take(count=0):
                 return iter(())
         source = self.inputs[0].iterate()
@@ -187,6 +192,14 @@ class Node:
             raise TooMuchWork
         if self.runtime.asks % HEAVY_WORK == 1:
             pause(heavy=self.runtime.log is not None and self.runtime.asks > 2 * HEAVY_WORK)
+
+    def _count_copies(self, element: Element) -> Element:
+        self.runtime.copies += math.prod(shape(element))
+        if self.runtime.copies > self.runtime.limit:
+            raise TooManyCopies
+        if isinstance(element, Stack):
+            pause(heavy=self.runtime.log is not None and self.runtime.copies > 2 * HEAVY_WORK)
+        return element
 
     def length(self) -> float | None:
         """Return TensorFlow's `cardinality`: a number, infinity, or None if it can't tell without reading."""

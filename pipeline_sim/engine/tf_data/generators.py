@@ -164,7 +164,7 @@ def fill_cache(source: Elements, length: float | None, keep: Callable[[list[Elem
         keep(seen)
 
 
-def replay_cache(cached: list[Element], tell: Tell) -> Elements:
+def replay_cache(cached: Iterator[Element], tell: Tell) -> Elements:
     for element in cached:
         tell(Happening.REPLAYED, element)
         yield copy_of(element)

@@ -8,7 +8,7 @@ from itertools import groupby, islice
 from typing import Any
 
 from pipeline_sim.engine import philox
-from pipeline_sim.engine.tf_data.datasets import Node, Pace, Runtime, TooMuchWork
+from pipeline_sim.engine.tf_data.datasets import Node, Pace, Runtime, TooManyCopies, TooMuchWork
 from pipeline_sim.engine.tf_data.elements import Element, numbers
 from pipeline_sim.engine.tf_data.events import Event, Happening
 from pipeline_sim.engine.tf_data.generators import Elements, UnequalShapes
@@ -62,6 +62,11 @@ def simulate_chain(
     simulation = ChainSimulation(scenario, limit, events, "settled", fuses)
     try:
         trace = simulation.run()
+    except TooManyCopies:
+        message = t(
+            "cache() replays more than the limit of {limit:,} records. Use fewer repeats or epochs.", limit=limit
+        )
+        raise InputError(message) from None
     except TooMuchWork:
         raise InputError(simulation.blame()) from None
     trace.doubts = ["seed"] * simulation.unseeded + ["ahead"] * (fuses and _depends_on_timing(trace, limit))

@@ -147,6 +147,7 @@ class Rank:
                 yield from self._loop(RankLoop(epoch, "validation"), self._validation, indices)
 
     def _loop(self, loop: RankLoop, loader: DataLoader, indices: Iterator[int] | None) -> Work[None]:
+        pause()
         self.loops.append(loop)
         self.loader = loader
         self.tell(Happening.LOOP_BEGAN)

@@ -20,6 +20,7 @@ from pipeline_sim.story.verdict import Verdict
 from pipeline_sim.words import t
 
 MAX_STAGE_WORK = 6000
+MAX_STAGE_ROWS = 200_000
 
 
 def check_work(scenario: QueueScenario) -> None:
@@ -30,6 +31,14 @@ def check_work(scenario: QueueScenario) -> None:
                 "This run would move about {work:,} records and names, and the stage draws at most {limit:,}. "
                 "Lower max_batches, num_epochs or batch_size, or use the shuffle lab.",
                 work=scenario.work(), limit=MAX_STAGE_WORK,
+            )
+        )  # fmt: skip
+    if scenario.list_length > MAX_STAGE_ROWS:
+        raise InputError(
+            t(
+                "{producer} lists all {count:,} rows before it gives one, and the stage takes at most {limit:,}. "
+                "Use fewer records, or the shuffle lab.",
+                producer=scenario.producer, count=scenario.list_length, limit=MAX_STAGE_ROWS,
             )
         )  # fmt: skip
 
