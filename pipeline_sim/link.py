@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 from urllib.parse import urlencode
 
+from pipeline_sim.caching import cached_property
 from pipeline_sim.errors import InputError, quoted
 from pipeline_sim.fields import Counts, Field
 from pipeline_sim.words import t

@@ -1,7 +1,11 @@
 """`run`: simulate a scenario file."""
 
+import gc
 import json
+import sys
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from pipeline_sim.commands.reports import queues, tf_data, torch
@@ -19,4 +23,28 @@ def configure(parser: ArgumentParser) -> None:
 def execute(options: Namespace) -> None:
     scenario = from_json(jsonfile.load(options.scenario))
     report = _REPORTS[scenario.library]
-    print(json.dumps(report.result(scenario)) if options.json else report.table(scenario))
+    gc.disable()  # it would go through a million live records again and again, and find nothing
+    try:
+        if options.json:
+            sys.stdout.writelines(chain(_json(report.result(scenario)), "\n"))
+        else:
+            sys.stdout.writelines(f"{line}\n" for line in report.table(scenario))
+    finally:
+        gc.enable()
+
+
+def _json(value: object) -> Iterator[str]:
+    """Yield `json.dumps(value)` in pieces, with each iterator as a list, so that a long run is never held twice."""
+    if isinstance(value, dict):
+        for place, (name, part) in enumerate(value.items()):
+            yield f"{', ' if place else '{'}{json.dumps(name)}: "
+            yield from _json(part)
+        yield "}"
+    elif isinstance(value, Iterator):
+        yield "["
+        for place, part in enumerate(value):
+            yield ", " * bool(place)
+            yield from _json(part) if isinstance(part, Iterator) else [json.dumps(part)]
+        yield "]"
+    else:
+        yield json.dumps(value)

@@ -1,7 +1,8 @@
 """One table for every loader: a row for each record delivered, in order."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -56,8 +57,8 @@ class Deliveries:
     class_name: Callable[[int], str] = str
 
     @classmethod
-    def of(cls, rows: Sequence[Delivered], **meant: Any) -> Self:
-        return cls(*np.array(rows, dtype=np.int64).reshape(len(rows), len(Delivered._fields)).T, **meant)
+    def of(cls, rows: Iterable[Delivered], **meant: Any) -> Self:
+        return cls(*np.fromiter(chain.from_iterable(rows), np.int64).reshape(-1, len(Delivered._fields)).T, **meant)
 
     @classmethod
     def joined(cls, parts: Sequence[Mapping[str, Any]], **meant: Any) -> Self:

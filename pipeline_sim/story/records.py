@@ -18,13 +18,20 @@ from pipeline_sim.scenario import AnyScenario, QueueScenario
 from pipeline_sim.words import t
 
 _DATASETS = {"text": "TextLineDataset", "fixed": "FixedLengthRecordDataset", "tfrecord": "TFRecordDataset"}
+_MOST_KEPT = 20_000  # more than a stage has
+Lookup = Callable[[int, int], Example]
 
 
 class Records:
     """`lookup(file, index)` returns a record. Records are numbered from 0 across the files."""
 
     def __init__(
-        self, scenario: AnyScenario, names: Sequence[str], reader: ReaderKind, lookup: Callable[[int, int], Example]
+        self,
+        scenario: AnyScenario,
+        names: Sequence[str],
+        reader: ReaderKind,
+        lookup: Lookup,
+        like: Lookup | None = None,
     ) -> None:
         self.in_files = scenario.reads_files
         self.counts: Sequence[int | None] = scenario.files
@@ -33,6 +40,7 @@ class Records:
         self.reader = reader
         self.own_files: Sequence[DataFile] = ()
         self._lookup = lookup
+        self._like = like  # finds a record with the same label, sooner
         self._examples: dict[int, Example] = {}  # a picture may have had to be decoded
         self._phrases: dict[int, str] = {}
         if isinstance(scenario, QueueScenario) and scenario.damaged_record is not None and reader != "tfrecord":
@@ -45,6 +53,8 @@ class Records:
 
     def example(self, number: int) -> Example:
         if number not in self._examples:
+            if len(self._examples) > _MOST_KEPT:
+                self._examples.clear()
             self._examples[number] = self._lookup(*self.locate(number))
         return self._examples[number]
 
@@ -61,7 +71,10 @@ class Records:
         """Return a record's class, or -1 if it has none."""
         file, index = self.locate(number)
         labels = self.own_files[file].labels if self.own_files else None  # known without decoding a picture
-        label = self.example(number).label if labels is None or index >= len(labels) else int(labels[index])
+        if labels is not None and index < len(labels):
+            label: int | None = int(labels[index])
+        else:
+            label = (self._like(file, index) if self._like else self.example(number)).label
         return -1 if label is None or label == NO_LABEL else label
 
     def phrase(self, number: int) -> str:
@@ -133,16 +146,24 @@ def sample_records(scenario: AnyScenario) -> Records:
         return Records(scenario, [f"{stem}.txt" for stem in stems], "text", line)
 
     starts = [0, *accumulate(count or 0 for count in scenario.files)]
-    everything = (samples.cifar100() if scenario.data == "cifar100" else samples.cifar10()).examples
+    everything = _samples(scenario.data == "cifar100")
 
-    def picture(file: int, index: int) -> Example:
+    def sample(file: int, index: int) -> Example:
         if scenario.data == "by_class":
             pool, place = _classes()[file % len(_classes())], index
         else:
             pool, place = everything, starts[file] + index
-        return replace(pool[place % len(pool)], position=index)
+        return pool[place % len(pool)]
 
-    return Records(scenario, [f"{letter(file)}.bin" for file in numbers], "fixed", picture)
+    def picture(file: int, index: int) -> Example:
+        return replace(sample(file, index), position=index)
+
+    return Records(scenario, [f"{letter(file)}.bin" for file in numbers], "fixed", picture, sample)
+
+
+@cache
+def _samples(hundred: bool) -> list[Example]:
+    return list((samples.cifar100() if hundred else samples.cifar10()).examples)
 
 
 @cache

@@ -1,1 +1,1 @@
-"""What `run` prints for each library: `result` for --json, and `table` for people."""
+"""What `run` prints for each library: `result` for --json, and `table` for people. Long lists come as iterators."""

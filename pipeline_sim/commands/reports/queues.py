@@ -1,9 +1,10 @@
 """What `run` prints for a queue pipeline."""
 
-from dataclasses import asdict
+from collections.abc import Iterator
 from typing import Any
 
-from pipeline_sim.engine import Batch, Counters, Trace, simulate
+from pipeline_sim.engine import Batch, Counters, Trace
+from pipeline_sim.engine.queues.simulation import simulate_queues
 from pipeline_sim.scenario import QueueScenario
 from pipeline_sim.story.queues.deliveries import deliveries
 from pipeline_sim.story.queues.remarks import exactness
@@ -11,12 +12,14 @@ from pipeline_sim.story.queues.trouble import console, remedies
 from pipeline_sim.story.records import Records, sample_records
 from pipeline_sim.story.verdict import Verdict
 
+_COUNTERS = tuple(Counters.__annotations__)
+
 
 def result(scenario: QueueScenario) -> dict[str, Any]:
-    trace, dataset = simulate(scenario), sample_records(scenario)
+    trace, dataset = simulate_queues(scenario, events=False), sample_records(scenario)
     return {
         "start": _counters(trace.start),
-        "batches": [_batch(batch, dataset) for batch in trace.batches],
+        "batches": (_batch(batch, dataset) for batch in trace.batches),
         "end": trace.end,
         "join_error": trace.join_error,
         "thread_error": trace.failure.raised if trace.failure else None,
@@ -26,7 +29,7 @@ def result(scenario: QueueScenario) -> dict[str, Any]:
 
 
 def _counters(counters: Counters | None) -> dict[str, int]:
-    return {name: value for name, value in asdict(counters).items() if value is not None} if counters else {}
+    return {name: value for name in _COUNTERS if (value := getattr(counters, name, None)) is not None}
 
 
 def _batch(batch: Batch, dataset: Records) -> dict[str, Any]:
@@ -38,11 +41,12 @@ def _batch(batch: Batch, dataset: Records) -> dict[str, Any]:
     return result | _counters(batch.counters)
 
 
-def table(scenario: QueueScenario) -> str:
-    trace, dataset = simulate(scenario), sample_records(scenario)
+def table(scenario: QueueScenario) -> Iterator[str]:
+    trace, dataset = simulate_queues(scenario, events=False), sample_records(scenario)
 
     def row(name: object, counters: Counters | None, records: str = "") -> str:
-        cells = "".join(f"{_counters(counters).get(counter, '-'):>11}" for counter in Counters.__annotations__)
+        known = _counters(counters)
+        cells = "".join([f"{known.get(counter, '-'):>11}" for counter in _COUNTERS])
         return f"{name:>5}{cells}  {records}".rstrip()
 
     def listed(batch: Batch) -> str:
@@ -52,8 +56,9 @@ def table(scenario: QueueScenario) -> str:
         return "; ".join(title + " ".join(map(str, numbers)) for title, numbers in parts.items() if numbers)
 
     titles = "".join(f"{title:>11}" for title in ("filenames", "examples", "produced", "files done"))
-    rows = [row(number, batch.counters, listed(batch)) for number, batch in enumerate(trace.batches, 1)]
-    return "\n".join([f"batch{titles}  records", row("start", trace.start), *rows, "", *_ending(trace, dataset)])
+    yield from (f"batch{titles}  records", row("start", trace.start))
+    yield from (row(number, batch.counters, listed(batch)) for number, batch in enumerate(trace.batches, 1))
+    yield from ("", *_ending(trace, dataset))
 
 
 def _ending(trace: Trace, dataset: Records) -> list[str]:

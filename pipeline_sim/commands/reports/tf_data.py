@@ -1,5 +1,7 @@
 """What `run` prints for a tf.data chain."""
 
+from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from pipeline_sim.engine.tf_data.elements import numbers
@@ -29,13 +31,13 @@ def _end(trace: ChainTrace) -> str:
     return "running" if any(telling.remarks(trace)) else "finished"
 
 
-def table(scenario: ChainScenario) -> str:
+def table(scenario: ChainScenario) -> Iterator[str]:
     trace = simulate_chain(scenario, events=False)
-    rows = [
+    rows = (
         f"{loop.epoch + 1:>5}  {loop.branch:<10}{step:>6}{reads:>8}  {element}"
         for loop in trace.loops
         for step, (element, reads) in enumerate(zip(loop.numbers, loop.reads, strict=True), 1)
-    ]
+    )
     verdict = telling.judge(trace, sample_records(scenario), MAX_WORK)
     ending = [
         *telling.console(trace),
@@ -43,4 +45,4 @@ def table(scenario: ChainScenario) -> str:
         *verdict.lines(),
         ". ".join(filter(None, telling.fidelity(trace))),
     ]
-    return "\n".join(["epoch  branch      step    read  records", *rows, "", *ending])
+    return chain(["epoch  branch      step    read  records"], rows, ["", *ending])

@@ -1,5 +1,7 @@
 """What `run` prints for a DataLoader."""
 
+from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from pipeline_sim.engine.torch.events import Task
@@ -19,11 +21,9 @@ def result(scenario: TorchScenario) -> dict[str, Any]:
             described["crops"] = [sample.crop for sample in task.samples]
         return described
 
-    def ranks(split: str) -> list[Any]:
-        return [
-            [list(map(batch, loop.tasks, loop.requested)) for loop in loops if loop.split == split]
-            for loops in trace.loops
-        ]
+    def ranks(split: str) -> Iterator[Iterator[Any]]:
+        for loops in trace.loops:
+            yield (map(batch, loop.tasks, loop.requested) for loop in loops if loop.split == split)
 
     trace = simulate_torch(scenario, events=False)
     return {
@@ -34,15 +34,15 @@ def result(scenario: TorchScenario) -> dict[str, Any]:
     }
 
 
-def table(scenario: TorchScenario) -> str:
+def table(scenario: TorchScenario) -> Iterator[str]:
     trace = simulate_torch(scenario, events=False)
-    rows = [
+    rows = (
         f"{rank:>4}{loop.epoch + 1:>7}  {loop.split:<10}{step:>6}{'-' if task.worker is None else task.worker:>8}  "
         + " ".join(str(sample.number) for sample in task.samples)
         for rank, loops in enumerate(trace.loops)
         for loop in loops
         for step, task in enumerate(loop.tasks, 1)
-    ]
+    )
     verdict = telling.judge(trace, sample_records(scenario), MAX_WORK)
     ending = [*verdict.lines(), ". ".join(filter(None, telling.fidelity(scenario)))]
-    return "\n".join(["rank  epoch  split      batch  worker  records", *rows, "", *ending])
+    return chain(["rank  epoch  split      batch  worker  records"], rows, ["", *ending])

@@ -145,3 +145,13 @@ class Exited(Event):
 @dataclass(frozen=True, slots=True)
 class Hung(Event):
     """No thread can make progress."""
+
+
+class Outline(list[Event]):
+    """A log that keeps only how the run ended, and nothing that happens for each record, file or epoch."""
+
+    _KEPT = frozenset({Refused, Closed, Failed, Ended, LeftLoop, StopRequested, Joined, Exited, Hung})
+
+    def append(self, event: Event) -> None:
+        if type(event) in self._KEPT:
+            super().append(event)

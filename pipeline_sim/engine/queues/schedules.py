@@ -39,6 +39,8 @@ class Orderly:
         self._seen = 0
 
     def __call__(self, ready: Sequence[Thread]) -> Thread:
+        if len(ready) == len(self._turns) == 1:  # the usual case, with nothing to choose or to remember
+            return ready[0]
         named = {thread.name: thread for thread in ready}
         if self._seen != self._enqueues():
             self._seen = self._enqueues()

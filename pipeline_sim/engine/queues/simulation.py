@@ -5,7 +5,7 @@ from functools import partial
 from pipeline_sim.engine import philox
 from pipeline_sim.engine.queues import events
 from pipeline_sim.engine.queues.blocking import BlockingQueue, FIFOQueue, RandomShuffleQueue
-from pipeline_sim.engine.queues.events import PRODUCER, TRAINER, Item
+from pipeline_sim.engine.queues.events import PRODUCER, TRAINER, Event, Item, Outline
 from pipeline_sim.engine.queues.failures import OutOfRange
 from pipeline_sim.engine.queues.producer import Producer
 from pipeline_sim.engine.queues.readers import Reader, RowPicker
@@ -20,15 +20,16 @@ from pipeline_sim.scenario.queues import QueueScenario
 _LISTED_FOR_ONE_MOVE = 50  # rows that the producer lists in the time that it takes to tell of one record
 
 
-def simulate_queues(scenario: QueueScenario) -> Trace:
+def simulate_queues(scenario: QueueScenario, events: bool = True) -> Trace:
+    """Without `events`, the trace keeps only those about its ending."""
     pause(heavy=scenario.work() + scenario.list_length // _LISTED_FOR_ONE_MOVE > HEAVY_WORK)
-    return Simulation(scenario).run()
+    return Simulation(scenario, [] if events else Outline()).run()
 
 
 class Simulation:
-    def __init__(self, scenario: QueueScenario) -> None:
+    def __init__(self, scenario: QueueScenario, log: list[Event]) -> None:
         self.scenario = scenario
-        self.trace = Trace(scenario)
+        self.trace = Trace(scenario, log)
         self.log = self.trace.events
         self.filenames = FIFOQueue("filenames", scenario.producer_capacity, self.log)
         self.examples = self._example_queue()

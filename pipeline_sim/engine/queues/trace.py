@@ -11,7 +11,7 @@ from pipeline_sim.scenario.queues import QueueScenario
 End = Literal["running", "OutOfRangeError", "hang", "stopped", "paused"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Counters:
     """What TensorFlow's own counters show. The last two are sums over the readers, or None without readers."""
 
@@ -21,7 +21,7 @@ class Counters:
     num_work_units_completed: int | None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Batch:
     """What one training step got."""
 

@@ -14,7 +14,7 @@ from pipeline_sim.engine.tf_data.generators import Elements, Words
 from pipeline_sim.engine.threads import Thread
 from pipeline_sim.pausing import pause
 from pipeline_sim.scenario import ops
-from pipeline_sim.scenario.data import HEAVY_WORK
+from pipeline_sim.scenario.data import HEAVY_WORK, MAX_WORK
 
 # How far threads get ahead: only as far as they must; while the trainer trains; or at every chance.
 Pace = Literal["lazy", "settled", "eager"]
@@ -42,6 +42,7 @@ class Runtime:
         self.reads = 0
         self.asks = 0
         self.copies = 0  # records that caches have replayed
+        self.most_copies = MAX_WORK
 
     def tell(self, what: Happening, key: str, element: Element | None = None) -> None:
         if self.log is not None:
@@ -195,7 +196,7 @@ class Node:
 
     def _count_copies(self, element: Element) -> Element:
         self.runtime.copies += math.prod(shape(element))
-        if self.runtime.copies > self.runtime.limit:
+        if self.runtime.copies > self.runtime.most_copies:
             raise TooManyCopies
         if isinstance(element, Stack):
             pause(heavy=self.runtime.log is not None and self.runtime.copies > 2 * HEAVY_WORK)

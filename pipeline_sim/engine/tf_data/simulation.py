@@ -97,6 +97,7 @@ class ChainSimulation:
         self.scenario = scenario
         self.trace = ChainTrace(scenario)
         self.runtime = Runtime(scenario.files, limit, self.trace.events if events else None, pace, fuses)
+        self.runtime.most_copies = limit
         self.nodes: list[Node] = []
         self.unseeded = False
         self._op_seeds = random.Random(scenario.global_seed or 0)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pipeline_sim.engine.torch.datasets import Sample
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Task:
     """A request for one batch. An IterableDataset's has no indices: it just means "your next batch"."""
 

@@ -9,13 +9,13 @@ from pipeline_sim.story.records import Records
 
 
 def deliveries(trace: Trace, records: Records) -> Deliveries:
-    rows = [
+    rows = (
         Delivered(epoch, 0, TRAIN, number, record, records.label(record), label_from)
         for number, batch in enumerate(trace.batches)
         for record, epoch, label_from in zip(
             batch.records, batch.epochs, chain(batch.labels_from, repeat(UNKNOWN)), strict=False
         )
-    ]
+    )
     scenario = trace.scenario
     return Deliveries.of(
         rows, records=scenario.total, epochs=scenario.num_epochs, cut_short=trace.end != "OutOfRangeError"

@@ -22,7 +22,7 @@ def examples(element: Element) -> Iterator[Element]:
 def deliveries(trace: ChainTrace, records: Records) -> Deliveries:
     scenario = trace.scenario
     splits = {branch: VALIDATION if branch == "validation" else TRAIN for branch in scenario.branches}
-    rows = [
+    rows = (
         Delivered(
             loop.epoch,
             int(loop.branch == "worker1"),
@@ -35,6 +35,6 @@ def deliveries(trace: ChainTrace, records: Records) -> Deliveries:
         for loop in trace.loops
         for batch, element in enumerate(loop.elements)
         for example in examples(element)
-    ]
+    )
     stopped = {"epochs": trace.loops[-1].epoch + 1, "steps_per_epoch": None, "cut_short": True}
     return Deliveries.of(rows, **chain_intent(scenario) | (stopped if trace.failure else {}))

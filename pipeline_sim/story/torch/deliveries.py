@@ -26,4 +26,4 @@ def rows(trace: TorchTrace, records: Records) -> Iterator[tuple[Sample, Delivere
 
 
 def deliveries(trace: TorchTrace, records: Records) -> Deliveries:
-    return Deliveries.of([row for _, row in rows(trace, records)], **torch_intent(trace.scenario))
+    return Deliveries.of((row for _, row in rows(trace, records)), **torch_intent(trace.scenario))
