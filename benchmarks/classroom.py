@@ -21,6 +21,7 @@ CASES: dict[str, Case] = {
         crowds.lecture,
         crowds.few_open_files,
         crowds.largest_run,
+        crowds.every_page,
         crowds.imagenet,
         crowds.uploads,
         crowds.odd_requests,

@@ -8,6 +8,7 @@ import statistics
 import time
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from urllib.parse import urlencode
 
 import psutil
 from PIL import Image
@@ -20,6 +21,15 @@ Figures = dict[str, str]
 
 LINK = "/?v=1&preset=two_readers&step=12"
 LARGEST = "/?files=5900&num_epochs=1&batch_size=1&max_batches=5000&capacity=200&num_threads=16&schedule=random"
+_LAB = "/shuffle?records=2000000&epochs=3&files=20000&classes=1000&a.readers=1024&b.buffer_size=2000000"
+LARGEST_OF_EACH = (
+    "/layout?view=tfrecord&height=1024&width=1024&channels=4&encoding=png",
+    "/feeding?records=50000&num_epochs=1&batch_size=1&num_threads=16&jitter_percent=50&stall_percent=1",
+    "/check?" + urlencode({"text": "import tensorflow as tf\nwhile True:\n    for x in tf.data.Dataset.range(9): pass"}),
+    _LAB,
+    f"{_LAB}&view=sweep",
+    f"{_LAB}&view=training",
+)
 IMAGENET = "/shuffle?preset=imagenet"
 ESCAPING = "/?files=2000000&producer=slice_input_producer&max_batches=5"
 UPLOADER = "Text, tables, pictures, arrays, CIFAR, TFRecords or archives"
@@ -183,6 +193,23 @@ async def largest_run(server: Server) -> Figures:
     return {
         f"{CROWD} open the largest run and leave: the server works on for": seconds(after),
         "A bystander's longest wait": seconds(max(waits)),
+        "Peak memory": gauge.peak(),
+    }
+
+
+async def every_page(server: Server) -> Figures:
+    async def look(link: str) -> None:
+        async with viewer(server, f"{link}&seed={next(_seeds)}") as person:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(person.run(), 2 * STAY)
+
+    async with AsyncExitStack() as room:
+        for link in LARGEST_OF_EACH:
+            await (await room.enter_async_context(viewer(server, link.partition("?")[0]))).run()
+    async with gauged(server) as gauge, bystander(server) as waits:
+        await asyncio.gather(*map(look, LARGEST_OF_EACH * (CROWD // len(LARGEST_OF_EACH))))
+    return {
+        f"{CROWD} open the other pages' largest views: a bystander's longest wait": seconds(max(waits)),
         "Peak memory": gauge.peak(),
     }
 

@@ -59,6 +59,7 @@ class Viewer:
                     state.query_string = message.page_info_changed.query_string
                 case "delta":
                     self.elements.append(message.delta.new_element)
+                    self.elements += message.delta.new_transient.elements
                     unpacked(message.delta.new_element.bidi_component.bytes, self._assets)
                 case "script_finished" if message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN:
                     return time.perf_counter() - started

@@ -55,7 +55,7 @@ def navigation() -> st.Page:
     """Choose the language, draw the menu, and return the page to run."""
     language.set(_chosen_language())
     st.session_state["navigated"] = True
-    upkeep.note_page()
+    upkeep.start()
     st.set_page_config(page_icon="🎞️", layout="wide", initial_sidebar_state=256)
     return st.navigation([_page(name) for name in PAGES], position="top")
 

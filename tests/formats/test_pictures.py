@@ -1,11 +1,12 @@
 import base64
+import io
 from unittest import mock
 
 import numpy as np
 import pytest
 from PIL import ExifTags, Image
 
-from pipeline_sim.formats import album, limits
+from pipeline_sim.formats import album, limits, pictures
 from pipeline_sim.formats.opening import open_uploads
 from pipeline_sim.formats.pictures import decode_picture, thumbnail_url
 from tests.formats.makers import PHOTOS, notes, refusal, saved, tfrecord, upload
@@ -108,3 +109,17 @@ def test_too_many_pixels_are_refused_from_the_header_alone():
 def test_a_thumbnail_is_shrunk_only_if_larger(shape, shown):
     url = thumbnail_url(np.zeros(shape, np.uint8))
     assert decode_picture(base64.b64decode(url.removeprefix("data:image/png;base64,"))).shape == shown
+
+
+@pytest.mark.parametrize("mode", ["1", "L", "P", "LA", "RGB", "RGBA", "I;16", "F"])
+def test_a_huge_picture_is_shrunk_in_strips_to_what_it_would_be_whole(monkeypatch, mode):
+    ramp = np.add.outer(np.arange(301), np.arange(403)) * 255 // 702
+    image = Image.fromarray((ramp << 8).astype(np.uint16)) if mode == "I;16" else Image.fromarray(ramp.astype(np.uint8))
+    output = io.BytesIO()
+    image.convert(mode).save(output, "TIFF" if mode == "F" else "PNG")
+    whole = pictures.decode_picture(output.getvalue(), 32)
+    monkeypatch.setattr(pictures, "_HUGE", 1000)
+    monkeypatch.setattr(pictures, "_STRIP", 10_000)
+    in_strips = pictures.decode_picture(output.getvalue(), 32)
+    assert in_strips.shape == whole.shape
+    assert np.abs(in_strips.astype(int) - whole).mean() < 2

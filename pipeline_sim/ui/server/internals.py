@@ -1,5 +1,6 @@
 """All that the app uses of Streamlit beyond its public API. tests/server/test_serving.py fails if any of it changes."""
 
+import asyncio
 from collections.abc import Callable
 from typing import Any
 
@@ -45,8 +46,14 @@ def drop_departed_sessions() -> int:
     server: Any = runtime.get_instance()
     sessions = server._session_mgr
     departed = sessions._session_storage._cache
-    server._get_async_objs().eventloop.call_soon_threadsafe(departed.expire)
-    return len(sessions._active_session_info_by_id) + len(departed._data)
+
+    async def drop() -> int:
+        for _, info in departed.expire():
+            info.session.shutdown()
+            info.session.session_state.clear()  # the loop that sends messages still names the last session it served
+        return int(sessions.num_sessions())
+
+    return asyncio.run_coroutine_threadsafe(drop(), server._get_async_objs().eventloop).result()
 
 
 def is_serving() -> bool:

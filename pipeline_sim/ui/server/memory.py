@@ -58,7 +58,7 @@ def most_for_files() -> int:
 
 
 def room_for_files() -> int:
-    return most_for_files() - _in_files()
+    return most_for_files() - in_files()
 
 
 def note_unpacked(size: int) -> None:
@@ -97,11 +97,11 @@ def forget_unused() -> None:
 def make_room(coming: int = 0) -> None:
     """Drop the results that were used longest ago, until the rest fit beside the files."""
     with _lock:
-        while _results and _results.currsize > min(budget() * FOR_RESULTS, budget() - _in_files() - coming):
+        while _results and _results.currsize > min(budget() * FOR_RESULTS, budget() - in_files() - coming):
             _results.popitem()
 
 
-def _in_files() -> int:
+def in_files() -> int:
     with _lock:
         return internals.uploaded_bytes() + sum(_unpacked.values())
 

@@ -30,6 +30,7 @@ class _Lane:
 
     def __init__(self) -> None:
         self.waiting: deque[Event] = deque()
+        self.served = 0
         self._lock = Lock()
 
     def join(self, ticket: Event) -> None:
@@ -41,11 +42,16 @@ class _Lane:
     def leave(self, ticket: Event) -> None:
         with self._lock:
             self.waiting.remove(ticket)
+            self.served += 1
             if self.waiting:
                 self.waiting[0].set()
 
 
 _middle, _slow = _Lane(), _Lane()
+
+
+def heavy_turns() -> int:
+    return _slow.served
 
 
 class _Work:

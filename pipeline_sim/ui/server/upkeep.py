@@ -6,9 +6,9 @@ import platform
 import sys
 import time
 from functools import cache
-from threading import Event, Thread
+from threading import Thread
 
-from pipeline_sim.ui.server import internals, memory
+from pipeline_sim.ui.server import internals, memory, turns
 
 OPEN_FILES = 10_240  # the most that every macOS allows
 _FILES_A_VIEWER = 4
@@ -18,12 +18,10 @@ SWEEP_EVERY = 5  # seconds
 _M_ARENA_MAX = -8
 
 _glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
-_page_ran = Event()
 
 
-def note_page() -> None:
-    """Call this for every page that is run. `streamlit run app.py` runs nothing of ours before the first."""
-    _page_ran.set()
+def start() -> None:
+    """Call this from every page, since `streamlit run app.py` runs nothing of ours before the first."""
     if internals.is_serving():
         _start_sweeping()
         prepare()
@@ -55,16 +53,17 @@ def _start_sweeping() -> None:
 
 
 def _sweep() -> None:
-    """Closed sessions hold their uploads in reference cycles, and Python, which counts objects and not bytes, is slow
-    to look for those. Streamlit's own `runner.postScriptGC` costs twice as much as a rerun, so it is off.
+    """Files and abandoned work lie in reference cycles, which Python, counting objects and not bytes, is slow to find.
+
+    Streamlit's own `runner.postScriptGC` costs more than a rerun, so it is off.
     """
-    sessions = 0
+    sessions, large_things = 0, (0, 0)
     while True:
         time.sleep(SWEEP_EVERY)
         before, sessions = sessions, internals.drop_departed_sessions()
-        if _page_ran.is_set() or sessions != before:
-            _page_ran.clear()
-            gc.collect()
         memory.forget_unused()
+        earlier, large_things = large_things, (memory.in_files(), turns.heavy_turns())
+        if sessions < before or large_things != earlier:
+            gc.collect()
         if _glibc:
             _glibc.malloc_trim(0)
