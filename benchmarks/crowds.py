@@ -25,7 +25,8 @@ _LAB = "/shuffle?records=2000000&epochs=3&files=20000&classes=1000&a.readers=102
 LARGEST_OF_EACH = (
     "/layout?view=tfrecord&height=1024&width=1024&channels=4&encoding=png",
     "/feeding?records=50000&num_epochs=1&batch_size=1&num_threads=16&jitter_percent=50&stall_percent=1",
-    "/check?" + urlencode({"text": "import tensorflow as tf\nwhile True:\n    for x in tf.data.Dataset.range(9): pass"}),
+    "/check?"
+    + urlencode({"text": "import tensorflow as tf\nwhile True:\n    for x in tf.data.Dataset.range(9): pass"}),
     _LAB,
     f"{_LAB}&view=sweep",
     f"{_LAB}&view=training",

@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from pipeline_sim.pausing import pause
 from pipeline_sim.errors import InputError
 from pipeline_sim.formats.datafile import DataFile
 from pipeline_sim.layout.cifar_records import CifarRecords, pictured
@@ -22,6 +23,7 @@ Start = int | Callable[[int], int]
 Point = tuple[int, ...]
 Shown = tuple[str, Mapping[str, Any]]  # a view and its data
 AS_THEY_ARE = Packing()
+_HEAVY_VALUES = 2_000_000  # pixels times channels
 
 
 def show_walk(
@@ -77,6 +79,7 @@ def show_tfrecord(
 ) -> Shown:
     example, picture = pictured(file, record)
     picture = packing.fit(example.enlarge() if example.enlarge else picture)
+    pause(heavy=picture.size > _HEAVY_VALUES)
     trip = round_trip(picture, example.label, packing.storage)
     count = len(trip.writing) + len(trip.reading)
     return _show("tfrecord", payloads.tfrecord_payload(picture, trip), _start(step, count), point)

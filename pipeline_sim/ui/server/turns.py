@@ -20,7 +20,7 @@ from pipeline_sim.words import t
 
 LIGHT = 0.1  # seconds of the processor, until which a page needs no turn
 HEAVY = 1.0  # and from which it is in the slow lane
-TURN = 2.0  # seconds after which work that can be put down lets the next go first
+TURN = 5.0  # and after which work that can be put down lets the next go first
 _GLANCE = 0.02  # seconds between looks at the clock and the viewer, while working
 _BLINK = 0.25  # the same while waiting. Work that is over sooner shows no bar
 
@@ -61,8 +61,8 @@ class _Work:
         self.lane: _Lane | None = None
         self._on_page = on_page
         self._ticket = Event()
-        self._started = time.thread_time()
-        self._looked = self._admitted = time.monotonic()
+        self._started = self._admitted = time.thread_time()
+        self._looked = time.monotonic()
 
     def pause(self, heavy: bool) -> None:
         if heavy and self.lane is not _slow:
@@ -76,7 +76,7 @@ class _Work:
 
     def give_way(self) -> None:
         self.pause(False)
-        if self.lane and time.monotonic() - self._admitted > TURN:
+        if self.lane and time.thread_time() - self._admitted > TURN:
             self.move_to(self.lane)
 
     def move_to(self, lane: _Lane | None) -> None:
@@ -86,7 +86,7 @@ class _Work:
         if lane:
             lane.join(self._ticket)
             self.wait(self._ticket)
-            self._admitted = time.monotonic()
+            self._admitted = time.thread_time()
 
     def wait(self, event: Event) -> None:
         if not event.wait(_BLINK):
