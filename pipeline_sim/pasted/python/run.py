@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple, TypeVar
 
+from pipeline_sim.pausing import pause
 from pipeline_sim.pasted.python.given import Given
 from pipeline_sim.pasted.python.values import MAX_ITEMS, SCALARS, Feed, Guess, Native, Unknown, parts
 from pipeline_sim.words import Text
@@ -111,6 +112,7 @@ class Run:
 
     def spend(self, items: int = 0) -> None:
         self.steps += (1 + items // _ITEMS_A_STEP) * self.given.world_size  # the ranks share one allowance
+        pause()
         if self.steps > MAX_STEPS:
             raise TooLong
 
