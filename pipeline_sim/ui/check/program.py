@@ -20,6 +20,7 @@ from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.page import Page, link_to
 from pipeline_sim.ui.pipeline.player import followed
 from pipeline_sim.ui.pipeline.view import VIEW, dressed
+from pipeline_sim.ui.server import memory
 from pipeline_sim.words import language, t
 
 _PANELS = ("remarks", "output", "code")
@@ -52,17 +53,18 @@ def draw(page: Page, text: str, questions: DeltaGenerator, replace_text: Callabl
 
 
 def _explained(text: str, form: Form) -> tuple[Explanation, Stage | None]:
-    """A paste is private, so its result is kept in its own session, and never in a shared cache."""
+    """A paste is private, so its result is kept for its viewer alone."""
     asked = text, form["files"] or None, form["world_size"], form["by_class"]
     key = asked, language.get()
-    if st.session_state.get("explained", [None])[0] != key:
+
+    def explain() -> tuple[Explanation, Stage | None]:
         explanation, run = Explanation(*asked), None
         if explanation.scenario:
             run = dressed(with_own_lines(stage(explanation.scenario), explanation), _PANELS)
             run["id"] = hashlib.sha256(repr(key).encode()).hexdigest()[:16]
-        st.session_state["explained"] = key, explanation, run
-    _, explanation, run = st.session_state["explained"]
-    return explanation, run
+        return explanation, run
+
+    return memory.private((Explanation, key), explain)
 
 
 def _questions(form: Form, explanation: Explanation) -> None:
