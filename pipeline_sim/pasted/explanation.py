@@ -16,8 +16,8 @@ from pipeline_sim.pasted.describing.description import Description
 from pipeline_sim.pasted.describing.tf_data import shuffling_apart
 from pipeline_sim.pasted.libraries import tf_data, torch
 from pipeline_sim.pasted.loops import loops_of
-from pipeline_sim.pasted.python.run import Note, Tone
-from pipeline_sim.pasted.reading import Reading, numbers, read
+from pipeline_sim.pasted.python.run import Caveat, Tone
+from pipeline_sim.pasted.reading import Transcript, numbers, read
 from pipeline_sim.scenario import AnyScenario, ChainScenario, QueueScenario, TorchScenario
 from pipeline_sim.story.queues import deliveries as queue_deliveries
 from pipeline_sim.story.queues import telling as queue_telling
@@ -58,7 +58,7 @@ class Explanation:
         self, text: str, files: tuple[int, ...] | None = None, world_size: int | None = None, by_class: bool = False
     ) -> None:
         self._asked = files, world_size, by_class
-        self.reading: Reading = read(text, files, world_size)
+        self.reading: Transcript = read(text, files, world_size)
         self.description: Description = describing.describe(self.reading)
         self.values: dict[str, Any] = self.description.values | {"data": "by_class" if by_class else "cifar10"}
         if self.description.kind is QueueScenario and not (self.values["num_epochs"] or self.values["max_batches"]):
@@ -71,7 +71,7 @@ class Explanation:
         self._fit_the_stage()
 
     @property
-    def notes(self) -> list[Note]:
+    def notes(self) -> list[Caveat]:
         skipped = (Tone.LONG,) if self.description.kind is QueueScenario else ()
         notes = [note for note in self.reading.notes + self.description.notes if note.tone not in skipped]
         return sorted(notes, key=lambda note: note.line)
@@ -193,7 +193,7 @@ class Explanation:
             )
 
     def _wasted(self) -> Iterator[Problem]:
-        for statement in dict.fromkeys(self.reading.runs[0].state(tf_data.Process).wasted):
+        for statement in dict.fromkeys(self.reading.runs[0].state(tf_data.TensorFlowState).wasted):
             yield Problem(
                 f"line {statement.lineno}",
                 t("Line {line} does nothing.", line=statement.lineno),

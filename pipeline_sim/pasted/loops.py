@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from pipeline_sim.pasted.python.run import Pass, Run
+from pipeline_sim.pasted.python.run import Pass, RankRun
 from pipeline_sim.pasted.python.values import Identity
 
 _VALIDATES = re.compile(r"(?<![a-z])(val|test|eval|dev(?!ice)|holdout|held)", re.IGNORECASE)
@@ -33,7 +33,7 @@ def validates(each: Pass) -> bool:
     return each.validates or scores or (bool(_VALIDATES.search(names)) and "train" not in names.lower())
 
 
-def loops_of(run: Run) -> Loops:
+def loops_of(run: RankRun) -> Loops:
     held = [each for each in run.passes if validates(each)]
     rest = [each for each in run.passes if not validates(each)]
     training, validation = (_main(rest), _main(held)) if rest else (_main(held), [])

@@ -9,11 +9,11 @@ from pipeline_sim.pasted.libraries import tf_data, torch
 from pipeline_sim.pasted.loops import loops_of, records
 from pipeline_sim.pasted.python.run import Pass, TooLong
 from pipeline_sim.pasted.python.values import MISHAPS, Identity, Raised
-from pipeline_sim.pasted.reading import Reading
+from pipeline_sim.pasted.reading import Transcript
 from pipeline_sim.scenario import ops
 
 
-def deliveries(reading: Reading) -> Deliveries:
+def deliveries(reading: Transcript) -> Deliveries:
     numbering: dict[Identity, int] = {}
     rows, every = [], [loops_of(run) for run in reading.runs if run.passes]
     first = every[0]
@@ -41,7 +41,7 @@ def deliveries(reading: Reading) -> Deliveries:
     meant: dict[str, Any] = {"ranks": len(every), "epochs": len(first.training), "cut_short": not whole}
     meant["repeating"] = tuple(split for split, passes in sides if passes and _repeats(passes[0]))
     meant["steps_per_epoch"] = None if _carries_on(first.training[0]) else first.training[0].facts.get("steps")
-    if isinstance(feed, torch.Loader):
+    if isinstance(feed, torch.PastedLoader):
         meant |= {
             "in_step": True,
             "batch_size": feed.settings.batch_size if feed.batched and not feed.grouped else None,
@@ -49,16 +49,16 @@ def deliveries(reading: Reading) -> Deliveries:
     return Deliveries.of(rows, **meant)
 
 
-def never_delivered(reading: Reading) -> tuple[str, int, int] | None:
+def never_delivered(reading: Transcript) -> tuple[str, int, int] | None:
     """Return a loader whose first whole pass leaves some of its dataset out, how many records, and of how many."""
     every = [loops_of(run) for run in reading.runs if run.passes]
     for side in "training", "validation":
         passes = [getattr(loops, side)[0] for loops in every if getattr(loops, side)]
-        if not passes or not all(each.ended and isinstance(each.feed, torch.Loader) for each in passes):
+        if not passes or not all(each.ended and isinstance(each.feed, torch.PastedLoader) for each in passes):
             continue
         got = {record for each in passes for batch in each.batches for record in records(batch)}
         try:
-            wanted = {record for each in passes for record in cast(torch.Loader, each.feed).all_records()}
+            wanted = {record for each in passes for record in cast(torch.PastedLoader, each.feed).all_records()}
         except (TooLong, Raised, *MISHAPS):
             continue
         if got < wanted:
@@ -67,13 +67,17 @@ def never_delivered(reading: Reading) -> tuple[str, int, int] | None:
 
 
 def _repeats(each: Pass) -> bool:
-    path = each.feed.path if isinstance(each.feed, tf_data.Dataset) else ()
+    path = each.feed.path if isinstance(each.feed, tf_data.PastedDataset) else ()
     return any(isinstance(link.op, ops.Repeat) and link.op.count != 1 for link in path)
 
 
 def _carries_on(each: Pass) -> bool:
     """Keras's epochs over an endless dataset are stretches of one stream."""
-    return bool(each.facts.get("steps")) and not each.validates and cast(tf_data.Dataset, each.feed).repeats_for_ever()
+    return (
+        bool(each.facts.get("steps"))
+        and not each.validates
+        and cast(tf_data.PastedDataset, each.feed).repeats_for_ever()
+    )
 
 
 def _shuffled_apart(each: Pass) -> bool:

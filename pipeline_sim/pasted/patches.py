@@ -8,7 +8,7 @@ from dataclasses import asdict
 from typing import Any
 
 from pipeline_sim.pasted.describing.description import Description
-from pipeline_sim.pasted.libraries.tf_data import Link
+from pipeline_sim.pasted.libraries.tf_data import WrittenOp
 from pipeline_sim.scenario import ChainScenario, QueueScenario, ops
 
 _SHARE = """\
@@ -129,7 +129,7 @@ def difference(before: str, after: str) -> Iterator[tuple[str, int, str]]:
 def _chain(editor: Editor, description: Description, name: str, new: Any) -> None:
     if name == "steps_per_epoch":
         return editor.argument(description.passages["train"], name, new)
-    links: Sequence[Link] = description.places[name]
+    links: Sequence[WrittenOp] = description.places[name]
     matcher = difflib.SequenceMatcher(None, [link.op for link in links], new, autojunk=False)
     written = {link.op: link for chain in description.places.values() for link in chain}
     for what, first, last, new_first, new_last in matcher.get_opcodes():
@@ -149,13 +149,13 @@ def _chain(editor: Editor, description: Description, name: str, new: Any) -> Non
     return None
 
 
-def _set_arguments(editor: Editor, link: Link, op: ops.Op) -> None:
+def _set_arguments(editor: Editor, link: WrittenOp, op: ops.Op) -> None:
     for place, (name, value) in enumerate(asdict(op).items()):
         if value != getattr(link.op, name):
             editor.argument(link.call, name, value, place + isinstance(op, ops.ListFiles | ops.Interleave))
 
 
-def _calls(editor: Editor, fresh: Sequence[ops.Op], written: dict[ops.Op, Link]) -> Iterator[str]:
+def _calls(editor: Editor, fresh: Sequence[ops.Op], written: dict[ops.Op, WrittenOp]) -> Iterator[str]:
     """An op that only moves keeps the user's own spelling."""
     for op in fresh:
         call: Any = written[op].call if op in written else None

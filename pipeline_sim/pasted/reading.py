@@ -14,7 +14,7 @@ from pipeline_sim.pasted.libraries import arrays, flags, queues, standard, tf_da
 from pipeline_sim.pasted.python import objects, source
 from pipeline_sim.pasted.python.expressions import Frame
 from pipeline_sim.pasted.python.given import STAND_IN_RECORDS, Given
-from pipeline_sim.pasted.python.run import HURRY_FROM, MAX_STEPS, Note, Run, Tone, TooLong
+from pipeline_sim.pasted.python.run import HURRY_FROM, MAX_STEPS, Caveat, RankRun, Tone, TooLong
 from pipeline_sim.pasted.python.statements import block, finish
 from pipeline_sim.pasted.python.values import MISHAPS, Class, Function, Raised, likely
 from pipeline_sim.words import Text, t
@@ -26,11 +26,11 @@ _ABOUT_DATA = re.compile(r"DataLoader|[Dd]ataset|_producer|batch\b|shuffle")
 
 
 @dataclass(frozen=True)
-class Reading:
+class Transcript:
     code: str  # the paste as Python 3, line for line
     given: Given
-    runs: list[Run]  # one for each rank
-    notes: list[Note]
+    runs: list[RankRun]  # one for each rank
+    notes: list[Caveat]
 
     @property
     def library(self) -> str:
@@ -38,7 +38,7 @@ class Reading:
         if run.state(queues.Graph).ops:
             return "queues"
         feed = run.passes[0].feed if run.passes else None
-        return "" if feed is None else "torch" if isinstance(feed, torch.Loader) else "tf.data"
+        return "" if feed is None else "torch" if isinstance(feed, torch.PastedLoader) else "tf.data"
 
     def has(self, *tones: Tone) -> bool:
         return any(note.tone in tones for note in self.notes)
@@ -57,7 +57,7 @@ def numbers(batch: Any) -> Any:
     return [numbers(each) for each in batch] if isinstance(batch, list) else batch.number
 
 
-def _consumed(run: Run) -> dict[str, list[Any]]:
+def _consumed(run: RankRun) -> dict[str, list[Any]]:
     consumed: dict[str, list[Any]] = {}
     for each in run.passes:
         if each.batches or each.ended:
@@ -65,7 +65,7 @@ def _consumed(run: Run) -> dict[str, list[Any]]:
     return consumed
 
 
-def read(text: str, files: tuple[int, ...] | None = None, world_size: int | None = None) -> Reading:
+def read(text: str, files: tuple[int, ...] | None = None, world_size: int | None = None) -> Transcript:
     """`files` is the records in each file that the code reads. Both are assumed if they are needed and not given."""
     code, tree = source.parse(text)
     given = Given(files, world_size or 1)
@@ -76,10 +76,10 @@ def read(text: str, files: tuple[int, ...] | None = None, world_size: int | None
     if (not same or (given.numbers and not files)) and runs[0].steps <= MAX_STEPS:
         given, runs = fitting, _follow_ranks(code, tree, fitting)
     notes = [*dict.fromkeys(note for run in runs for note in run.notes), *_about(given, world_size)]
-    reading = Reading(code, given, runs, sorted(notes, key=lambda note: note.line))
+    reading = Transcript(code, given, runs, sorted(notes, key=lambda note: note.line))
     if reading.exact and reading.library == "tf.data" and _depends_on_timing(reading, tree):
         text_ = Text("Background threads work ahead by varying amounts, and that changes later passes.")
-        reading.notes.append(Note(Tone.CHANCE, 0, text_))
+        reading.notes.append(Caveat(Tone.CHANCE, 0, text_))
     return reading
 
 
@@ -90,33 +90,33 @@ def _stand_in(asked: Given) -> int:
     return asked.exactly or max(1, -(-min(asked.at_least, 10**6) * 2 // _STAND_IN_STEP)) * _STAND_IN_STEP
 
 
-def _about(given: Given, world_size: int | None) -> Iterator[Note]:
+def _about(given: Given, world_size: int | None) -> Iterator[Caveat]:
     if world_size is None and given.world_size > 1:
-        yield Note(
+        yield Caveat(
             Tone.ASSUMED, 0, Text("The code is for several ranks, so it is run on {count}.", count=given.world_size)
         )
     if given.numbers != given.numbered_by_name():
-        yield Note(Tone.CHANCE, 0, Text("The code doesn't say which files these are."))
+        yield Caveat(Tone.CHANCE, 0, Text("The code doesn't say which files these are."))
     if given.files and given.numbers and len(given.numbers) != len(given.files):
         # Some of the files are still known apart, if their names have numbers.
         by_name = len(given.numbers) < len(given.files) and all(re.search(r"\d", name) for name in given.numbers)
         text = Text(
             "The code names {named} files, and {count} were given.", named=len(given.numbers), count=len(given.files)
         )
-        yield Note(Tone.ASSUMED if by_name else Tone.SIZE, 0, text)
+        yield Caveat(Tone.ASSUMED if by_name else Tone.SIZE, 0, text)
 
 
-def _depends_on_timing(reading: Reading, tree: ast.Module) -> bool:
+def _depends_on_timing(reading: Transcript, tree: ast.Module) -> bool:
     runs = _follow_ranks(reading.code, tree, replace(reading.given, eager=True))
     return [_consumed(run) for run in runs] != reading.ranks
 
 
-def _follow_ranks(code: str, tree: ast.Module, given: Given) -> list[Run]:
+def _follow_ranks(code: str, tree: ast.Module, given: Given) -> list[RankRun]:
     return [_follow(code, tree, given, rank) for rank in range(given.world_size)]
 
 
-def _follow(code: str, tree: ast.Module, given: Given, rank: int) -> Run:
-    run = Run(given, rank, CALLS)
+def _follow(code: str, tree: ast.Module, given: Given, rank: int) -> RankRun:
+    run = RankRun(given, rank, CALLS)
     run.library = (
         "torch" if re.search(r"torch|DataLoader", code) and not re.search(r"\btf\b|tensorflow|keras", code) else ""
     )
@@ -140,7 +140,7 @@ def _follow(code: str, tree: ast.Module, given: Given, rank: int) -> Run:
     return run
 
 
-def _complete(run: Run, code: str) -> None:
+def _complete(run: RankRun, code: str) -> None:
     """A fragment may define a function and never call it, or build a pipeline and never loop over it."""
     run.unsure, run.depth, run.aside = 0, 0, False
     lines = code.split("\n")
@@ -166,14 +166,14 @@ def _complete(run: Run, code: str) -> None:
         _loop_over_feeds(run)
 
 
-def _loop_over_feeds(run: Run) -> None:
+def _loop_over_feeds(run: RankRun) -> None:
     run.note(Tone.CHANCE, Text("No loop over the data is shown, so it is gone through twice."), 0)
-    inputs = {id(node) for feed in run.feeds if isinstance(feed, tf_data.Dataset) for node in feed.node.inputs}
+    inputs = {id(node) for feed in run.feeds if isinstance(feed, tf_data.PastedDataset) for node in feed.node.inputs}
     last = [feed for feed in run.feeds if id(getattr(feed, "node", feed)) not in inputs][-3:]
     for _ in range(_ASSUMED_EPOCHS):
         for feed in last:
             feed.name = min(feed.labels, default="") or feed.name[:40]
-            endless = isinstance(feed, tf_data.Dataset) and feed.do_cardinality() < 0 and feed.repeats_for_ever()
+            endless = isinstance(feed, tf_data.PastedDataset) and feed.do_cardinality() < 0 and feed.repeats_for_ever()
             for step, _batch in enumerate(run.turns(feed.items())):
                 if endless and step >= 7:
                     break

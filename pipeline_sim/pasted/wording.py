@@ -3,7 +3,7 @@
 from typing import Any
 
 from pipeline_sim.pasted.explanation import Explanation
-from pipeline_sim.pasted.python.run import Note, Tone
+from pipeline_sim.pasted.python.run import Caveat, Tone
 from pipeline_sim.scenario import ChainScenario, QueueScenario, queues_file, torch
 from pipeline_sim.words import t
 
@@ -49,7 +49,7 @@ def not_modelled(explanation: Explanation) -> list[str]:
     return _notes([note for note in explanation.notes if note.tone is Tone.UNREAD])
 
 
-def _notes(notes: list[Note]) -> list[str]:
+def _notes(notes: list[Caveat]) -> list[str]:
     lines = [f"{t('Line {line}:', line=note.line)} {note.text}" if note.line else str(note.text) for note in notes]
     more = [t("And {count} more.", count=len(lines) - _MOST_NOTES)] * (len(lines) > _MOST_NOTES)
     return lines[:_MOST_NOTES] + more

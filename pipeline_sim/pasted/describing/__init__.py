@@ -3,13 +3,13 @@
 from pipeline_sim.errors import InputError
 from pipeline_sim.pasted.describing import queues, tf_data, torch
 from pipeline_sim.pasted.describing.description import Description
-from pipeline_sim.pasted.reading import Reading
+from pipeline_sim.pasted.reading import Transcript
 from pipeline_sim.words import t
 
 _DESCRIBERS = {"queues": queues.describe, "tf.data": tf_data.describe, "torch": torch.describe}
 
 
-def describe(reading: Reading) -> Description:
+def describe(reading: Transcript) -> Description:
     if not reading.library:
         stops = [f" {t('Line {line}:', line=note.line)} {note.text}" for note in reading.notes if note.line][-1:]
         raise InputError(

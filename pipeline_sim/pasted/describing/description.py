@@ -2,7 +2,7 @@ import ast
 from dataclasses import dataclass, field
 from typing import Any
 
-from pipeline_sim.pasted.python.run import Note
+from pipeline_sim.pasted.python.run import Caveat
 from pipeline_sim.scenario import AnyScenario
 
 
@@ -13,7 +13,7 @@ class Description:
     kind: type[AnyScenario]
     values: dict[str, Any]
     passages: dict[str, ast.AST]  # the user's code for each passage that the stage lights
-    notes: list[Note] = field(default_factory=list)
+    notes: list[Caveat] = field(default_factory=list)
     places: dict[str, Any] = field(default_factory=dict)  # what a fix needs to find its way in the code
 
 

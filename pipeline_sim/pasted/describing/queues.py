@@ -9,16 +9,16 @@ from pipeline_sim.errors import InputError
 from pipeline_sim.fields import declared
 from pipeline_sim.pasted.describing.description import Description, span
 from pipeline_sim.pasted.libraries import tf_data
-from pipeline_sim.pasted.libraries.queues import Fetch, Graph, Op
-from pipeline_sim.pasted.python.run import Note, Tone
-from pipeline_sim.pasted.reading import Reading
+from pipeline_sim.pasted.libraries.queues import Fetch, Graph, GraphOp
+from pipeline_sim.pasted.python.run import Caveat, Tone
+from pipeline_sim.pasted.reading import Transcript
 from pipeline_sim.scenario import QueueScenario
 from pipeline_sim.words import Text, t
 
 _SESSION = ("start_queue_runners", "local_variables_initializer", "coordinator", "join", "should_stop")
 
 
-def describe(reading: Reading) -> Description:
+def describe(reading: Transcript) -> Description:
     run = reading.runs[0]
     graph = run.state(Graph)
     batching, producer = _main_ops(graph)
@@ -34,8 +34,8 @@ def describe(reading: Reading) -> Description:
     notes = list(_notes(graph, batching, producer, steps))
     if not fetches:
         values |= {name: True for name in _SESSION[:4] if not graph.calls.keys() & {"session", _SESSION[0]}}
-    if run.state(tf_data.Process).seed is not None:
-        notes.append(Note(Tone.CHANCE, 0, Text("{what} isn't modelled.", what="tf.set_random_seed")))
+    if run.state(tf_data.TensorFlowState).seed is not None:
+        notes.append(Caveat(Tone.CHANCE, 0, Text("{what} isn't modelled.", what="tf.set_random_seed")))
     step = max(steps, key=len, default=[])
     read = next((op for op in graph.ops if op.role == "read" and op in batching.needs), producer)
     passages: dict[str, Any] = {"producer": producer.call, "read": read.call, "batching": batching.call}
@@ -47,7 +47,7 @@ def describe(reading: Reading) -> Description:
     return Description(QueueScenario, values, passages, notes, {"step": step, **graph.calls})
 
 
-def _main_ops(graph: Graph) -> tuple[Op, Op]:
+def _main_ops(graph: Graph) -> tuple[GraphOp, GraphOp]:
     """Return the batching that is fetched most, and its producer. With no batching, that is the producer twice."""
     fetched = [each.batching for each in graph.fetches]
     main = max(graph.ops, key=lambda op: (fetched.count(op), op.role == "batching", op.role == "producer"))
@@ -83,16 +83,16 @@ def _count(steps: list[list[Fetch]]) -> int | None:
     return None if None in totals else math.prod(filter(None, totals))
 
 
-def _notes(graph: Graph, batching: Op, producer: Op, steps: list[list[Fetch]]) -> Iterator[Note]:
+def _notes(graph: Graph, batching: GraphOp, producer: GraphOp, steps: list[list[Fetch]]) -> Iterator[Caveat]:
     if batching.role != "batching":
         text = Text("Nothing batches the records. The stage shows batches of one, which come in the same order.")
-        yield Note(Tone.ASSUMED, 0, text)
+        yield Caveat(Tone.ASSUMED, 0, text)
     elif producer not in batching.needs:
-        yield Note(Tone.UNREAD, span(batching.call)[0], Text("Which records this gives isn't known."))
+        yield Caveat(Tone.UNREAD, span(batching.call)[0], Text("Which records this gives isn't known."))
     for op in graph.ops:
         shares_data = op.role != "read" and (op in batching.needs or op.needs & batching.needs)
         if op not in (batching, producer) and op.role != "read":
-            yield Note(
+            yield Caveat(
                 Tone.UNREAD if shares_data else Tone.ASSUMED,
                 span(op.call)[0],
                 Text("The stage draws one pipeline, and leaves this one out."),
@@ -100,11 +100,11 @@ def _notes(graph: Graph, batching: Op, producer: Op, steps: list[list[Fetch]]) -
     reads = [op for op in graph.ops if op.role == "read" and op in batching.needs]
     for op in graph.ops:
         if op.role == "read" and reads and not any(op in other.needs for other in graph.ops):
-            yield Note(Tone.ASSUMED, span(op.call)[0], Text("One read here feeds no batch, so it never runs."))
+            yield Caveat(Tone.ASSUMED, span(op.call)[0], Text("One read here feeds no batch, so it never runs."))
     if len(reads) > batching.settings.get("num_readers", 1):
-        yield Note(Tone.UNREAD, span(reads[-1].call)[0], Text("{what} isn't modelled.", what="read(…) × 2"))
+        yield Caveat(Tone.UNREAD, span(reads[-1].call)[0], Text("{what} isn't modelled.", what="read(…) × 2"))
     if not steps:
-        yield Note(Tone.CHANCE, 0, Text("No sess.run fetches a batch here, so a usual loop stands in."))
+        yield Caveat(Tone.CHANCE, 0, Text("No sess.run fetches a batch here, so a usual loop stands in."))
     elif len({len(step) for step in steps}) > 1 or len(steps[0]) > 2:
         text = Text("Each of these calls takes a batch of its own. The stage shows only the usual step.")
-        yield Note(Tone.UNREAD, span(max(steps, key=len)[-1].call)[0], text)
+        yield Caveat(Tone.UNREAD, span(max(steps, key=len)[-1].call)[0], text)

@@ -5,17 +5,17 @@ from dataclasses import replace
 from typing import Any
 
 from pipeline_sim.pasted.describing.description import Description
-from pipeline_sim.pasted.libraries.tf_data import Dataset, Link
+from pipeline_sim.pasted.libraries.tf_data import PastedDataset, WrittenOp
 from pipeline_sim.pasted.loops import loops_of
 from pipeline_sim.pasted.python.run import Pass
-from pipeline_sim.pasted.reading import Reading
+from pipeline_sim.pasted.reading import Transcript
 from pipeline_sim.scenario import ChainScenario, ops
 from pipeline_sim.scenario.tf_data import WORKERS
 
-Path = Sequence[Link]
+Path = Sequence[WrittenOp]
 
 
-def describe(reading: Reading) -> Description:
+def describe(reading: Transcript) -> Description:
     loops = loops_of(reading.runs[0])
     first = loops.training[0]
     dataset = _dataset(first)
@@ -61,25 +61,25 @@ def shuffling_apart(values: dict[str, Any]) -> dict[str, Any]:
     return values | apart | {"ops": (source, *rest[:place])}
 
 
-def _dataset(each: Pass) -> Dataset:
-    assert isinstance(each.feed, Dataset)
+def _dataset(each: Pass) -> PastedDataset:
+    assert isinstance(each.feed, PastedDataset)
     return each.feed
 
 
-def _as_rows(names: Link, count: int) -> Path:
+def _as_rows(names: WrittenOp, count: int) -> Path:
     """Where each file is one record, list_files is a source in memory, and a shuffle of it all."""
     assert isinstance(names.op, ops.ListFiles)
-    shuffle = [Link(ops.Shuffle(count, names.op.seed), names.call)] * names.op.shuffle
-    return [Link(ops.FromTensorSlices(), names.call), *shuffle]
+    shuffle = [WrittenOp(ops.Shuffle(count, names.op.seed), names.call)] * names.op.shuffle
+    return [WrittenOp(ops.FromTensorSlices(), names.call), *shuffle]
 
 
-def _twin(reading: Reading, first: Pass, others: list[Pass]) -> Pass | None:
+def _twin(reading: Transcript, first: Pass, others: list[Pass]) -> Pass | None:
     """Return a second worker's loop: the next rank's, or one over a chain that the same lines built again."""
     if len(reading.runs) > 1 and reading.runs[1].passes:
         return loops_of(reading.runs[1]).training[0]
     source = _dataset(first).path[0]
     for each in others:
-        other = each.feed.path[0] if isinstance(each.feed, Dataset) else source
+        other = each.feed.path[0] if isinstance(each.feed, PastedDataset) else source
         if other is not source and other.call is source.call and _dataset(each).files == _dataset(first).files:
             return each
     return None

@@ -9,18 +9,18 @@ from pipeline_sim.fields import declared
 from pipeline_sim.pasted.describing.description import Description, span
 from pipeline_sim.pasted.libraries import torch
 from pipeline_sim.pasted.libraries.arrays import Dice
-from pipeline_sim.pasted.libraries.torch import Distributed, Loader, Sampler, Subset
+from pipeline_sim.pasted.libraries.torch import DistributedSampler, PastedLoader, Sampler, Subset
 from pipeline_sim.pasted.loops import Loops, loops_of
-from pipeline_sim.pasted.python.run import MAX_FOLLOWED, Note, Run, Tone
+from pipeline_sim.pasted.python.run import MAX_FOLLOWED, Caveat, RankRun, Tone
 from pipeline_sim.pasted.python.values import Function, Instance
-from pipeline_sim.pasted.reading import Reading
+from pipeline_sim.pasted.reading import Transcript
 from pipeline_sim.scenario import TorchScenario
 from pipeline_sim.words import Text
 
 _OF_THE_LOADER = ("dataset", "batch_size", "drop_last", "num_workers", "prefetch_factor", "persistent_workers")
 
 
-def describe(reading: Reading) -> Description:
+def describe(reading: Transcript) -> Description:
     run = reading.runs[0]
     loops = loops_of(run)
     loader = loader_of(loops)
@@ -42,7 +42,7 @@ def describe(reading: Reading) -> Description:
     return described
 
 
-def _random_numbers(loader: Loader, dataset: Instance, code: str) -> str:
+def _random_numbers(loader: PastedLoader, dataset: Instance, code: str) -> str:
     """Say where the dataset's own random numbers come from. A worker_init_fn may seed them anew."""
     kept = [name for name, value in dataset.names.items() if isinstance(value, Dice)]
     for name in kept if loader.start_worker is None and not re.search(r"seed|get_worker_info\(\)\.", code) else ():
@@ -54,18 +54,18 @@ def _random_numbers(loader: Loader, dataset: Instance, code: str) -> str:
     return "torch" if "torch.randint(" in code else "none"
 
 
-def loader_of(loops: Loops) -> Loader:
+def loader_of(loops: Loops) -> PastedLoader:
     feed = loops.training[0].feed
-    assert isinstance(feed, Loader)
+    assert isinstance(feed, PastedLoader)
     return feed
 
 
-def _sampler(loops: Loops, loader: Loader, described: Description) -> None:
+def _sampler(loops: Loops, loader: PastedLoader, described: Description) -> None:
     sampler, values = loader.sampler, described.values
     if not isinstance(sampler, Sampler):
         values["sampler"] = "sequential" if isinstance(sampler, range) else "random"
         text = Text("{what} is followed, but the stage can't draw it.", what="sampler")
-        described.notes.append(Note(Tone.ASSUMED, span(loader.call)[0], text))
+        described.notes.append(Caveat(Tone.ASSUMED, span(loader.call)[0], text))
         described.places["borrowed"] = True
         return
     values |= sampler.settings | {"sampler": "random" if loader.shuffles else sampler.kind}
@@ -73,24 +73,26 @@ def _sampler(loops: Loops, loader: Loader, described: Description) -> None:
     if "indices" in values:
         whole = values["indices"] == range(loader.size)
         values["indices"] = () if whole or loader.size > MAX_FOLLOWED else tuple(map(int, values["indices"]))
-    if isinstance(sampler, Distributed):
+    if isinstance(sampler, DistributedSampler):
         told = {each.facts["epoch"] for each in loops.training}
         values["set_epoch"] = len(told) > 1 or (len(loops.training) == 1 and sampler.told_at is not None)
         values["world_size"] = sampler.ranks
         described.passages |= {"set_epoch": sampler.told_at} if sampler.told_at else {}
 
 
-def _split(reading: Reading, loops: Loops, loader: Loader, described: Description) -> None:
+def _split(reading: Transcript, loops: Loops, loader: PastedLoader, described: Description) -> None:
     values, total = described.values, loader.size
     held = loops.validation[0].feed if loops.validation else None
-    described.places["held"] = held if isinstance(held, Loader) and not held.streams else None
-    if isinstance(held, Loader) and isinstance(held.dataset, Subset) and isinstance(loader.dataset, Subset):
+    described.places["held"] = held if isinstance(held, PastedLoader) and not held.streams else None
+    if isinstance(held, PastedLoader) and isinstance(held.dataset, Subset) and isinstance(loader.dataset, Subset):
         split = held.dataset.split
         if split and split == loader.dataset.split:
             call, generator = split
-            own = generator is not reading.runs[0].state(torch.Process).generator
+            own = generator is not reading.runs[0].state(torch.TorchState).generator
             values |= {"validation": held.size, "split_seed": generator.seed if own else None}
-            values["pad_validation"] = isinstance(held.sampler, Distributed) or values["sampler"] != "distributed"
+            values["pad_validation"] = (
+                isinstance(held.sampler, DistributedSampler) or values["sampler"] != "distributed"
+            )
             described.passages |= {"val_loader": held.call, "validation": loops.validation[0].site}
             described.places |= {"split": call}
             total += held.size
@@ -98,8 +100,8 @@ def _split(reading: Reading, loops: Loops, loader: Loader, described: Descriptio
     values["files"] = files if files and sum(files) == total else (total,)
 
 
-def _seeding(run: Run, loops: Loops, loader: Loader, described: Description) -> None:
-    shared = run.state(torch.Process).generator
+def _seeding(run: RankRun, loops: Loops, loader: PastedLoader, described: Description) -> None:
+    shared = run.state(torch.TorchState).generator
     generator = getattr(loader.sampler, "generator", None) or shared
     if described.values.get("sampler") != "distributed":
         described.values["seed"] = None if generator.seed is None else generator.seed % 2**63
@@ -113,7 +115,7 @@ def _seeding(run: Run, loops: Loops, loader: Loader, described: Description) -> 
         described.places["seeding"] = again[-1].statement
 
 
-def _stream(reading: Reading, loader: Loader, described: Description) -> None:
+def _stream(reading: Transcript, loader: PastedLoader, described: Description) -> None:
     """Find the split that gives each worker what its __iter__ did, or else one with the same faults."""
     values, given = described.values, reading.given
     seen = [

@@ -7,22 +7,22 @@ from typing import Any
 
 import numpy as np
 
-from pipeline_sim.pasted.libraries.table import Table
+from pipeline_sim.pasted.libraries.table import CallTable
 from pipeline_sim.pasted.python import arithmetic, objects
-from pipeline_sim.pasted.python.run import MAX_FOLLOWED, Run, Tone
+from pipeline_sim.pasted.python.run import MAX_FOLLOWED, RankRun, Tone
 from pipeline_sim.pasted.python.values import (
     MAX_ITEMS,
     Guess,
     Identity,
-    Model,
+    LibraryObject,
     Native,
     Numbered,
     Unknown,
     identity_of,
-)  # fmt: skip
+)
 from pipeline_sim.words import Text
 
-CALLS = Table()
+CALLS = CallTable()
 SIZES = {
     "cifar10": (50_000, 10_000),
     "cifar100": (50_000, 10_000),
@@ -35,13 +35,13 @@ _SAME_ROWS = (
 )  # fmt: skip
 
 
-class Rows(Model):
+class Array(LibraryObject):
     """An array, along its first axis. `values` are its numbers, if it is a column of known ones."""
 
     kinds = ("ndarray", "Tensor")
 
     def __init__(
-        self, run: Run, numbers: Sequence[int], values: Sequence[Any] | None = None, origin: Hashable = None
+        self, run: RankRun, numbers: Sequence[int], values: Sequence[Any] | None = None, origin: Hashable = None
     ) -> None:
         self.run = run
         self.numbers = numbers
@@ -74,13 +74,13 @@ class Rows(Model):
         if isinstance(key, slice):
             self.run.spend(0 if isinstance(self.numbers, range) else len(self.numbers))
             self.run.given.at_least = max(self.run.given.at_least, abs(key.start or 0), abs(key.stop or 0))
-            return Rows(self.run, self.numbers[key], self.values and self.values[key], self.origin)
-        if isinstance(key, Rows) and key.values is None:
+            return Array(self.run, self.numbers[key], self.values and self.values[key], self.origin)
+        if isinstance(key, Array) and key.values is None:
             return Guess(self, self.run.line)  # some of them, by a mask or by indices that aren't known
         places = indices(self.run, key)
         if places and isinstance(places[0], bool):
             places = [place for place, kept in enumerate(places) if kept]
-        return Rows(
+        return Array(
             self.run, [self.numbers[n] for n in places], self.values and [self.values[n] for n in places], self.origin
         )
 
@@ -92,23 +92,23 @@ class Rows(Model):
         element.record = record
         return element
 
-    def operate(self, operation: Callable[[Any, Any], Any], other: Any) -> "Rows":
+    def operate(self, operation: Callable[[Any, Any], Any], other: Any) -> "Array":
         if not (
             self.values and isinstance(other, int | float) and len(self.values) <= MAX_FOLLOWED and abs(other) < 2**32
         ):
-            return Rows(self.run, self.numbers, None, self.origin)
+            return Array(self.run, self.numbers, None, self.origin)
         self.run.spend(len(self.values) * 10)
         values = [arithmetic.binary(self.run, operation, value, other) for value in self.values]
         if all(value % 1 == 0 and not isinstance(value, bool) for value in values) and len(set(values)) == len(values):
-            return Rows(self.run, [*map(int, values)], values)
-        return Rows(self.run, self.numbers, values, self.origin)
+            return Array(self.run, [*map(int, values)], values)
+        return Array(self.run, self.numbers, values, self.origin)
 
     def do_reshape(self, *shape: Any) -> Any:
         first, *rest = shape[0] if isinstance(shape[0], list | tuple) else shape
         if first == len(self.numbers) or (first == -1 and (self.values is None or all(size == 1 for size in rest))):
             return self
         count = first if first > 0 else len(self.numbers) // int(np.prod(self.run.known(rest)))
-        return Guess(Rows(self.run, range(count)), self.run.line)
+        return Guess(Array(self.run, range(count)), self.run.line)
 
     def do_unsqueeze(self, dim: int = 0, axis: int = 0) -> Any:
         return self if dim or axis else Unknown()
@@ -125,7 +125,7 @@ class Rows(Model):
     do_view = do_reshape
 
 
-class Shape(Model):
+class Shape(LibraryObject):
     def __init__(self, rows: int) -> None:
         self._rows = rows
 
@@ -133,9 +133,9 @@ class Shape(Model):
         return self._rows if key == 0 else Unknown()
 
 
-def indices(run: Run, value: Any) -> Sequence[int]:
+def indices(run: RankRun, value: Any) -> Sequence[int]:
     found = (
-        value.values if isinstance(value, Rows) else value if isinstance(value, range) else objects.listed(run, value)
+        value.values if isinstance(value, Array) else value if isinstance(value, range) else objects.listed(run, value)
     )
     if isinstance(found, range):
         return found
@@ -145,33 +145,33 @@ def indices(run: Run, value: Any) -> Sequence[int]:
     return found  # type: ignore[return-value]
 
 
-def stand_in(run: Run) -> Rows:
+def stand_in(run: RankRun) -> Array:
     """Return the rows of data that the code doesn't show."""
-    return Rows(run, objects.unseen_records(run))
+    return Array(run, objects.unseen_records(run))
 
 
-def published(run: Run, name: str, training: bool) -> Rows:
+def published(run: RankRun, name: str, training: bool) -> Array:
     name = name.lower().replace("_", "")
     if name not in SIZES:
         return stand_in(run)
-    return Rows(run, range(SIZES[name][not training]), None, (name, training))
+    return Array(run, range(SIZES[name][not training]), None, (name, training))
 
 
 @CALLS("numpy.arange torch.arange tensorflow.range")
-def _arange(run: Run, *bounds: Any, **named: Any) -> Rows:
+def _arange(run: RankRun, *bounds: Any, **named: Any) -> Array:
     given = [*bounds, *(named[name] for name in ("start", "end", "stop", "limit", "step", "delta") if name in named)]
     numbers = range(*(int(bound) if isinstance(bound, float) and bound.is_integer() else bound for bound in given))
     if "step" in named and len(given) == 2:
         numbers = range(0, *given)
-    return Rows(run, numbers, numbers)
+    return Array(run, numbers, numbers)
 
 
 @CALLS(
     "numpy.zeros numpy.ones numpy.empty numpy.full numpy.eye torch.zeros torch.ones torch.empty torch.full torch.eye"
 )
 @CALLS("tensorflow.zeros tensorflow.ones tensorflow.fill")
-def filled(run: Run, shape: Any, *_: Any, **__: Any) -> Rows:
-    return Rows(run, range(shape[0] if isinstance(shape, list | tuple) else shape))
+def filled(run: RankRun, shape: Any, *_: Any, **__: Any) -> Array:
+    return Array(run, range(shape[0] if isinstance(shape, list | tuple) else shape))
 
 
 CALLS.add("numpy.linspace torch.linspace", lambda run, start, stop, num=50, steps=0: filled(run, steps or num))
@@ -180,7 +180,7 @@ CALLS.add("numpy.linspace torch.linspace", lambda run, start, stop, num=50, step
 @CALLS("numpy.array numpy.asarray numpy.float32 numpy.int64 torch.tensor torch.as_tensor torch.from_numpy torch.Tensor")
 @CALLS("torch.LongTensor torch.FloatTensor tensorflow.constant tensorflow.convert_to_tensor tensorflow.cast")
 @CALLS("tensorflow.identity copy.copy copy.deepcopy")
-def _array(run: Run, value: Any, *_: Any, **__: Any) -> Any:
+def _array(run: RankRun, value: Any, *_: Any, **__: Any) -> Any:
     if isinstance(value, dict):
         return dict(value)
     if isinstance(value, list | tuple | range) and value and not isinstance(value[0], str):
@@ -189,35 +189,35 @@ def _array(run: Run, value: Any, *_: Any, **__: Any) -> Any:
         list(value)
         if isinstance(value, list)
         else value
-        if isinstance(value, Rows | int | float | str | Unknown)
+        if isinstance(value, Array | int | float | str | Unknown)
         else Guess(value, run.line)
     )
 
 
-def as_rows(run: Run, value: Any) -> Rows:
+def as_rows(run: RankRun, value: Any) -> Array:
     """Return a sequence as an array. Its records keep their numbers if they have any, and else go by their places."""
-    if isinstance(value, Rows):
+    if isinstance(value, Array):
         return value
     if isinstance(value, range):
-        return Rows(run, value, value, run.origin(value))
+        return Array(run, value, value, run.origin(value))
     run.spend(len(value) * 3)
     records = [identity_of(each, run.origin(value)) for each in value]
     values = list(value) if all(isinstance(each, int | float) for each in value) else None
     numbers = [record.number for record in records if record]
     if len(numbers) < len(value) or len({record.origin for record in records if record}) != 1:
-        return Rows(run, range(len(value)), values, run.origin(value))
-    return Rows(run, numbers, values, records[0] and records[0].origin)
+        return Array(run, range(len(value)), values, run.origin(value))
+    return Array(run, numbers, values, records[0] and records[0].origin)
 
 
 @CALLS("numpy.concatenate torch.cat tensorflow.concat")
-def _concatenate(run: Run, arrays: Any, axis: int = 0, dim: int = 0) -> Rows:
+def _concatenate(run: RankRun, arrays: Any, axis: int = 0, dim: int = 0) -> Array:
     if axis or dim:
         return as_rows(run, arrays[0])
     return as_rows(run, [each for array in arrays for each in as_rows(run, array).do_tolist()])
 
 
 @CALLS("numpy.stack torch.stack tensorflow.stack")
-def _stack(run: Run, arrays: Any, axis: int = 0, dim: int = 0) -> Rows:
+def _stack(run: RankRun, arrays: Any, axis: int = 0, dim: int = 0) -> Array:
     return as_rows(run, arrays[0] if axis or dim else arrays)
 
 
@@ -238,10 +238,10 @@ for _name in "cifar10", "cifar100", "mnist", "fashion_mnist":
     )
 
 
-class Dice(Model):
+class Dice(LibraryObject):
     """One of Python's or NumPy's generators. Its shuffles are real, and any other draw loses track of it."""
 
-    def __init__(self, run: Run, make: Callable[[Any], Any], seed: Any = None) -> None:
+    def __init__(self, run: RankRun, make: Callable[[Any], Any], seed: Any = None) -> None:
         self._run, self._make = run, make
         self.do_seed(seed)
 
@@ -273,7 +273,7 @@ class Dice(Model):
         return value if self.seeded else self._run.by_chance(value)
 
     def do_shuffle(self, items: Any) -> None:
-        rows = items if isinstance(items, Rows) else None
+        rows = items if isinstance(items, Array) else None
         if rows is None and not isinstance(items, list):
             self._number()
         elif rows:
@@ -299,11 +299,11 @@ class Dice(Model):
         return self._number(size=shape[0] if shape else None)
 
 
-def python_dice(run: Run) -> Dice:
+def python_dice(run: RankRun) -> Dice:
     return Dice(run, random.Random)
 
 
-def numpy_dice(run: Run) -> Dice:
+def numpy_dice(run: RankRun) -> Dice:
     return Dice(run, np.random.RandomState)
 
 
@@ -312,7 +312,7 @@ CALLS.add("numpy.random.RandomState", lambda run, seed=None: Dice(run, np.random
 CALLS.add("numpy.random.default_rng", lambda run, seed=None: Dice(run, np.random.default_rng, seed))
 
 
-def _method(dice: Callable[[Run], Dice], name: str) -> property:
+def _method(dice: Callable[[RankRun], Dice], name: str) -> property:
     return property(lambda run: objects.attribute(run, run.state(dice), name))
 
 
@@ -321,14 +321,14 @@ for _module, _dice in ("random", python_dice), ("numpy.random", numpy_dice):
         CALLS[f"{_module}.{_name}"] = _method(_dice, _name)
 
 
-def watch(run: Run, path: str, result: Unknown) -> None:
+def watch(run: RankRun, path: str, result: Unknown) -> None:
     for module, dice in ("random.", python_dice), ("numpy.random.", numpy_dice):
         if result.foreign or path.startswith((module, "keras.", "sklearn.")):
             run.state(dice).seeded = False
 
 
 @CALLS("sklearn.model_selection.train_test_split")
-def _train_test_split(run: Run, *arrays: Any, test_size: Any = 0.25, **_: Any) -> Any:
+def _train_test_split(run: RankRun, *arrays: Any, test_size: Any = 0.25, **_: Any) -> Any:
     run.note(Tone.CHANCE, Text("Which records go to each side isn't modelled."))
     parts = [stand_in(run) if isinstance(each, Unknown) else as_rows(run, each) for each in arrays]
     held_out = test_size if isinstance(test_size, int) else int(np.ceil(test_size * parts[0].length()))

@@ -3,7 +3,7 @@
 import ast
 from typing import Any
 
-from pipeline_sim.pasted.python.run import Run
+from pipeline_sim.pasted.python.run import RankRun
 from pipeline_sim.pasted.python.values import Function, Partial
 
 _REORDERS = {
@@ -12,7 +12,7 @@ _REORDERS = {
 }  # fmt: skip
 
 
-def may_reorder(run: Run, function: Any) -> bool:
+def may_reorder(run: RankRun, function: Any) -> bool:
     function = function.function if isinstance(function, Partial) else function
     if not isinstance(function, Function):
         return True

@@ -2,19 +2,19 @@
 
 from typing import Any
 
-from pipeline_sim.pasted.libraries.table import Table
+from pipeline_sim.pasted.libraries.table import CallTable
 from pipeline_sim.pasted.python.objects import call
-from pipeline_sim.pasted.python.run import Run, Tone
-from pipeline_sim.pasted.python.values import Instance, Model, Raised, Unknown, guessed
+from pipeline_sim.pasted.python.run import RankRun, Tone
+from pipeline_sim.pasted.python.values import Instance, LibraryObject, Raised, Unknown, guessed
 from pipeline_sim.words import Text
 
-CALLS = Table()
+CALLS = CallTable()
 _DEFAULTS = Text("The script is run with no arguments, so each flag has its default.")
 _KINDS = ("integer", "float", "string", "bool", "boolean", "enum", "list")
 
 
-class Parser(Model):
-    def __init__(self, run: Run, *_: Any, parents: Any = (), **__: Any) -> None:
+class Parser(LibraryObject):
+    def __init__(self, run: RankRun, *_: Any, parents: Any = (), **__: Any) -> None:
         self._run = run
         self._defaults: dict[str, Any] = {name: value for each in parents for name, value in each._defaults.items()}
 
@@ -49,11 +49,11 @@ class Parser(Model):
     do_add_mutually_exclusive_group = do_add_argument_group
 
 
-def _flags(run: Run) -> Instance:
+def _flags(run: RankRun) -> Instance:
     return Instance()
 
 
-def _define(run: Run, name: str, default: Any, *_: Any, **__: Any) -> Instance:
+def _define(run: RankRun, name: str, default: Any, *_: Any, **__: Any) -> Instance:
     run.note(Tone.ASSUMED, _DEFAULTS, 0)
     run.state(_flags).names[name + ""] = default
     return Instance(names={"value": default})
@@ -66,6 +66,6 @@ for _module in "absl.flags", "tensorflow.app.flags", "tensorflow.flags":
 
 
 @CALLS("absl.app.run tensorflow.app.run")
-def _run_main(run: Run, main: Any = None, argv: Any = None) -> None:
+def _run_main(run: RankRun, main: Any = None, argv: Any = None) -> None:
     call(run, main or run.module["main"], ["script"])
     raise Raised("SystemExit")

@@ -5,19 +5,19 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from pipeline_sim.pasted.libraries import arrays, tf_data
-from pipeline_sim.pasted.libraries.table import Table
+from pipeline_sim.pasted.libraries.table import CallTable
 from pipeline_sim.pasted.python import objects
-from pipeline_sim.pasted.python.run import Loop, Run, Tone
-from pipeline_sim.pasted.python.values import Model, Native, Unknown, likely, made_from
+from pipeline_sim.pasted.python.run import ProgramLoop, RankRun, Tone
+from pipeline_sim.pasted.python.values import LibraryObject, Native, Unknown, likely, made_from
 from pipeline_sim.words import Text
 
-CALLS = Table("tensorflow.", pure=False)
+CALLS = CallTable("tensorflow.", pure=False)
 MAX_FETCHES = 400  # after these, a loop's length says how many more there are
 INITIALIZER = "local_variables_initializer"
 
 
 @dataclass(eq=False)
-class Op:
+class GraphOp:
     """A producer, a read or a batching."""
 
     role: str
@@ -29,26 +29,26 @@ class Op:
 
 class Fetch(NamedTuple):
     call: ast.AST
-    batching: Op
+    batching: GraphOp
     outputs: frozenset[int]
-    turns: tuple[tuple[Loop, int], ...]
+    turns: tuple[tuple[ProgramLoop, int], ...]
 
 
 class Graph:
-    def __init__(self, run: Run) -> None:
-        self.ops: list[Op] = []
+    def __init__(self, run: RankRun) -> None:
+        self.ops: list[GraphOp] = []
         self.fetches: list[Fetch] = []
         self.calls: dict[str, ast.AST] = {}  # of the session's few calls, by the scenario's names for them
-        self.started: list[Op] = []  # those that were there when the runners started
+        self.started: list[GraphOp] = []  # those that were there when the runners started
 
 
-def _add(run: Run, role: str, settings: dict[str, Any], *inputs: Any) -> Op:
-    op = Op(role, run.node, settings, made_from(*inputs).needs)
+def _add(run: RankRun, role: str, settings: dict[str, Any], *inputs: Any) -> GraphOp:
+    op = GraphOp(role, run.node, settings, made_from(*inputs).needs)
     run.state(Graph).ops.append(op)
     return op
 
 
-def _did(run: Run, *names: str) -> None:
+def _did(run: RankRun, *names: str) -> None:
     run.effect()
     graph = run.state(Graph)
     graph.calls |= dict.fromkeys(names, run.node)
@@ -57,7 +57,7 @@ def _did(run: Run, *names: str) -> None:
 
 
 def _producer(
-    run: Run,
+    run: RankRun,
     kind: str,
     files: tuple[int, ...],
     num_epochs: Any = None,
@@ -79,7 +79,7 @@ def _producer(
 
 
 @CALLS("train.string_input_producer")
-def _strings(run: Run, string_tensor: Any, *rest: Any, **named: Any) -> Unknown:
+def _strings(run: RankRun, string_tensor: Any, *rest: Any, **named: Any) -> Unknown:
     counts = run.given.counts
     names = tf_data.file_names(run, string_tensor)
     return _producer(
@@ -92,13 +92,13 @@ def _strings(run: Run, string_tensor: Any, *rest: Any, **named: Any) -> Unknown:
 
 
 @CALLS("train.range_input_producer")
-def _range(run: Run, limit: Any, *rest: Any, **named: Any) -> Unknown:
+def _range(run: RankRun, limit: Any, *rest: Any, **named: Any) -> Unknown:
     size = len(objects.stand_in_records(run)) if isinstance(limit, Unknown) else run.setting("limit", limit, 0)
     return _producer(run, "range_input_producer", (size,), *rest, **named)
 
 
 @CALLS("train.slice_input_producer")
-def _slices(run: Run, tensor_list: Any, *rest: Any, **named: Any) -> list[Unknown]:
+def _slices(run: RankRun, tensor_list: Any, *rest: Any, **named: Any) -> list[Unknown]:
     first = run.settle(run.settle(tensor_list)[0])
     size = (arrays.stand_in(run) if isinstance(first, Unknown) else arrays.as_rows(run, first)).length()
     queue = _producer(run, "slice_input_producer", (size,), *rest, **named)
@@ -106,12 +106,12 @@ def _slices(run: Run, tensor_list: Any, *rest: Any, **named: Any) -> list[Unknow
 
 
 @CALLS("train.match_filenames_once io.match_filenames_once")
-def _match(run: Run, pattern: Any, name: Any = None) -> list[str]:
+def _match(run: RankRun, pattern: Any, name: Any = None) -> list[str]:
     return objects.matching(run, pattern if isinstance(pattern, str) else "*")
 
 
-class Reader(Model):
-    def __init__(self, run: Run, *_: Any, **options: Any) -> None:
+class PastedReader(LibraryObject):
+    def __init__(self, run: RankRun, *_: Any, **options: Any) -> None:
         self._run = run
         if options.get("skip_header_lines"):
             run.note(Tone.ASSUMED, Text("Header lines are not counted among a file's records."))
@@ -126,13 +126,13 @@ class Reader(Model):
         return self.do_read(queue)
 
 
-CALLS.add("TextLineReader TFRecordReader FixedLengthRecordReader", Reader)
+CALLS.add("TextLineReader TFRecordReader FixedLengthRecordReader", PastedReader)
 
 
 @CALLS("WholeFileReader")
-def _whole_files(run: Run) -> Reader:
+def _whole_files(run: RankRun) -> PastedReader:
     run.state(Graph).calls["whole files"] = run.node
-    return Reader(run)
+    return PastedReader(run)
 
 
 def _batching(kind: str) -> Any:
@@ -146,7 +146,7 @@ def _batching(kind: str) -> Any:
     }[kind].split()
     defaults = {"batch_size": 32, "capacity": 32, "min_after_dequeue": 0, "num_threads": 1, "seed": None}
 
-    def build(run: Run, *given: Any, **named: Any) -> Any:
+    def build(run: RankRun, *given: Any, **named: Any) -> Any:
         named |= dict(zip([first, *order, "allow_smaller_final_batch"], given, strict=False))
         tensors = run.settle(named[first])
         settings = {
@@ -160,7 +160,7 @@ def _batching(kind: str) -> Any:
         op = _add(run, "batching", settings, tensors)
         if kind.endswith("join"):
             settings["num_readers"] = len(tensors)
-            readers = {each.reader for each in op.needs if isinstance(each, Op) and each.reader}
+            readers = {each.reader for each in op.needs if isinstance(each, GraphOp) and each.reader}
             if 0 < len(readers) < len(tensors):
                 run.note(Tone.UNREAD, Text("These threads share a reader. On the stage, each has its own."))
             tensors = run.settle(tensors[0])
@@ -176,14 +176,14 @@ for _kind in "batch", "batch_join", "shuffle_batch", "shuffle_batch_join":
     CALLS.add(f"train.{_kind}", _batching(_kind))
 
 
-def fetch(run: Run, fetches: Any = None, feed_dict: Any = None, *_: Any, **__: Any) -> Unknown:
+def fetch(run: RankRun, fetches: Any = None, feed_dict: Any = None, *_: Any, **__: Any) -> Unknown:
     """sess.run, or a tensor's eval: it takes one batch from each queue that it needs."""
     fed = made_from(list(likely(feed_dict))).needs if isinstance(likely(feed_dict), dict) else frozenset()
     needs, graph = made_from(fetches).needs - fed, run.state(Graph)
     if INITIALIZER in needs:
         _did(run, INITIALIZER)
     outputs = [each for each in needs if isinstance(each, tuple)]
-    outputs += [(each, 0) for each in needs if isinstance(each, Op) and each.role == "producer"]
+    outputs += [(each, 0) for each in needs if isinstance(each, GraphOp) and each.role == "producer"]
     for op in {op for op, _ in outputs}:
         run.effect()
         run.hurried |= len(graph.fetches) > MAX_FETCHES
@@ -192,8 +192,8 @@ def fetch(run: Run, fetches: Any = None, feed_dict: Any = None, *_: Any, **__: A
     return Unknown()
 
 
-class Session(Model):
-    def __init__(self, run: Run, *_: Any, **__: Any) -> None:
+class Session(LibraryObject):
+    def __init__(self, run: RankRun, *_: Any, **__: Any) -> None:
         self._run = run
         run.state(Graph).calls.setdefault("session", run.node)
 
@@ -210,8 +210,8 @@ class Session(Model):
     do_close = do_as_default
 
 
-class Coordinator(Model):
-    def __init__(self, run: Run, *_: Any, **__: Any) -> None:
+class PastedCoordinator(LibraryObject):
+    def __init__(self, run: RankRun, *_: Any, **__: Any) -> None:
         self._run = run
         run.state(Graph).calls["Coordinator"] = run.node
 
@@ -230,19 +230,19 @@ class Coordinator(Model):
 
 
 @CALLS("train.MonitoredTrainingSession train.MonitoredSession train.SingularMonitoredSession")
-def _monitored(run: Run, *_: Any, **__: Any) -> Session:
+def _monitored(run: RankRun, *_: Any, **__: Any) -> Session:
     _did(run, INITIALIZER, "start_queue_runners", "coordinator", "join")
     return Session(run)
 
 
 @CALLS("train.start_queue_runners train.queue_runner.start_queue_runners")
-def _start(run: Run, sess: Any = None, coord: Any = None, *_: Any, **__: Any) -> Unknown:
+def _start(run: RankRun, sess: Any = None, coord: Any = None, *_: Any, **__: Any) -> Unknown:
     _did(run, "start_queue_runners", *["coordinator"] * (coord is not None))
     return Unknown()
 
 
 CALLS.add("Session InteractiveSession", Session)
-CALLS.add("train.Coordinator", Coordinator)
+CALLS.add("train.Coordinator", PastedCoordinator)
 CALLS.add(
     "local_variables_initializer initialize_local_variables local_variables",
     lambda run: Unknown(needs=frozenset([INITIALIZER])),
@@ -251,12 +251,12 @@ CALLS.add(
 
 @CALLS("FIFOQueue RandomShuffleQueue queue.FIFOQueue queue.RandomShuffleQueue train.QueueRunner train.input_producer")
 @CALLS("train.maybe_batch train.maybe_shuffle_batch train.limit_epochs")
-def _by_hand(run: Run, *given: Any, **_: Any) -> Unknown:
+def _by_hand(run: RankRun, *given: Any, **_: Any) -> Unknown:
     run.not_modelled(objects.called(run))
     return made_from(given)
 
 
-def adopt(run: Run, owner: Any, method: str) -> Native | None:
+def adopt(run: RankRun, owner: Any, method: str) -> Native | None:
     if not isinstance(owner, Unknown) or not run.state(Graph).ops:
         return None
     if method == "eval" or (method == "run" and owner.needs):

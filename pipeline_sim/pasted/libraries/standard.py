@@ -7,28 +7,28 @@ import posixpath
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from pipeline_sim.pasted.libraries.table import Table
+from pipeline_sim.pasted.libraries.table import CallTable
 from pipeline_sim.pasted.python import arithmetic, objects
 from pipeline_sim.pasted.python.objects import call, iterate, listed, matters
-from pipeline_sim.pasted.python.run import Run
+from pipeline_sim.pasted.python.run import RankRun
 from pipeline_sim.pasted.python.values import (
     Class,
     Feed,
     Guess,
     Instance,
-    Model,
+    LibraryObject,
     Native,
     Partial,
+    PastedIterator,
     Raised,
-    Stream,
     Unknown,
     doubted,
     guessed,
     likely,
     made_from,
-)  # fmt: skip
+)
 
-CALLS = Table()
+CALLS = CallTable()
 _TYPES = {"int": int, "float": float, "str": str, "list": list, "tuple": tuple, "dict": dict, "bool": bool}
 
 
@@ -53,14 +53,14 @@ CALLS.add("functools.partial", lambda run, function, *arguments, **keywords: Par
 CALLS.add("types.SimpleNamespace argparse.Namespace", lambda run, **names: Instance(names=names))
 CALLS.add("vars dataclasses.asdict", lambda run, instance: instance.names)
 CALLS.add("dataclasses.replace", lambda run, old, **changes: Instance(old.kind, old.names | changes))
-CALLS.add("reversed", lambda run, items: Stream(reversed(listed(run, items))))
-CALLS.add("itertools.count", lambda run, start=0, step=1: Stream(itertools.count(start + 0, step + 0)))
+CALLS.add("reversed", lambda run, items: PastedIterator(reversed(listed(run, items))))
+CALLS.add("itertools.count", lambda run, start=0, step=1: PastedIterator(itertools.count(start + 0, step + 0)))
 CALLS["math.inf"] = math.inf
 CALLS["__name__"] = "__main__"
 
 
 @CALLS("int")
-def _int(run: Run, value: Any) -> Any:
+def _int(run: RankRun, value: Any) -> Any:
     return (
         value
         if isinstance(value, int) and not isinstance(value, bool)
@@ -69,32 +69,32 @@ def _int(run: Run, value: Any) -> Any:
 
 
 @CALLS("range tqdm.trange tqdm.auto.trange six.moves.xrange six.moves.range")
-def _range(run: Run, *bounds: Any, **_: Any) -> Any:
+def _range(run: RankRun, *bounds: Any, **_: Any) -> Any:
     if isinstance(bounds[-1], Unknown) and len(bounds) < 3:
         return run.by_chance(range(2))
     return range(*bounds)
 
 
 @CALLS("list")
-def _list(run: Run, items: Any = ()) -> Any:
+def _list(run: RankRun, items: Any = ()) -> Any:
     found = listed(run, items)
-    return guessed([*map(likely, found)], doubted(*found)) if isinstance(items, Stream) else found
+    return guessed([*map(likely, found)], doubted(*found)) if isinstance(items, PastedIterator) else found
 
 
 @CALLS("tuple")
-def _tuple(run: Run, items: Any = ()) -> Any:
+def _tuple(run: RankRun, items: Any = ()) -> Any:
     found = _list(run, items)
     return guessed(tuple(likely(found)), doubted(found))
 
 
 @CALLS("dict collections.OrderedDict")
-def _dict(run: Run, items: Any = (), /, **more: Any) -> Any:
+def _dict(run: RankRun, items: Any = (), /, **more: Any) -> Any:
     pairs = list(items.items()) if isinstance(items, dict) else listed(run, items)
     run.spend(len(pairs) * 5)
     return {run.known(key): value for key, value in pairs} | more
 
 
-def _sorted(run: Run, items: Any, key: Any = None, reverse: bool = False) -> Any:
+def _sorted(run: RankRun, items: Any, key: Any = None, reverse: bool = False) -> Any:
     line = 0 if isinstance(items, Guess) and items.unordered else doubted(items)
     try:
         found = listed(run, likely(items))
@@ -109,7 +109,7 @@ CALLS["sorted"] = Native(_sorted, pure=False)
 
 
 def _reducing(function: Callable[..., Any]) -> Callable[..., Any]:
-    def reduce(run: Run, *values: Any) -> Any:
+    def reduce(run: RankRun, *values: Any) -> Any:
         if function in (any, all) and matters(values[0]):
             raise TypeError("it may stop early")
         found = [*listed(run, values[0]), *values[1:]] if len(values) == 1 or function is sum else values
@@ -125,7 +125,7 @@ for _function in min, max, sum, any, all:
 
 
 @CALLS("set frozenset collections.Counter")
-def _set(run: Run, items: Any = ()) -> Unknown:
+def _set(run: RankRun, items: Any = ()) -> Unknown:
     listed(run, items)
     return Unknown()
 
@@ -133,15 +133,15 @@ def _set(run: Run, items: Any = ()) -> Unknown:
 CALLS.add("exec eval globals locals", lambda run, *_: run.not_modelled(objects.called(run)) or Unknown(foreign=True))
 
 
-def _stream(make: Callable[..., Iterator[Any]], run: Run, *sources: Any) -> Stream:
-    return Stream(make(*(iterate(run, source) for source in sources)), any(map(matters, sources)))
+def _stream(make: Callable[..., Iterator[Any]], run: RankRun, *sources: Any) -> PastedIterator:
+    return PastedIterator(make(*(iterate(run, source) for source in sources)), any(map(matters, sources)))
 
 
 def _paired(items: Iterator[tuple[Any, ...]]) -> Iterator[Any]:
     return (guessed(each, doubted(*each)) for each in items)
 
 
-def _spending(run: Run, items: Iterator[Any]) -> Iterator[Any]:
+def _spending(run: RankRun, items: Iterator[Any]) -> Iterator[Any]:
     """Count the items that a lazy function skips, so that an endless search ends."""
     for each in items:
         run.spend()
@@ -161,19 +161,19 @@ CALLS.add(
 
 
 @CALLS("itertools.islice")
-def _islice(run: Run, source: Any, *bounds: Any) -> Stream:
+def _islice(run: RankRun, source: Any, *bounds: Any) -> PastedIterator:
     run.known(bounds)
     return _stream(lambda items: itertools.islice(_spending(run, items), *bounds), run, source)
 
 
 @CALLS("itertools.cycle")
-def _cycle(run: Run, source: Any) -> Stream:
+def _cycle(run: RankRun, source: Any) -> PastedIterator:
     """It keeps what the first pass gave, so a feed's later passes are only copies."""
     items = iterate(run, source)
     if not isinstance(source, Feed) or run.aside:
         if matters(source):
             run.not_modelled("cycle")
-        return Stream(itertools.cycle(items), matters(source))
+        return PastedIterator(itertools.cycle(items), matters(source))
     first = run.passes[-1]
 
     def replayed() -> Iterator[Any]:
@@ -184,19 +184,19 @@ def _cycle(run: Run, source: Any) -> Stream:
             again.site, again.facts = first.site, first.facts
             yield from run.consume(again, iter(first.batches))
 
-    return Stream(replayed(), True)
+    return PastedIterator(replayed(), True)
 
 
 @CALLS("itertools.chain")
-def _chain(run: Run, *sources: Any) -> Stream:
-    return Stream((each for source in sources for each in iterate(run, source)), any(map(matters, sources)))
+def _chain(run: RankRun, *sources: Any) -> PastedIterator:
+    return PastedIterator((each for source in sources for each in iterate(run, source)), any(map(matters, sources)))
 
 
 CALLS.add("itertools.chain.from_iterable", lambda run, sources: _chain(run, *listed(run, sources)))
 
 
 @CALLS("next")
-def _next(run: Run, stream: Any, *default: Any) -> Any:
+def _next(run: RankRun, stream: Any, *default: Any) -> Any:
     try:
         return stream.do_next()
     except Raised:
@@ -205,10 +205,10 @@ def _next(run: Run, stream: Any, *default: Any) -> Any:
         raise
 
 
-class Progress(Model):
+class Progress(LibraryObject):
     """tqdm: it makes its iterator only when a loop starts."""
 
-    def __init__(self, run: Run, source: Any) -> None:
+    def __init__(self, run: RankRun, source: Any) -> None:
         self._run, self._source, self._name = run, source, getattr(source, "name", "")
 
     def items(self) -> Iterator[Any]:
@@ -226,19 +226,19 @@ class Progress(Model):
 
 
 @CALLS("tqdm.tqdm tqdm.auto.tqdm tqdm.notebook.tqdm tqdm.autonotebook.tqdm tqdm.tqdm_notebook rich.progress.track")
-def _tqdm(run: Run, iterable: Any = (), *_: Any, **__: Any) -> Any:
+def _tqdm(run: RankRun, iterable: Any = (), *_: Any, **__: Any) -> Any:
     return iterable if isinstance(iterable, Unknown) else Progress(run, iterable)
 
 
 @CALLS("isinstance")
-def _isinstance(run: Run, value: Any, kinds: Any) -> Any:
+def _isinstance(run: RankRun, value: Any, kinds: Any) -> Any:
     def holds(kind: Any) -> bool:
         if isinstance(kind, Class):
             return isinstance(value, Instance) and kind in value.kind.lineage
         name = kind.path.rpartition(".")[2]
         if isinstance(value, Instance):
             return value.kind.extends(f".{name}")
-        if isinstance(value, Model) and value.kinds:
+        if isinstance(value, LibraryObject) and value.kinds:
             return name in value.kinds
         return isinstance(run.known(value), _TYPES.get(name, ()))
 
@@ -246,46 +246,46 @@ def _isinstance(run: Run, value: Any, kinds: Any) -> Any:
 
 
 @CALLS("hasattr")
-def _hasattr(run: Run, value: Any, name: str) -> Any:
+def _hasattr(run: RankRun, value: Any, name: str) -> Any:
     if isinstance(value, Instance) and name not in value.names and value.kind.extends("Module"):
         return Unknown()
-    if isinstance(value, Instance | Model | None):
+    if isinstance(value, Instance | LibraryObject | None):
         return not isinstance(objects.value_of(objects.attribute(run, value, name + "")), Unknown)
     return Unknown()
 
 
 @CALLS("getattr")
-def _getattr(run: Run, value: Any, name: str, *default: Any) -> Any:
+def _getattr(run: RankRun, value: Any, name: str, *default: Any) -> Any:
     if default and _hasattr(run, value, name) is False and name not in getattr(value, "names", ()):
         return default[0]
     return objects.value_of(objects.attribute(run, value, name + ""))
 
 
 @CALLS("setattr")
-def _setattr(run: Run, value: Any, name: Any, new: Any) -> None:
+def _setattr(run: RankRun, value: Any, name: Any, new: Any) -> None:
     for key in [name] if isinstance(name, str) else list(value.names):
         objects.store(run, value.names, key, new if key is name else guessed(value.names[key], run.line))
 
 
 @CALLS("dataclasses.field")
-def _field(run: Run, default: Any = None, default_factory: Any = None, **_: Any) -> Any:
+def _field(run: RankRun, default: Any = None, default_factory: Any = None, **_: Any) -> Any:
     return Partial(None, (), {"default_factory": default_factory}) if default_factory else default
 
 
 @CALLS("collections.namedtuple")
-def _namedtuple(run: Run, name: str, fields: Any) -> Class:
+def _namedtuple(run: RankRun, name: str, fields: Any) -> Class:
     return Class(None, [], {}, fields.replace(",", " ").split() if isinstance(fields, str) else [*run.known(fields)])
 
 
 @CALLS("sys.exit exit quit")
-def _exit(run: Run, *_: Any) -> None:
+def _exit(run: RankRun, *_: Any) -> None:
     raise Raised("SystemExit")
 
 
-class Environment(Model):
+class Environment(LibraryObject):
     """torchrun sets the rank. What else is set, the code doesn't say."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: RankRun) -> None:
         self._run = run
         self._set: dict[str, Any] = {"RANK": str(run.rank), "WORLD_SIZE": str(run.given.world_size)}
 
@@ -317,12 +317,12 @@ class Line(Unknown):
         return True
 
 
-def adopt(run: Run, owner: Any, method: str) -> Native | None:
+def adopt(run: RankRun, owner: Any, method: str) -> Native | None:
     return Native(lambda *_: owner) if isinstance(owner, Line) and method in ("strip", "rstrip") else None
 
 
-class TextFile(Model):
-    def __init__(self, run: Run, name: Any, *_: Any, **__: Any) -> None:
+class TextFile(LibraryObject):
+    def __init__(self, run: RankRun, name: Any, *_: Any, **__: Any) -> None:
         self._run, self._name = run, name.path if isinstance(name, FilePath) else name + ""
         self._lines: Iterator[Any] | None = None
 
@@ -334,7 +334,7 @@ class TextFile(Model):
         return list(self.items())
 
     def do_next(self) -> Any:
-        return Stream(self.items()).do_next()
+        return PastedIterator(self.items()).do_next()
 
     def do_read(self) -> "TextFile":
         return self
@@ -350,8 +350,8 @@ class TextFile(Model):
     do_strip = do_read
 
 
-class FilePath(Model):
-    def __init__(self, run: Run, *pieces: Any) -> None:
+class FilePath(LibraryObject):
+    def __init__(self, run: RankRun, *pieces: Any) -> None:
         self._run = run
         self.path: str = arithmetic.bounded(run, posixpath.join(*(getattr(each, "path", each) for each in pieces)))
 
@@ -373,7 +373,7 @@ CALLS.add("pathlib.Path", FilePath)
 
 
 @CALLS("glob.glob glob.iglob tensorflow.io.gfile.glob tensorflow.gfile.Glob")
-def _glob(run: Run, pattern: Any, **_: Any) -> Guess:
+def _glob(run: RankRun, pattern: Any, **_: Any) -> Guess:
     """A folder lists its names in any order."""
     return run.by_chance(objects.matching(run, pattern if isinstance(pattern, str) else "*"), unordered=True)
 

@@ -8,7 +8,7 @@ from pipeline_sim.pasted.python.values import Native
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-class Table(dict[str, Any]):
+class CallTable(dict[str, Any]):
     """A full name's stand-in: a `Native`, a constant, or a property of the run. Stand-ins take the run first."""
 
     def __init__(self, prefix: str = "", pure: bool = True) -> None:

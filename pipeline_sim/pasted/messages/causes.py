@@ -8,36 +8,36 @@ from pipeline_sim.words import Text
 ANY = "any"  # as a library
 
 
-class Example(NamedTuple):
+class ExampleLink(NamedTuple):
     page: str
     query: dict[str, str]
 
 
 @dataclass(frozen=True)
-class Cause:
+class KnownCause:
     title: Text
     sign: Text
     fixes: dict[str, Text]  # by library
-    examples: dict[str, Example] = field(default_factory=dict)
+    examples: dict[str, ExampleLink] = field(default_factory=dict)
 
     def fixes_in(self, library: str) -> dict[str, Text]:
         """Return the fix in one library, or all of them if that library has none of its own."""
         return next(({name: self.fixes[name]} for name in (library, ANY) if name in self.fixes), self.fixes)
 
-    def example_in(self, library: str) -> Example | None:
+    def example_in(self, library: str) -> ExampleLink | None:
         return self.examples.get(library) or next(iter(self.examples.values()), None)
 
 
-def _runs(queues: str = "", tf_data: str = "", torch: str = "") -> dict[str, Example]:
+def _runs(queues: str = "", tf_data: str = "", torch: str = "") -> dict[str, ExampleLink]:
     presets = {"tf.data": tf_data, "torch": torch}
     found = {
-        name: Example("pipeline", {"library": name, "preset": preset}) for name, preset in presets.items() if preset
+        name: ExampleLink("pipeline", {"library": name, "preset": preset}) for name, preset in presets.items() if preset
     }
-    return found | ({"queues": Example("pipeline", {"preset": queues})} if queues else {})
+    return found | ({"queues": ExampleLink("pipeline", {"preset": queues})} if queues else {})
 
 
-def _layout(view: str, **more: str) -> dict[str, Example]:
-    return {ANY: Example("layout", {"view": view, **more})}
+def _layout(view: str, **more: str) -> dict[str, ExampleLink]:
+    return {ANY: ExampleLink("layout", {"view": view, **more})}
 
 
 _FILLING = {"files": "40,40", "capacity": "70", "min_after_dequeue": "60", "schedule": "eager", "num_epochs": "1"}
@@ -46,7 +46,7 @@ _PART_CACHED = {"library": "tf.data", "ops": "files().cache().take(6).batch(3)"}
 _RAGGED = {"library": "tf.data", "ops": "from_tensor_slices().batch(5).batch(3)"}
 
 CAUSES = {
-    "ran_out": Cause(
+    "ran_out": KnownCause(
         Text("The data has simply run out"),
         Text("The loop asked for another batch after the last one."),
         {
@@ -60,7 +60,7 @@ CAUSES = {
         },
         _runs("last_batch", "too_many_steps"),
     ),
-    "missing_file": Cause(
+    "missing_file": KnownCause(
         Text("A file is missing"),
         Text("A name is opened only when its turn comes, so some batches may arrive first."),
         {
@@ -71,13 +71,13 @@ CAUSES = {
         },
         _runs("missing_file"),
     ),
-    "no_initializer": Cause(
+    "no_initializer": KnownCause(
         Text("num_epochs without local_variables_initializer"),
         Text("No batch arrives, and coord.join raises FailedPreconditionError. The global initializer is not enough."),
         {"queues": Text("Run tf.local_variables_initializer() before start_queue_runners.")},
         _runs("no_initializer"),
     ),
-    "no_files": Cause(
+    "no_files": KnownCause(
         Text("The file pattern matches nothing"),
         Text("The dataset is empty: its folder or pattern gave no files."),
         {
@@ -88,7 +88,7 @@ CAUSES = {
         },
         _runs("empty_list"),
     ),
-    "compressed_or_damaged": Cause(
+    "compressed_or_damaged": KnownCause(
         Text("The file is compressed, or damaged"),
         Text(
             "A failure at byte 0 means a gzip file read as plain, the reverse, or no TFRecord at all. A later one "
@@ -106,7 +106,7 @@ CAUSES = {
         },
         _runs("damaged"),
     ),
-    "undecodable": Cause(
+    "undecodable": KnownCause(
         Text("A record does not decode"),
         Text("It always stops at the same record, which isn't what the parser was told to expect."),
         {
@@ -117,19 +117,19 @@ CAUSES = {
         },
         _layout("tfrecord"),
     ),
-    "empty_files": Cause(
+    "empty_files": KnownCause(
         Text("The files are empty, or hold less than one batch"),
         Text("No batch arrives, yet coord.join returns cleanly."),
         {"queues": Text("Check the files' sizes. For a small set, use allow_smaller_final_batch=True.")},
-        {"queues": Example("pipeline", {"preset": "empty_files", "num_epochs": "1"})},
+        {"queues": ExampleLink("pipeline", {"preset": "empty_files", "num_epochs": "1"})},
     ),
-    "no_join": Cause(
+    "no_join": KnownCause(
         Text("coord.join is left out, so the real error stays hidden"),
         Text("The program ends early with status 0. Add coord.join to see which of the other causes it is."),
         {"queues": Text("Call coord.request_stop and coord.join before the session closes.")},
         _runs("no_join"),
     ),
-    "join_hangs": Cause(
+    "join_hangs": KnownCause(
         Text("coord.join waits for threads that were never told to stop"),
         Text(
             "With endless epochs the threads never end by themselves. Nor does one that waits on a queue that nobody "
@@ -140,9 +140,9 @@ CAUSES = {
                 "Call coord.request_stop before coord.join. Close a hand-made queue with cancel_pending_enqueues=True."
             )
         },
-        {"queues": Example("pipeline", {"num_epochs": "none", "max_batches": "2"})},
+        {"queues": ExampleLink("pipeline", {"num_epochs": "none", "max_batches": "2"})},
     ),
-    "no_runners": Cause(
+    "no_runners": KnownCause(
         Text("The queue runners were never started"),
         Text(
             "No message and no CPU use, from the first sess.run. Starting them before building the pipeline does the "
@@ -151,7 +151,7 @@ CAUSES = {
         {"queues": Text("Call tf.train.start_queue_runners after the whole pipeline is built.")},
         _runs("no_runners"),
     ),
-    "no_coordinator": Cause(
+    "no_coordinator": KnownCause(
         Text("A thread died, and there is no Coordinator"),
         Text("Further up, the log says Exception in QueueRunner. Some batches may arrive first."),
         {
@@ -162,13 +162,13 @@ CAUSES = {
         },
         _runs("no_coordinator"),
     ),
-    "spinning": Cause(
+    "spinning": KnownCause(
         Text("Every file is empty, and the epochs are endless"),
         Text("No message, but one core is busy. A binary file shorter than one record counts as empty."),
         {"queues": Text("Check the files' sizes, and record_bytes.")},
         _runs("empty_files"),
     ),
-    "filling_buffer": Cause(
+    "filling_buffer": KnownCause(
         Text("It is only filling a large shuffle queue"),
         Text("Nothing is broken. No record comes out until the buffer is full, so the CPU is busy and memory grows."),
         {
@@ -177,15 +177,15 @@ CAUSES = {
             ),
             "queues": Text("Wait, or lower min_after_dequeue. Shuffle the file names too, and use several readers."),
         },
-        {"queues": Example("pipeline", _FILLING), "tf.data": Example("pipeline", _BIG_BUFFER)},
+        {"queues": ExampleLink("pipeline", _FILLING), "tf.data": ExampleLink("pipeline", _BIG_BUFFER)},
     ),
-    "partial_cache": Cause(
+    "partial_cache": KnownCause(
         Text("The cache was only partly read"),
         Text("A cache is kept only after a whole pass, so this one is thrown away, and the data is read again."),
         {"tf.data": Text("Put take before cache. After a look at one batch, the warning is harmless.")},
-        {"tf.data": Example("pipeline", _PART_CACHED)},
+        {"tf.data": ExampleLink("pipeline", _PART_CACHED)},
     ),
-    "uneven_ranks": Cause(
+    "uneven_ranks": KnownCause(
         Text("One rank waits for another that has left the loop"),
         Text(
             "Ranks with unequal numbers of batches do this at the end of an epoch. So does a rank that crashed: read "
@@ -194,7 +194,7 @@ CAUSES = {
         {"torch": Text("Count each rank's batches. Use DistributedSampler, or stop every rank at the smallest share.")},
         _runs(torch="uneven"),
     ),
-    "worker_killed": Cause(
+    "worker_killed": KnownCause(
         Text("A DataLoader's worker was killed"),
         Text(
             "Usually memory ran out. Each worker has a copy of the dataset, and keeps prefetch_factor batches in "
@@ -208,7 +208,7 @@ CAUSES = {
         },
         _runs(torch="slow_worker"),
     ),
-    "workers_duplicate": Cause(
+    "workers_duplicate": KnownCause(
         Text("Every worker delivers the whole dataset"),
         Text("Each worker has its own copy of an IterableDataset, so each record comes once for each worker."),
         {
@@ -217,25 +217,25 @@ CAUSES = {
         },
         _runs(torch="unsplit", tf_data="shard_last"),
     ),
-    "ranks_duplicate": Cause(
+    "ranks_duplicate": KnownCause(
         Text("Every rank delivers the whole dataset"),
         Text("More GPUs don't shorten the epoch."),
         {"torch": Text("Use DistributedSampler. In an IterableDataset, split by rank as well as by worker.")},
         _runs(torch="no_sampler"),
     ),
-    "early_repeats": Cause(
+    "early_repeats": KnownCause(
         Text("repeat comes before shuffle"),
         Text("Some records come a second time before others have come once."),
         {"tf.data": Text("Shuffle before repeat")},
         _runs(tf_data="repeat_first"),
     ),
-    "too_few_shards": Cause(
+    "too_few_shards": KnownCause(
         Text("There are fewer shards than workers"),
         Text("Whole files are dealt out, so some workers get none."),
         {"torch": Text("Use no more workers, over all ranks, than there are shards, or write more shards.")},
         _runs(torch="few_files"),
     ),
-    "unequal_shapes": Cause(
+    "unequal_shapes": KnownCause(
         Text("The records of one batch have different shapes"),
         Text("A batch is one array, so only equal shapes can be stacked."),
         {
@@ -243,15 +243,15 @@ CAUSES = {
             "torch": Text("Resize or convert in __getitem__, or pad in a collate_fn."),
             "queues": Text("Resize before batching, or use dynamic_pad=True."),
         },
-        {"tf.data": Example("pipeline", _RAGGED)},
+        {"tf.data": ExampleLink("pipeline", _RAGGED)},
     ),
-    "undefined_shapes": Cause(
+    "undefined_shapes": KnownCause(
         Text("The record's shape isn't known when the graph is built"),
         Text("decode_raw and the picture decoders give tensors of unknown size, and a queue needs fixed ones."),
         {ANY: Text("Reshape, resize or call set_shape before batching.")},
         _layout("walk"),
     ),
-    "label_out_of_range": Cause(
+    "label_out_of_range": KnownCause(
         Text("A label is outside the model's classes"),
         Text(
             "Labels must run from 0 to one below the number of classes. If later ones are junk, record_bytes is wrong."
@@ -263,13 +263,13 @@ CAUSES = {
         },
         _layout("mistakes"),
     ),
-    "last_batch_of_one": Cause(
+    "last_batch_of_one": KnownCause(
         Text("The last batch holds a single record"),
         Text("BatchNorm can't train on one value, so it fails at the end of an epoch."),
         {"torch": Text("Set drop_last=True for training. To predict for one record, call model.eval() first.")},
         _runs(torch="batch_of_one"),
     ),
-    "channel_order": Cause(
+    "channel_order": KnownCause(
         Text("The channels are on the wrong axis"),
         Text("PyTorch and CIFAR's files put the channels first. TensorFlow, Pillow and Matplotlib put them last."),
         {
@@ -283,25 +283,25 @@ CAUSES = {
         },
         _layout("playground"),
     ),
-    "not_transposed": Cause(
+    "not_transposed": KnownCause(
         Text("The bytes were reshaped, but not transposed"),
         Text("Nine small grey copies of the picture."),
         {ANY: Text("Reshape to [3, 32, 32], then transpose with [1, 2, 0].")},
         _layout("mistakes"),
     ),
-    "not_contiguous": Cause(
+    "not_contiguous": KnownCause(
         Text("view was called after permute"),
         Text("permute changes the strides and moves no bytes, and view needs them in order."),
         {"torch": Text("Use reshape, or call contiguous() before view.")},
         _layout("playground", library="torch"),
     ),
-    "size_mismatch": Cause(
+    "size_mismatch": KnownCause(
         Text("A record is not the size that the code expects"),
         Text("A reshape must use every value, and no more."),
         {ANY: Text("Cut the label off before reshaping, and decode with the type and size that were written.")},
         _layout("mistakes", step="3"),
     ),
-    "shuffle_not_allowed": Cause(
+    "shuffle_not_allowed": KnownCause(
         Text("shuffle=True has nothing to shuffle here"),
         Text(
             "It only picks a sampler. So it can't go with another sampler, or with an IterableDataset, which has no "
@@ -310,19 +310,19 @@ CAUSES = {
         {"torch": Text("Leave shuffle out of DataLoader. Let the sampler shuffle, or shuffle inside __iter__.")},
         _runs(torch="ranks"),
     ),
-    "old_api": Cause(
+    "old_api": KnownCause(
         Text("This is TensorFlow 1's code, run on TensorFlow 2"),
         Text("Sessions and queues have moved to tf.compat.v1, and need graph mode."),
         {ANY: Text("Import tensorflow.compat.v1 as tf and call tf.disable_v2_behavior(), or move to tf.data.")},
-        {"queues": Example("pipeline", {})},
+        {"queues": ExampleLink("pipeline", {})},
     ),
-    "capacity_too_small": Cause(
+    "capacity_too_small": KnownCause(
         Text("capacity is not above min_after_dequeue"),
         Text("The queue could never rise above min_after_dequeue, so nothing could be drawn."),
         {"queues": Text("Make capacity min_after_dequeue plus a few batches.")},
-        {"queues": Example("pipeline", {})},
+        {"queues": ExampleLink("pipeline", {})},
     ),
-    "two_fetches": Cause(
+    "two_fetches": KnownCause(
         Text("Image and label are fetched in two calls"),
         Text(
             "The pictures look right, and each label is valid but belongs to a later record. eval() counts as a call."
@@ -330,7 +330,7 @@ CAUSES = {
         {"queues": Text("Fetch both in one call")},
         _runs("two_fetches"),
     ),
-    "shuffled_apart": Cause(
+    "shuffled_apart": KnownCause(
         Text("Pictures and labels are shuffled apart"),
         Text(
             "Each label is valid, but another record's. Predictions on a shuffled dataset, held against a second "
@@ -339,13 +339,13 @@ CAUSES = {
         {"tf.data": Text("Zip first, then shuffle")},
         _runs(tf_data="shuffled_apart"),
     ),
-    "extra_fetch": Cause(
+    "extra_fetch": KnownCause(
         Text("An extra fetch takes every other batch"),
         Text("An epoch ends after half the steps. Look for a second sess.run or eval(), often for a summary."),
         {"queues": Text("Remove the extra fetch")},
         _runs("extra_fetch"),
     ),
-    "last_batch": Cause(
+    "last_batch": KnownCause(
         Text("The last, partial batch is dropped"),
         Text("Fewer than batch_size records are missing, all at the very end."),
         {
@@ -355,7 +355,7 @@ CAUSES = {
         },
         _runs("last_batch", "dropped_evaluation"),
     ),
-    "same_order": Cause(
+    "same_order": KnownCause(
         Text("Every epoch draws the same random numbers"),
         Text("The data is shuffled, but in the same way each time."),
         {
@@ -364,7 +364,7 @@ CAUSES = {
         },
         _runs(torch="no_set_epoch", tf_data="cache_last"),
     ),
-    "leak": Cause(
+    "leak": KnownCause(
         Text("Validation records are also trained on"),
         Text("A split that is made after a shuffle changes with each new order."),
         {
@@ -373,7 +373,7 @@ CAUSES = {
         },
         _runs(tf_data="leak"),
     ),
-    "weak_mixing": Cause(
+    "weak_mixing": KnownCause(
         Text("The shuffle buffer is small, and the data is sorted"),
         Text("Classes come in blocks, and the loss jumps when the class changes."),
         {ANY: Text("Shuffle the file names and read several files at once, or make the buffer as large as the data.")},

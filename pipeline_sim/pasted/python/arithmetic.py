@@ -6,8 +6,8 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from pipeline_sim.pasted.python.run import Run
-from pipeline_sim.pasted.python.values import MAX_ITEMS, SCALARS, Imported, Model, Numbered, Unknown
+from pipeline_sim.pasted.python.run import RankRun
+from pipeline_sim.pasted.python.values import MAX_ITEMS, SCALARS, Imported, LibraryObject, Numbered, Unknown
 
 MAX_BITS = 256
 OPERATORS: dict[type, Callable[..., Any]] = {
@@ -28,7 +28,7 @@ _WILD_FORMAT = re.compile(
 )
 
 
-def bounded(run: Run, value: Any) -> Any:
+def bounded(run: RankRun, value: Any) -> Any:
     if isinstance(value, _SIZED):
         run.spend(len(value))
         _within(len(value))
@@ -42,10 +42,10 @@ def _within(size: float, limit: int = MAX_ITEMS) -> None:
         raise OverflowError
 
 
-def binary(run: Run, operation: Callable[[Any, Any], Any], left: Any, right: Any) -> Any:
-    if isinstance(left, Model):
+def binary(run: RankRun, operation: Callable[[Any, Any], Any], left: Any, right: Any) -> Any:
+    if isinstance(left, LibraryObject):
         return left.operate(operation, right)
-    if isinstance(right, Model):
+    if isinstance(right, LibraryObject):
         return right.operate(lambda own, other: operation(other, own), left)
     if operation is operator.mul:
         for sized, times in (left, right), (right, left):
@@ -62,7 +62,7 @@ def binary(run: Run, operation: Callable[[Any, Any], Any], left: Any, right: Any
     return result
 
 
-def compare(run: Run, kind: type, left: Any, right: Any) -> Any:
+def compare(run: RankRun, kind: type, left: Any, right: Any) -> Any:
     if kind in (ast.Is, ast.IsNot):
         if isinstance(left, Unknown | Imported) or isinstance(right, Unknown | Imported):
             raise TypeError("unknown")
@@ -74,12 +74,12 @@ def compare(run: Run, kind: type, left: Any, right: Any) -> Any:
             right
             if isinstance(right, dict)
             else right.fields()["keys"]
-            if isinstance(right, Model)
+            if isinstance(right, LibraryObject)
             else run.known(right)
         )
         left = int(left) if isinstance(left, int) else run.known(left)
         return (left in within) == (kind is ast.In)
-    if isinstance(left, Model):
+    if isinstance(left, LibraryObject):
         return left.operate(OPERATORS[kind], right)
     return OPERATORS[kind](run.known(left), run.known(right))
 
@@ -90,13 +90,13 @@ def formatted(value: Any, spec: str) -> str:
     return format(value, spec)
 
 
-def _check_format(run: Run, template: str, values: tuple[Any, ...]) -> None:
+def _check_format(run: RankRun, template: str, values: tuple[Any, ...]) -> None:
     if len(template) > 1000 or _WILD_FORMAT.search(template) or not all(isinstance(v, SCALARS) for v in values):
         raise ValueError(template)
     _within(max((len(str(value)) for value in values), default=0), 1000)
 
 
-def text_method(run: Run, text: str, name: str, /, *arguments: Any, **keywords: Any) -> Any:
+def text_method(run: RankRun, text: str, name: str, /, *arguments: Any, **keywords: Any) -> Any:
     run.known([*arguments, *keywords.values()])
     if name == "format":
         _check_format(run, text, (*arguments, *keywords.values()))

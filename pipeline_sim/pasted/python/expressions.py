@@ -8,7 +8,7 @@ from typing import Any
 
 from pipeline_sim.pasted.python import arithmetic, objects
 from pipeline_sim.pasted.python.names import KNOWN_MODULES, USUAL_NAMES
-from pipeline_sim.pasted.python.run import Run
+from pipeline_sim.pasted.python.run import RankRun
 from pipeline_sim.pasted.python.values import (
     MISHAPS,
     Class,
@@ -17,14 +17,14 @@ from pipeline_sim.pasted.python.values import (
     Guess,
     Imported,
     Instance,
-    Model,
-    Stream,
+    LibraryObject,
+    PastedIterator,
     Unknown,
     doubted,
     guessed,
     likely,
     made_from,
-)  # fmt: skip
+)
 
 _FILE_LIST = re.compile(r"(\w+_)?(paths|files|filenames|shards)", re.IGNORECASE)
 
@@ -33,7 +33,7 @@ _FILE_LIST = re.compile(r"(\w+_)?(paths|files|filenames|shards)", re.IGNORECASE)
 class Frame:
     """The names of a module, a class or one call."""
 
-    run: Run
+    run: RankRun
     names: dict[str, Any] = field(default_factory=dict)
     outer: "Frame | None" = None
     function: Function | None = None
@@ -67,7 +67,7 @@ class Frame:
             self.names[name] = guessed(value, self.unsure)
 
 
-def _undefined(run: Run, name: str, starred: list[str]) -> Any:
+def _undefined(run: RankRun, name: str, starred: list[str]) -> Any:
     """A fragment leaves out its imports and its data."""
     for path in (*(f"{module}.{name}" for module in starred), name):
         if path in run.calls:
@@ -163,7 +163,7 @@ def lifted(operation: Callable[..., Any], *values: Any) -> Any:
         return made_from(*values)
 
 
-def operate(run: Run, operator: ast.operator, left: Any, right: Any) -> Any:
+def operate(run: RankRun, operator: ast.operator, left: Any, right: Any) -> Any:
     return lifted(lambda *both: arithmetic.binary(run, arithmetic.OPERATORS[type(operator)], *both), left, right)
 
 
@@ -305,7 +305,7 @@ def _comprehension(frame: Frame, node: ast.ListComp | ast.GeneratorExp | ast.Dic
                 yield Guess(likely(value), line) if line else value
 
     items, source = items_of(frame, node.generators[0].iter)
-    stream = Stream(results(node.generators, items, 0), objects.matters(likely(source)))
+    stream = PastedIterator(results(node.generators, items, 0), objects.matters(likely(source)))
     if isinstance(node, ast.GeneratorExp):
         return stream
     found = objects.listed(run, stream)
@@ -341,7 +341,7 @@ def assign(frame: Frame, target: ast.expr, value: Any) -> None:
             if isinstance(owner, Instance | Class):
                 objects.label_feed(value, target.attr)
                 objects.store(run, owner.names, target.attr, value)
-            elif isinstance(owner, Model) and owner.matters:
+            elif isinstance(owner, LibraryObject) and owner.matters:
                 run.not_modelled(f".{target.attr} = …")
         case ast.Subscript():
             owner = evaluate(frame, target.value)
@@ -351,7 +351,7 @@ def assign(frame: Frame, target: ast.expr, value: Any) -> None:
                 assign(frame, part.value if isinstance(part, ast.Starred) else part, each)
 
 
-def _unpacked(run: Run, targets: list[ast.expr], value: Any) -> list[Any]:
+def _unpacked(run: RankRun, targets: list[ast.expr], value: Any) -> list[Any]:
     try:
         items = [] if isinstance(likely(value), Unknown | Imported) else objects.listed(run, value)
     except MISHAPS:

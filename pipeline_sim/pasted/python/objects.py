@@ -9,7 +9,7 @@ from typing import Any
 from pipeline_sim.pasted.python import arithmetic
 from pipeline_sim.pasted.python.given import STAND_IN_FILES
 from pipeline_sim.pasted.python.names import KNOWN_MODULES
-from pipeline_sim.pasted.python.run import MAX_CALL_DEPTH, Loop, Run, Tone
+from pipeline_sim.pasted.python.run import MAX_CALL_DEPTH, ProgramLoop, RankRun, Tone
 from pipeline_sim.pasted.python.values import (
     MAX_ITEMS,
     MISHAPS,
@@ -20,18 +20,18 @@ from pipeline_sim.pasted.python.values import (
     Identity,
     Imported,
     Instance,
-    Model,
+    LibraryObject,
     Native,
     Partial,
+    PastedIterator,
     Raised,
-    Stream,
     Unknown,
     doubted,
     guessed,
     likely,
     made_from,
     parts,
-)  # fmt: skip
+)
 from pipeline_sim.words import Text
 
 _SYNONYMS = re.compile(r"\.compat\.v[12]|(?<=^torch\.utils\.data)\.(distributed|sampler|dataset|dataloader)(?=\.)")
@@ -43,7 +43,7 @@ _READS = {"copy", "index", "count", "get", "keys", "values", "items"}
 _WRITES = {"append", "extend", "insert", "pop", "remove", "reverse", "sort", "clear", "update", "setdefault"}
 
 
-def imported(run: Run, path: str) -> Any:
+def imported(run: RankRun, path: str) -> Any:
     """Return the value of a library's constant, or else its name."""
     path = _SYNONYMS.sub("", path[:200]).replace("tensorflow.keras", "keras")
     entry = run.calls.get(path)
@@ -52,7 +52,7 @@ def imported(run: Run, path: str) -> Any:
     return Imported(path) if entry is None or isinstance(entry, Native) else entry
 
 
-def attribute(run: Run, owner: Any, name: str) -> Any:
+def attribute(run: RankRun, owner: Any, name: str) -> Any:
     match owner:
         case Guess():
             found = attribute(run, owner.value, name)
@@ -69,9 +69,9 @@ def attribute(run: Run, owner: Any, name: str) -> Any:
             return owner.names
         case Class() if any(name in each.names for each in owner.lineage):
             return bind(run, owner.find(name), None, owner)
-        case Model() if method := getattr(owner, f"do_{name}", None):
+        case LibraryObject() if method := getattr(owner, f"do_{name}", None):
             return Native(method, pure=not owner.matters)
-        case Model() if name in owner.fields():
+        case LibraryObject() if name in owner.fields():
             return owner.fields()[name]
         case str() if name in arithmetic.TEXT_METHODS:
             return Native(partial(arithmetic.text_method, run, owner, name))
@@ -93,7 +93,7 @@ def value_of(found: Any) -> Any:
     return found
 
 
-def bind(run: Run, member: Any, instance: Instance | None, kind: Class) -> Any:
+def bind(run: RankRun, member: Any, instance: Instance | None, kind: Class) -> Any:
     if not isinstance(member, Function) or "staticmethod" in member.decorators:
         return member
     if "classmethod" in member.decorators:
@@ -103,7 +103,7 @@ def bind(run: Run, member: Any, instance: Instance | None, kind: Class) -> Any:
     return Partial(member, (instance,)) if instance else member
 
 
-def _container_method(run: Run, owner: Any, name: str, /, *arguments: Any, **keywords: Any) -> Any:
+def _container_method(run: RankRun, owner: Any, name: str, /, *arguments: Any, **keywords: Any) -> Any:
     run.spend(0 if name in ("append", "get") else len(owner))
     if name in _WRITES and (run.unsure or len(owner) >= MAX_ITEMS):
         alter(run, owner, run.unsure)
@@ -133,12 +133,12 @@ def _container_method(run: Run, owner: Any, name: str, /, *arguments: Any, **key
     return list(result) if name in ("keys", "values", "items") else result
 
 
-def alter(run: Run, container: Any, line: int = 0) -> None:
+def alter(run: RankRun, container: Any, line: int = 0) -> None:
     """From now on, what a container holds is only a guess."""
     run.changed[id(container)] = Guess(container, line or run.line)
 
 
-def store(run: Run, owner: Any, key: Any, value: Any) -> None:
+def store(run: RankRun, owner: Any, key: Any, value: Any) -> None:
     """Set an item of a list or a dict. An instance's attributes are a dict."""
     line, owner, key = run.unsure or doubted(key), likely(owner), likely(key)
     try:
@@ -148,12 +148,12 @@ def store(run: Run, owner: Any, key: Any, value: Any) -> None:
             value = owner[key]
         owner[key] = guessed(value, line)
     except MISHAPS:
-        if isinstance(owner, list | dict | Model):
+        if isinstance(owner, list | dict | LibraryObject):
             alter(run, owner)
 
 
-def item(run: Run, owner: Any, key: Any) -> Any:
-    if isinstance(owner, Model):
+def item(run: RankRun, owner: Any, key: Any) -> Any:
+    if isinstance(owner, LibraryObject):
         return owner.item(key)
     if isinstance(owner, Instance):
         if owner.kind.record_fields and not owner.kind.find("__getitem__"):
@@ -169,8 +169,8 @@ def item(run: Run, owner: Any, key: Any) -> Any:
     return found
 
 
-def length(run: Run, value: Any) -> Any:
-    if isinstance(value, Model):
+def length(run: RankRun, value: Any) -> Any:
+    if isinstance(value, LibraryObject):
         return value.length()
     if isinstance(value, Instance) and value.kind.find("__len__"):
         return call(run, attribute(run, value, "__len__"))
@@ -179,7 +179,7 @@ def length(run: Run, value: Any) -> Any:
     return len(value)
 
 
-def stand_in_records(run: Run) -> range:
+def stand_in_records(run: RankRun) -> range:
     """Return records for data whose size the code doesn't give."""
     given = run.given
     given.asked_size = True
@@ -188,14 +188,14 @@ def stand_in_records(run: Run) -> range:
     return range(sum(given.files) if given.files else given.stand_in)
 
 
-def unseen_records(run: Run) -> range:
+def unseen_records(run: RankRun) -> range:
     """Like `stand_in_records`, for data that may have been picked or ordered in any way."""
     if run.given.files:
         run.note(Tone.CHANCE, Text("This data isn't shown. It is taken to be all the records, in order."))
     return stand_in_records(run)
 
 
-def matching(run: Run, pattern: str) -> list[str]:
+def matching(run: RankRun, pattern: str) -> list[str]:
     """Return names for the files that a pattern matches, sorted."""
     given = run.given
     given.patterns.add(pattern)
@@ -210,7 +210,7 @@ def matching(run: Run, pattern: str) -> list[str]:
     return names
 
 
-def records_in(run: Run, name: str) -> list[Identity]:
+def records_in(run: RankRun, name: str) -> list[Identity]:
     stand_in_records(run)
     records = run.given.records_in(name)
     run.spend(len(run.given.counts) + min(len(records), MAX_ITEMS) * 5)
@@ -219,14 +219,14 @@ def records_in(run: Run, name: str) -> list[Identity]:
     return [Identity("files", number) for number in records]
 
 
-def iterate(run: Run, value: Any) -> Iterator[Any]:
+def iterate(run: RankRun, value: Any) -> Iterator[Any]:
     """Make an iterator. A TypeError means that the items aren't known."""
     match value:
         case Guess():
             if matters(value.value):
                 run.undecided(value.line)
             return (guessed(each, value.line) for each in iterate(run, value.value))
-        case Model():
+        case LibraryObject():
             return value.items()
         case Instance() if value.kind.find("__next__"):
             return _until_stopped(run, call(run, attribute(run, value, "__iter__")))
@@ -245,7 +245,7 @@ def iterate(run: Run, value: Any) -> Iterator[Any]:
     raise TypeError("unknown")
 
 
-def _until_stopped(run: Run, iterator: Any) -> Iterator[Any]:
+def _until_stopped(run: RankRun, iterator: Any) -> Iterator[Any]:
     while True:
         try:
             yield call(run, attribute(run, iterator, "__next__"))
@@ -253,7 +253,7 @@ def _until_stopped(run: Run, iterator: Any) -> Iterator[Any]:
             return
 
 
-def listed(run: Run, value: Any) -> list[Any]:
+def listed(run: RankRun, value: Any) -> list[Any]:
     """Return all the items of a value."""
     if isinstance(value, list | tuple | range):
         if len(value) > MAX_ITEMS:
@@ -261,17 +261,19 @@ def listed(run: Run, value: Any) -> list[Any]:
         run.spend(len(value))
         return list(value)
     cuts = run.cuts
-    items = list(run.turns(iterate(run, value), None if matters(value) else Loop(run.node, 0, patient=True)))
+    items = list(run.turns(iterate(run, value), None if matters(value) else ProgramLoop(run.node, 0, patient=True)))
     if run.cuts > cuts:
         raise OverflowError
     return items
 
 
 def matters(value: Any) -> bool:
-    return isinstance(value, Model) and (value.matters or (isinstance(value, Stream) and value.draws_on_feed))
+    return isinstance(value, LibraryObject) and (
+        value.matters or (isinstance(value, PastedIterator) and value.draws_on_feed)
+    )
 
 
-def truth(run: Run, value: Any) -> tuple[bool, int]:
+def truth(run: RankRun, value: Any) -> tuple[bool, int]:
     """Return whether a condition probably holds, and the line that leaves it in doubt, or 0."""
     line, value = doubted(value), likely(value)
     if type(value) in (Unknown, Imported) or "ndarray" in getattr(value, "kinds", ()):
@@ -279,7 +281,7 @@ def truth(run: Run, value: Any) -> tuple[bool, int]:
     return bool(value), line
 
 
-def call(run: Run, callee: Any, /, *arguments: Any, **keywords: Any) -> Any:
+def call(run: RankRun, callee: Any, /, *arguments: Any, **keywords: Any) -> Any:
     run.spend()
     node, unsure = run.node, run.unsure
     try:
@@ -288,7 +290,7 @@ def call(run: Run, callee: Any, /, *arguments: Any, **keywords: Any) -> Any:
         run.node, run.unsure = node, unsure
 
 
-def _call(run: Run, callee: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+def _call(run: RankRun, callee: Any, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
     match callee:
         case Guess():
             run.unsure = run.unsure or callee.line
@@ -316,7 +318,7 @@ def _call(run: Run, callee: Any, arguments: tuple[Any, ...], keywords: dict[str,
     return _unknown_call(run, "", (callee, *arguments), keywords)
 
 
-def _native(run: Run, callee: Native, path: str, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+def _native(run: RankRun, callee: Native, path: str, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
     line, cuts = 0, run.cuts
     if callee.pure:
         keywords = {name: value for name, value in keywords.items() if name not in ("device", "dtype")}
@@ -333,12 +335,12 @@ def _native(run: Run, callee: Native, path: str, arguments: tuple[Any, ...], key
         return _unknown_call(run, path or "builtins.method", arguments, keywords)
 
 
-def called(run: Run) -> str:
+def called(run: RankRun) -> str:
     callee = getattr(run.node, "func", run.node)
     return f"{getattr(callee, 'attr', None) or getattr(callee, 'id', '')}(…)"
 
 
-def _unknown_call(run: Run, path: str, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Unknown:
+def _unknown_call(run: RankRun, path: str, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Unknown:
     """`path` is a library's function, or `.method`, or empty if an unknown value is called."""
     given = parts([*arguments, *keywords.values()], 60)[1:]
     run.spend(len(given) * 5)
@@ -362,13 +364,13 @@ def _unknown_call(run: Run, path: str, arguments: tuple[Any, ...], keywords: dic
     return result
 
 
-def _may_alter(run: Run, path: str, arguments: list[Any], foreign: bool) -> None:
+def _may_alter(run: RankRun, path: str, arguments: list[Any], foreign: bool) -> None:
     """Code that isn't shown may change whatever it is given. A library changes only what it is told to."""
     first = arguments[:1]
     is_array = "ndarray" in getattr(first and first[0], "kinds", ())
     in_place = _IN_PLACE.search(path) or (path[:1] == "." and not is_array)
     for each in arguments if foreign else first if in_place else ():
-        if isinstance(each, list | dict | Model):
+        if isinstance(each, list | dict | LibraryObject):
             alter(run, each)
         elif isinstance(each, Instance) and (each.kind.node is None or each.kind.record_fields):
             alter(run, each.names)
@@ -378,7 +380,7 @@ def _holds_feed(value: Any) -> bool:
     return isinstance(value, Instance) and any(isinstance(likely(each), Feed) for each in value.names.values())
 
 
-def _enter(run: Run, function: Function, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+def _enter(run: RankRun, function: Function, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
     declared = function.node.args
     positional = [each.arg for each in (*declared.posonlyargs, *declared.args)]
     named = [*positional, *(each.arg for each in declared.kwonlyargs)]
@@ -402,7 +404,7 @@ def _enter(run: Run, function: Function, arguments: tuple[Any, ...], keywords: d
         run.depth -= 1
 
 
-def _instantiate(run: Run, kind: Class, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Instance:
+def _instantiate(run: RankRun, kind: Class, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Instance:
     instance = Instance(kind)
     if kind.find("__init__"):
         call(run, kind.find("__init__"), instance, *arguments, **keywords)

@@ -29,7 +29,7 @@ class Tone(StrEnum):
     UNREAD = "unread"  # the line may change anything
 
 
-class Note(NamedTuple):
+class Caveat(NamedTuple):
     tone: Tone
     line: int
     text: Text
@@ -40,7 +40,7 @@ class TooLong(Exception):
 
 
 @dataclass(eq=False)
-class Loop:
+class ProgramLoop:
     node: ast.AST
     total: int | None  # turns, if that is known beforehand
     turn: int = 0
@@ -57,7 +57,7 @@ class Pass:
     name: str
     site: ast.AST
     statement: ast.AST
-    loops: list[Loop]
+    loops: list[ProgramLoop]
     turns: list[int]
     batches: list[Any] = field(default_factory=list)
     ended: bool = False
@@ -65,7 +65,7 @@ class Pass:
     facts: dict[str, Any] = field(default_factory=dict)  # for its library
 
 
-class Run:
+class RankRun:
     def __init__(self, given: Given, rank: int, calls: Mapping[str, Any]) -> None:
         self.given = given
         self.rank = rank
@@ -80,12 +80,12 @@ class Run:
         self.hurried = False
         self.cuts = 0
         self.depth = 0
-        self.loops: list[Loop] = []
-        self.notes: dict[Note, None] = {}
+        self.loops: list[ProgramLoop] = []
+        self.notes: dict[Caveat, None] = {}
         self.feeds: list[Feed] = []
         self.passes: list[Pass] = []
-        self.watchers: list[Callable[[Run, str, Unknown], None]] = []  # told of each call that has no stand-in
-        self.adopters: list[Callable[[Run, Any, str], Native | None]] = []  # may know a method of an unknown object
+        self.watchers: list[Callable[[RankRun, str, Unknown], None]] = []  # told of each call that has no stand-in
+        self.adopters: list[Callable[[RankRun, Any, str], Native | None]] = []  # may know a method of an unknown object
         self.changed: dict[int, Guess] = {}  # containers that something unknown may have altered, by id
         self._origins: dict[int, tuple[Hashable, Any]] = {}
         self._states: dict[Any, Any] = {}
@@ -96,7 +96,7 @@ class Run:
         node = self.node.func if isinstance(self.node, ast.Call) else self.node
         return int(getattr(node, "end_lineno" if isinstance(node, ast.Attribute) else "lineno", 1))
 
-    def state(self, kind: Callable[["Run"], T]) -> T:
+    def state(self, kind: Callable[["RankRun"], T]) -> T:
         """Return a library's global state in this process."""
         if kind not in self._states:
             self._states[kind] = kind(self)
@@ -125,7 +125,7 @@ class Run:
         return value
 
     def note(self, tone: Tone, text: Text, line: int | None = None) -> None:
-        self.notes[Note(tone, self.line if line is None else line, text)] = None
+        self.notes[Caveat(tone, self.line if line is None else line, text)] = None
 
     def undecided(self, line: int) -> None:
         if line in self._chances:
@@ -142,7 +142,7 @@ class Run:
         self.note(Tone.ASSUMED, Text("{what} is followed, but the stage can't draw it.", what=what))
 
     @contextmanager
-    def forked(self, *kinds: Callable[["Run"], Any]) -> Iterator[None]:
+    def forked(self, *kinds: Callable[["RankRun"], Any]) -> Iterator[None]:
         """Inside, some libraries' global states start afresh, as in another process."""
         kept = {kind: self._states.pop(kind) for kind in kinds if kind in self._states}
         try:
@@ -205,9 +205,9 @@ class Run:
         self.note(Tone.LONG, Text("The run is too long to follow record by record, so only its settings are read."), 0)
         return iter(Unknown, None)
 
-    def turns(self, items: Iterator[Any], loop: Loop | None = None) -> Iterator[Any]:
+    def turns(self, items: Iterator[Any], loop: ProgramLoop | None = None) -> Iterator[Any]:
         """Go through a loop's items, and leave off if there are too many."""
-        loop = loop or Loop(self.node, None)
+        loop = loop or ProgramLoop(self.node, None)
         for turn, item in enumerate(items):
             self.spend()
             if turn >= MAX_TURNS or (turn >= 2 and (self.steps > HURRY_FROM or (self.hurried and _is_long(loop)))):
@@ -221,6 +221,6 @@ class Run:
             yield item
 
 
-def _is_long(loop: Loop) -> bool:
+def _is_long(loop: ProgramLoop) -> bool:
     """Short loops, as over a list of files, are followed even in a hurry."""
     return not loop.patient and (loop.total is None or loop.turn >= 11)

@@ -6,21 +6,21 @@ from typing import Any
 
 from pipeline_sim.pasted.python import objects
 from pipeline_sim.pasted.python.expressions import Frame, assign, decide, evaluate, function, items_of, lifted, operate
-from pipeline_sim.pasted.python.run import Loop
+from pipeline_sim.pasted.python.run import ProgramLoop
 from pipeline_sim.pasted.python.values import (
     Class,
     Function,
     Guess,
     Imported,
     Instance,
-    Model,
+    LibraryObject,
+    PastedIterator,
     Raised,
-    Stream,
     Unknown,
     doubted,
     guessed,
     likely,
-)  # fmt: skip
+)
 
 Flow = Generator[Any, None, str]  # it returns "break", "continue", "return" or ""
 _CATCH_ALL = {"Exception", "BaseException"}
@@ -54,7 +54,7 @@ def _statement(frame: Frame, node: ast.stmt) -> Flow:
             for value in items_of(frame, given)[0]:
                 yield Guess(likely(value), frame.unsure) if frame.unsure else value
         case ast.Expr():
-            if isinstance(result := evaluate(frame, node.value), Model) and hasattr(result, "thrown_away"):
+            if isinstance(result := evaluate(frame, node.value), LibraryObject) and hasattr(result, "thrown_away"):
                 result.thrown_away(node)
         case ast.Assign():
             value = evaluate(frame, node.value)
@@ -79,7 +79,7 @@ def _statement(frame: Frame, node: ast.stmt) -> Flow:
         case ast.With():
             for each in node.items:
                 value = evaluate(frame, each.context_expr)
-                if isinstance(likely(value), Stream) or _is_manager(likely(value)):
+                if isinstance(likely(value), PastedIterator) or _is_manager(likely(value)):
                     run.not_modelled("with")
                 if each.optional_vars:
                     assign(frame, each.optional_vars, value)
@@ -189,7 +189,7 @@ def _while(frame: Frame, node: ast.While) -> Iterator[Any]:
 
 
 def _loop(frame: Frame, node: ast.For | ast.While, items: Iterator[Any], total: int | None, doubt: int) -> Flow:
-    run, loop = frame.run, Loop(node, total)
+    run, loop = frame.run, ProgramLoop(node, total)
     around: dict[str, int] = {word: frame.maybe.pop(word) for word in ("break", "continue") if word in frame.maybe}
     key = f"loop {node.lineno}"
     if doubt := doubt or next(iter(around.values()), 0):
@@ -254,7 +254,7 @@ def _define(frame: Frame, node: ast.FunctionDef) -> Any:
     def body(inner: Frame) -> Any:
         flow = block(inner, node.body)
         if node.yields:  # type: ignore[attr-defined]
-            return Stream(_generated(inner, flow), bool(frame.run.feeds))
+            return PastedIterator(_generated(inner, flow), bool(frame.run.feeds))
         finish(flow)
         return guessed(inner.result, inner.unsure)
 

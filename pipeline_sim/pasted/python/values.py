@@ -55,7 +55,7 @@ class Imported:
     path: str
 
 
-class Model:
+class LibraryObject:
     """A library's object. The program reaches its `do_NAME` methods and its `fields`, and nothing else."""
 
     matters: ClassVar[bool] = False  # if the program does something unknown with it, the order is in doubt
@@ -77,7 +77,7 @@ class Model:
         raise TypeError("no arithmetic")
 
 
-class Feed(Model):
+class Feed(LibraryObject):
     """What a training loop goes through: a tf.data dataset or a DataLoader."""
 
     matters = True
@@ -85,7 +85,7 @@ class Feed(Model):
     labels: frozenset[str] = frozenset()  # every name and key that it has been kept under
 
 
-class Stream(Model):
+class PastedIterator(LibraryObject):
     """An iterator. It matters if it draws on a feed."""
 
     def __init__(self, iterator: Iterator[Any], matters: bool = False) -> None:
@@ -210,7 +210,7 @@ def first_part(value: Any) -> Any:
             value = value.get("id", next(iter(value.values())))
         elif isinstance(value, list | tuple) and value:
             value = value[0]
-        elif isinstance(value, Model) and len(getattr(value, "values", None) or ()) == 1:
+        elif isinstance(value, LibraryObject) and len(getattr(value, "values", None) or ()) == 1:
             value = value.values[0]  # type: ignore[attr-defined]
     return value
 

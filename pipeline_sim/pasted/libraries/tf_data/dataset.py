@@ -14,7 +14,7 @@ from pipeline_sim.engine.tf_data.elements import Element, Name, Record, Stack
 from pipeline_sim.engine.tf_data.generators import Elements
 from pipeline_sim.pasted.libraries.batches import may_reorder
 from pipeline_sim.pasted.python import objects
-from pipeline_sim.pasted.python.run import Pass, Run, Tone
+from pipeline_sim.pasted.python.run import Pass, RankRun, Tone
 from pipeline_sim.pasted.python.values import (
     Feed,
     Function,
@@ -22,11 +22,11 @@ from pipeline_sim.pasted.python.values import (
     Instance,
     Native,
     Partial,
-    Stream,
+    PastedIterator,
     Unknown,
     first_part,
     likely,
-)  # fmt: skip
+)
 from pipeline_sim.scenario import ops
 from pipeline_sim.words import Text
 
@@ -39,18 +39,18 @@ READERS = ("TextLineDataset", "TFRecordDataset", "FixedLengthRecordDataset")
 
 
 @dataclass(eq=False)
-class Link:
+class WrittenOp:
     """An op, and the call that made it."""
 
     op: ops.Op
     call: ast.AST
-    zipped: "Dataset | None" = None  # the second input of a zip
+    zipped: "PastedDataset | None" = None  # the second input of a zip
 
 
-class Process:
+class TensorFlowState:
     """What all the datasets of one process share."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: RankRun) -> None:
         self.runtime = Runtime(
             (), MAX_REQUESTS // run.given.world_size, None, "eager" if run.given.eager else "lazy", True
         )
@@ -58,7 +58,7 @@ class Process:
         self.op_seeds = random.Random(run.rank)
         self.lost_track = 0  # the line after which the next op's seed is not known
         self.records: list[tuple[Identity, Any]] = []  # by the engine's numbers: which record, and its value
-        self.adopted: dict[Unknown, Dataset] = {}
+        self.adopted: dict[Unknown, PastedDataset] = {}
         self.wasted: list[ast.Expr] = []
 
     def record(self, identity: Identity, value: Any) -> Record:
@@ -67,7 +67,7 @@ class Process:
 
 
 @dataclass(eq=False)
-class Custom(Node):
+class ProgramNode(Node):
     """A node whose elements come from the program: its data, or its own function."""
 
     make: Callable[[], Elements] = lambda: iter(())
@@ -80,32 +80,36 @@ class Custom(Node):
         return self.count()
 
 
-class Dataset(Feed):
+class PastedDataset(Feed):
     kinds = ("Dataset", "DatasetV2")
 
-    def __init__(self, run: Run, node: Node, path: tuple[Link, ...], files: tuple[int, ...], names: Any = None) -> None:
+    def __init__(
+        self, run: RankRun, node: Node, path: tuple[WrittenOp, ...], files: tuple[int, ...], names: Any = None
+    ) -> None:
         if len(path) > _LONGEST_CHAIN:
             raise OverflowError
         self.run, self.node, self.path = run, node, path
         self.files = files  # records in each of its source's files, or in its array
         self.names: list[str] | None = names  # of its files, while that is what it gives
-        self.process = run.state(Process)
+        self.process = run.state(TensorFlowState)
         self.global_seed = self.process.seed
         self.followed = run.can_follow(sum(files))
         self.read: list[str] | None = None  # its files, if it is a reader
         run.feeds.append(self)
 
-    def _then(self, op: ops.Op | None, node: Node | None = None, labels: "Dataset | None" = None) -> "Dataset":
+    def _then(
+        self, op: ops.Op | None, node: Node | None = None, labels: "PastedDataset | None" = None
+    ) -> "PastedDataset":
         inputs = [self.node, *([labels.node] if labels else [])]
         node = node or Node(str(len(self.run.feeds)), op or ops.Map(), inputs, self.process.runtime)
-        link = (Link(op, self.run.node, labels),) if op else ()
-        made = Dataset(self.run, node, self.path + link, self.files, self.names)
+        link = (WrittenOp(op, self.run.node, labels),) if op else ()
+        made = PastedDataset(self.run, node, self.path + link, self.files, self.names)
         made.read = self.read
         made.name, made.followed = self.name, self.followed and (labels is None or labels.followed)
         return made
 
     def _custom(self, make: Callable[[], Elements], count: Callable[[], float | None] = lambda: None) -> Node:
-        return Custom("custom", ops.Map(), [self.node], self.process.runtime, make=make, count=count)
+        return ProgramNode("custom", ops.Map(), [self.node], self.process.runtime, make=make, count=count)
 
     def _number(self, name: str, value: Any, fallback: int) -> Any:
         return self.run.setting(name, value, fallback)
@@ -118,7 +122,7 @@ class Dataset(Feed):
 
     def do_shuffle(
         self, buffer_size: Any, seed: Any = None, reshuffle_each_iteration: Any = None, name: Any = None
-    ) -> "Dataset":
+    ) -> "PastedDataset":
         run, process = self.run, self.process
         size = self._number("buffer_size", buffer_size, 1000)
         seed, again = (
@@ -146,7 +150,7 @@ class Dataset(Feed):
         num_parallel_calls: Any = None,
         deterministic: Any = None,
         name: Any = None,
-    ) -> "Dataset":
+    ) -> "PastedDataset":
         self._racing(num_parallel_calls, deterministic)
         op = ops.Batch(
             self._number("batch_size", batch_size, 32), bool(self._number("drop_remainder", drop_remainder, False))
@@ -156,30 +160,30 @@ class Dataset(Feed):
 
     def do_padded_batch(
         self, batch_size: Any, padded_shapes: Any = None, padding_values: Any = None, drop_remainder: Any = False
-    ) -> "Dataset":
+    ) -> "PastedDataset":
         return self.do_batch(batch_size, drop_remainder)
 
-    def do_repeat(self, count: Any = None, name: Any = None) -> "Dataset":
+    def do_repeat(self, count: Any = None, name: Any = None) -> "PastedDataset":
         count = self._number("count", count, 2)
         return self._then(ops.Take(0) if count == 0 else ops.Repeat(None if count == -1 else count))
 
-    def do_take(self, count: Any, name: Any = None) -> "Dataset":
+    def do_take(self, count: Any, name: Any = None) -> "PastedDataset":
         return self._cut(ops.Take, count)
 
-    def do_skip(self, count: Any, name: Any = None) -> "Dataset":
+    def do_skip(self, count: Any, name: Any = None) -> "PastedDataset":
         return self._cut(ops.Skip, count)
 
-    def _cut(self, kind: type[ops.Take | ops.Skip], count: Any) -> "Dataset":
+    def _cut(self, kind: type[ops.Take | ops.Skip], count: Any) -> "PastedDataset":
         count = self._number("count", count, 4)
         if kind is ops.Skip:
             batched = math.prod(getattr(link.op, "batch_size", 1) for link in self.path)
             self.run.given.at_least = max(self.run.given.at_least, count * batched)
         return self._then(kind(ops.LARGEST if count == -1 else count))
 
-    def do_shard(self, num_shards: Any, index: Any, name: Any = None) -> "Dataset":
+    def do_shard(self, num_shards: Any, index: Any, name: Any = None) -> "PastedDataset":
         return self._then(ops.Shard(self._number("num_shards", num_shards, 2), self._number("index", index, 0)))
 
-    def do_unbatch(self, name: Any = None) -> "Dataset":
+    def do_unbatch(self, name: Any = None) -> "PastedDataset":
         if self.depth() < 1:
             raise TypeError("it takes each record apart")
         return self._then(ops.Unbatch())
@@ -190,12 +194,12 @@ class Dataset(Feed):
     def depth(self) -> int:
         return sum(isinstance(link.op, ops.Batch) - isinstance(link.op, ops.Unbatch) for link in self.path)
 
-    def do_cache(self, filename: Any = "", name: Any = None) -> "Dataset":
+    def do_cache(self, filename: Any = "", name: Any = None) -> "PastedDataset":
         if filename != "":
             self.run.note(Tone.CHANCE, Text("A cache in a file may be left from an earlier run."))
         return self._then(ops.Cache())
 
-    def do_prefetch(self, buffer_size: Any, name: Any = None) -> "Dataset":
+    def do_prefetch(self, buffer_size: Any, name: Any = None) -> "PastedDataset":
         size = likely(buffer_size)
         return self._then(ops.Prefetch(int(size) if isinstance(size, int) and size > 0 else 2))
 
@@ -203,7 +207,9 @@ class Dataset(Feed):
         if parallel is not None and self._number("deterministic", deterministic, False) is False:
             self.run.note(Tone.CHANCE, Text("With deterministic=False, threads race."))
 
-    def do_map(self, map_func: Any, num_parallel_calls: Any = None, deterministic: Any = None, **_: Any) -> "Dataset":
+    def do_map(
+        self, map_func: Any, num_parallel_calls: Any = None, deterministic: Any = None, **_: Any
+    ) -> "PastedDataset":
         self._racing(num_parallel_calls, deterministic)
         if self.depth() and may_reorder(self.run, map_func):
             self.run.note(Tone.CHANCE, Text("This is taken to keep each batch's records, in order."))
@@ -233,7 +239,7 @@ class Dataset(Feed):
         finally:
             process.lost_track, process.op_seeds = kept
 
-    def do_filter(self, predicate: Any, name: Any = None) -> "Dataset":
+    def do_filter(self, predicate: Any, name: Any = None) -> "PastedDataset":
         run, line = self.run, self.run.line
 
         def kept(element: Element) -> bool:
@@ -250,7 +256,7 @@ class Dataset(Feed):
         run.off_stage("filter")
         return made
 
-    def do_concatenate(self, dataset: Any, name: Any = None) -> "Dataset":
+    def do_concatenate(self, dataset: Any, name: Any = None) -> "PastedDataset":
         other = self.run.settle(dataset)
 
         def both() -> Elements:
@@ -276,7 +282,7 @@ class Dataset(Feed):
         num_parallel_calls: Any = None,
         deterministic: Any = None,
         name: Any = None,
-    ) -> "Dataset":
+    ) -> "PastedDataset":
         run, call = self.run, self.run.node
         self._racing(num_parallel_calls, deterministic)
         width = self._number("cycle_length", cycle_length, 2)
@@ -297,7 +303,9 @@ class Dataset(Feed):
         inner = reader(0)
         run.node = call
         kinds = (
-            {type(link.op) for link in inner.path} if isinstance(inner, Dataset) and inner.read == names[:1] else None
+            {type(link.op) for link in inner.path}
+            if isinstance(inner, PastedDataset) and inner.read == names[:1]
+            else None
         )
         if kinds is None or not kinds <= {ops.Files, ops.Map, ops.Skip, ops.Take, ops.Prefetch}:
             run.note(Tone.UNREAD, Text("This is taken to give each record of the file once, in order."))
@@ -306,7 +314,7 @@ class Dataset(Feed):
             run.off_stage("skip" if ops.Skip in kinds else "take")
         return self._opened(op, lambda file: reader(file).node.iterate())
 
-    def _opened(self, op: ops.Interleave, read: Callable[[int], Elements] | None = None) -> "Dataset":
+    def _opened(self, op: ops.Interleave, read: Callable[[int], Elements] | None = None) -> "PastedDataset":
         names = self.names or []
         node = FileOpener("interleave", op, [self.node], self.process.runtime)
         node.read = read or (lambda file: records_of(self.run, [names[file]]))
@@ -314,7 +322,7 @@ class Dataset(Feed):
         made.names = None
         return made
 
-    def do_flat_map(self, map_func: Any, name: Any = None) -> "Dataset":
+    def do_flat_map(self, map_func: Any, name: Any = None) -> "PastedDataset":
         return self.do_interleave(map_func, 1)
 
     def do_apply(self, transformation_func: Any) -> Any:
@@ -322,11 +330,11 @@ class Dataset(Feed):
             raise TypeError("unknown")
         return objects.call(self.run, transformation_func, self)
 
-    def do_enumerate(self, start: Any = 0) -> "Dataset":
+    def do_enumerate(self, start: Any = 0) -> "PastedDataset":
         self.run.note(Tone.CHANCE, Text("{what} isn't modelled.", what="enumerate"))
         return self._then(ops.Map())
 
-    def do_with_options(self, options: Any) -> "Dataset":
+    def do_with_options(self, options: Any) -> "PastedDataset":
         given = dict(options.names) if isinstance(options, Instance) else {"unknown": options}
         optimises = given.pop("experimental_optimization", Instance()).names
         if optimises or any(value is not True or "deterministic" not in name for name, value in given.items()):
@@ -341,7 +349,7 @@ class Dataset(Feed):
         return count if (count := self.do_cardinality()) >= 0 else Unknown()
 
     def fields(self) -> dict[str, Any]:
-        def unmodelled(*_: Any, **__: Any) -> Dataset:
+        def unmodelled(*_: Any, **__: Any) -> PastedDataset:
             self.run.not_modelled(objects.called(self.run))
             return self._then(None, self.node)
 
@@ -349,8 +357,8 @@ class Dataset(Feed):
                   "ragged_batch", "ignore_errors", "snapshot", "rejection_resample")  # fmt: skip
         return dict.fromkeys(others, Native(unmodelled, pure=False)) | {"element_spec": Unknown()}
 
-    def do_as_numpy_iterator(self) -> Stream:
-        return Stream(self.items(), True)
+    def do_as_numpy_iterator(self) -> PastedIterator:
+        return PastedIterator(self.items(), True)
 
     def items(self) -> Iterator[Any]:
         begun = self.run.begin(self)
@@ -398,6 +406,6 @@ class FileOpener(Node):
             yield from self.read(name.number)
 
 
-def records_of(run: Run, names: list[str]) -> Elements:
-    process = run.state(Process)
+def records_of(run: RankRun, names: list[str]) -> Elements:
+    process = run.state(TensorFlowState)
     return (process.record(each, Unknown(record=each)) for name in names for each in objects.records_in(run, name))

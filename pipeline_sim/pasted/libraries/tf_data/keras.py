@@ -10,19 +10,12 @@ from pipeline_sim.pasted.libraries.tf_data.dataset import (
     BEGINS_A_CHAIN,
     ENDLESS_STEPS,
     MAX_REQUESTS,
-    Dataset,
-    Process,
+    PastedDataset,
+    TensorFlowState,
 )
-from pipeline_sim.pasted.libraries.tf_data.sources import (
-    as_dataset,
-)
-from pipeline_sim.pasted.python.run import Loop, Run, Tone
-from pipeline_sim.pasted.python.values import (
-    Instance,
-    Native,
-    Unknown,
-    likely,
-)  # fmt: skip
+from pipeline_sim.pasted.libraries.tf_data.sources import as_dataset
+from pipeline_sim.pasted.python.run import ProgramLoop, RankRun, Tone
+from pipeline_sim.pasted.python.values import Instance, Native, Unknown, likely
 from pipeline_sim.scenario import ChainScenario
 from pipeline_sim.words import Text
 
@@ -30,7 +23,7 @@ from pipeline_sim.words import Text
 class Fitting(ChainSimulation):
     """The engine's model of Keras's fit, over one of the program's datasets."""
 
-    def __init__(self, dataset: Dataset, steps: int | None) -> None:
+    def __init__(self, dataset: PastedDataset, steps: int | None) -> None:
         super().__init__(ChainScenario(steps_per_epoch=steps), MAX_REQUESTS, False, "lazy")
         self.outputs, self._lengths = {"train": dataset.output()}, {"train": dataset.node.length()}
         self._dataset, self._steps = dataset, steps
@@ -56,7 +49,7 @@ class Fitting(ChainSimulation):
             run.skim()
 
 
-def _written(run: Run, keyword: str, dataset: Dataset) -> str:
+def _written(run: RankRun, keyword: str, dataset: PastedDataset) -> str:
     """The same dataset may be given twice, under two names."""
     named = [each.value for each in getattr(run.node, "keywords", []) if each.arg == keyword]
     for node in named or getattr(run.node, "args", [])[: keyword == "x"]:
@@ -66,9 +59,9 @@ def _written(run: Run, keyword: str, dataset: Dataset) -> str:
 
 
 def _fit(
-    run: Run, x: Any = None, y: Any = None, batch_size: Any = None, epochs: Any = 1, *_: Any, **options: Any
+    run: RankRun, x: Any = None, y: Any = None, batch_size: Any = None, epochs: Any = 1, *_: Any, **options: Any
 ) -> Unknown:
-    if not any(isinstance(likely(each), Dataset) for each in (x, options.get("validation_data"))):
+    if not any(isinstance(likely(each), PastedDataset) for each in (x, options.get("validation_data"))):
         return Unknown()
     callbacks = options.get("callbacks")
     if callbacks and callbacks is not None if isinstance(callbacks, list) else callbacks is not None:
@@ -87,7 +80,7 @@ def _fit(
         for dataset, keyword, steps in sides
     ]
     turns = range(run.setting("initial_epoch", options.get("initial_epoch", 0), 0), run.setting("epochs", epochs, 2))
-    loop = Loop(run.node, len(turns))
+    loop = ProgramLoop(run.node, len(turns))
     run.loops.append(loop)
     try:
         for _turn in run.turns(iter(turns), loop):
@@ -98,14 +91,14 @@ def _fit(
     return Unknown()
 
 
-def _evaluate(run: Run, x: Any = None, *_: Any, steps: Any = None, **__: Any) -> Unknown:
-    if isinstance(likely(x), Dataset):
+def _evaluate(run: RankRun, x: Any = None, *_: Any, steps: Any = None, **__: Any) -> Unknown:
+    if isinstance(likely(x), PastedDataset):
         dataset = as_dataset(run, x)
         Fitting(dataset, run.setting("steps", steps, ENDLESS_STEPS)).epoch(dataset.name, True)
     return Unknown()
 
 
-def adopt(run: Run, owner: Any, method: str) -> Native | None:
+def adopt(run: RankRun, owner: Any, method: str) -> Native | None:
     """Something unknown that is told to fit is a Keras model, and one that is told to batch is a dataset."""
     if not isinstance(owner, Unknown | Instance) or run.library == "torch":
         return None
@@ -119,7 +112,7 @@ def adopt(run: Run, owner: Any, method: str) -> Native | None:
     return None
 
 
-def watch(run: Run, path: str, result: Unknown) -> None:
+def watch(run: RankRun, path: str, result: Unknown) -> None:
     draws = path.startswith("tensorflow.") and any(word in path for word in ("random", "dropout", "initializer"))
     if result.foreign or draws:
-        run.state(Process).lost_track = run.line
+        run.state(TensorFlowState).lost_track = run.line

@@ -7,10 +7,18 @@ from pipeline_sim.engine.tf_data.elements import Name, Record
 from pipeline_sim.engine.tf_data.generators import Elements
 from pipeline_sim.pasted.libraries import arrays
 from pipeline_sim.pasted.libraries.standard import FilePath
-from pipeline_sim.pasted.libraries.table import Table
-from pipeline_sim.pasted.libraries.tf_data.dataset import AUTOTUNE, READERS, Custom, Dataset, Link, Process, records_of
+from pipeline_sim.pasted.libraries.table import CallTable
+from pipeline_sim.pasted.libraries.tf_data.dataset import (
+    AUTOTUNE,
+    READERS,
+    PastedDataset,
+    ProgramNode,
+    TensorFlowState,
+    WrittenOp,
+    records_of,
+)
 from pipeline_sim.pasted.python import objects
-from pipeline_sim.pasted.python.run import Run, Tone
+from pipeline_sim.pasted.python.run import RankRun, Tone
 from pipeline_sim.pasted.python.values import (
     Function,
     Identity,
@@ -22,21 +30,21 @@ from pipeline_sim.pasted.python.values import (
     first_part,
     identity_of,
     likely,
-)  # fmt: skip
+)
 from pipeline_sim.scenario import ops
 from pipeline_sim.words import Text
 
-CALLS = Table("tensorflow.", pure=False)
+CALLS = CallTable("tensorflow.", pure=False)
 
 
 def _source(
-    run: Run, op: ops.Op, make: Callable[[], Elements], count: int | None, files: tuple[int, ...], names: Any = None
-) -> Dataset:
-    node = Custom("source", ops.Map(), [], run.state(Process).runtime, make=make, count=lambda: count)
-    return Dataset(run, node, (Link(op, run.node),), files, names)
+    run: RankRun, op: ops.Op, make: Callable[[], Elements], count: int | None, files: tuple[int, ...], names: Any = None
+) -> PastedDataset:
+    node = ProgramNode("source", ops.Map(), [], run.state(TensorFlowState).runtime, make=make, count=lambda: count)
+    return PastedDataset(run, node, (WrittenOp(op, run.node),), files, names)
 
 
-def file_names(run: Run, value: Any) -> list[str]:
+def file_names(run: RankRun, value: Any) -> list[str]:
     value = run.settle(value)
     listed = [run.settle(each) for each in value] if isinstance(value, list | tuple) else [value]
     names = [each.path if isinstance(each, FilePath) else each for each in listed]
@@ -49,20 +57,22 @@ def file_names(run: Run, value: Any) -> list[str]:
     return names
 
 
-def _counts(run: Run, names: list[str]) -> tuple[int, ...]:
+def _counts(run: RankRun, names: list[str]) -> tuple[int, ...]:
     run.spend(len(names) * 25)
     counts = run.given.counts
     return tuple(counts[run.given.file_number(name)] for name in names)
 
 
-def _names(run: Run, names: list[str]) -> Dataset:
+def _names(run: RankRun, names: list[str]) -> PastedDataset:
     return _source(
         run, ops.ListFiles(False), lambda: map(Name, range(len(names))), len(names), _counts(run, names), names
     )
 
 
 @CALLS("data.Dataset.list_files")
-def _list_files(run: Run, file_pattern: Any, shuffle: Any = None, seed: Any = None, name: Any = None) -> Dataset:
+def _list_files(
+    run: RankRun, file_pattern: Any, shuffle: Any = None, seed: Any = None, name: Any = None
+) -> PastedDataset:
     given = likely(file_pattern)
     if isinstance(given, str) and any(sign in given for sign in "*?["):
         file_pattern = objects.matching(run, run.settle(file_pattern))
@@ -74,18 +84,18 @@ def _list_files(run: Run, file_pattern: Any, shuffle: Any = None, seed: Any = No
     listed = _names(run, names)
     if run.setting("shuffle", shuffle, True) is not False:
         listed = listed.do_shuffle(len(names), seed)
-        listed.path = (Link(ops.ListFiles(True, run.setting("seed", seed, 0)), run.node),)
+        listed.path = (WrittenOp(ops.ListFiles(True, run.setting("seed", seed, 0)), run.node),)
     elif isinstance(likely(seed), int):
-        listed.path = (Link(ops.ListFiles(False, likely(seed)), run.node),)
+        listed.path = (WrittenOp(ops.ListFiles(False, likely(seed)), run.node),)
     return listed
 
 
-def _reader(run: Run, filenames: Any, *options: Any, num_parallel_reads: Any = None, **_: Any) -> Dataset:
+def _reader(run: RankRun, filenames: Any, *options: Any, num_parallel_reads: Any = None, **_: Any) -> PastedDataset:
     width = run.setting("num_parallel_reads", num_parallel_reads, 2) or 1
     if width == AUTOTUNE:
         run.note(Tone.CHANCE, Text("cycle_length is left to the number of cores, so 2 stands in."))
-    if isinstance(likely(filenames), Dataset):
-        opened: Dataset = run.settle(filenames)._opened(ops.Interleave(abs(width) + (width < 0)))
+    if isinstance(likely(filenames), PastedDataset):
+        opened: PastedDataset = run.settle(filenames)._opened(ops.Interleave(abs(width) + (width < 0)))
         return opened
     names = file_names(run, filenames)
     if width != 1:
@@ -99,7 +109,7 @@ CALLS.add(" ".join(f"data.{name}" for name in READERS), _reader)
 
 
 @CALLS("data.Dataset.from_tensor_slices")
-def _from_tensor_slices(run: Run, tensors: Any, name: Any = None) -> Dataset:
+def _from_tensor_slices(run: RankRun, tensors: Any, name: Any = None) -> PastedDataset:
     def as_rows(part: Any, depth: int = 0) -> Any:
         part = run.settle(part) if depth == 0 or not firsts else likely(part)
         if isinstance(part, tuple | dict) and depth < 3:
@@ -109,7 +119,7 @@ def _from_tensor_slices(run: Run, tensors: Any, name: Any = None) -> Dataset:
         unknown = isinstance(part, Unknown | Imported)
         rows = (firsts[0] if firsts else arrays.stand_in(run)) if unknown else arrays.as_rows(run, part)
         firsts.append(rows)
-        return arrays.Rows(run, rows.numbers, None, rows.origin) if unknown else rows
+        return arrays.Array(run, rows.numbers, None, rows.origin) if unknown else rows
 
     def row(part: Any, place: int) -> Any:
         if isinstance(part, dict):
@@ -124,8 +134,8 @@ def _from_tensor_slices(run: Run, tensors: Any, name: Any = None) -> Dataset:
         and any("." in each or "/" in each or each.isdigit() for each in given[:1])
     ):
         return _names(run, file_names(run, tensors))
-    firsts: list[arrays.Rows] = []
-    nest, process, records = as_rows(tensors), run.state(Process), list[Record]()
+    firsts: list[arrays.Array] = []
+    nest, process, records = as_rows(tensors), run.state(TensorFlowState), list[Record]()
     rows = firsts[0]
 
     def make() -> Elements:
@@ -141,15 +151,15 @@ def _from_tensor_slices(run: Run, tensors: Any, name: Any = None) -> Dataset:
 
 
 @CALLS("data.Dataset.range")
-def _range(run: Run, *bounds: Any, **_: Any) -> Dataset:
+def _range(run: RankRun, *bounds: Any, **_: Any) -> PastedDataset:
     if isinstance(bounds[0], Unknown):
         return _from_tensor_slices(run, bounds[0])
     return _from_tensor_slices(run, range(*(run.setting("range", bound, 24) for bound in bounds)))
 
 
 @CALLS("data.Dataset.from_generator")
-def _from_generator(run: Run, generator: Any, *_: Any, args: Any = (), **__: Any) -> Dataset:
-    process, call = run.state(Process), run.node
+def _from_generator(run: RankRun, generator: Any, *_: Any, args: Any = (), **__: Any) -> PastedDataset:
+    process, call = run.state(TensorFlowState), run.node
 
     def make() -> Elements:
         for place, each in enumerate(objects.iterate(run, objects.call(run, generator, *args))):
@@ -167,7 +177,7 @@ def _from_generator(run: Run, generator: Any, *_: Any, args: Any = (), **__: Any
 
 
 @CALLS("data.Dataset.zip")
-def _zip(run: Run, *datasets: Any, **named: Any) -> Dataset:
+def _zip(run: RankRun, *datasets: Any, **named: Any) -> PastedDataset:
     sides = run.settle(datasets[0] if len(datasets) == 1 else datasets or named["datasets"])
     if isinstance(sides, dict):
         sides = [sides[key] for key in sorted(sides, key=lambda key: key != "id")]
@@ -177,34 +187,36 @@ def _zip(run: Run, *datasets: Any, **named: Any) -> Dataset:
 
 @CALLS("data.Dataset.sample_from_datasets data.experimental.sample_from_datasets data.Dataset.choose_from_datasets")
 @CALLS("data.experimental.make_csv_dataset data.experimental.CsvDataset data.Dataset.load data.Dataset.from_tensors")
-def _unknown_source(run: Run, *_: Any, **__: Any) -> Dataset:
+def _unknown_source(run: RankRun, *_: Any, **__: Any) -> PastedDataset:
     run.note(Tone.UNREAD, Text("What this dataset already does isn't known. It is taken to give its records in order."))
     return _from_tensor_slices(run, Unknown())
 
 
 @CALLS("/keras.utils.image_dataset_from_directory /keras.preprocessing.image_dataset_from_directory")
-def _from_directory(run: Run, *_: Any, batch_size: Any = 32, shuffle: Any = True, seed: Any = None, **__: Any) -> Any:
+def _from_directory(
+    run: RankRun, *_: Any, batch_size: Any = 32, shuffle: Any = True, seed: Any = None, **__: Any
+) -> Any:
     dataset = _unknown_source(run)
     if run.setting("shuffle", shuffle, True):
         dataset = dataset.do_shuffle(sum(dataset.files), seed)
     return dataset if batch_size is None else dataset.do_batch(batch_size)
 
 
-def as_dataset(run: Run, value: Any) -> Dataset:
+def as_dataset(run: RankRun, value: Any) -> PastedDataset:
     value = run.settle(value)
     if isinstance(value, Unknown):
-        adopted = run.state(Process).adopted
+        adopted = run.state(TensorFlowState).adopted
         if value not in adopted:
             adopted[value] = _unknown_source(run)
         return adopted[value]
-    if not isinstance(value, Dataset):
+    if not isinstance(value, PastedDataset):
         raise TypeError("not a dataset")
     return value
 
 
 @CALLS("random.set_seed set_random_seed random.set_random_seed /keras.utils.set_random_seed")
-def _set_seed(run: Run, seed: Any) -> None:
-    process = run.state(Process)
+def _set_seed(run: RankRun, seed: Any) -> None:
+    process = run.state(TensorFlowState)
     process.seed = None if isinstance(seed, Unknown) else run.setting("seed", seed, 0)
     process.op_seeds.seed(process.seed)
     process.lost_track = 0
@@ -216,8 +228,8 @@ def _set_seed(run: Run, seed: Any) -> None:
 
 
 @CALLS("random.uniform random.normal random.truncated_normal")
-def _random(run: Run, shape: Any = (), *more: Any, seed: Any = None, **_: Any) -> Any:
-    process = run.state(Process)
+def _random(run: RankRun, shape: Any = (), *more: Any, seed: Any = None, **_: Any) -> Any:
+    process = run.state(TensorFlowState)
     if run.unsure or len(more) > 3:
         process.lost_track = run.line
     if seed is None:

@@ -8,40 +8,35 @@ from itertools import accumulate
 from typing import Any
 
 from pipeline_sim.pasted.libraries import arrays
-from pipeline_sim.pasted.libraries.table import Table
-from pipeline_sim.pasted.libraries.torch.generators import (
-    Generator,
-    Process,
-    generator_for,
-    permutation,
-)
+from pipeline_sim.pasted.libraries.table import CallTable
+from pipeline_sim.pasted.libraries.torch.generators import Generator, TorchState, generator_for, permutation
 from pipeline_sim.pasted.python import objects
-from pipeline_sim.pasted.python.run import Run, Tone
+from pipeline_sim.pasted.python.run import RankRun, Tone
 from pipeline_sim.pasted.python.values import (
     Identity,
     Imported,
     Instance,
-    Model,
+    LibraryObject,
     Unknown,
     first_part,
     identity_of,
     likely,
-)  # fmt: skip
+)
 from pipeline_sim.words import Text
 
-CALLS = Table("torch.utils.data.", pure=False)
+CALLS = CallTable("torch.utils.data.", pure=False)
 
 
-class Records(Model):
+class MapDataset(LibraryObject):
     kinds = ("Dataset",)
-    run: Run
+    run: RankRun
 
     def operate(self, operation: Callable[[Any, Any], Any], other: Any) -> Any:
-        return Joined(self.run, operation([self], [other]))
+        return ConcatDataset(self.run, operation([self], [other]))
 
 
-class Tensors(Records):
-    def __init__(self, run: Run, *tensors: Any) -> None:
+class TensorDataset(MapDataset):
+    def __init__(self, run: RankRun, *tensors: Any) -> None:
         self.run, first = run, run.settle(tensors[0])
         self.rows = arrays.stand_in(run) if isinstance(first, Unknown) else arrays.as_rows(run, first)
         self._others = tensors[1:]
@@ -56,8 +51,8 @@ class Tensors(Records):
         return (self.rows.item(key), *(Unknown() for _ in self._others))
 
 
-class Subset(Records):
-    def __init__(self, run: Run, dataset: Any, indices: Any) -> None:
+class Subset(MapDataset):
+    def __init__(self, run: RankRun, dataset: Any, indices: Any) -> None:
         self.run, self.dataset = run, as_dataset(run, dataset)
         self.split: tuple[ast.AST, Generator] | None = None  # the random_split that made it
         self.indices = indices_in(run, indices, size_of(run, self.dataset))
@@ -72,8 +67,8 @@ class Subset(Records):
         return Unknown(record=record_at(self.run, self.dataset, self.indices[key]))
 
 
-class Joined(Records):
-    def __init__(self, run: Run, datasets: Any) -> None:
+class ConcatDataset(MapDataset):
+    def __init__(self, run: RankRun, datasets: Any) -> None:
         self.run, self.parts = run, [as_dataset(run, each) for each in objects.listed(run, run.settle(datasets))]
         self.starts = [0, *accumulate(size_of(run, part) for part in self.parts)]
 
@@ -85,7 +80,7 @@ class Joined(Records):
         return Unknown(record=record_at(self.run, self.parts[part], key - self.starts[part]))
 
 
-def indices_in(run: Run, given: Any, size: int) -> Sequence[int]:
+def indices_in(run: RankRun, given: Any, size: int) -> Sequence[int]:
     try:
         return arrays.indices(run, run.settle(given))
     except (TypeError, OverflowError):
@@ -93,22 +88,22 @@ def indices_in(run: Run, given: Any, size: int) -> Sequence[int]:
         return range(size)
 
 
-def as_dataset(run: Run, given: Any) -> Any:
+def as_dataset(run: RankRun, given: Any) -> Any:
     dataset = run.settle(given)
     if isinstance(dataset, Unknown | Imported):
         made = run.state(_stand_ins)
         if dataset not in made:
             run.note(Tone.CHANCE, Text("The dataset isn't shown. It is taken to be map-style: dataset[i]."))
-            made[dataset] = Tensors(run, Unknown())
+            made[dataset] = TensorDataset(run, Unknown())
         return made[dataset]
     return dataset
 
 
-def _stand_ins(run: Run) -> dict[Any, Tensors]:
+def _stand_ins(run: RankRun) -> dict[Any, TensorDataset]:
     return {}
 
 
-def size_of(run: Run, dataset: Any) -> int:
+def size_of(run: RankRun, dataset: Any) -> int:
     try:
         size = run.settle(objects.length(run, dataset))
     except TypeError:
@@ -116,7 +111,7 @@ def size_of(run: Run, dataset: Any) -> int:
     return int(size) if isinstance(size, int) else len(objects.unseen_records(run))
 
 
-def record_at(run: Run, dataset: Any, index: int) -> Identity:
+def record_at(run: RankRun, dataset: Any, index: int) -> Identity:
     try:
         example = objects.item(run, dataset, index)
     except LookupError:
@@ -136,17 +131,17 @@ def is_iterable(dataset: Any) -> bool:
     )
 
 
-CALLS.add("TensorDataset", Tensors)
+CALLS.add("TensorDataset", TensorDataset)
 CALLS.add("Subset", Subset)
-CALLS.add("ConcatDataset", Joined)
+CALLS.add("ConcatDataset", ConcatDataset)
 
 
 def _published(name: str) -> Callable[..., Any]:
-    def load(run: Run, root: Any = None, train: Any = True, *_: Any, **__: Any) -> Tensors:
+    def load(run: RankRun, root: Any = None, train: Any = True, *_: Any, **__: Any) -> TensorDataset:
         rows = arrays.published(run, name, likely(train) is not False)
-        if run.state(Process).random_layers and run.can_follow(rows.length()):
+        if run.state(TorchState).random_layers and run.can_follow(rows.length()):
             run.note(Tone.CHANCE, Text("This may draw random numbers, and so change the shuffles after it."))
-        return Tensors(run, rows, Unknown())
+        return TensorDataset(run, rows, Unknown())
 
     return load
 
@@ -156,7 +151,7 @@ for _name in "CIFAR10", "CIFAR100", "MNIST", "FashionMNIST", "ImageFolder", "Ima
 
 
 @CALLS("random_split")
-def _random_split(run: Run, dataset: Any, lengths: Any, generator: Any = None) -> list[Subset]:
+def _random_split(run: RankRun, dataset: Any, lengths: Any, generator: Any = None) -> list[Subset]:
     dataset, source = as_dataset(run, dataset), generator_for(run, generator)
     size, shares = size_of(run, dataset), [run.settle(each) for each in objects.listed(run, run.settle(lengths))]
     if not all(isinstance(share, int | float) for share in shares):

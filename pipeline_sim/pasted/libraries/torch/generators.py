@@ -8,18 +8,12 @@ from typing import Any, NamedTuple
 
 from pipeline_sim.engine.twister import Twister
 from pipeline_sim.pasted.libraries import arrays
-from pipeline_sim.pasted.libraries.table import Table
-from pipeline_sim.pasted.python.run import Run, Tone
-from pipeline_sim.pasted.python.values import (
-    MAX_ITEMS,
-    Instance,
-    Model,
-    Unknown,
-    likely,
-)  # fmt: skip
+from pipeline_sim.pasted.libraries.table import CallTable
+from pipeline_sim.pasted.python.run import RankRun, Tone
+from pipeline_sim.pasted.python.values import MAX_ITEMS, Instance, LibraryObject, Unknown, likely
 from pipeline_sim.words import Text
 
-CALLS = Table("torch.utils.data.", pure=False)
+CALLS = CallTable("torch.utils.data.", pure=False)
 
 _DRAWS = re.compile(
     r"^torch\.(rand|normal|bernoulli|multinomial|poisson|seed|set_rng|random\.|distributions|hub|nn\.init|nn\.\w*Linear)"
@@ -38,12 +32,12 @@ class Seeding(NamedTuple):
     statement: ast.AST | None  # in the innermost loop's own body, which leads to the call
 
 
-class Generator(Model):
+class Generator(LibraryObject):
     """torch.Generator, and whether its state is still known."""
 
     matters = True
 
-    def __init__(self, run: Run, device: Any = None) -> None:
+    def __init__(self, run: RankRun, device: Any = None) -> None:
         self.run = run
         self.twister = Twister(20_261 + run.rank)  # any state is one possible run
         self.seed: int | None = None
@@ -75,18 +69,18 @@ class Generator(Model):
         return self.twister
 
 
-class Process:
-    def __init__(self, run: Run) -> None:
+class TorchState:
+    def __init__(self, run: RankRun) -> None:
         self.generator = Generator(run)
         self.random_layers = False
         self.in_group = False
         self.worker: Instance | None = None
 
 
-def generator_for(run: Run, given: Any) -> Generator:
+def generator_for(run: RankRun, given: Any) -> Generator:
     given = run.settle(given)
     if isinstance(given, Generator | None):
-        return given or run.state(Process).generator
+        return given or run.state(TorchState).generator
     unknown = Generator(run)
     unknown.do_manual_seed(Unknown())
     return unknown
@@ -102,7 +96,7 @@ for _module in "lightning", "lightning.pytorch", "pytorch_lightning":
     CALLS[f"{_module}.seed_everything"] = CALLS["torch.manual_seed"]
 
 
-def _drawn(run: Run, shape: Any, generator: Any, words: Callable[[int], int | None]) -> Any:
+def _drawn(run: RankRun, shape: Any, generator: Any, words: Callable[[int], int | None]) -> Any:
     """Return a random tensor, and move the generator past the words that it takes."""
     source = generator_for(run, generator)
     sizes = shape[0] if len(shape) == 1 and isinstance(shape[0], list | tuple) else shape
@@ -117,24 +111,24 @@ def _drawn(run: Run, shape: Any, generator: Any, words: Callable[[int], int | No
 
 
 @CALLS("/torch.rand")
-def _rand(run: Run, *shape: Any, generator: Any = None, **others: Any) -> Any:
+def _rand(run: RankRun, *shape: Any, generator: Any = None, **others: Any) -> Any:
     return _drawn(run, shape, generator, lambda count: None if others else count)
 
 
 @CALLS("/torch.randn")
-def _randn(run: Run, *shape: Any, generator: Any = None, **others: Any) -> Any:
+def _randn(run: RankRun, *shape: Any, generator: Any = None, **others: Any) -> Any:
     """It fills blocks of 16, and the last block again if that is short. Fewer numbers are drawn another way."""
     return _drawn(run, shape, generator, lambda count: None if others or count < 16 else count + 16 * bool(count % 16))
 
 
 @CALLS("/torch.randint")
-def _randint(run: Run, *given: Any, generator: Any = None, size: Any = None, **others: Any) -> Any:
+def _randint(run: RankRun, *given: Any, generator: Any = None, size: Any = None, **others: Any) -> Any:
     *bounds, size = given if size is None else (*given, size)
     narrow = all(isinstance(bound, int) and abs(bound) < 2**24 for bound in bounds) and not others
     return _drawn(run, [size], generator, lambda count: count if narrow else None)
 
 
-def permutation(run: Run, count: int, generator: Generator) -> Sequence[int]:
+def permutation(run: RankRun, count: int, generator: Generator) -> Sequence[int]:
     run.effect()
     if count > MAX_ITEMS:
         generator.disturb()
@@ -144,19 +138,19 @@ def permutation(run: Run, count: int, generator: Generator) -> Sequence[int]:
 
 
 @CALLS("/torch.randperm")
-def _randperm(run: Run, n: Any, generator: Any = None, **_: Any) -> Any:
+def _randperm(run: RankRun, n: Any, generator: Any = None, **_: Any) -> Any:
     source = generator_for(run, generator)
     if not isinstance(n, int) or n > MAX_ITEMS or run.unsure:
         source.disturb()
         return Unknown()
     run.spend(n * 2)
     order = source.twister.randperm(n)
-    rows = arrays.Rows(run, order, order)
+    rows = arrays.Array(run, order, order)
     return run.by_chance(rows) if source.doubt else rows
 
 
-def watch(run: Run, path: str, result: Unknown) -> None:
-    process = run.state(Process)
+def watch(run: RankRun, path: str, result: Unknown) -> None:
+    process = run.state(TorchState)
     process.random_layers |= bool(_DRAWS_WHEN_CALLED.search(path))
     calls_a_model = path in ("", ".forward") and process.random_layers
     if result.foreign or calls_a_model or _DRAWS.search(path):

@@ -9,24 +9,12 @@ from pipeline_sim.engine.torch.loader import DataLoader
 from pipeline_sim.engine.twister import Twister
 from pipeline_sim.pasted.libraries import arrays
 from pipeline_sim.pasted.libraries.batches import may_reorder
-from pipeline_sim.pasted.libraries.table import Table
-from pipeline_sim.pasted.libraries.torch.datasets import (
-    as_dataset,
-    is_iterable,
-    record_at,
-    size_of,
-)
-from pipeline_sim.pasted.libraries.torch.generators import (
-    Process,
-    generator_for,
-)
-from pipeline_sim.pasted.libraries.torch.samplers import (
-    Batches,
-    random_sampler,
-    sequential_sampler,
-)
+from pipeline_sim.pasted.libraries.table import CallTable
+from pipeline_sim.pasted.libraries.torch.datasets import as_dataset, is_iterable, record_at, size_of
+from pipeline_sim.pasted.libraries.torch.generators import TorchState, generator_for
+from pipeline_sim.pasted.libraries.torch.samplers import BatchSampler, random_sampler, sequential_sampler
 from pipeline_sim.pasted.python import objects
-from pipeline_sim.pasted.python.run import MAX_FOLLOWED, Run, Tone
+from pipeline_sim.pasted.python.run import MAX_FOLLOWED, RankRun, Tone
 from pipeline_sim.pasted.python.values import (
     Feed,
     Identity,
@@ -36,18 +24,18 @@ from pipeline_sim.pasted.python.values import (
     first_part,
     identity_of,
     likely,
-)  # fmt: skip
+)
 from pipeline_sim.scenario import TorchScenario
 from pipeline_sim.words import Text
 
-CALLS = Table("torch.utils.data.", pure=False)
+CALLS = CallTable("torch.utils.data.", pure=False)
 
 
-class Loader(Feed):
+class PastedLoader(Feed):
     kinds = ("DataLoader",)
 
     def __init__(
-        self, run: Run, dataset: Any, batch_size: Any = 1, shuffle: Any = None, sampler: Any = None,
+        self, run: RankRun, dataset: Any, batch_size: Any = 1, shuffle: Any = None, sampler: Any = None,
         batch_sampler: Any = None, num_workers: Any = 0, collate_fn: Any = None, pin_memory: Any = False,
         drop_last: Any = False, timeout: Any = 0, worker_init_fn: Any = None, multiprocessing_context: Any = None,
         generator: Any = None, *, prefetch_factor: Any = None, persistent_workers: Any = False, in_order: Any = True,
@@ -58,7 +46,7 @@ class Loader(Feed):
         self._collate = collate_fn
         self.shuffles = bool(run.setting("shuffle", shuffle, True))
         self.batch_sampler = batches = run.settle(batch_sampler)
-        self.grouped = batches is not None and not isinstance(batches, Batches)  # the program lists whole batches
+        self.grouped = batches is not None and not isinstance(batches, BatchSampler)  # the program lists whole batches
         if batches is not None:
             sampler, batch_size, drop_last = (
                 (batches, None, False) if self.grouped else (batches.sampler, batches.size, batches.drops)
@@ -97,7 +85,7 @@ class Loader(Feed):
             run.note(Tone.UNREAD, Text("PyTorch refuses shuffle=True with a sampler, or with an IterableDataset."))
         if self.streams:
             return None
-        if isinstance(sampler, Unknown | Imported | Batches):
+        if isinstance(sampler, Unknown | Imported | BatchSampler):
             run.note(Tone.UNREAD, Text("Which records this gives isn't known."))
             self.grouped = False
             return random_sampler(run, self.dataset)
@@ -111,7 +99,7 @@ class Loader(Feed):
 
     def fields(self) -> dict[str, Any]:
         settings = self.settings
-        batches = self.batch_sampler or Batches(self.run, self.sampler, settings.batch_size, settings.drop_last)
+        batches = self.batch_sampler or BatchSampler(self.run, self.sampler, settings.batch_size, settings.drop_last)
         named = {name: getattr(settings, name) for name in ("batch_size", "num_workers", "drop_last")}
         return named | {"dataset": self.dataset, "sampler": self.sampler, "batch_sampler": batches}
 
@@ -190,8 +178,8 @@ class Loader(Feed):
         if worker is None:
             return work()
         info = {"id": worker, "num_workers": self.settings.num_workers, "dataset": self._copies[worker]}
-        with self.run.forked(Process, arrays.python_dice, arrays.numpy_dice):
-            self.run.state(Process).worker = Instance(names=info)
+        with self.run.forked(TorchState, arrays.python_dice, arrays.numpy_dice):
+            self.run.state(TorchState).worker = Instance(names=info)
             return work()
 
     def _share(self, worker: int, fresh: bool) -> Iterator[Identity]:
@@ -243,7 +231,7 @@ class Loader(Feed):
             run.note(Tone.UNREAD, Text("Which records this gives isn't known."), getattr(self.call, "lineno", 0))
 
 
-def _copied(run: Run, dataset: Any) -> Any:
+def _copied(run: RankRun, dataset: Any) -> Any:
     """Return a worker's own copy of a dataset."""
     if not isinstance(dataset, Instance):
         return dataset
@@ -259,5 +247,5 @@ def _copied(run: Run, dataset: Any) -> Any:
     return twin
 
 
-CALLS.add("DataLoader", Loader)
-CALLS.add("get_worker_info", lambda run: run.state(Process).worker)
+CALLS.add("DataLoader", PastedLoader)
+CALLS.add("get_worker_info", lambda run: run.state(TorchState).worker)

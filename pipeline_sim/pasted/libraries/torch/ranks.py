@@ -3,26 +3,24 @@
 from typing import Any
 
 from pipeline_sim.pasted.libraries import arrays
-from pipeline_sim.pasted.libraries.table import Table
-from pipeline_sim.pasted.libraries.torch.generators import Process
+from pipeline_sim.pasted.libraries.table import CallTable
+from pipeline_sim.pasted.libraries.torch.generators import TorchState
 from pipeline_sim.pasted.python import objects
-from pipeline_sim.pasted.python.run import Run, Tone
-from pipeline_sim.pasted.python.values import (
-    guessed,
-)  # fmt: skip
+from pipeline_sim.pasted.python.run import RankRun, Tone
+from pipeline_sim.pasted.python.values import guessed
 from pipeline_sim.words import Text
 
-CALLS = Table("torch.utils.data.", pure=False)
+CALLS = CallTable("torch.utils.data.", pure=False)
 
 
-def _asks_rank(run: Run, answer: int) -> int:
+def _asks_rank(run: RankRun, answer: int) -> int:
     run.given.asked_rank = run.given.asked_rank or 2
     return answer
 
 
 @CALLS("/torch.distributed.init_process_group")
-def _init_process_group(run: Run, *_: Any, **__: Any) -> None:
-    run.state(Process).in_group = True
+def _init_process_group(run: RankRun, *_: Any, **__: Any) -> None:
+    run.state(TorchState).in_group = True
     _asks_rank(run, 0)
 
 
@@ -34,16 +32,18 @@ CALLS.add(
 CALLS.add("/torch.distributed.is_available", lambda run: True)
 CALLS.add(
     "/torch.distributed.is_initialized",
-    lambda run: run.state(Process).in_group or guessed(run.given.world_size > 1, run.line * (run.given.world_size > 1)),
+    lambda run: (
+        run.state(TorchState).in_group or guessed(run.given.world_size > 1, run.line * (run.given.world_size > 1))
+    ),
 )
 CALLS.add("/torch.cuda.device_count", lambda run: run.by_chance(run.given.world_size))
 
 
 @CALLS("/torch.multiprocessing.spawn")
-def _spawn(run: Run, fn: Any, args: Any = (), nprocs: Any = 1, **_: Any) -> None:
+def _spawn(run: RankRun, fn: Any, args: Any = (), nprocs: Any = 1, **_: Any) -> None:
     ranks = run.setting("nprocs", nprocs, run.given.world_size)
     run.given.asked_rank = ranks if isinstance(nprocs, int) else 2
     if ranks != run.given.world_size:
         run.note(Tone.UNREAD, Text("This starts {count} ranks, and another number was given.", count=ranks))
-    with run.forked(Process, arrays.python_dice, arrays.numpy_dice):
+    with run.forked(TorchState, arrays.python_dice, arrays.numpy_dice):
         objects.call(run, fn, run.rank, *run.settle(args))

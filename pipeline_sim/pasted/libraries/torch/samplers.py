@@ -6,32 +6,21 @@ from itertools import islice
 from typing import Any
 
 from pipeline_sim.engine.torch import samplers
-from pipeline_sim.pasted.libraries.table import Table
-from pipeline_sim.pasted.libraries.torch.datasets import (
-    as_dataset,
-    indices_in,
-    size_of,
-)
-from pipeline_sim.pasted.libraries.torch.generators import (
-    Generator,
-    generator_for,
-)
-from pipeline_sim.pasted.python.run import MAX_FOLLOWED, Run, Tone
-from pipeline_sim.pasted.python.values import (
-    MAX_ITEMS,
-    Model,
-    Unknown,
-)  # fmt: skip
+from pipeline_sim.pasted.libraries.table import CallTable
+from pipeline_sim.pasted.libraries.torch.datasets import as_dataset, indices_in, size_of
+from pipeline_sim.pasted.libraries.torch.generators import Generator, generator_for
+from pipeline_sim.pasted.python.run import MAX_FOLLOWED, RankRun, Tone
+from pipeline_sim.pasted.python.values import MAX_ITEMS, LibraryObject, Unknown
 from pipeline_sim.words import Text
 
-CALLS = Table("torch.utils.data.", pure=False)
+CALLS = CallTable("torch.utils.data.", pure=False)
 
 
-class Sampler(Model):
+class Sampler(LibraryObject):
     """`kind` is the scenario's name for it, and `order` lists one epoch's indices."""
 
     def __init__(
-        self, run: Run, kind: str, size: int, order: Callable[[], Iterator[Any]], generator: Generator | None = None
+        self, run: RankRun, kind: str, size: int, order: Callable[[], Iterator[Any]], generator: Generator | None = None
     ) -> None:
         self.run, self.call, self.kind, self.size, self.order = run, run.node, kind, size, order
         self.generator = generator
@@ -50,14 +39,14 @@ class Sampler(Model):
 
 
 @CALLS("SequentialSampler")
-def sequential_sampler(run: Run, data_source: Any) -> Sampler:
+def sequential_sampler(run: RankRun, data_source: Any) -> Sampler:
     size = size_of(run, as_dataset(run, data_source))
     return Sampler(run, "sequential", size, lambda: iter(range(size)))
 
 
 @CALLS("RandomSampler")
 def random_sampler(
-    run: Run, data_source: Any, replacement: Any = False, num_samples: Any = None, generator: Any = None
+    run: RankRun, data_source: Any, replacement: Any = False, num_samples: Any = None, generator: Any = None
 ) -> Sampler:
     size, line, source = size_of(run, as_dataset(run, data_source)), run.line, generator_for(run, generator)
     replaces, count = (
@@ -78,13 +67,13 @@ def random_sampler(
 
 
 @CALLS("WeightedRandomSampler")
-def _weighted(run: Run, weights: Any, num_samples: Any, replacement: Any = True, generator: Any = None) -> Sampler:
+def _weighted(run: RankRun, weights: Any, num_samples: Any, replacement: Any = True, generator: Any = None) -> Sampler:
     run.not_modelled("WeightedRandomSampler")
     return random_sampler(run, weights, replacement, None, generator)
 
 
 @CALLS("SubsetRandomSampler")
-def _subset(run: Run, indices: Any, generator: Any = None) -> Sampler:
+def _subset(run: RankRun, indices: Any, generator: Any = None) -> Sampler:
     listed, line, source = indices_in(run, indices, run.given.stand_in), run.line, generator_for(run, generator)
 
     def order() -> Iterator[int]:
@@ -95,10 +84,10 @@ def _subset(run: Run, indices: Any, generator: Any = None) -> Sampler:
     return sampler
 
 
-class Distributed(Sampler):
+class DistributedSampler(Sampler):
     def __init__(
         self,
-        run: Run,
+        run: RankRun,
         dataset: Any,
         num_replicas: Any = None,
         rank: Any = None,
@@ -137,8 +126,8 @@ class Distributed(Sampler):
         self.epoch, self.told_at = self.run.setting("epoch", epoch, self.epoch + 1), self.run.node
 
 
-class Batches(Model):
-    def __init__(self, run: Run, sampler: Any, batch_size: Any, drop_last: Any) -> None:
+class BatchSampler(LibraryObject):
+    def __init__(self, run: RankRun, sampler: Any, batch_size: Any, drop_last: Any) -> None:
         self.run, self.sampler = run, run.settle(sampler)
         self.size, self.drops = (
             run.setting("batch_size", batch_size, 32),
@@ -149,5 +138,5 @@ class Batches(Model):
         return {"sampler": self.sampler, "batch_size": self.size}
 
 
-CALLS.add("DistributedSampler", Distributed)
-CALLS.add("BatchSampler", Batches)
+CALLS.add("DistributedSampler", DistributedSampler)
+CALLS.add("BatchSampler", BatchSampler)
