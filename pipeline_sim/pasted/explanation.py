@@ -1,5 +1,6 @@
 """All that can be said about a pasted program: its run, its faults, their fixes, and how sure each is."""
 
+import ast
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -163,7 +164,7 @@ class Explanation:
                 follows_from_another = kind in on_stage and not problem.because and any(each.remedy for each in found)
                 if not (follows_from_another and kind in (Kind.LOST, Kind.SHORT_BATCHES)):
                     found.append(problem)
-        for problem in self._validation_problems():
+        for problem in *self._validation_problems(), *self._large_leak(), *self._restarts():
             found = [each for each in found if each.seen != problem.seen and each.key != problem.key] + [problem]
         unknown = _BY_SIZE if self.has(Tone.SIZE, Tone.UNREAD) else ()
         return sorted((each for each in found if each.key not in unknown), key=lambda each: not each.grave)
@@ -190,6 +191,30 @@ class Explanation:
                 t("drop_last leaves out short batches."),
                 t("Keep the last batch"),
                 {"held_drop_last": False},
+            )
+
+    def _large_leak(self) -> Iterator[Problem]:
+        """A run that is too long to follow still shows which records each loader draws from."""
+        held = self.description.places.get("held")
+        if held is None or not self.has(Tone.LONG):
+            return
+        with suppress(IndexError):
+            if held.listed_records() & self.description.places["loader"].listed_records():
+                name = loops_of(self.reading.runs[0]).validation[0].name
+                seen = t("Validation leaks: {name} draws on records that the model trains on.", name=name)
+                yield Problem(Kind.LEAK, seen, remedy=t("Split once, and give each loader its own part"))
+
+    def _restarts(self) -> Iterator[Problem]:
+        loops = loops_of(self.reading.runs[0])
+        first, statements = loops.training[0], {each.statement for each in loops.training + loops.others}
+        if len(loops.training) < 2 or len(statements) > 1 or not isinstance(first.statement, ast.Assign | ast.Expr):
+            return
+        if "next(iter(" in ast.unparse(first.statement):
+            yield Problem(
+                "restarts",
+                t("Line {line} only ever gets the first batch of a pass.", line=first.statement.lineno),
+                t("Each iter starts from the beginning."),
+                t("Make the iterator once, before the loop"),
             )
 
     def _wasted(self) -> Iterator[Problem]:
@@ -258,6 +283,8 @@ class Explanation:
             return ""
         if self.scaled or self.has(Tone.SIZE, Tone.LONG):
             return t("No fault shows on stand-in data. One that depends on the real size may still be there.")
+        if self.has(Tone.CHANCE):
+            return t("No fault shows in this run, on the assumptions below.")
         return t("No fault shows in this run.")
 
     @property

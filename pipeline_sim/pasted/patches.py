@@ -118,9 +118,11 @@ def kept(code: str, statement: Any) -> str | None:
 
 
 def difference(before: str, after: str) -> Iterator[tuple[str, int, str]]:
-    """Yield each line that goes or comes: its sign, its number and its text."""
+    """Yield each line that goes, comes or places a new one: its sign, its number and its text."""
     old, new = before.split("\n"), after.split("\n")
     for what, first, last, new_first, new_last in difflib.SequenceMatcher(None, old, new).get_opcodes():
+        if what == "insert" and first:
+            yield " ", new_first, old[first - 1]  # a new line means little without the one before it
         if what != "equal":
             yield from (("-", number + 1, old[number]) for number in range(first, last))
             yield from (("+", number + 1, new[number]) for number in range(new_first, new_last))

@@ -10,7 +10,7 @@ from typing import Any
 from pipeline_sim.engine.tf_data.datasets import TooMuchWork
 from pipeline_sim.engine.tf_data.generators import UnequalShapes
 from pipeline_sim.errors import InputError
-from pipeline_sim.pasted.libraries import arrays, flags, queues, standard, tf_data, torch
+from pipeline_sim.pasted.libraries import arrays, dice, flags, queues, standard, tf_data, torch
 from pipeline_sim.pasted.python import objects, source
 from pipeline_sim.pasted.python.expressions import Frame
 from pipeline_sim.pasted.python.given import STAND_IN_RECORDS, Given
@@ -19,7 +19,7 @@ from pipeline_sim.pasted.python.statements import block, finish
 from pipeline_sim.pasted.python.values import MISHAPS, Class, Function, Raised, likely
 from pipeline_sim.words import Text, t
 
-CALLS = {**standard.CALLS, **flags.CALLS, **arrays.CALLS, **tf_data.CALLS, **queues.CALLS, **torch.CALLS}
+CALLS = {**standard.CALLS, **flags.CALLS, **arrays.CALLS, **dice.CALLS, **tf_data.CALLS, **queues.CALLS, **torch.CALLS}
 _ASSUMED_EPOCHS = 2
 _STAND_IN_STEP = 24  # it divides evenly among the usual numbers of ranks, workers and files
 _ABOUT_DATA = re.compile(r"DataLoader|[Dd]ataset|_producer|batch\b|shuffle")
@@ -77,9 +77,11 @@ def read(text: str, files: tuple[int, ...] | None = None, world_size: int | None
         given, runs = fitting, _follow_ranks(code, tree, fitting)
     notes = [*dict.fromkeys(note for run in runs for note in run.notes), *_about(given, world_size)]
     reading = Transcript(code, given, runs, sorted(notes, key=lambda note: note.line))
-    if reading.exact and reading.library == "tf.data" and _depends_on_timing(reading, tree):
-        text_ = Text("Background threads work ahead by varying amounts, and that changes later passes.")
-        reading.notes.append(Caveat(Tone.CHANCE, 0, text_))
+    if reading.exact and reading.library == "tf.data" and _differs(reading, tree, replace(given, eager=True)):
+        timing = Text("Background threads work ahead by varying amounts, and that changes later passes.")
+        reading.notes.append(Caveat(Tone.CHANCE, 0, timing))
+    if given.asked_gpu and (not reading.exact or _differs(reading, tree, replace(given, gpu=False))):
+        reading.notes.append(Caveat(Tone.CHANCE, 0, Text("The machine is taken to have a GPU.")))
     return reading
 
 
@@ -95,7 +97,7 @@ def _about(given: Given, world_size: int | None) -> Iterator[Caveat]:
         yield Caveat(
             Tone.ASSUMED, 0, Text("The code is for several ranks, so it is run on {count}.", count=given.world_size)
         )
-    if given.numbers != given.numbered_by_name():
+    if given.numbers != given.numbered_by_name() or (given.patterns and not given.numbers):
         yield Caveat(Tone.CHANCE, 0, Text("The code doesn't say which files these are."))
     if given.files and given.numbers and len(given.numbers) != len(given.files):
         # Some of the files are still known apart, if their names have numbers.
@@ -106,9 +108,11 @@ def _about(given: Given, world_size: int | None) -> Iterator[Caveat]:
         yield Caveat(Tone.ASSUMED if by_name else Tone.SIZE, 0, text)
 
 
-def _depends_on_timing(reading: Transcript, tree: ast.Module) -> bool:
-    runs = _follow_ranks(reading.code, tree, replace(reading.given, eager=True))
-    return [_consumed(run) for run in runs] != reading.ranks
+def _differs(reading: Transcript, tree: ast.Module, given: Given) -> bool:
+    """Say whether the program may consume something else in other surroundings."""
+    runs = _follow_ranks(reading.code, tree, given)
+    unsure = any(note.tone is not Tone.ASSUMED for run in runs for note in run.notes)
+    return unsure or [_consumed(run) for run in runs] != reading.ranks
 
 
 def _follow_ranks(code: str, tree: ast.Module, given: Given) -> list[RankRun]:
@@ -120,7 +124,7 @@ def _follow(code: str, tree: ast.Module, given: Given, rank: int) -> RankRun:
     run.library = (
         "torch" if re.search(r"torch|DataLoader", code) and not re.search(r"\btf\b|tensorflow|keras", code) else ""
     )
-    run.watchers += [arrays.watch, tf_data.watch, torch.watch]
+    run.watchers += [dice.watch, tf_data.watch, torch.watch]
     run.adopters += [standard.adopt, queues.adopt, tf_data.adopt]
     for part in partial(finish, block(Frame(run, run.module), tree.body)), partial(_complete, run, code):
         try:

@@ -33,12 +33,14 @@ def _code(explanation: Explanation) -> dict[str, object]:
     kept = {number for first, last in spans.values() for number in range(first, last + 1)}
     kept |= {_statement_start(lines, number) for number in kept}
     rows: list[str] = []
+    margin = ""
     row_of: dict[int, int] = {}
     for number in shown if len(lines) <= MOST_LINES else sorted(kept & {*shown}):
         if number - 1 not in row_of and number > 1:
             rows.append(f"# {t('Line {line}:', line=number)}")
+            margin = " " * (len(lines[number - 1]) - len(lines[number - 1].lstrip()))
         row_of[number] = len(rows)
-        rows.append(lines[number - 1])
+        rows.append(lines[number - 1].removeprefix(margin))
     lit = {name: (row_of[first], row_of[last]) for name, (first, last) in spans.items() if last in row_of}
     return {"text": "\n".join(rows), "lines": lit, "download": "", "prints": ""}
 

@@ -9,6 +9,18 @@ from pipeline_sim.words import t
 
 MOST_BATCHES_LISTED = 40
 _MOST_NOTES = 12
+# A line for each call, with its settings. A title that is a setting gives way to its value.
+_QUEUE_PARTS = {
+    "producer": "num_epochs shuffle producer_seed producer_capacity",
+    "batching": "batch_size capacity min_after_dequeue seed num_threads num_readers allow_smaller_final_batch",
+    "Session": "start_queue_runners local_variables_initializer coordinator join should_stop fetch max_batches",
+}
+_LOADER_PARTS = {
+    "Dataset": "dataset split equal_shares validation split_seed",
+    "Sampler": "sampler shuffle seed seeded_by reseed set_epoch sampler_drop_last",
+    "DataLoader": "batch_size drop_last num_workers prefetch_factor persistent_workers",
+    "for": "epochs world_size",
+}
 
 
 def understood(explanation: Explanation) -> list[str]:
@@ -20,18 +32,17 @@ def understood(explanation: Explanation) -> list[str]:
         chains = {name: value for name, value in values.items() if name in description.places and value}
         rest = {name: values[name] for name in ("epochs", "steps_per_epoch", "global_seed") if values[name] is not None}
         return [size, *(f"{name}: {'.'.join(map(str, chain))}" for name, chain in chains.items()), _spelled(rest)]
-    if description.kind is QueueScenario:
-        skipped = {
-            *queues_file.unused(values["batching"]),
-            "schedule",
-            "schedule_seed",
-            "choices",
-            "damaged_record",
-            "empty_file_list",
-        }
-    else:
-        skipped = {*torch.unused({"sampler": None, "validation": 0} | values), "indices"}
-    return [size, _spelled({name: value for name, value in values.items() if name not in {"files", "data", *skipped}})]
+    groups = _QUEUE_PARTS if description.kind is QueueScenario else _LOADER_PARTS
+    unused = queues_file.unused(values["batching"]) if description.kind is QueueScenario else _unused(values)
+    lines = [size]
+    for title, names in groups.items():
+        if settings := {name: values[name] for name in names.split() if name in values and name not in unused}:
+            lines.append(f"{values.get(title, title)}: {_spelled(settings)}")
+    return lines
+
+
+def _unused(values: dict[str, Any]) -> set[str]:
+    return {*torch.unused({"sampler": None, "validation": 0} | values)}
 
 
 def _spelled(values: dict[str, Any]) -> str:

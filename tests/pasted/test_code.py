@@ -95,6 +95,10 @@ def test_an_argument_that_a_dict_may_give_already_is_fixed_in_words():
         ("a tutorial on queues", ["local_variables_initializer"], ""),
         ("pictures that are listed, then split", ["leak"], ""),
         ("a cycle over a loader", ["frozen_order"], ""),
+        ("validation on the training set by a slip", ["leak"], ""),
+        ("two folders, and two views of one", [], "No fault shows on stand-in data"),
+        ("next(iter()) in every step", ["restarts", "frozen_order"], "Not all is understood (line 2)"),
+        ("streaming from the hub", ["frozen_order"], "Not all is understood (line 3)"),
         ("a data module", ["frozen_order"], ""),
         ("a loader that is handed to a library", [], "I can't tell whether this is sound"),
         ("files that each rank shuffles before it takes a shard", ["duplicates"], ""),
@@ -147,13 +151,17 @@ START = "sess = tf.Session()\ntf.train.start_queue_runners(sess)\n"
             {"fetch": "together"},
         ),
         (GRAPH + START + "for _ in range(900):\n for _ in range(400):\n  sess.run(loss)", {"max_batches": 360_000}),
+        (
+            GRAPH + "sess = sv.managed_session()\nfor _ in range(6):\n if sv.should_stop(): break\n sess.run(loss)",
+            {"start_queue_runners": True, "should_stop": True, "max_batches": 6},
+        ),
         (START + GRAPH + "sess.run(loss)", {"start_queue_runners": False}),
         (
             GRAPH + "with tf.train.MonitoredSession() as sess:\n while not sess.should_stop():\n  sess.run(loss)",
             {"local_variables_initializer": True, "should_stop": True, "max_batches": None},
         ),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_how_a_session_drives_the_queues(code, settings):
     assert only_like(Explanation(code, (6,)).description.values, settings) == settings

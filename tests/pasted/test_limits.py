@@ -34,6 +34,11 @@ GREEDY = [
     "def f(n):\n    return f(n + 1) + f(n + 2)\nx = f(0)",
     "import itertools\nx = next(itertools.islice(itertools.count(), 10**15, None))",
     "x = len(torch.randperm(10**12))",
+    "np.random.seed(0)\nx = np.random.randint(0, 9, (10**6, 10**6))[0]",
+    "np.random.seed(0)\nx = np.random.choice(9, 10**12)[0]",
+    "x = len(np.repeat([1, 2], 10**12))",
+    "x = len(np.array_split(range(9), 10**12))",
+    "x = len(set(range(10**12)))",
     "x = len(list(tf.data.Dataset.range(3).repeat().skip(10**12)))",
     "x = len(list(tf.data.Dataset.range(3).repeat().shuffle(10**12, seed=1)))",
 ]

@@ -8,8 +8,8 @@ from pipeline_sim.engine.torch.datasets import share
 from pipeline_sim.fields import declared
 from pipeline_sim.pasted.describing.description import Description, span
 from pipeline_sim.pasted.libraries import torch
-from pipeline_sim.pasted.libraries.arrays import Dice
-from pipeline_sim.pasted.libraries.torch import DistributedSampler, PastedLoader, Sampler, Subset
+from pipeline_sim.pasted.libraries.dice import Dice
+from pipeline_sim.pasted.libraries.torch import DistributedSampler, PastedLoader, Sampler, Subset, TensorDataset
 from pipeline_sim.pasted.loops import Loops, loops_of
 from pipeline_sim.pasted.python.run import MAX_FOLLOWED, Caveat, RankRun, Tone
 from pipeline_sim.pasted.python.values import Function, Instance
@@ -68,6 +68,9 @@ def _sampler(loops: Loops, loader: PastedLoader, described: Description) -> None
         described.notes.append(Caveat(Tone.ASSUMED, span(loader.call)[0], text))
         described.places["borrowed"] = True
         return
+    if sampler.kind == "sequential" and isinstance(loader.dataset, TensorDataset) and loader.dataset.unseen:
+        text = Text("What this dataset already does isn't known. It is taken to give its records in order.")
+        described.notes.append(Caveat(Tone.UNREAD, span(loader.call)[0], text))
     values |= sampler.settings | {"sampler": "random" if loader.shuffles else sampler.kind}
     described.passages["sampler"] = sampler.call
     if "indices" in values:

@@ -1,8 +1,7 @@
-"""Arrays and tensors, as rows of records, and the shuffles of Python and NumPy."""
+"""Arrays and tensors, as rows of records."""
 
-import random
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from copy import deepcopy
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -29,10 +28,7 @@ SIZES = {
     "mnist": (60_000, 10_000),
     "fashionmnist": (60_000, 10_000),
 }
-_SAME_ROWS = (
-    "astype", "float", "long", "int", "double", "to", "cpu", "cuda", "numpy", "clone", "copy", "contiguous", "detach",
-    "type",
-)  # fmt: skip
+_SAME_ROWS = ("float", "long", "int", "double", "to", "cpu", "cuda", "numpy", "contiguous", "detach", "type")
 
 
 class Array(LibraryObject):
@@ -47,6 +43,7 @@ class Array(LibraryObject):
         self.numbers = numbers
         self.values = values
         self.origin = run.origin(self) if origin is None else origin
+        self.views = [self]  # all that share its memory
         len(numbers)  # one that is too long to count is unknown
 
     def fields(self) -> dict[str, Any]:
@@ -74,7 +71,10 @@ class Array(LibraryObject):
         if isinstance(key, slice):
             self.run.spend(0 if isinstance(self.numbers, range) else len(self.numbers))
             self.run.given.at_least = max(self.run.given.at_least, abs(key.start or 0), abs(key.stop or 0))
-            return Array(self.run, self.numbers[key], self.values and self.values[key], self.origin)
+            view = Array(self.run, self.numbers[key], self.values and self.values[key], self.origin)
+            view.views = self.views
+            self.views.append(view)
+            return view
         if isinstance(key, Array) and key.values is None:
             return Guess(self, self.run.line)  # some of them, by a mask or by indices that aren't known
         places = indices(self.run, key)
@@ -110,6 +110,12 @@ class Array(LibraryObject):
         count = first if first > 0 else len(self.numbers) // int(np.prod(self.run.known(rest)))
         return Guess(Array(self.run, range(count)), self.run.line)
 
+    def do_copy(self, *_: Any, **__: Any) -> "Array":
+        return Array(self.run, self.numbers, self.values, self.origin)
+
+    def do_flip(self, dims: Any) -> Any:
+        return self.do_copy().item(slice(None, None, -1)) if dims in (0, [0], (0,)) else Guess(self, self.run.line)
+
     def do_unsqueeze(self, dim: int = 0, axis: int = 0) -> Any:
         return self if dim or axis else Unknown()
 
@@ -123,6 +129,7 @@ class Array(LibraryObject):
         return list(self.items())
 
     do_view = do_reshape
+    do_clone = do_astype = do_copy
 
 
 class Shape(LibraryObject):
@@ -177,21 +184,24 @@ def filled(run: RankRun, shape: Any, *_: Any, **__: Any) -> Array:
 CALLS.add("numpy.linspace torch.linspace", lambda run, start, stop, num=50, steps=0: filled(run, steps or num))
 
 
-@CALLS("numpy.array numpy.asarray numpy.float32 numpy.int64 torch.tensor torch.as_tensor torch.from_numpy torch.Tensor")
-@CALLS("torch.LongTensor torch.FloatTensor tensorflow.constant tensorflow.convert_to_tensor tensorflow.cast")
-@CALLS("tensorflow.identity copy.copy copy.deepcopy")
+@CALLS("numpy.asarray torch.as_tensor torch.from_numpy torch.Tensor torch.LongTensor torch.FloatTensor")
 def _array(run: RankRun, value: Any, *_: Any, **__: Any) -> Any:
-    if isinstance(value, dict):
-        return dict(value)
     if isinstance(value, list | tuple | range) and value and not isinstance(value[0], str):
         return as_rows(run, value)
-    return (
-        list(value)
-        if isinstance(value, list)
-        else value
-        if isinstance(value, Array | int | float | str | Unknown)
-        else Guess(value, run.line)
-    )
+    if isinstance(value, list | dict):
+        return value.copy()
+    return value if isinstance(value, Array | int | float | str | Unknown) else Guess(value, run.line)
+
+
+@CALLS("numpy.array numpy.copy numpy.float32 numpy.int32 numpy.int64 torch.tensor copy.copy copy.deepcopy")
+@CALLS("tensorflow.constant tensorflow.convert_to_tensor tensorflow.cast tensorflow.identity")
+def _copy(run: RankRun, value: Any, *_: Any, **__: Any) -> Any:
+    return value.do_copy() if isinstance(value, Array) else _array(run, value)
+
+
+@CALLS("torch.is_tensor")
+def _is_tensor(run: RankRun, value: Any) -> Any:
+    return isinstance(value, Array) if type(value) in (int, list, Array) else Unknown()
 
 
 def as_rows(run: RankRun, value: Any) -> Array:
@@ -221,6 +231,32 @@ def _stack(run: RankRun, arrays: Any, axis: int = 0, dim: int = 0) -> Array:
     return as_rows(run, arrays[0] if axis or dim else arrays)
 
 
+@CALLS("numpy.array_split numpy.split torch.tensor_split")
+def _split(run: RankRun, array: Any, sections: Any) -> list[Array]:
+    rows = as_rows(run, array)
+    if isinstance(sections, int):
+        each, longer = divmod(rows.length(), sections)
+        sections = [part * each + min(part, longer) for part in objects.listed(run, range(1, sections))]
+    cuts = [None, *indices(run, sections), None]
+    return [rows.item(slice(start, stop)) for start, stop in pairwise(cuts)]
+
+
+@CALLS("numpy.repeat torch.repeat_interleave tensorflow.repeat")
+def _repeat(run: RankRun, array: Any, repeats: Any) -> Array:
+    values = indices(run, array)
+    if len(values) * repeats > MAX_ITEMS:
+        raise OverflowError
+    return as_rows(run, [value for value in values for _ in range(repeats)])
+
+
+@CALLS("numpy.flatnonzero")
+def _places(run: RankRun, mask: Any) -> Array:
+    places = [place for place, holds in enumerate(indices(run, mask)) if holds]
+    return Array(run, places, places)
+
+
+CALLS.add("numpy.where torch.where", lambda run, mask: (_places(run, mask),))
+CALLS.add("tensorflow.gather", lambda run, params, indices: as_rows(run, params).item(indices))
 CALLS.add("numpy.reshape torch.reshape tensorflow.reshape", lambda run, rows, shape: rows.do_reshape(shape))
 CALLS.add("numpy.expand_dims torch.unsqueeze tensorflow.expand_dims", lambda run, rows, axis: rows.do_unsqueeze(axis))
 CALLS.add(
@@ -236,95 +272,6 @@ for _name in "cifar10", "cifar100", "mnist", "fashion_mnist":
         f"keras.datasets.{_name}.load_data",
         lambda run, *_, name=_name, **__: tuple((published(run, name, part),) * 2 for part in (True, False)),
     )
-
-
-class Dice(LibraryObject):
-    """One of Python's or NumPy's generators. Its shuffles are real, and any other draw loses track of it."""
-
-    def __init__(self, run: RankRun, make: Callable[[Any], Any], seed: Any = None) -> None:
-        self._run, self._make = run, make
-        self.do_seed(seed)
-
-    def fields(self) -> dict[str, Any]:
-        numbers = ("random", "randint", "integers", "choice", "choices", "uniform", "gauss", "randrange", "normal")
-        arrays = {"rand": self._array, "randn": self._array, "standard_normal": self._array}
-        return {name: Native(arrays.get(name, self._number)) for name in (*numbers, *arrays)}
-
-    def do_seed(self, seed: Any = None) -> None:
-        self._run.spend(100)
-        self.seeded = isinstance(seed, int) and not self._run.unsure and 0 <= seed < 2**32
-        self._generator = self._make(int(seed) if self.seeded else self._run.steps + self._run.rank)
-
-    def copy(self) -> "Dice":
-        twin = Dice(self._run, self._make)
-        twin.seeded, twin._generator = self.seeded, deepcopy(self._generator)
-        return twin
-
-    def _order(self, count: int) -> list[int]:
-        if count > MAX_ITEMS:
-            raise OverflowError
-        self._run.spend(count * 2)
-        self.seeded &= not self._run.unsure
-        order = list(range(count))
-        self._generator.shuffle(order)
-        return order
-
-    def _chance(self, value: Any) -> Any:
-        return value if self.seeded else self._run.by_chance(value)
-
-    def do_shuffle(self, items: Any) -> None:
-        rows = items if isinstance(items, Array) else None
-        if rows is None and not isinstance(items, list):
-            self._number()
-        elif rows:
-            mixed = rows.item(self._order(rows.length()))
-            rows.numbers, rows.values = mixed.numbers, mixed.values
-        else:
-            items[:] = [items[place] for place in self._order(len(items))]
-        if not self.seeded:
-            self._run.changed[id(items)] = self._chance(items)
-
-    def do_permutation(self, items: Any) -> Any:
-        rows = _arange(self._run, items) if isinstance(items, int) else as_rows(self._run, items)
-        return self._chance(rows.item(self._order(rows.length())))
-
-    def do_sample(self, *_: Any, **__: Any) -> Any:
-        return self._number()
-
-    def _number(self, *_: Any, size: Any = None, **__: Any) -> Any:
-        self.seeded = False
-        return Unknown() if size is None else filled(self._run, size)
-
-    def _array(self, *shape: Any) -> Any:
-        return self._number(size=shape[0] if shape else None)
-
-
-def python_dice(run: RankRun) -> Dice:
-    return Dice(run, random.Random)
-
-
-def numpy_dice(run: RankRun) -> Dice:
-    return Dice(run, np.random.RandomState)
-
-
-CALLS.add("random.Random", lambda run, seed=None: Dice(run, random.Random, seed))
-CALLS.add("numpy.random.RandomState", lambda run, seed=None: Dice(run, np.random.RandomState, seed))
-CALLS.add("numpy.random.default_rng", lambda run, seed=None: Dice(run, np.random.default_rng, seed))
-
-
-def _method(dice: Callable[[RankRun], Dice], name: str) -> property:
-    return property(lambda run: objects.attribute(run, run.state(dice), name))
-
-
-for _module, _dice in ("random", python_dice), ("numpy.random", numpy_dice):
-    for _name in "seed", "shuffle", "permutation", "rand", "randn", "randint", "normal", "uniform", "random":
-        CALLS[f"{_module}.{_name}"] = _method(_dice, _name)
-
-
-def watch(run: RankRun, path: str, result: Unknown) -> None:
-    for module, dice in ("random.", python_dice), ("numpy.random.", numpy_dice):
-        if result.foreign or path.startswith((module, "keras.", "sklearn.")):
-            run.state(dice).seeded = False
 
 
 @CALLS("sklearn.model_selection.train_test_split")

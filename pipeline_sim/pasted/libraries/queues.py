@@ -56,6 +56,11 @@ def _did(run: RankRun, *names: str) -> None:
         graph.started = list(graph.ops)
 
 
+def _should_stop(run: RankRun) -> bool:
+    _did(run, "should_stop")
+    return False
+
+
 def _producer(
     run: RankRun,
     kind: str,
@@ -201,8 +206,7 @@ class Session(LibraryObject):
         return fetch(self._run, *given, **named)
 
     def do_should_stop(self) -> bool:
-        _did(self._run, "should_stop")
-        return False
+        return _should_stop(self._run)
 
     def do_as_default(self) -> "Session":
         return self
@@ -216,8 +220,7 @@ class PastedCoordinator(LibraryObject):
         run.state(Graph).calls["Coordinator"] = run.node
 
     def do_should_stop(self) -> bool:
-        _did(self._run, "should_stop")
-        return False
+        return _should_stop(self._run)
 
     def do_request_stop(self, ex: Any = None) -> None:
         self._run.state(Graph).calls["stop"] = self._run.node
@@ -265,6 +268,8 @@ def adopt(run: RankRun, owner: Any, method: str) -> Native | None:
         return Native(lambda *given, **named: fetch(run, *given, **named), pure=False)
     if method in ("managed_session", "prepare_or_wait_for_session"):
         return Native(lambda *_, **__: _monitored(run), pure=False)
+    if method == "should_stop":  # of a Supervisor, or of a Coordinator that the fragment doesn't make
+        return Native(lambda: _should_stop(run), pure=False)
     if method == "dequeue_many":
         run.not_modelled(method)
     return None

@@ -1,9 +1,11 @@
 """Python's built-in functions, and the parts of its standard library that data loading uses."""
 
+import functools
 import itertools
 import math
 import operator
 import posixpath
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -97,7 +99,7 @@ def _dict(run: RankRun, items: Any = (), /, **more: Any) -> Any:
 def _sorted(run: RankRun, items: Any, key: Any = None, reverse: bool = False) -> Any:
     line = 0 if isinstance(items, Guess) and items.unordered else doubted(items)
     try:
-        found = listed(run, likely(items))
+        found = listed(run, sorted(items.members) if isinstance(items, KnownSet) else likely(items))
         keys = [call(run, key, each) for each in found] if key else [getattr(each, "path", each) for each in found]
         order = sorted(range(len(found)), key=run.known(keys).__getitem__, reverse=reverse)
     except TypeError:
@@ -124,10 +126,50 @@ for _function in min, max, sum, any, all:
     CALLS.add(_function.__name__, _reducing(_function))
 
 
-@CALLS("set frozenset collections.Counter")
-def _set(run: RankRun, items: Any = ()) -> Unknown:
+class KnownSet(LibraryObject):
+    """A set of numbers or words. The order of its items is left to chance."""
+
+    def __init__(self, run: RankRun, members: frozenset[Any]) -> None:
+        self._run, self.members = run, members
+        run.spend(len(members))
+
+    def fields(self) -> dict[str, Any]:
+        return {"keys": self.members}
+
+    def length(self) -> int:
+        return len(self.members)
+
+    def items(self) -> Iterator[Any]:
+        return map(self._run.by_chance, sorted(self.members))
+
+    def operate(self, operation: Callable[[Any, Any], Any], other: Any) -> Any:
+        result = operation(self.members, other.members)
+        return result if isinstance(result, bool) else KnownSet(self._run, result)
+
+    def __bool__(self) -> bool:
+        return bool(self.members)
+
+
+@CALLS("set frozenset")
+def _set(run: RankRun, items: Any = ()) -> Any:
+    found = listed(run, items)
+    return KnownSet(run, frozenset(found)) if all(isinstance(each, int | str) for each in found) else Unknown()
+
+
+@CALLS("collections.Counter")
+def _counter(run: RankRun, items: Any = ()) -> Unknown:
     listed(run, items)
     return Unknown()
+
+
+@CALLS("collections.defaultdict")
+def _defaultdict(run: RankRun, kind: Any) -> dict[Any, Any]:
+    return defaultdict(_TYPES[kind.path])
+
+
+@CALLS("functools.reduce")
+def _reduce(run: RankRun, function: Any, items: Any, *start: Any) -> Any:
+    return functools.reduce(functools.partial(call, run, function), listed(run, items), *start)
 
 
 CALLS.add("exec eval globals locals", lambda run, *_: run.not_modelled(objects.called(run)) or Unknown(foreign=True))
@@ -225,9 +267,19 @@ class Progress(LibraryObject):
     do_set_description = do_set_postfix = do_set_postfix_str = do_close = do_write = do_refresh = do_update
 
 
-@CALLS("tqdm.tqdm tqdm.auto.tqdm tqdm.notebook.tqdm tqdm.autonotebook.tqdm tqdm.tqdm_notebook rich.progress.track")
+@CALLS("tqdm.tqdm tqdm.notebook.tqdm tqdm.autonotebook.tqdm tqdm.tqdm_notebook rich.progress.track")
 def _tqdm(run: RankRun, iterable: Any = (), *_: Any, **__: Any) -> Any:
     return iterable if isinstance(iterable, Unknown) else Progress(run, iterable)
+
+
+@CALLS("tqdm.auto.tqdm tqdm.asyncio.tqdm")
+def _auto_tqdm(run: RankRun, iterable: Any = (), *_: Any, **__: Any) -> Any:
+    """This one also makes an iterator that it never reads, which uses up a shuffle's order."""
+    if isinstance(iterable, Feed | Instance):
+        before = len(run.passes)
+        iterate(run, iterable)
+        del run.passes[before:]
+    return _tqdm(run, iterable)
 
 
 @CALLS("isinstance")
@@ -378,6 +430,7 @@ def _glob(run: RankRun, pattern: Any, **_: Any) -> Guess:
     return run.by_chance(objects.matching(run, pattern if isinstance(pattern, str) else "*"), unordered=True)
 
 
-CALLS.add(
-    "os.listdir", lambda run, folder: run.by_chance([f"{n:05}" for n in range(len(run.given.files or "abcd"))], True)
-)
+@CALLS("os.listdir")
+def _listdir(run: RankRun, folder: Any = ".") -> Guess:
+    path = getattr(folder, "path", folder)
+    return run.by_chance(objects.names_for(run, "*", path if isinstance(path, str) else ""), unordered=True)

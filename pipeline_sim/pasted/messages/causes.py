@@ -208,6 +208,12 @@ CAUSES = {
         },
         _runs(torch="slow_worker"),
     ),
+    "too_many_workers": KnownCause(
+        Text("There are more workers than cores"),
+        Text("It is only a warning. The spare workers take memory, and make nothing faster."),
+        {"torch": Text("Lower num_workers to the number of cores.")},
+        _runs(torch="slow_worker"),
+    ),
     "workers_duplicate": KnownCause(
         Text("Every worker delivers the whole dataset"),
         Text("Each worker has its own copy of an IterableDataset, so each record comes once for each worker."),

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from pipeline_sim.pasted.messages.causes import ANY, SYMPTOMS
+from pipeline_sim.pasted.messages.causes import ANY, CAUSES, SYMPTOMS
 from pipeline_sim.pasted.messages.signs import CLOSED, COMPLAINTS, SIGNS
 from pipeline_sim.pasted.python.source import lines_of
 
@@ -94,5 +94,7 @@ def _complaint(text: str, library: str) -> Diagnosis:
     for symptom, cause, patterns in COMPLAINTS:
         if all(re.search(pattern, text, re.IGNORECASE) for pattern in patterns):
             alike = [each for each in SYMPTOMS[symptom].causes if each != cause]
+            if library != ANY:
+                alike = [each for each in alike if {library, ANY} & CAUSES[each].fixes.keys()] or alike
             return Diagnosis(cause or None, library, others=tuple(alike))
     return Diagnosis(None, library, unrelated=True)

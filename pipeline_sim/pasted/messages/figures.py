@@ -47,6 +47,21 @@ def sizes(found: Match[str]) -> str | None:
     return t("There are {have:,} values, and the shape needs {want:,}.", **words)
 
 
+def viewed(found: Match[str]) -> str | None:
+    """A flatten to some other width is nearly always between a model's layers."""
+    shape = whole_numbers(found["want"])
+    flattens = len(shape) == 2 and shape[0] == -1 and shape[1] not in (*_PICTURES, 3073, 3074)
+    return None if flattens else sizes(found)
+
+
+def contrib(found: Match[str]) -> str | None:
+    return t("tf.contrib is gone altogether, even from tf.compat.v1.")
+
+
+def workers(found: Match[str]) -> str | None:
+    return t("{workers} workers share {cores} cores.", workers=found["workers"], cores=found["cores"])
+
+
 def label(found: Match[str]) -> str | None:
     value, classes = int(found["label"]), whole_numbers(found.groupdict().get("classes"))
     if classes == [value]:

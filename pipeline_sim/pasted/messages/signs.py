@@ -91,6 +91,11 @@ SIGNS = (
         "unequal_shapes", r"Trying to resize storage that is not resizable|Sizes of tensors must match", where="collate"
     ),
     Sign(
+        "unequal_shapes",
+        r"Can't convert non-rectangular Python sequence|all input arrays must have the same shape|inhomogeneous shape",
+        where=r"collate|from_tensor_slices|dataloader\.py",
+    ),
+    Sign(
         "undefined_shapes",
         r"All shapes must be fully defined|Cannot infer Tensor's rank|'images' contains no shape|"
         r"as_list\(\) is not defined on an unknown TensorShape",
@@ -132,7 +137,7 @@ SIGNS = (
     Sign(
         "size_mismatch",
         rf"shape '(?P<want>{_SHAPE})' is invalid for input of size (?P<have>{_N})",
-        figures.sizes,
+        figures.viewed,
         r"\A(?![\s\S]*, in forward\n.*\n[\s^~]*RuntimeError)",
     ),
     Sign(
@@ -168,18 +173,19 @@ SIGNS = (
         r"sampler option is mutually exclusive with (batch_size, )?shuffle|"
         r"IterableDataset: expected unspecified (shuffle|sampler|batch_sampler) option",
     ),
+    Sign("old_api", r"'tensorflow' has no attribute 'contrib'|No module named 'tensorflow\.contrib", figures.contrib),
     Sign(
         "old_api",
         r"module '(tensorflow|tf)[\w.]*' has no attribute '(\w*Session|placeholder|\w+_producer|"
         r"(shuffle_)?batch(_join)?|\w+Reader|start_queue_runners|\w*QueueRunner|\w+Queue|\w+_initializer|"
-        r"initialize_\w+|contrib|python_io|decode_(raw|csv)|parse_(single_)?example|FixedLenFeature|read_file|"
+        r"initialize_\w+|python_io|decode_(raw|csv)|parse_(single_)?example|FixedLenFeature|read_file|"
         r"match_filenames_once|app|flags|gfile|set_random_seed|(get|reset)_default_graph|get_variable|variable_scope|"
         r"ConfigProto|random_\w+)'",
     ),
     Sign(
         "old_api",
         r"(not supported|not compatible) (when|with) eager execution|has no attribute 'make_(one_shot|"
-        r"initializable)_iterator'|No module named 'tensorflow\.contrib'|Session graph is empty",
+        r"initializable)_iterator'|Session graph is empty",
     ),
     Sign(
         "capacity_too_small",
@@ -203,6 +209,11 @@ SIGNS = (
     Sign("ran_out", rf"{CLOSED}|input ran out of data|End of sequence"),
     Sign("ran_out", r"^StopIteration", where=r"dataloader\.py|iterator_ops\.py"),
     Sign("no_join", r"Skipping cancelled enqueue attempt|Enqueue operation was cancelled"),
+    Sign(
+        "too_many_workers",
+        rf"will create (?P<workers>{_N}) worker processes.{{0,80}}current system is (?P<cores>{_N})",
+        figures.workers,
+    ),
     Sign("partial_cache", r"did not fully read the dataset being cached"),
     Sign(
         "filling_buffer",
@@ -215,50 +226,55 @@ _HANGS = (
     r"\bhang|\bhung|freez|frozen|stuck|for ?ever|never (returns|ends|finishes)|deadlock|"
     r"\bblocks (on|at|in)\b|卡|挂起|没反应|死锁"
 )
+_DATA = r"data|sample|record|example|image|batch|epoch|worker|loader|\bget\b|\bsee\b|数据|样本|记录|批|^\W*\w+\W*$"
+_RANKS = r"gpus?\b|\branks?\b|\bddp\b|多卡|每张卡"
+_REPEATS = r"duplicat|twice|repeated|more than once|(\d+|two|three|four|several|multiple) times|重复"
+_SAME = r"(same|identical) (\w+ )?(data|samples|records|images|batch)"
 # Each is a symptom, the cause that the words single out, and the patterns that must all be found.
 COMPLAINTS = (
     ("hang", "join_hangs", (_HANGS, r"\bjoin")),
-    (
-        "hang",
-        "uneven_ranks",
-        (_HANGS, r"gpus|\branks?\b|\bddp\b|distributed|nccl|multi.?gpu|end of (the |an |each )?epoch|多卡"),
-    ),
+    ("hang", "uneven_ranks", (_HANGS, r"gpus|\branks?\b|\bddp\b|distributed|nccl|multi.?gpu|多卡")),
+    ("duplicates", "ranks_duplicate", (rf"{_REPEATS}|{_SAME}", _RANKS, r"\A(?!.*(every|each) epoch)")),
+    ("duplicates", "workers_duplicate", (rf"{_REPEATS}|{_SAME}", r"worker")),
     (
         "same_order",
         "same_order",
         (
-            r"same (\w+ )?(order|batches|sequence)|identical (order|batches)|order (is|stays) (always )?the same|"
-            r""
-            r"order never changes|not reshuffl|顺序(都)?(一样|相同|不变)",
+            r"(same|identical) (\w+ )?(order|batches|sequence)|order (is|stays) (always )?(the same|identical)|"
+            r"order (never|does ?n.t) change|(not|n't|never) (\w+ )?reshuffl|顺序(都)?(一样|相同|不变)",
         ),
     ),
+    ("duplicates", "workers_duplicate", (rf"{_REPEATS}|{_SAME}", _DATA)),
     (
-        "duplicates",
-        "ranks_duplicate",
-        (r"duplicat|twice|same (data|samples|records)|重复", r"gpus?\b|\branks?\b|\bddp\b|多卡"),
+        "too_good",
+        "leak",
+        (r"\bval|\btest|验证", r"too (good|high)|suspicious|leak|overlap|(100|99(\.\d+)?) ?%|太好|太高|高得|泄"),
     ),
-    ("duplicates", "workers_duplicate", (r"duplicat|twice|repeated|more than once|same (data|samples|records)|重复",)),
-    ("too_good", "leak", (r"\bval|\btest|验证", r"too (good|high)|suspicious|leak|overlap|100 ?%|太好|太高|泄")),
     (
         "skipped",
         "last_batch",
         (r"(last|final) (\w+ )?(batch|records|samples)|最后", r"missing|lost|drop|skip|never|丢|少"),
     ),
-    ("hang", "", (_HANGS,)),
+    ("hang", "", (_HANGS, r"\A(?!.*(froz|freez)\w* (\w+ )?(layer|weight|backbone|param))")),
     (
         "blocks",
         "weak_mixing",
         (
-            r"\bblocks\b|(one|same|single) (class|label) (in|per|at)|(only|all) (one|the same) (class|label)|(not|"
-            r"n't|badly|poorly) (\w+ )?(shuffled|mixed)|成块|同一类",
+            r"\bin blocks\b|\bblocks of\b|^\W*blocks\W*$|(one|same|single) (class|label) (in|per|at)|"
+            r"(only|all) (\w+ )?(one|a single|the same) (class|label)|(not|n't|badly|poorly) (\w+ )?(shuffled|mixed)|"
+            r"成块|同一类",
         ),
     ),
     ("labels", "", (r"labels?\b|标签", r"wrong|match|mixed up|incorrect|不对|错")),
     (
         "picture",
         "not_transposed",
-        (r"gr[ae]y|grid|scrambled|3 ?[x×] ?3|灰|九宫格", r"picture|image|photo|grid|cifar|图|九宫格"),
+        (r"gr[ae]y|grid|scrambled|3 ?[x×] ?3|灰|九宫格", r"picture|image|photo|cifar|gr[ae]y grid|图|九宫格"),
     ),
-    ("skipped", "extra_fetch", (r"\bhalf\b|every other|一半",)),
-    ("skipped", "", (r"\bskip(s|ped)\b|never arrive|(records|samples) (are )?missing|丢",)),
+    (
+        "skipped",
+        "extra_fetch",
+        (r"\bhalf (of )?(the|my|as)\b|every other|一半", r"data|sample|record|batch|step|数据|批"),
+    ),
+    ("skipped", "", (r"\bskip(s|ped)\b|never arrive|(records|samples) (are )?missing|only get \d|fewer \w+ than|丢",)),
 )

@@ -2,12 +2,13 @@
 
 import ast
 import operator
+import posixpath
 import re
 from collections.abc import Callable
 from typing import Any
 
 from pipeline_sim.pasted.python.run import RankRun
-from pipeline_sim.pasted.python.values import MAX_ITEMS, SCALARS, Imported, LibraryObject, Numbered, Unknown
+from pipeline_sim.pasted.python.values import MAX_ITEMS, SCALARS, Delivery, Imported, LibraryObject, Numbered, Unknown
 
 MAX_BITS = 256
 OPERATORS: dict[type, Callable[..., Any]] = {
@@ -64,9 +65,12 @@ def binary(run: RankRun, operation: Callable[[Any, Any], Any], left: Any, right:
 
 def compare(run: RankRun, kind: type, left: Any, right: Any) -> Any:
     if kind in (ast.Is, ast.IsNot):
-        if isinstance(left, Unknown | Imported) or isinstance(right, Unknown | Imported):
+        unknown = isinstance(left, Unknown | Imported) or isinstance(right, Unknown | Imported)
+        if unknown and not (isinstance(left, Delivery) and right is None):
             raise TypeError("unknown")
         return (left is right) == (kind is ast.Is)
+    if run.given.made_up(left) or run.given.made_up(right):
+        raise TypeError("the real name isn't known")
     if kind in (ast.In, ast.NotIn):
         if isinstance(right, range) and not isinstance(left, int):
             raise TypeError("it would be searched one by one")
@@ -98,6 +102,10 @@ def _check_format(run: RankRun, template: str, values: tuple[Any, ...]) -> None:
 
 def text_method(run: RankRun, text: str, name: str, /, *arguments: Any, **keywords: Any) -> Any:
     run.known([*arguments, *keywords.values()])
+    if name in ("startswith", "endswith") and run.given.made_up(text) and arguments != (".",):
+        if name == "startswith" or not re.fullmatch(r"\.[a-z]+", str(arguments[0])):
+            return Unknown()
+        return text.endswith(arguments[0]) or "." not in posixpath.basename(text)  # it is taken to be a data file
     if name == "format":
         _check_format(run, text, (*arguments, *keywords.values()))
     elif name == "zfill":

@@ -27,6 +27,7 @@ from pipeline_sim.pasted.python.values import (
 )
 
 _FILE_LIST = re.compile(r"(\w+_)?(paths|files|filenames|shards)", re.IGNORECASE)
+_HARMLESS = ("transform", "target_transform", "requires_grad", "classes", "desc", "total", "n")  # to set
 
 
 @dataclass(eq=False)
@@ -341,7 +342,7 @@ def assign(frame: Frame, target: ast.expr, value: Any) -> None:
             if isinstance(owner, Instance | Class):
                 objects.label_feed(value, target.attr)
                 objects.store(run, owner.names, target.attr, value)
-            elif isinstance(owner, LibraryObject) and owner.matters:
+            elif isinstance(owner, LibraryObject) and target.attr not in _HARMLESS:
                 run.not_modelled(f".{target.attr} = …")
         case ast.Subscript():
             owner = evaluate(frame, target.value)

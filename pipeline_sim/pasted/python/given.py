@@ -18,7 +18,9 @@ class Given:
     stand_in: int = STAND_IN_RECORDS
     numbers: dict[str, int] = field(default_factory=dict)  # of the files, by name
     eager: bool = False  # background threads get as far ahead as they can
+    gpu: bool = True
 
+    asked_gpu: bool = False
     asked_size: bool = False
     asked_rank: int = 0  # the number of ranks that the program seems to be meant for
     patterns: set[str] = field(default_factory=set)
@@ -29,6 +31,10 @@ class Given:
     def counts(self) -> tuple[int, ...]:
         count = len(self.numbers) or STAND_IN_FILES
         return self.files or (max(1, self.stand_in // count),) * count
+
+    def made_up(self, text: object) -> bool:
+        """Say whether a text holds the name of a file that only stands in for what a pattern matches."""
+        return bool(self.patterns) and isinstance(text, str) and re.search(r"000\d\d", text) is not None
 
     def records_in(self, name: str) -> range:
         starts, file = [0, *accumulate(self.counts)], self.file_number(name)

@@ -105,6 +105,8 @@ def bind(run: RankRun, member: Any, instance: Instance | None, kind: Class) -> A
 
 def _container_method(run: RankRun, owner: Any, name: str, /, *arguments: Any, **keywords: Any) -> Any:
     run.spend(0 if name in ("append", "get") else len(owner))
+    if name in _WRITES:
+        writing(run, owner)
     if name in _WRITES and (run.unsure or len(owner) >= MAX_ITEMS):
         alter(run, owner, run.unsure)
         if run.aside or len(owner) >= MAX_ITEMS:
@@ -133,8 +135,24 @@ def _container_method(run: RankRun, owner: Any, name: str, /, *arguments: Any, *
     return list(result) if name in ("keys", "values", "items") else result
 
 
+def writing(run: RankRun, container: Any) -> None:
+    """A container is changed in place. So are an array's views, and whatever a dataset or sampler made of it."""
+    views = getattr(container, "views", [container])
+    run.spend(len(views))
+    for view in views:
+        if id(view) in run.held:
+            changed_under_a_loader(run)
+        if view is not container:
+            run.changed[id(view)] = Guess(view, run.line)
+
+
+def changed_under_a_loader(run: RankRun) -> None:
+    run.note(Tone.UNREAD, Text("Data that a loader already holds has changed, which isn't modelled."))
+
+
 def alter(run: RankRun, container: Any, line: int = 0) -> None:
     """From now on, what a container holds is only a guess."""
+    writing(run, container)
     run.changed[id(container)] = Guess(container, line or run.line)
 
 
@@ -146,6 +164,7 @@ def store(run: RankRun, owner: Any, key: Any, value: Any) -> None:
             raise TypeError("unknown")
         if run.aside and (isinstance(owner, list) or key in owner):
             value = owner[key]
+        writing(run, owner)
         owner[key] = guessed(value, line)
     except MISHAPS:
         if isinstance(owner, list | dict | LibraryObject):
@@ -195,18 +214,23 @@ def unseen_records(run: RankRun) -> range:
     return stand_in_records(run)
 
 
-def matching(run: RankRun, pattern: str) -> list[str]:
-    """Return names for the files that a pattern matches, sorted."""
+def names_for(run: RankRun, pattern: str, folder: str = "") -> list[str]:
+    """Make up names for the files that a pattern matches, sorted."""
     given = run.given
-    given.patterns.add(pattern)
+    given.patterns.add(folder + pattern)
     if len(given.patterns) > 1 or "[" in pattern:
         run.note(Tone.CHANCE, Text("Which files this matches isn't known, so it is given files of its own."))
     stand_in_records(run)
     count = len(given.files) if given.files else STAND_IN_FILES
     run.spend(count * 25)
-    names = [re.sub(r"[*?]+(?=[^*?]*$)", f"{number:05}", pattern[:200]) for number in range(count)]
+    return [re.sub(r"[*?]+(?=[^*?]*$)", f"{number:05}", pattern[:200]) for number in range(count)]
+
+
+def matching(run: RankRun, pattern: str) -> list[str]:
+    """Like `names_for`, for whole paths. They stand for the user's files, in order."""
+    names = names_for(run, pattern)
     for name in names:
-        given.file_number(name)
+        run.given.file_number(name)
     return names
 
 
@@ -299,6 +323,9 @@ def _call(run: RankRun, callee: Any, arguments: tuple[Any, ...], keywords: dict[
             return _call(run, callee.function, (*callee.arguments, *arguments), callee.keywords | keywords)
         case Function():
             return _enter(run, callee, arguments, keywords)
+        case Class() if callee.extends(".DataLoader"):
+            run.not_modelled(called(run))
+            return _call(run, Imported("torch.utils.data.DataLoader"), arguments, keywords)
         case Class():
             return _instantiate(run, callee, arguments, keywords)
         case Instance() if method := next(filter(callee.kind.find, ("__call__", "forward")), None):

@@ -8,7 +8,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple, TypeVar
 
 from pipeline_sim.pasted.python.given import Given
-from pipeline_sim.pasted.python.values import MAX_ITEMS, SCALARS, Feed, Guess, Native, Unknown, parts
+from pipeline_sim.pasted.python.values import MAX_ITEMS, SCALARS, Delivery, Feed, Guess, Native, Unknown, parts
 from pipeline_sim.words import Text
 
 T = TypeVar("T")
@@ -87,6 +87,7 @@ class RankRun:
         self.watchers: list[Callable[[RankRun, str, Unknown], None]] = []  # told of each call that has no stand-in
         self.adopters: list[Callable[[RankRun, Any, str], Native | None]] = []  # may know a method of an unknown object
         self.changed: dict[int, Guess] = {}  # containers that something unknown may have altered, by id
+        self.held: dict[int, Any] = {}  # containers that a library's object has read and keeps, by id
         self._origins: dict[int, tuple[Hashable, Any]] = {}
         self._states: dict[Any, Any] = {}
         self._chances: set[int] = set()
@@ -176,6 +177,9 @@ class RankRun:
     def not_modelled(self, what: str) -> None:
         self.note(Tone.UNREAD, Text("{what} isn't modelled.", what=what))
 
+    def unknown_records(self, line: int | None = None) -> None:
+        self.note(Tone.UNREAD, Text("Which records this gives isn't known."), line)
+
     def begin(self, feed: Feed) -> Pass:
         self.effect()
         begun = Pass(feed, feed.name, self.node, self.statement, list(self.loops), [loop.turn for loop in self.loops])
@@ -189,7 +193,7 @@ class RankRun:
             self.effect()
             for batch in batches:
                 begun.batches.append(batch)
-                yield Unknown()
+                yield Delivery()
                 break
             else:
                 begun.ended = True

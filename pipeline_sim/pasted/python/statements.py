@@ -54,7 +54,7 @@ def _statement(frame: Frame, node: ast.stmt) -> Flow:
             for value in items_of(frame, given)[0]:
                 yield Guess(likely(value), frame.unsure) if frame.unsure else value
         case ast.Expr():
-            if isinstance(result := evaluate(frame, node.value), LibraryObject) and hasattr(result, "thrown_away"):
+            if isinstance(result := evaluate(frame, node.value), LibraryObject):
                 result.thrown_away(node)
         case ast.Assign():
             value = evaluate(frame, node.value)
@@ -67,6 +67,8 @@ def _statement(frame: Frame, node: ast.stmt) -> Flow:
             if isinstance(likely(old), list) and isinstance(node.op, ast.Add):
                 objects.call(run, objects.attribute(run, old, "extend"), more)
             else:
+                if isinstance(likely(old), LibraryObject):
+                    objects.writing(run, likely(old))
                 assign(frame, node.target, operate(run, node.op, old, more))
         case ast.If():
             return (yield from _branch(frame, node))
@@ -77,13 +79,7 @@ def _statement(frame: Frame, node: ast.stmt) -> Flow:
         case ast.While():
             return (yield from _loop(frame, node, _while(frame, node), None, 0))
         case ast.With():
-            for each in node.items:
-                value = evaluate(frame, each.context_expr)
-                if isinstance(likely(value), PastedIterator) or _is_manager(likely(value)):
-                    run.not_modelled("with")
-                if each.optional_vars:
-                    assign(frame, each.optional_vars, value)
-            return (yield from block(frame, node.body))
+            return (yield from _with(frame, node))
         case ast.Try():
             return (yield from _try(frame, node))
         case ast.Return():
@@ -133,8 +129,20 @@ def _declaration(frame: Frame, node: ast.stmt) -> None:
             run.not_modelled(type(node).__name__.lower())
 
 
-def _is_manager(value: Any) -> bool:
-    return isinstance(value, Instance) and value.kind.find("__enter__") is not None
+def _with(frame: Frame, node: ast.With) -> Flow:
+    entered = []
+    for each in node.items:
+        entered.append(likely(value := evaluate(frame, each.context_expr)))
+        own = isinstance(entered[-1], Instance) and entered[-1].kind.find("__enter__")
+        if own or isinstance(entered[-1], PastedIterator):
+            frame.run.not_modelled("with")
+        if each.optional_vars:
+            assign(frame, each.optional_vars, value)
+    leaving = yield from block(frame, node.body)
+    for value in entered:
+        if isinstance(value, LibraryObject):
+            value.leave()
+    return leaving
 
 
 def _last_name(node: ast.AST | None) -> str:

@@ -30,6 +30,10 @@ class Unknown:
         raise TypeError("unknown")
 
 
+class Delivery(Unknown):
+    """What a feed hands to the program. It is never None."""
+
+
 @dataclass(eq=False)
 class Guess:
     """A likely value, which depends on a line that couldn't be decided."""
@@ -75,6 +79,12 @@ class LibraryObject:
 
     def operate(self, operation: Callable[[Any, Any], Any], other: Any) -> Any:
         raise TypeError("no arithmetic")
+
+    def leave(self) -> None:
+        """A `with` block that it opened ends."""
+
+    def thrown_away(self, statement: ast.Expr) -> None:
+        """It is the result of a statement that keeps nothing."""
 
 
 class Feed(LibraryObject):

@@ -5,6 +5,7 @@ import math
 import random
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import starmap, takewhile
 from typing import Any
 
 from pipeline_sim.engine import philox
@@ -12,6 +13,7 @@ from pipeline_sim.engine.tf_data import elements
 from pipeline_sim.engine.tf_data.datasets import Node, Runtime
 from pipeline_sim.engine.tf_data.elements import Element, Name, Record, Stack
 from pipeline_sim.engine.tf_data.generators import Elements
+from pipeline_sim.pasted.libraries import dice
 from pipeline_sim.pasted.libraries.batches import may_reorder
 from pipeline_sim.pasted.python import objects
 from pipeline_sim.pasted.python.run import Pass, RankRun, Tone
@@ -36,6 +38,7 @@ _LONGEST_CHAIN = 40
 ENDLESS_STEPS = 8
 BEGINS_A_CHAIN = {"shuffle", "batch", "padded_batch", "cache", "prefetch", "interleave"}
 READERS = ("TextLineDataset", "TFRecordDataset", "FixedLengthRecordDataset")
+_ORDERLY = (ops.FromTensorSlices, ops.Files, ops.Map, ops.Skip, ops.Take, ops.Prefetch)  # inside an interleave
 
 
 @dataclass(eq=False)
@@ -45,6 +48,10 @@ class WrittenOp:
     op: ops.Op
     call: ast.AST
     zipped: "PastedDataset | None" = None  # the second input of a zip
+
+
+class Count(int):
+    """The number that enumerate puts before a record."""
 
 
 class TensorFlowState:
@@ -188,6 +195,9 @@ class PastedDataset(Feed):
             raise TypeError("it takes each record apart")
         return self._then(ops.Unbatch())
 
+    def do_rebatch(self, batch_size: Any, drop_remainder: Any = False, name: Any = None) -> "PastedDataset":
+        return self.do_unbatch().do_batch(batch_size, drop_remainder)
+
     def repeats_for_ever(self) -> bool:
         return any(link.op == ops.Repeat() for link in self.path)
 
@@ -235,26 +245,32 @@ class PastedDataset(Feed):
         kept = process.lost_track, process.op_seeds
         process.op_seeds = random.Random(0)
         try:
-            return objects.call(self.run, function, *(value if isinstance(value, tuple) else [value]))
+            with self.run.forked(*dice.GLOBAL_DICE):
+                return objects.call(self.run, function, *(value if isinstance(value, tuple) else [value]))
         finally:
             process.lost_track, process.op_seeds = kept
 
     def do_filter(self, predicate: Any, name: Any = None) -> "PastedDataset":
+        return self._kept(filter, predicate, "filter")
+
+    def do_take_while(self, predicate: Any, name: Any = None) -> "PastedDataset":
+        return self._kept(takewhile, predicate, "take_while")
+
+    def _kept(self, choose: Callable[..., Elements], predicate: Any, what: str) -> "PastedDataset":
         run, line = self.run, self.run.line
 
         def kept(element: Element) -> bool:
-            answer = (
-                self._apply(predicate, self.process.records[element.number][1]) if isinstance(element, Record) else None
-            )
+            answer = None
+            if isinstance(element, Record):
+                answer = self._apply(predicate, self.process.records[element.number][1])
             if not isinstance(answer, bool):
                 run.note(Tone.UNREAD, Text("Which records this keeps depends on what is in them."), line)
             return answer is not False
 
         if not self.followed:
             kept(Name(0))
-        made = self._then(None, self._custom(lambda: filter(kept, self.node.iterate())))
-        run.off_stage("filter")
-        return made
+        run.off_stage(what)
+        return self._then(None, self._custom(lambda: choose(kept, self.node.iterate())))
 
     def do_concatenate(self, dataset: Any, name: Any = None) -> "PastedDataset":
         other = self.run.settle(dataset)
@@ -291,7 +307,7 @@ class PastedDataset(Feed):
             width = 2
         op = ops.Interleave(width, self._number("block_length", block_length, 1) or 1)
         if self.names is None:
-            raise TypeError("these are not files")
+            return self._expanded(op, map_func)
         names = self.names
 
         def reader(file: int) -> Any:
@@ -307,12 +323,34 @@ class PastedDataset(Feed):
             if isinstance(inner, PastedDataset) and inner.read == names[:1]
             else None
         )
-        if kinds is None or not kinds <= {ops.Files, ops.Map, ops.Skip, ops.Take, ops.Prefetch}:
+        if kinds is None or not kinds <= set(_ORDERLY):
             run.note(Tone.UNREAD, Text("This is taken to give each record of the file once, in order."))
             return self._opened(op)
         if kinds & {ops.Skip, ops.Take}:
             run.off_stage("skip" if ops.Skip in kinds else "take")
         return self._opened(op, lambda file: reader(file).node.iterate())
+
+    def _expanded(self, op: ops.Interleave, function: Any) -> "PastedDataset":
+        """An interleave over numbers, each of which the program turns into a dataset."""
+        run, line, made = self.run, self.run.line, dict[int, Any]()
+        if self.depth() or not self.followed:
+            raise TypeError("unknown")
+
+        def read(number: int) -> Elements:
+            if number not in made:
+                before = len(run.feeds)
+                made[number] = run.settle(self._apply(function, self.process.records[number][1]))
+                del run.feeds[before:]
+            inner = made[number]
+            if isinstance(inner, PastedDataset) and all(isinstance(each.op, _ORDERLY) for each in inner.path):
+                return inner.node.iterate()
+            run.unknown_records(line)
+            return iter([Record(number)])
+
+        run.off_stage("interleave")
+        node = FileOpener("interleave", op, [self.node], self.process.runtime)
+        node.read = read
+        return self._then(None, node)
 
     def _opened(self, op: ops.Interleave, read: Callable[[int], Elements] | None = None) -> "PastedDataset":
         names = self.names or []
@@ -330,9 +368,19 @@ class PastedDataset(Feed):
             raise TypeError("unknown")
         return objects.call(self.run, transformation_func, self)
 
-    def do_enumerate(self, start: Any = 0) -> "PastedDataset":
-        self.run.note(Tone.CHANCE, Text("{what} isn't modelled.", what="enumerate"))
-        return self._then(ops.Map())
+    def do_enumerate(self, start: Any = 0, name: Any = None) -> "PastedDataset":
+        first, records = self._number("start", start, 0), self.process.records
+
+        def counted(place: int, element: Element) -> Element:
+            if not isinstance(element, Record):
+                self.run.note(Tone.CHANCE, Text("{what} isn't modelled.", what="enumerate"), 0)
+                return element
+            identity, value = records[element.number]
+            return self.process.record(identity, (Count(first + place), value))
+
+        return self._then(
+            ops.Map(), self._custom(lambda: starmap(counted, enumerate(self.node.iterate())), self.node.length)
+        )
 
     def do_with_options(self, options: Any) -> "PastedDataset":
         given = dict(options.names) if isinstance(options, Instance) else {"unknown": options}
@@ -353,7 +401,7 @@ class PastedDataset(Feed):
             self.run.not_modelled(objects.called(self.run))
             return self._then(None, self.node)
 
-        others = ("window", "group_by_window", "bucket_by_sequence_length", "rebatch", "take_while", "scan", "unique",
+        others = ("window", "group_by_window", "bucket_by_sequence_length", "scan", "unique",
                   "ragged_batch", "ignore_errors", "snapshot", "rejection_resample")  # fmt: skip
         return dict.fromkeys(others, Native(unmodelled, pure=False)) | {"element_spec": Unknown()}
 
@@ -389,6 +437,9 @@ class PastedDataset(Feed):
                 return Identity("names", nested)
             identity, value = self.process.records[nested]
             shown = first_part(value)
+            if isinstance(shown, Count):
+                self.run.note(Tone.CHANCE, Text("The records are listed without the count from enumerate."), 0)
+                return identity
             return (
                 identity
                 if not isinstance(shown, int) or shown == identity.number

@@ -6,6 +6,7 @@ from typing import Any
 
 from pipeline_sim.engine.tf_data.simulation import ChainSimulation
 from pipeline_sim.engine.tf_data.simulation import Loop as Epoch
+from pipeline_sim.pasted.libraries.table import CallTable
 from pipeline_sim.pasted.libraries.tf_data.dataset import (
     BEGINS_A_CHAIN,
     ENDLESS_STEPS,
@@ -18,6 +19,11 @@ from pipeline_sim.pasted.python.run import ProgramLoop, RankRun, Tone
 from pipeline_sim.pasted.python.values import Instance, Native, Unknown, likely
 from pipeline_sim.scenario import ChainScenario
 from pipeline_sim.words import Text
+
+CALLS = CallTable("keras.callbacks.")
+ONLOOKER = Unknown()  # a callback that never stops the training
+CALLS.add("ModelCheckpoint TensorBoard CSVLogger History", lambda run, *_, **__: ONLOOKER)
+CALLS.add("ReduceLROnPlateau LearningRateScheduler", lambda run, *_, **__: ONLOOKER)
 
 
 class Fitting(ChainSimulation):
@@ -63,11 +69,12 @@ def _fit(
 ) -> Unknown:
     if not any(isinstance(likely(each), PastedDataset) for each in (x, options.get("validation_data"))):
         return Unknown()
-    callbacks = options.get("callbacks")
-    if callbacks and callbacks is not None if isinstance(callbacks, list) else callbacks is not None:
+    callbacks = options.get("callbacks", [])
+    if not isinstance(callbacks, list | None) or any(each is not ONLOOKER for each in callbacks or ()):
         run.note(Tone.CHANCE, Text("A callback may stop the training early."))
-    for name in {"validation_freq", "class_weight"} & options.keys():
-        run.not_modelled(name)
+    if options.get("class_weight") is not None:
+        run.not_modelled("class_weight")
+    every = run.setting("validation_freq", options.get("validation_freq", 1), 1)
     sides = [(as_dataset(run, x), "x", "steps_per_epoch")]
     if options.get("validation_data") is not None and not isinstance(options["validation_data"], tuple):
         sides.append((as_dataset(run, options["validation_data"]), "validation_data", "validation_steps"))
@@ -83,9 +90,10 @@ def _fit(
     loop = ProgramLoop(run.node, len(turns))
     run.loops.append(loop)
     try:
-        for _turn in run.turns(iter(turns), loop):
+        for turn in run.turns(iter(turns), loop):
             for fitting, name, validates in fittings:
-                fitting.epoch(name, validates)
+                if not validates or (turn + 1) % every == 0:
+                    fitting.epoch(name, validates)
     finally:
         run.loops.remove(loop)
     return Unknown()

@@ -1,11 +1,12 @@
 """The calls that begin a dataset, and TensorFlow's global seed."""
 
+import operator
 from collections.abc import Callable
 from typing import Any
 
 from pipeline_sim.engine.tf_data.elements import Name, Record
 from pipeline_sim.engine.tf_data.generators import Elements
-from pipeline_sim.pasted.libraries import arrays
+from pipeline_sim.pasted.libraries import arrays, dice
 from pipeline_sim.pasted.libraries.standard import FilePath
 from pipeline_sim.pasted.libraries.table import CallTable
 from pipeline_sim.pasted.libraries.tf_data.dataset import (
@@ -17,7 +18,7 @@ from pipeline_sim.pasted.libraries.tf_data.dataset import (
     WrittenOp,
     records_of,
 )
-from pipeline_sim.pasted.python import objects
+from pipeline_sim.pasted.python import arithmetic, objects
 from pipeline_sim.pasted.python.run import RankRun, Tone
 from pipeline_sim.pasted.python.values import (
     Function,
@@ -167,7 +168,7 @@ def _from_generator(run: RankRun, generator: Any, *_: Any, args: Any = (), **__:
             value = run.settle(each)
             run.settle(first_part(value))
             if not (identity := identity_of(value, run.origin(generator))):
-                run.note(Tone.UNREAD, Text("Which records this gives isn't known."), getattr(call, "lineno", 0))
+                run.unknown_records(getattr(call, "lineno", 0))
             yield process.record(identity or Identity(run.origin(generator), place), value)
 
     if not isinstance(generator, Function | Partial):
@@ -223,8 +224,8 @@ def _set_seed(run: RankRun, seed: Any) -> None:
     if isinstance(seed, Unknown) or run.unsure:
         run.note(Tone.CHANCE, Text("The code doesn't give {name}, so {value} stands in.", name="seed", value=0))
     if objects.called(run).startswith("set_random_seed"):
-        for dice in arrays.python_dice, arrays.numpy_dice:
-            run.state(dice).seeded = False
+        for each in dice.GLOBAL_DICE:
+            run.state(each).seeded = False
 
 
 @CALLS("random.uniform random.normal random.truncated_normal")
@@ -245,13 +246,12 @@ CALLS["tensorflow.data.AUTOTUNE"] = CALLS["tensorflow.data.experimental.AUTOTUNE
 CALLS.add("data.Options", lambda run: Instance(names={"experimental_optimization": Instance()}))
 CALLS.add("data.experimental.cardinality", lambda run, dataset: as_dataset(run, dataset).do_cardinality())
 CALLS.add("/tensorflow_datasets.as_numpy", lambda run, dataset: dataset)
-for _name, _test in {
-    "equal": lambda a, b: a == b,
-    "not_equal": lambda a, b: a != b,
-    "less": lambda a, b: a < b,
-    "greater": lambda a, b: a > b,
-    "logical_and": lambda a, b: a and b,
-    "logical_or": lambda a, b: a or b,
-}.items():
-    for _module in "tensorflow", "tensorflow.math":
-        CALLS[f"{_module}.{_name}"] = Native(lambda run, a, b, test=_test: test(run.known(a), run.known(b)))
+_OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
+    "equal": operator.eq, "not_equal": operator.ne, "less": operator.lt, "less_equal": operator.le,
+    "greater": operator.gt, "greater_equal": operator.ge, "floormod": operator.mod, "mod": operator.mod,
+    "floordiv": operator.floordiv, "logical_and": operator.and_, "logical_or": operator.or_,
+}  # fmt: skip
+for _name, _operator in _OPERATORS.items():
+    CALLS[f"tensorflow.{_name}"] = CALLS[f"tensorflow.math.{_name}"] = Native(
+        lambda run, a, b, operation=_operator: arithmetic.binary(run, operation, run.known(a), run.known(b))
+    )

@@ -40,6 +40,8 @@ class TensorDataset(MapDataset):
         self.run, first = run, run.settle(tensors[0])
         self.rows = arrays.stand_in(run) if isinstance(first, Unknown) else arrays.as_rows(run, first)
         self._others = tensors[1:]
+        self.unseen = False  # it stands in for a dataset whose code isn't shown
+        run.held[id(first)] = first
 
     def fields(self) -> dict[str, Any]:
         return {"tensors": (self.rows, *self._others)}
@@ -81,10 +83,11 @@ class ConcatDataset(MapDataset):
 
 
 def indices_in(run: RankRun, given: Any, size: int) -> Sequence[int]:
+    run.held[id(likely(given))] = likely(given)
     try:
         return arrays.indices(run, run.settle(given))
     except (TypeError, OverflowError):
-        run.note(Tone.UNREAD, Text("Which records this gives isn't known."))
+        run.unknown_records()
         return range(size)
 
 
@@ -95,6 +98,7 @@ def as_dataset(run: RankRun, given: Any) -> Any:
         if dataset not in made:
             run.note(Tone.CHANCE, Text("The dataset isn't shown. It is taken to be map-style: dataset[i]."))
             made[dataset] = TensorDataset(run, Unknown())
+            made[dataset].unseen = True
         return made[dataset]
     return dataset
 
@@ -115,7 +119,7 @@ def record_at(run: RankRun, dataset: Any, index: int) -> Identity:
     try:
         example = objects.item(run, dataset, index)
     except LookupError:
-        run.note(Tone.UNREAD, Text("Which records this gives isn't known."))
+        run.unknown_records()
         example = None
     first = run.settle(first_part(run.settle(example)))
     identity = identity_of(first, run.origin(dataset))
@@ -131,6 +135,15 @@ def is_iterable(dataset: Any) -> bool:
     )
 
 
+def listed_records(dataset: Any, indices: Sequence[int]) -> set[Identity]:
+    """Return the records at some indices, where only the library's own datasets lie between."""
+    if isinstance(dataset, Subset):
+        return listed_records(dataset.dataset, [dataset.indices[index] for index in indices])
+    if isinstance(dataset, TensorDataset) and dataset.rows.values is None:
+        return {Identity(dataset.rows.origin, dataset.rows.numbers[index]) for index in indices}
+    return set()
+
+
 CALLS.add("TensorDataset", TensorDataset)
 CALLS.add("Subset", Subset)
 CALLS.add("ConcatDataset", ConcatDataset)
@@ -139,6 +152,8 @@ CALLS.add("ConcatDataset", ConcatDataset)
 def _published(name: str) -> Callable[..., Any]:
     def load(run: RankRun, root: Any = None, train: Any = True, *_: Any, **__: Any) -> TensorDataset:
         rows = arrays.published(run, name, likely(train) is not False)
+        if name == "ImageFolder" and isinstance(root, str):
+            rows.origin = name, root
         if run.state(TorchState).random_layers and run.can_follow(rows.length()):
             run.note(Tone.CHANCE, Text("This may draw random numbers, and so change the shuffles after it."))
         return TensorDataset(run, rows, Unknown())

@@ -4,6 +4,7 @@ import ast
 import math
 import re
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from typing import Any, NamedTuple
 
 from pipeline_sim.engine.twister import Twister
@@ -13,7 +14,7 @@ from pipeline_sim.pasted.python.run import RankRun, Tone
 from pipeline_sim.pasted.python.values import MAX_ITEMS, Instance, LibraryObject, Unknown, likely
 from pipeline_sim.words import Text
 
-CALLS = CallTable("torch.utils.data.", pure=False)
+CALLS = CallTable(pure=False)
 
 _DRAWS = re.compile(
     r"^torch\.(rand|normal|bernoulli|multinomial|poisson|seed|set_rng|random\.|distributions|hub|nn\.init|nn\.\w*Linear)"
@@ -24,6 +25,7 @@ _DRAWS = re.compile(
 _DRAWS_WHEN_CALLED = re.compile(
     r"Dropout|RReLU|Transformer|Multihead|LSTM|GRU|RNN|Lazy|^torchvision.*(models|Rand|Jitter|Augment)"
 )
+_HARMLESS = {"requires_grad"}  # another device or dtype draws differently
 
 
 class Seeding(NamedTuple):
@@ -38,25 +40,47 @@ class Generator(LibraryObject):
     matters = True
 
     def __init__(self, run: RankRun, device: Any = None) -> None:
-        self.run = run
+        self.run, self._on_cpu = run, device in (None, "cpu")
         self.twister = Twister(20_261 + run.rank)  # any state is one possible run
         self.seed: int | None = None
+        self.spare = 0  # normal numbers come in pairs, and an unused one is kept
         self.seedings: list[Seeding] = []
         self.doubt: tuple[int, Text] | None = 0, Text("This shuffle has no seed.")
 
     def do_manual_seed(self, seed: Any) -> "Generator":
         run = self.run
         run.spend(200)
-        known = isinstance(seed, int) and not run.unsure
+        known = isinstance(seed, int) and not run.unsure and self._on_cpu
         if not run.aside:
             self.seed = int(likely(seed)) if isinstance(likely(seed), int) else None
             self.twister.manual_seed(run.steps if self.seed is None else self.seed)
+            self.spare = 0
             self.seedings.append(Seeding(self.seed, run.node, run.loops[-1].statement if run.loops else run.node))
         self.doubt = None if known else (run.line, Text("The code doesn't fix this seed."))
         return self
 
     def do_initial_seed(self) -> Any:
         return Unknown() if self.seed is None or self.doubt else self.seed
+
+    def do_get_state(self) -> "SavedState":
+        self.run.spend(2000)
+        return SavedState(self)
+
+    def do_set_state(self, state: Any) -> "Generator":
+        if isinstance(state, SavedState) and not self.run.unsure:
+            self.run.spend(2000)
+            self.twister, self.spare, self.doubt = deepcopy(state.twister), state.spare, state.doubt
+        else:
+            self.disturb()
+        return self
+
+    def normal_words(self, count: int) -> int:
+        """It fills blocks of 16, and the last block again if that is short. Fewer are drawn in pairs of doubles."""
+        if count >= 16:
+            return count + 16 * bool(count % 16)
+        pairs = (count - self.spare + 1) // 2
+        self.spare += 2 * pairs - count
+        return 4 * pairs
 
     def disturb(self) -> None:
         text = Text("This may draw random numbers, and so change the shuffles after it.")
@@ -67,6 +91,15 @@ class Generator(LibraryObject):
         if self.doubt:
             self.run.note(Tone.CHANCE, self.doubt[1], self.doubt[0] or line)
         return self.twister
+
+
+class SavedState(LibraryObject):
+    def __init__(self, generator: Generator) -> None:
+        self.generator = generator
+        self.twister, self.spare, self.doubt = deepcopy(generator.twister), generator.spare, generator.doubt
+
+    def leave(self) -> None:
+        self.generator.do_set_state(self)
 
 
 class TorchState:
@@ -86,11 +119,14 @@ def generator_for(run: RankRun, given: Any) -> Generator:
     return unknown
 
 
-CALLS.add("/torch.Generator", Generator)
+CALLS.add("torch.Generator", Generator)
+CALLS.add("torch.manual_seed torch.random.manual_seed", lambda run, seed: generator_for(run, None).do_manual_seed(seed))
+CALLS.add("torch.initial_seed", lambda run: generator_for(run, None).do_initial_seed())
+CALLS.add("torch.get_rng_state torch.random.get_rng_state", lambda run: generator_for(run, None).do_get_state())
+CALLS.add("torch.random.fork_rng", lambda run, devices=None: generator_for(run, None).do_get_state())
 CALLS.add(
-    "/torch.manual_seed /torch.random.manual_seed", lambda run, seed: generator_for(run, None).do_manual_seed(seed)
+    "torch.set_rng_state torch.random.set_rng_state", lambda run, state: generator_for(run, None).do_set_state(state)
 )
-CALLS.add("/torch.initial_seed", lambda run: generator_for(run, None).do_initial_seed())
 CALLS["torch.default_generator"] = property(lambda run: generator_for(run, None))
 for _module in "lightning", "lightning.pytorch", "pytorch_lightning":
     CALLS[f"{_module}.seed_everything"] = CALLS["torch.manual_seed"]
@@ -110,18 +146,18 @@ def _drawn(run: RankRun, shape: Any, generator: Any, words: Callable[[int], int 
     return arrays.filled(run, sizes) if sizes and isinstance(sizes[0], int) else Unknown()
 
 
-@CALLS("/torch.rand")
+@CALLS("torch.rand")
 def _rand(run: RankRun, *shape: Any, generator: Any = None, **others: Any) -> Any:
-    return _drawn(run, shape, generator, lambda count: None if others else count)
+    return _drawn(run, shape, generator, lambda count: None if others.keys() - _HARMLESS else count)
 
 
-@CALLS("/torch.randn")
+@CALLS("torch.randn")
 def _randn(run: RankRun, *shape: Any, generator: Any = None, **others: Any) -> Any:
-    """It fills blocks of 16, and the last block again if that is short. Fewer numbers are drawn another way."""
-    return _drawn(run, shape, generator, lambda count: None if others or count < 16 else count + 16 * bool(count % 16))
+    source = generator_for(run, generator)
+    return _drawn(run, shape, source, lambda count: None if others.keys() - _HARMLESS else source.normal_words(count))
 
 
-@CALLS("/torch.randint")
+@CALLS("torch.randint")
 def _randint(run: RankRun, *given: Any, generator: Any = None, size: Any = None, **others: Any) -> Any:
     *bounds, size = given if size is None else (*given, size)
     narrow = all(isinstance(bound, int) and abs(bound) < 2**24 for bound in bounds) and not others
@@ -137,10 +173,10 @@ def permutation(run: RankRun, count: int, generator: Generator) -> Sequence[int]
     return generator.deciding(run.line).randperm(count)
 
 
-@CALLS("/torch.randperm")
-def _randperm(run: RankRun, n: Any, generator: Any = None, **_: Any) -> Any:
+@CALLS("torch.randperm")
+def _randperm(run: RankRun, n: Any, generator: Any = None, device: Any = "cpu", **_: Any) -> Any:
     source = generator_for(run, generator)
-    if not isinstance(n, int) or n > MAX_ITEMS or run.unsure:
+    if not isinstance(n, int) or not 0 <= n <= MAX_ITEMS or run.unsure or device != "cpu":
         source.disturb()
         return Unknown()
     run.spend(n * 2)

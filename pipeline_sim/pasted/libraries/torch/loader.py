@@ -7,15 +7,16 @@ from typing import Any
 from pipeline_sim.engine.torch.datasets import DatasetCopy
 from pipeline_sim.engine.torch.loader import DataLoader
 from pipeline_sim.engine.twister import Twister
-from pipeline_sim.pasted.libraries import arrays
+from pipeline_sim.pasted.libraries import dice
 from pipeline_sim.pasted.libraries.batches import may_reorder
 from pipeline_sim.pasted.libraries.table import CallTable
-from pipeline_sim.pasted.libraries.torch.datasets import as_dataset, is_iterable, record_at, size_of
+from pipeline_sim.pasted.libraries.torch.datasets import as_dataset, is_iterable, listed_records, record_at, size_of
 from pipeline_sim.pasted.libraries.torch.generators import TorchState, generator_for
-from pipeline_sim.pasted.libraries.torch.samplers import BatchSampler, random_sampler, sequential_sampler
+from pipeline_sim.pasted.libraries.torch.samplers import BatchSampler, Sampler, random_sampler, sequential_sampler
 from pipeline_sim.pasted.python import objects
 from pipeline_sim.pasted.python.run import MAX_FOLLOWED, RankRun, Tone
 from pipeline_sim.pasted.python.values import (
+    MAX_ITEMS,
     Feed,
     Identity,
     Imported,
@@ -43,7 +44,10 @@ class PastedLoader(Feed):
         self.run, self.call, self.dataset = run, run.node, as_dataset(run, dataset)
         self.streams = is_iterable(self.dataset)
         self.generator, self.start_worker = generator_for(run, generator), worker_init_fn
-        self._collate = collate_fn
+        usual = isinstance(collate_fn, Imported) and collate_fn.path.endswith(".default_collate")
+        self._collate = None if usual else collate_fn
+        if isinstance(self.dataset, Instance) and self.dataset.kind.find("__getitems__"):
+            run.not_modelled("__getitems__")
         self.shuffles = bool(run.setting("shuffle", shuffle, True))
         self.batch_sampler = batches = run.settle(batch_sampler)
         self.grouped = batches is not None and not isinstance(batches, BatchSampler)  # the program lists whole batches
@@ -86,7 +90,7 @@ class PastedLoader(Feed):
         if self.streams:
             return None
         if isinstance(sampler, Unknown | Imported | BatchSampler):
-            run.note(Tone.UNREAD, Text("Which records this gives isn't known."))
+            run.unknown_records()
             self.grouped = False
             return random_sampler(run, self.dataset)
         if sampler is not None:
@@ -114,6 +118,8 @@ class PastedLoader(Feed):
         begun.facts = {"epoch": getattr(self.sampler, "epoch", 0), "seedings": len(source.seedings) if source else 0}
         if run.aside:
             return iter(())
+        if not self.streams and size_of(run, self.dataset) != self.size:
+            objects.changed_under_a_loader(run)
         if not run.can_follow(self.size):
             if source:
                 source.deciding(getattr(self.sampler.call, "lineno", 0))
@@ -145,7 +151,7 @@ class PastedLoader(Feed):
         try:
             yield from objects.iterate(self.run, self.sampler)
         except TypeError:
-            self.run.note(Tone.UNREAD, Text("Which records this gives isn't known."), getattr(self.call, "lineno", 0))
+            self.run.unknown_records(getattr(self.call, "lineno", 0))
             yield from random_sampler(self.run, self.dataset).items()
 
     def _batches(self, loader: DataLoader, asked: list[Any]) -> Iterator[Any]:
@@ -161,7 +167,7 @@ class PastedLoader(Feed):
     def _fetch(self, index: Any, worker: int | None) -> Identity:
         if isinstance(index := self.run.settle(index), int):
             return record_at(self.run, self.dataset if worker is None else self._copies[worker], index)
-        self.run.note(Tone.UNREAD, Text("Which records this gives isn't known."), getattr(self.call, "lineno", 0))
+        self.run.unknown_records(getattr(self.call, "lineno", 0))
         return Identity(self.run.origin(self.dataset), 0)
 
     def _collated(self, worker: int | None, batch: list[Identity]) -> None:
@@ -178,7 +184,7 @@ class PastedLoader(Feed):
         if worker is None:
             return work()
         info = {"id": worker, "num_workers": self.settings.num_workers, "dataset": self._copies[worker]}
-        with self.run.forked(TorchState, arrays.python_dice, arrays.numpy_dice):
+        with self.run.forked(TorchState, *dice.GLOBAL_DICE):
             self.run.state(TorchState).worker = Instance(names=info)
             return work()
 
@@ -214,6 +220,12 @@ class PastedLoader(Feed):
             return set()
         return {record_at(self.run, self.dataset, index) for index in range(self.size)}
 
+    def listed_records(self) -> set[Identity]:
+        """Return the records that it draws from, or none if only following its dataset would tell."""
+        if not isinstance(self.sampler, Sampler) or self.size > MAX_ITEMS:
+            return set()
+        return listed_records(self.dataset, self.sampler.settings.get("indices", range(self.size)))
+
     def stream_of(self, dataset: Any) -> Iterator[Identity | None]:
         run = self.run
         try:
@@ -221,14 +233,12 @@ class PastedLoader(Feed):
                 run.spend()
                 identity = identity_of(run.settle(first_part(run.settle(each))), run.origin(self.dataset))
                 if identity is None:
-                    run.note(
-                        Tone.UNREAD,
-                        Text("Which records this gives isn't known."),
+                    run.unknown_records(
                         dataset.kind.find("__iter__").node.lineno,
                     )
                 yield identity
         except TypeError:
-            run.note(Tone.UNREAD, Text("Which records this gives isn't known."), getattr(self.call, "lineno", 0))
+            run.unknown_records(getattr(self.call, "lineno", 0))
 
 
 def _copied(run: RankRun, dataset: Any) -> Any:
@@ -237,7 +247,7 @@ def _copied(run: RankRun, dataset: Any) -> Any:
         return dataset
 
     def copy(value: Any) -> Any:
-        if id(value) in run.changed or not isinstance(value, list | dict | arrays.Dice):
+        if id(value) in run.changed or not isinstance(value, list | dict | dice.Dice):
             return value
         run.spend(len(value) if isinstance(value, list | dict) else 2000)
         return value.copy()

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pipeline_sim.pasted.libraries import arrays
+from pipeline_sim.pasted.libraries import dice
 from pipeline_sim.pasted.libraries.table import CallTable
 from pipeline_sim.pasted.libraries.torch.generators import TorchState
 from pipeline_sim.pasted.python import objects
@@ -10,7 +10,7 @@ from pipeline_sim.pasted.python.run import RankRun, Tone
 from pipeline_sim.pasted.python.values import guessed
 from pipeline_sim.words import Text
 
-CALLS = CallTable("torch.utils.data.", pure=False)
+CALLS = CallTable(pure=False)
 
 
 def _asks_rank(run: RankRun, answer: int) -> int:
@@ -18,32 +18,38 @@ def _asks_rank(run: RankRun, answer: int) -> int:
     return answer
 
 
-@CALLS("/torch.distributed.init_process_group")
+@CALLS("torch.distributed.init_process_group")
 def _init_process_group(run: RankRun, *_: Any, **__: Any) -> None:
     run.state(TorchState).in_group = True
     _asks_rank(run, 0)
 
 
-CALLS.add("/torch.distributed.get_rank /horovod.torch.rank", lambda run, group=None: _asks_rank(run, run.rank))
+CALLS.add("torch.distributed.get_rank horovod.torch.rank", lambda run, group=None: _asks_rank(run, run.rank))
 CALLS.add(
-    "/torch.distributed.get_world_size /horovod.torch.size",
+    "torch.distributed.get_world_size horovod.torch.size",
     lambda run, group=None: _asks_rank(run, run.given.world_size),
 )
-CALLS.add("/torch.distributed.is_available", lambda run: True)
+CALLS.add("torch.distributed.is_available", lambda run: True)
 CALLS.add(
-    "/torch.distributed.is_initialized",
+    "torch.distributed.is_initialized",
     lambda run: (
         run.state(TorchState).in_group or guessed(run.given.world_size > 1, run.line * (run.given.world_size > 1))
     ),
 )
-CALLS.add("/torch.cuda.device_count", lambda run: run.by_chance(run.given.world_size))
+CALLS.add("torch.cuda.device_count", lambda run: run.by_chance(run.given.world_size))
 
 
-@CALLS("/torch.multiprocessing.spawn")
+@CALLS("torch.cuda.is_available")
+def _has_gpu(run: RankRun) -> bool:
+    run.given.asked_gpu = True
+    return run.given.gpu
+
+
+@CALLS("torch.multiprocessing.spawn")
 def _spawn(run: RankRun, fn: Any, args: Any = (), nprocs: Any = 1, **_: Any) -> None:
     ranks = run.setting("nprocs", nprocs, run.given.world_size)
     run.given.asked_rank = ranks if isinstance(nprocs, int) else 2
     if ranks != run.given.world_size:
         run.note(Tone.UNREAD, Text("This starts {count} ranks, and another number was given.", count=ranks))
-    with run.forked(TorchState, arrays.python_dice, arrays.numpy_dice):
+    with run.forked(TorchState, *dice.GLOBAL_DICE):
         objects.call(run, fn, run.rank, *run.settle(args))
