@@ -7,12 +7,14 @@ import streamlit as st
 
 from pipeline_sim import link
 from pipeline_sim.pasted.examples import EXAMPLES
+from pipeline_sim.pasted.messages.causes import SYMPTOMS
 from pipeline_sim.pasted.messages.diagnosis import diagnose
 from pipeline_sim.pasted.sorting import is_code, is_log
 from pipeline_sim.ui import audit
 from pipeline_sim.ui.check import causes, program
 from pipeline_sim.ui.check.settings import LONGEST_IN_LINK
 from pipeline_sim.ui.form import Form
+from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.page import Page
 from pipeline_sim.words import t
 
@@ -31,18 +33,18 @@ def draw(page: Page) -> None:
     st.text_area(
         t("Paste the code that loads your data, or an error. It is never run, and never stored."),
         key=_BOX,
-        height=124 if text.strip() or form["symptom"] != "none" else 260,
+        height=132 if text.strip() or form["symptom"] != "none" else 260,
         on_change=lambda: _use(form, state[_BOX]),
     )
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="actions"):
         st.button(t("Check"), type="primary")  # a click takes the focus from the box, which then sends its text
         if _BEFORE_FIX in state:
             st.button(t("Undo the fix"), on_click=_use, args=(form, state[_BEFORE_FIX]))
         st.caption(t("Or try"), width="content")
         for name, (title, _) in EXAMPLES.items():
-            st.button(str(title), type="tertiary", on_click=form.replace, args=({"example": name},))
-    questions = st.sidebar.container()
+            st.button(str(title), f"example-{name}", on_click=form.replace, args=({"example": name},))
     with st.sidebar:
+        questions = st.container()
         form.show("symptom")
         logs = st.file_uploader(t("Or a loader's log"), accept_multiple_files=True)
     page.keepsakes.append(partial(_offer_link_with_text, form, text))
@@ -57,6 +59,15 @@ def draw(page: Page) -> None:
         program.draw(page, text, questions, lambda fixed: _use(form, fixed, before=text))
     elif text.strip():
         causes.diagnosis(diagnose(text))
+    else:
+        _offer_symptoms(form)
+
+
+def _offer_symptoms(form: Form) -> None:
+    st.markdown(f"**{form.settings['symptom'].label}**")
+    with st.container(horizontal=True, gap="xsmall", key="symptoms"):
+        for name, symptom in SYMPTOMS.items():
+            st.button(plain(symptom.title), f"symptom-{name}", on_click=form.change, args=({"symptom": name},))
 
 
 def _use(form: Form, text: str, before: str | None = None) -> None:

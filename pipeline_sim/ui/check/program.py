@@ -18,7 +18,6 @@ from pipeline_sim.ui.check.lab import lab_query
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.page import Page, link_to
-from pipeline_sim.ui.pipeline.player import followed
 from pipeline_sim.ui.pipeline.view import VIEW, dressed
 from pipeline_sim.words import language, t
 
@@ -37,17 +36,16 @@ def draw(page: Page, text: str, questions: DeltaGenerator, replace_text: Callabl
         (st.error if explanation.impossible else st.info)(plain(explanation.refusal))
     for number, problem in enumerate(explanation.problems):
         _problem(number, problem, explanation.reading.code, replace_text)
-    if explanation.has(Tone.SIZE):
-        st.caption(t("How many records do you have? Say so in the sidebar, and more can be checked."))
+    if explanation.reading.given.asked_size or form["files"]:
+        _ask_size(form, explanation)
     if run and explanation.scenario:
-        memory = {"follow": followed(form, explanation.scenario)}
-        component.show(VIEW, run, key="player", step=form.step(len(run["steps"]) - 1), memory=memory)
-        page.offer_offline("my-code.html", t("From files to batches"), VIEW, run)
-        with st.container(horizontal=True):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f"**{t('Watch it run')}**", width="stretch")
             query = LIBRARIES[explanation.scenario.library].settings.write(vars(explanation.scenario))
             link_to("pipeline", t("Open it with controls"), query)
             if query := lab_query(explanation):
                 link_to("shuffle", t("Measure its shuffle in the lab"), query)
+        component.show(VIEW, run, key="player", step=form.step(len(run["steps"]) - 1))
     _account(explanation)
 
 
@@ -66,25 +64,34 @@ def _explained(text: str, form: Form) -> tuple[Explanation, Stage | None]:
 
 
 def _questions(form: Form, explanation: Explanation) -> None:
-    given = explanation.reading.given
     st.markdown(f"**{t('What the code leaves open')}**")
-    if given.asked_size or form["files"]:
-        form.show("files", placeholder=t("not known"))
     if explanation.reading.library != "queues":
         form.show("world_size")
     form.show("by_class")
     st.divider()
 
 
+def _ask_size(form: Form, explanation: Explanation) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if explanation.reading.given.numbers:
+            st.markdown(t("How many records are in each file? With that, more can be checked."), width="content")
+        else:
+            st.markdown(t("How many records do you have? With that, more can be checked."), width="content")
+        example = "5000, 5000" if explanation.reading.given.numbers else "50000"
+        form.show("files", placeholder=example, label_visibility="collapsed", width=200)
+
+
 def _problem(number: int, problem: Problem, code: str, replace_text: Callable[[str], None]) -> None:
-    seen = f"**{plain(problem.seen)}** " if problem.seen and problem.grave else plain(problem.seen) + " "
+    bold = problem.seen or problem.because if problem.grave else ""
+    rest = f"{problem.seen} {problem.because}".strip().removeprefix(bold)
     icon = ":red[:material/error:]" if problem.grave else ":material/info:"
+    words = plain(t("Fix: {remedy}", remedy=problem.remedy))
     with st.container(border=problem.grave, gap="xsmall"):
-        st.markdown(f"{icon} {seen}{plain(problem.because)}")
-        words = plain(t("Fix: {remedy}", remedy=problem.remedy))
+        st.markdown(f"{icon} {bold and f'**{plain(bold)}**'} {plain(rest.strip())}")
         if problem.fixed:
-            st.html(_difference(code, problem.fixed))
-            st.button(words, f"fix-{number}", on_click=replace_text, args=(problem.fixed,), icon=":material/build:")
+            with st.container(horizontal=True, vertical_alignment="bottom", key=f"change-{number}"):
+                st.html(_difference(code, problem.fixed))
+                st.button(words, f"fix-{number}", on_click=replace_text, args=(problem.fixed,), icon=":material/build:")
         elif problem.remedy:
             st.markdown(words)
 
@@ -92,7 +99,7 @@ def _problem(number: int, problem: Problem, code: str, replace_text: Callable[[s
 def _difference(before: str, after: str) -> str:
     rows = []
     for sign, number, line in patches.difference(before, after):
-        tag = "ins" if sign == "+" else "del"
+        tag = {"+": "ins", "-": "del", " ": "div"}[sign]
         rows.append(f"<{tag}><span>{number} {sign}</span><span>{html.escape(line)}</span></{tag}>")
     return f'<div class="difference">{"".join(rows)}</div>'
 
