@@ -59,7 +59,7 @@ export function codePanel(run) {
   return {
     element: h(
       "div",
-      { class: "code" },
+      { class: whole ? "code" : "code own" },
       h("div", { class: "heading" }, h("h2", {}, t("Code")), tools),
       listing,
       whole !== "" &&
@@ -80,6 +80,8 @@ export function codePanel(run) {
       lit = name;
       const [first, last] = lines[name] ?? [-1, -1];
       for (const [index, row] of rows.entries()) row.classList.toggle("lit", first <= index && index <= last);
+      if (!whole && rows[first])
+        requestAnimationFrame(() => (listing.scrollTop = rows[first].offsetTop - listing.clientHeight / 3));
     },
   };
 }
