@@ -1,6 +1,7 @@
 """`explain`: say what pasted code does, or what a pasted error means."""
 
 import json
+import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,16 +11,16 @@ from typing import Any, cast
 from pipeline_sim.errors import InputError
 from pipeline_sim.pasted import patches, wording
 from pipeline_sim.pasted.explanation import Explanation
-from pipeline_sim.pasted.messages.causes import CAUSES
+from pipeline_sim.pasted.messages.causes import ANY, CAUSES
 from pipeline_sim.pasted.messages.diagnosis import Diagnosis, diagnose
 from pipeline_sim.pasted.questions import FILES, WORLD_SIZE
-from pipeline_sim.pasted.sorting import MAX_PASTE, is_code
+from pipeline_sim.pasted.sorting import MAX_PASTE, is_code, is_log
 from pipeline_sim.scenario import QueueScenario
 from pipeline_sim.scenario.file import to_json
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, help="a text file with code, or with an error")
+    parser.add_argument("file", type=Path, help="a text file with code or an error, or - for standard input")
     parser.add_argument("--files", default="", help="records in each file that the code reads, such as 5,5")
     parser.add_argument("--world-size", default="", help="how many ranks run the code")
     parser.add_argument("--sorted", action="store_true", help="each file holds one class")
@@ -28,13 +29,16 @@ def configure(parser: ArgumentParser) -> None:
 
 def execute(options: Namespace) -> None:
     files, world_size = FILES.parse(options.files), WORLD_SIZE.parse(options.world_size)
+    source = sys.stdin.fileno() if options.file == Path("-") else options.file
     try:
-        with options.file.open(encoding="utf-8-sig", errors="replace") as file:
+        with open(source, encoding="utf-8-sig", errors="replace") as file:  # noqa: PTH123
             text = file.read(MAX_PASTE + 1)
     except OSError as error:
         raise InputError(f"{options.file} can't be read: {error.strerror}.") from None
     if len(text) > MAX_PASTE:
         raise InputError(f"{options.file} is longer than the limit of {MAX_PASTE:,} characters.")
+    if is_log(text):
+        raise InputError(f"{options.file} is a loader's log. Give it to pipeline-sim audit.")
     if is_code(text):
         explanation = Explanation(text, files or None, world_size, options.sorted)
         print(json.dumps(_code_result(explanation)) if options.json else "\n".join(_code_lines(explanation)))
@@ -69,11 +73,12 @@ def _code_lines(explanation: Explanation) -> Iterator[str]:
         if problem.fixed:
             changed = patches.difference(explanation.reading.code, problem.fixed)
             yield from (f"{number:>5} {sign} {line}" for sign, number, line in changed)
+    yield from filter(None, [wording.counted_on(explanation)])
     sections = {
         "Understood": wording.understood(explanation),
         "Assumed": [*wording.assumed(explanation), *filter(None, [wording.scaling(explanation)])],
         "Not modelled": wording.not_modelled(explanation),
-        "The exact order" if explanation.reading.exact else "One possible order": wording.received(explanation),
+        "The exact order" if explanation.exact else "One possible order": wording.received(explanation),
     }
     for title, lines in sections.items():
         if lines:
@@ -87,4 +92,5 @@ def _message_lines(diagnosis: Diagnosis) -> Iterator[str]:
         cause, likeliest = CAUSES[name], name == diagnosis.cause
         yield str(cause.title) if likeliest else f"Possibly: {cause.title}"
         yield f"  {diagnosis.figures * likeliest} {cause.sign}".replace("   ", "  ")
-        yield from (f"  Fix ({library}): {fix}" for library, fix in cause.fixes_in(diagnosis.library).items())
+        for library, fix in cause.fixes_in(diagnosis.library).items():
+            yield f"  Fix: {fix}" if library == ANY else f"  Fix ({library}): {fix}"

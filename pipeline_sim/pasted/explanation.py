@@ -1,9 +1,8 @@
 """All that can be said about a pasted program: its run, its faults, their fixes, and how sure each is."""
 
-import ast
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -15,8 +14,8 @@ from pipeline_sim.findings import Kind, describe, find
 from pipeline_sim.pasted import describing, measuring, patches, scaling
 from pipeline_sim.pasted.describing.description import Description
 from pipeline_sim.pasted.describing.tf_data import shuffling_apart
-from pipeline_sim.pasted.libraries import tf_data, torch
 from pipeline_sim.pasted.loops import loops_of
+from pipeline_sim.pasted.problems import Problem, from_the_code, wasted
 from pipeline_sim.pasted.python.run import Caveat, Tone
 from pipeline_sim.pasted.reading import Transcript, numbers, read
 from pipeline_sim.scenario import AnyScenario, ChainScenario, QueueScenario, TorchScenario
@@ -37,21 +36,6 @@ _BY_SIZE = {
     Kind.BATCH_OF_ONE, Kind.SHORT_BATCHES,
 }  # fmt: skip
 _MOST_PATCHED = 3
-
-
-@dataclass
-class Problem:
-    key: str  # a finding's kind, or else the setting that mends it
-    seen: str
-    because: str = ""
-    remedy: str = ""
-    changes: dict[str, Any] = field(default_factory=dict)
-    fixed: str | None = None  # the code with the remedy, if reading that again shows the problem gone
-
-    @property
-    def grave(self) -> bool:
-        """A finding that has a cause and no remedy is probably meant to be so."""
-        return bool(self.remedy or not self.because) and self.key not in (Kind.BATCH_OF_ONE, Kind.SHORT_BATCHES)
 
 
 class Explanation:
@@ -144,7 +128,7 @@ class Explanation:
         if self.description.kind is QueueScenario:
             return []
         on_stage = {problem.key: problem for problem in self._staged_problems()}
-        found = [*self._wasted()]
+        found = [*wasted(self.reading)]
         if self.has(Tone.LONG) or (self.reading.runs[0].passes[0].batches == [] and self.has(Tone.UNREAD)):
             found += [] if self.description.places.get("borrowed") and not self.has(Tone.UNREAD) else on_stage.values()
         else:
@@ -164,68 +148,10 @@ class Explanation:
                 follows_from_another = kind in on_stage and not problem.because and any(each.remedy for each in found)
                 if not (follows_from_another and kind in (Kind.LOST, Kind.SHORT_BATCHES)):
                     found.append(problem)
-        for problem in *self._validation_problems(), *self._large_leak(), *self._restarts():
+        for problem in from_the_code(self.reading, self.description):
             found = [each for each in found if each.seen != problem.seen and each.key != problem.key] + [problem]
         unknown = _BY_SIZE if self.has(Tone.SIZE, Tone.UNREAD) else ()
         return sorted((each for each in found if each.key not in unknown), key=lambda each: not each.grave)
-
-    def _validation_problems(self) -> Iterator[Problem]:
-        """These follow from the sizes alone, so they are found however large the data is."""
-        held = self.description.places.get("held")
-        if held is None or not isinstance(held.sampler, torch.Sampler):
-            return
-        ranks = getattr(held.sampler, "ranks", 1)
-        if (padding := held.sampler.size * ranks - held.size) > 0:
-            yield Problem(
-                Kind.COUNTED_TWICE,
-                t("Validation counts {count:,} of its {total:,} records twice.", count=padding, total=held.size),
-                t("DistributedSampler pads its list to equal shares, so the score counts those records twice."),
-                t("Give each rank a plain slice"),
-                {"pad_validation": False},
-            )
-        elif held.settings.drop_last and (lost := held.sampler.size % held.settings.batch_size * ranks):
-            name = loops_of(self.reading.runs[0]).validation[0].name
-            yield Problem(
-                "held_drop_last",
-                t("{name} never delivers {count:,} of its {total:,} records.", name=name, count=lost, total=held.size),
-                t("drop_last leaves out short batches."),
-                t("Keep the last batch"),
-                {"held_drop_last": False},
-            )
-
-    def _large_leak(self) -> Iterator[Problem]:
-        """A run that is too long to follow still shows which records each loader draws from."""
-        held = self.description.places.get("held")
-        if held is None or not self.has(Tone.LONG):
-            return
-        with suppress(IndexError):
-            if held.listed_records() & self.description.places["loader"].listed_records():
-                name = loops_of(self.reading.runs[0]).validation[0].name
-                seen = t("Validation leaks: {name} draws on records that the model trains on.", name=name)
-                yield Problem(Kind.LEAK, seen, remedy=t("Split once, and give each loader its own part"))
-
-    def _restarts(self) -> Iterator[Problem]:
-        loops = loops_of(self.reading.runs[0])
-        first, statements = loops.training[0], {each.statement for each in loops.training + loops.others}
-        if len(loops.training) < 2 or len(statements) > 1 or not isinstance(first.statement, ast.Assign | ast.Expr):
-            return
-        if "next(iter(" in ast.unparse(first.statement):
-            yield Problem(
-                "restarts",
-                t("Line {line} only ever gets the first batch of a pass.", line=first.statement.lineno),
-                t("Each iter starts from the beginning."),
-                t("Make the iterator once, before the loop"),
-            )
-
-    def _wasted(self) -> Iterator[Problem]:
-        for statement in dict.fromkeys(self.reading.runs[0].state(tf_data.TensorFlowState).wasted):
-            yield Problem(
-                f"line {statement.lineno}",
-                t("Line {line} does nothing.", line=statement.lineno),
-                t("An op returns a new dataset, and this one is thrown away."),
-                t("Keep the result"),
-                fixed=patches.kept(self.reading.code, statement),
-            )
 
     def _staged_problems(self) -> Iterator[Problem]:
         if self.scenario is None:
@@ -235,15 +161,13 @@ class Explanation:
         for finding in verdict.found:
             if self.resized and finding.kind in _BY_SIZE - kept_by_scaling:
                 continue
-            problem = Problem(finding.kind, describe(finding))
+            problem = Problem(finding.kind, describe(finding), counts=bool(finding.figures))
             if remedy := next((each for each in verdict.remedies if each.seen == problem.seen), None):
                 problem.because, problem.remedy, problem.changes = remedy.happened, remedy.remedy, remedy.fix
             elif finding is verdict.found[0]:
                 problem.because = verdict.sentence.removeprefix(problem.seen).strip()
             if isinstance(self.scenario, ChainScenario) and problem.changes:
                 self._at_real_size(problem, finding.kind)
-            if self.resized and finding.figures:
-                problem.seen = t("Scaled down: {finding}", finding=problem.seen)
             yield problem
 
     def _at_real_size(self, problem: Problem, kind: Kind) -> None:
@@ -286,6 +210,11 @@ class Explanation:
         if self.has(Tone.CHANCE):
             return t("No fault shows in this run, on the assumptions below.")
         return t("No fault shows in this run.")
+
+    @property
+    def exact(self) -> bool:
+        """Say whether what the program is said to receive is what it really would."""
+        return self.fidelity[0] if self.description.kind is QueueScenario else self.reading.exact
 
     @property
     def fidelity(self) -> tuple[bool, str, str]:

@@ -23,19 +23,14 @@ def deliveries(reading: Transcript) -> Deliveries:
             steps = count()
             for epoch, each in enumerate(passes):
                 labels = each.facts.get("labels") or [[]] * len(each.batches)
+                comparable = "labels" in each.facts and _numbered_alike(each)
                 for place_in_epoch, (batch, paired) in enumerate(zip(each.batches, labels, strict=False)):
                     where = (0, rank, split, next(steps)) if _carries_on(each) else (epoch, rank, split, place_in_epoch)
-                    label_of = [label.number for label in records(paired)]
+                    label_of = [label.number for label in records(paired)] if comparable else []
                     for place, record in enumerate(records(batch)):
                         own = numbering.setdefault(record, len(numbering))
-                        right = (
-                            UNKNOWN
-                            if not label_of or not _shuffled_apart(each)
-                            else own
-                            if label_of[place] == record.number
-                            else own + 1
-                        )
-                        rows.append(Delivered(*where, own, label_from=right))
+                        label_from = own + (label_of[place] != record.number) if label_of else UNKNOWN
+                        rows.append(Delivered(*where, own, label_from=label_from))
     feed = first.training[0].feed
     whole = all(each.ended for loops in every for each in loops.training + loops.validation)
     meant: dict[str, Any] = {"ranks": len(every), "epochs": len(first.training), "cut_short": not whole}
@@ -80,7 +75,7 @@ def _carries_on(each: Pass) -> bool:
     )
 
 
-def _shuffled_apart(each: Pass) -> bool:
+def _numbered_alike(each: Pass) -> bool:
     """Two sides of a zip can be compared only if they number their records alike."""
     labels = {label.number for batch in each.facts["labels"] for label in records(batch)}
     return each.ended and labels == {record.number for batch in each.batches for record in records(batch)}

@@ -99,6 +99,9 @@ def _about(given: Given, world_size: int | None) -> Iterator[Caveat]:
         )
     if given.numbers != given.numbered_by_name() or (given.patterns and not given.numbers):
         yield Caveat(Tone.CHANCE, 0, Text("The code doesn't say which files these are."))
+    if given.asked_size and not given.numbers and len(given.files or ()) > 1:
+        text = Text("The code names no files, so the sizes are added up: {count:,}.", count=sum(given.counts))
+        yield Caveat(Tone.ASSUMED, 0, text)
     if given.files and given.numbers and len(given.numbers) != len(given.files):
         # Some of the files are still known apart, if their names have numbers.
         by_name = len(given.numbers) < len(given.files) and all(re.search(r"\d", name) for name in given.numbers)

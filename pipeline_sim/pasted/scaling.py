@@ -99,4 +99,4 @@ def changes(real: dict[str, Any], small: dict[str, Any]) -> list[str]:
             listed += [f"{old} → {new}" for old, new in zip(before, after, strict=True) if old != new]
         elif before != after and name != "indices":
             listed.append(f"{name} {before} → {after}")
-    return listed
+    return list(dict.fromkeys(listed))

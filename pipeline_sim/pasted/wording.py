@@ -1,13 +1,15 @@
 """An explanation in lines of text, for the page and the command line alike."""
 
+from itertools import accumulate
 from typing import Any
 
+from pipeline_sim.engine import simulate
 from pipeline_sim.pasted.explanation import Explanation
 from pipeline_sim.pasted.python.run import Caveat, Tone
 from pipeline_sim.scenario import ChainScenario, QueueScenario, queues_file, torch
 from pipeline_sim.words import t
 
-MOST_BATCHES_LISTED = 40
+_LONGEST_LIST = 400  # characters of one loop's batches
 _MOST_NOTES = 12
 # A line for each call, with its settings. A title that is a setting gives way to its value.
 _QUEUE_PARTS = {
@@ -27,14 +29,14 @@ def understood(explanation: Explanation) -> list[str]:
     """Return the settings that were read, at the program's own size."""
     description = explanation.description
     values = description.values
-    size = t("{records:,} records", records=sum(values["files"]))
+    size = [] if explanation.has(Tone.SIZE) else [t("{records:,} records", records=sum(values["files"]))]
     if description.kind is ChainScenario:
         chains = {name: value for name, value in values.items() if name in description.places and value}
         rest = {name: values[name] for name in ("epochs", "steps_per_epoch", "global_seed") if values[name] is not None}
-        return [size, *(f"{name}: {'.'.join(map(str, chain))}" for name, chain in chains.items()), _spelled(rest)]
+        return [*size, *(f"{name}: {'.'.join(map(str, chain))}" for name, chain in chains.items()), _spelled(rest)]
     groups = _QUEUE_PARTS if description.kind is QueueScenario else _LOADER_PARTS
     unused = queues_file.unused(values["batching"]) if description.kind is QueueScenario else _unused(values)
-    lines = [size]
+    lines = size
     for title, names in groups.items():
         if settings := {name: values[name] for name in names.split() if name in values and name not in unused}:
             lines.append(f"{values.get(title, title)}: {_spelled(settings)}")
@@ -66,6 +68,15 @@ def _notes(notes: list[Caveat]) -> list[str]:
     return lines[:_MOST_NOTES] + more
 
 
+def counted_on(explanation: Explanation) -> str:
+    """Say whose numbers the findings give, if they aren't the real data's."""
+    if not any(problem.counts for problem in explanation.problems):
+        return ""
+    if explanation.has(Tone.SIZE):
+        return t("These counts are of stand-in data.")
+    return t("These counts are of the scaled-down data.") if explanation.resized and explanation.has(Tone.LONG) else ""
+
+
 def scaling(explanation: Explanation) -> str:
     return (
         t("Scaled down for the stage: {changes}.", changes="; ".join(explanation.scaled)) if explanation.scaled else ""
@@ -74,13 +85,19 @@ def scaling(explanation: Explanation) -> str:
 
 def received(explanation: Explanation) -> list[str]:
     """Return what each of the program's own loops gets, unless they were too long to follow."""
+    if isinstance(explanation.scenario, QueueScenario) and not explanation.scaled:
+        batches = [list(batch.records) for batch in simulate(explanation.scenario).batches]
+        return [f"sess.run: {_first_of(batches)}"] if batches else []
     ranks, rows = explanation.reading.ranks, []
     for rank, consumed in enumerate([] if explanation.has(Tone.LONG) else ranks):
         for name, batches in consumed.items():
             title = f"{t('rank {number}', number=rank)}, {name}" if len(ranks) > 1 else name
-            more = len(batches) - MOST_BATCHES_LISTED
-            rows.append(
-                f"{title}: {' '.join(map(str, batches[:MOST_BATCHES_LISTED]))}"
-                + f" {t('And {count} more.', count=more)}" * (more > 0)
-            )
+            rows.append(f"{title}: {_first_of(batches)}")
     return rows
+
+
+def _first_of(batches: list[Any]) -> str:
+    texts = [str(batch) for batch in batches]
+    count = max(1, sum(end <= _LONGEST_LIST for end in accumulate(map(len, texts))))
+    more = [t("And {count} more.", count=len(texts) - count)] * (len(texts) > count)
+    return " ".join(texts[:count] + more)

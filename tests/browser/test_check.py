@@ -27,6 +27,16 @@ def test_from_a_pasted_error_to_its_cause_running_and_back(visit):
     expect(page.get_by_label(BOX)).to_have_value(text)
 
 
+def test_the_lit_line_is_in_view_and_one_click_opens_the_controls(visit):
+    page = visit("/check?example=queues&step=62")
+    page.locator(".code").scroll_into_view_if_needed()
+    expect(page.locator(".code .lit")).to_contain_text("coord.request_stop()")
+    expect(page.locator(".code .lit")).to_be_in_viewport()
+    page.get_by_role("link", name="Open it with controls").click()
+    expect(page.locator(".code")).to_contain_text("Download")
+    assert "fetch=separate" in page.url
+
+
 def test_pasted_code_stays_text_and_is_in_a_link_only_if_asked(visit):
     page = visit("/check")
     paste(page, CODE)

@@ -1,10 +1,13 @@
 import json
+import subprocess
+import sys
 from urllib.parse import parse_qsl, urlencode
 
 import pytest
 
 from pipeline_sim.cli import main
 from pipeline_sim.pasted import patches, wording
+from pipeline_sim.pasted.examples import EXAMPLES
 from pipeline_sim.pasted.explanation import Explanation
 from pipeline_sim.pasted.reading import read
 from pipeline_sim.pasted.staging import with_own_lines
@@ -50,6 +53,7 @@ def test_only_a_knowable_order_is_called_exact(program):
         f"%%time\r\n!nvidia-smi\r\n{LOOP}\r\n\tpass",
         f">>> {LOOP}\n...     print(batch)\ntensor([0, 1])",
         f"x = 1\n    {LOOP}",
+        f"\x1b[32mname = \u201ca\u201d\x1b[0m\n{LOOP}\n\u00a0\u00a0pass",
     ],
 )
 def test_a_messy_paste(paste):
@@ -132,6 +136,33 @@ def test_the_stage_is_not_called_exact_where_it_is_only_near():
     explanation = explained("a look at one batch")
     assert explanation.reading.exact
     assert not explanation.fidelity[0]
+
+
+def test_what_a_queue_program_receives():
+    explanation = Explanation(EXAMPLES["queues"][1])
+    assert (explanation.exact, wording.received(explanation)) == (True, ["sess.run: [0, 1, 2] [6, 7, 8]"])
+
+
+def test_a_made_up_size_is_not_called_understood():
+    explanation = Explanation(scripts()["a stream of unknown things"])
+    assert not any("records" in line for line in wording.understood(explanation))
+    assert wording.counted_on(explanation) == "These counts are of stand-in data."
+
+
+@pytest.mark.parametrize(
+    ("text", "files", "words"),
+    [(LOOP, "50,000", "no comma inside a number"), ("id,epoch\n0,0\n", "", "Give it to pipeline-sim audit")],
+)
+def test_the_command_refuses_what_it_would_misread(text, files, words, tmp_path, capsys):
+    (path := tmp_path / "paste").write_text(text)
+    assert main(["explain", str(path), f"--files={files}"]) == 2
+    assert words in capsys.readouterr().err
+
+
+def test_the_command_reads_standard_input():
+    command = [sys.executable, "-m", "pipeline_sim", "explain", "-", "--json"]
+    printed = subprocess.run(command, input=b"IndexError: Target 10 is out of bounds.", capture_output=True, check=True)
+    assert json.loads(printed.stdout)["cause"] == "label_out_of_range"
 
 
 GRAPH = """\

@@ -50,6 +50,7 @@ def test_a_real_message(case):
         ("RuntimeError: shape '[-1, 400]' is invalid for input of size 2304", None),
         ("how do I remove duplicate keys from a dict", None),
         ("my residual blocks don't converge", None),
+        ("IndexError:\u00a0Target\u00a010 is out of bounds.", "label_out_of_range"),
         ("hello", None),
     ],
     ids=lambda value: str(value)[-30:],

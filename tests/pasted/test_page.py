@@ -32,6 +32,19 @@ def test_a_symptom_in_a_link(name):
     assert str(SYMPTOMS[name].title) in said(open_page("check", symptom=name))
 
 
+def test_an_empty_page_offers_the_symptoms():
+    app = open_page("check")
+    app.button("symptom-too_good").click().run()
+    assert "Validation records are also trained on" in said(app)
+
+
+def test_a_size_that_is_asked_for_brings_its_findings():
+    app = paste("loader = DataLoader(train_set, batch_size=32, shuffle=True)")
+    assert "How many records do you have" in said(app)
+    app.text_input[0].set_value("33").run()
+    assert "holds a single record" in said(app)
+
+
 def test_an_old_link_to_the_home_page_still_lists_its_symptoms_causes():
     assert "The queue runners were never started" in said(open_page("pipeline", symptom="hang"))
 

@@ -246,6 +246,7 @@ def _repeat(run: RankRun, array: Any, repeats: Any) -> Array:
     values = indices(run, array)
     if len(values) * repeats > MAX_ITEMS:
         raise OverflowError
+    run.spend(len(values) * repeats * 5)
     return as_rows(run, [value for value in values for _ in range(repeats)])
 
 

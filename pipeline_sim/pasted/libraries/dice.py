@@ -86,7 +86,9 @@ class Dice(LibraryObject):
             return Unknown()
 
     def _sample(self, population: Any, k: Any) -> Any:
-        return self._generator.sample(objects.listed(self._run, population), k)
+        items = objects.listed(self._run, population)
+        self._run.spend(len(items) * 2)
+        return self._generator.sample(items, k)
 
     def _choice(self, items: Any, size: Any = None, replace: Any = True) -> Any:
         pool = objects.listed(self._run, range(items) if isinstance(items, int) else items)
@@ -94,6 +96,7 @@ class Dice(LibraryObject):
             return pool[self._generator.choice(range(len(pool)))]
         if size > MAX_ITEMS:
             raise OverflowError
+        self._run.spend(size * 5)
         places = self._generator.choice(len(pool), size, self._run.known(replace)).tolist()
         return as_rows(self._run, [pool[place] for place in places])
 

@@ -9,7 +9,7 @@ from pipeline_sim.pasted.python.source import lines_of
 
 _LONGEST_LINE = 2000
 _LONGEST_COMPLAINT = 400
-_NOISE = re.compile(r"\x1b\[[\d;]*m|^\[(?:rank|default)\d+\]: ?|^E {3}")
+_NOISE = re.compile(r"^\[(?:rank|default)\d+\]: ?|^E {3}")
 _FRAME = re.compile(r'^(\s*)File ["\w~/].*(?:, line \d+|:\d+, in )')
 _NOTEBOOK_CODE = re.compile(r"^\s*(?:-+> *)?\d+(?: |$)")
 _EXCEPTION = re.compile(

@@ -20,14 +20,9 @@ def sizes(found: Match[str]) -> str | None:
     if not (want and have):
         return t("There are no values at all: the record or the file is empty.") if want else ""
     for pixels, spelled in _PICTURES.items():
-        count = have // pixels if -1 in shape else want // pixels
         for extra in 1, 2:
-            if (
-                want % pixels == 0
-                and have % (pixels + extra) == 0
-                and have // (pixels + extra) in (count, *[have // (pixels + extra)] * (-1 in shape))
-            ):
-                records = have // (pixels + extra)
+            records, rest = divmod(have, pixels + extra)
+            if not rest and want % pixels == 0 and (-1 in shape or records == want // pixels):
                 whole = f"{spelled} + {extra}" if records == 1 else f"{records:,} x ({spelled} + {extra})"
                 if extra == 1:
                     return t("{have:,} is {whole}: the label byte.", have=have, whole=whole)

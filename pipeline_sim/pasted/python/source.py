@@ -16,11 +16,14 @@ _TIMED = re.compile(r"^(\s*)%time +")
 _MAGIC = re.compile(r"^(\s*)(?:![^=]|%%?[a-z]|pip3? install ).*")
 _PRINT = re.compile(r"^(\s*|\s*(?:if|for|else)\b[^#]*?: *)print +(?![ (=])(?:>>)?(.*?)(\s+#[^'\"]*)?$")
 _EXCEPT = re.compile(r"^(\s*except +[\w.]+), *(\w+):")
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+_CURLY = str.maketrans("\u2018\u2019\u201c\u201d", "''\"\"")
 _LOOKALIKES = str.maketrans({"\u00a0": " ", "\u3000": " ", "\ufeff": None, "\u200b": None})
 
 
 def lines_of(text: str) -> list[str]:
-    return re.split(r"\r\n|\r|\n", text)
+    """Return the lines, without what a web page or a terminal adds to them."""
+    return re.split(r"\r\n|\r|\n", _COLOUR.sub("", text.translate(_LOOKALIKES)))
 
 
 def parse(text: str) -> tuple[str, ast.Module]:
@@ -30,7 +33,7 @@ def parse(text: str) -> tuple[str, ast.Module]:
         raise InputError(
             t("This code has {count:,} characters. The limit is {limit:,}: paste the part that loads data.", **words)
         )
-    lines = _code_only(lines_of(text.translate(_LOOKALIKES).expandtabs(8)))
+    lines = _code_only([line.expandtabs(8) for line in lines_of(text)])
     lines = [
         _MAGIC.sub(r"\1pass", _TIMED.sub(r"\1", line)) if _is_magic(lines, n) else line for n, line in enumerate(lines)
     ]
@@ -40,7 +43,7 @@ def parse(text: str) -> tuple[str, ast.Module]:
     # A selection often starts at the first word, and so loses only its first line's indentation.
     ragged = [modern[0].lstrip(), textwrap.dedent("\n".join(modern[1:]))]
     problems = []
-    for attempt in lines, modern, ragged:
+    for attempt in lines, modern, ragged, [line.translate(_CURLY) for line in modern]:
         code = textwrap.dedent("\n".join(attempt)).rstrip()
         try:
             return code, _tree(code + " ..." * code.endswith(":"))

@@ -106,7 +106,11 @@ def _declaration(frame: Frame, node: ast.stmt) -> None:
         case ast.FunctionDef():
             frame.set(node.name, _define(frame, node))
         case ast.ClassDef():
-            frame.set(node.name, _class(frame, node))
+            kind: Any = _class(frame, node)
+            for each in reversed(node.decorator_list):
+                if isinstance(decorator := evaluate(frame, each), Function):
+                    kind = objects.call(run, decorator, kind)
+            frame.set(node.name, kind)
         case ast.Import():
             for alias in node.names:
                 path = alias.name if alias.asname else alias.name.split(".")[0]
@@ -130,18 +134,27 @@ def _declaration(frame: Frame, node: ast.stmt) -> None:
 
 
 def _with(frame: Frame, node: ast.With) -> Flow:
-    entered = []
+    run, managers = frame.run, []
     for each in node.items:
-        entered.append(likely(value := evaluate(frame, each.context_expr)))
-        own = isinstance(entered[-1], Instance) and entered[-1].kind.find("__enter__")
-        if own or isinstance(entered[-1], PastedIterator):
-            frame.run.not_modelled("with")
+        managers.append(value := evaluate(frame, each.context_expr))
+        if isinstance(likely(value), PastedIterator):  # as contextmanager makes of a generator
+            value = next(objects.iterate(run, value), None)
+        elif isinstance(likely(value), Instance):
+            value = objects.call(run, objects.attribute(run, value, "__enter__"))
         if each.optional_vars:
             assign(frame, each.optional_vars, value)
-    leaving = yield from block(frame, node.body)
-    for value in entered:
-        if isinstance(value, LibraryObject):
-            value.leave()
+    try:
+        leaving = yield from block(frame, node.body)
+    except Raised:
+        if any(isinstance(likely(each), Instance | PastedIterator) for each in managers):
+            run.not_modelled("with")
+        raise
+    for manager in reversed(managers):
+        if isinstance(likely(manager), Instance):
+            objects.call(run, objects.attribute(run, manager, "__exit__"), None, None, None)
+        elif isinstance(likely(manager), LibraryObject):
+            run.unsure = run.unsure or doubted(manager)
+            likely(manager).leave()
     return leaving
 
 

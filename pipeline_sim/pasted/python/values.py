@@ -110,6 +110,9 @@ class PastedIterator(LibraryObject):
             return item
         raise Raised("StopIteration", "OutOfRangeError")
 
+    def leave(self) -> None:
+        next(self.iterator, None)
+
     do_get_next = do___next__ = do_next
 
 

@@ -25,7 +25,7 @@ def diagnosis(found: Diagnosis) -> None:
 
 
 def symptom(name: str) -> None:
-    st.markdown(f"#### {plain(SYMPTOMS[name].title)}", anchors=False)
+    st.markdown(f"##### {plain(SYMPTOMS[name].title)}", anchors=False)
     _causes(SYMPTOMS[name].causes, "queues" if name == "closed" else ANY)
 
 

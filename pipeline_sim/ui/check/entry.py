@@ -29,11 +29,12 @@ def draw(page: Page) -> None:
     text = EXAMPLES[form["example"]][1] if form["example"] != "none" else form["text"] or state.get(_KEPT, "")
     if state.get(_BOX) != text:
         state[_BOX] = text
+    empty = not text.strip() and form["symptom"] == "none"
     st.html(f"<style>{_STYLE}</style>")
     st.text_area(
         t("Paste the code that loads your data, or an error. It is never run, and never stored."),
         key=_BOX,
-        height=132 if text.strip() or form["symptom"] != "none" else 260,
+        height=260 if empty else 132,
         on_change=lambda: _use(form, state[_BOX]),
     )
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="actions"):
@@ -45,7 +46,8 @@ def draw(page: Page) -> None:
             st.button(str(title), f"example-{name}", on_click=form.replace, args=({"example": name},))
     with st.sidebar:
         questions = st.container()
-        form.show("symptom")
+        if not empty:
+            form.show("symptom")
         logs = st.file_uploader(t("Or a loader's log"), accept_multiple_files=True)
     page.keepsakes.append(partial(_offer_link_with_text, form, text))
     if logs:

@@ -24,19 +24,16 @@ def lab_query(explanation: Explanation) -> dict[str, str]:
 
 
 def _queue(values: dict[str, Any]) -> dict[str, Any]:
+    if values["producer"] != "string_input_producer":
+        return {}
     same = {f"a.{name}": values[name] for name in ("capacity", "min_after_dequeue", "allow_smaller_final_batch")}
-    return (
-        same
-        | {
-            "a": "queue",
-            "batch_size": values["batch_size"],
-            "a.readers": values["num_readers"],
-            "a.shuffle_files": values["shuffle"],
-            "a.shuffle": values["batching"].startswith("shuffle"),
-        }
-        if values["producer"] == "string_input_producer"
-        else {}
-    )
+    return same | {
+        "a": "queue",
+        "batch_size": values["batch_size"],
+        "a.readers": values["num_readers"],
+        "a.shuffle_files": values["shuffle"],
+        "a.shuffle": values["batching"].startswith("shuffle"),
+    }
 
 
 def _chain(values: dict[str, Any]) -> dict[str, Any]:

@@ -8,7 +8,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from pipeline_sim.pasted import patches, wording
-from pipeline_sim.pasted.explanation import Explanation, Problem
+from pipeline_sim.pasted.explanation import Explanation
+from pipeline_sim.pasted.problems import Problem
 from pipeline_sim.pasted.python.run import Tone
 from pipeline_sim.pasted.staging import with_own_lines
 from pipeline_sim.story.libraries import LIBRARIES
@@ -36,6 +37,8 @@ def draw(page: Page, text: str, questions: DeltaGenerator, replace_text: Callabl
         (st.error if explanation.impossible else st.info)(plain(explanation.refusal))
     for number, problem in enumerate(explanation.problems):
         _problem(number, problem, explanation.reading.code, replace_text)
+    if counted := wording.counted_on(explanation):
+        st.caption(counted)
     if explanation.reading.given.asked_size or form["files"]:
         _ask_size(form, explanation)
     if run and explanation.scenario:
@@ -115,6 +118,6 @@ def _account(explanation: Explanation) -> None:
         column.markdown("\n".join([f"**{title}**", *(f"- {plain(line)}" for line in lines)]))
     if rows := wording.received(explanation):
         possibly = t("What your program receives, in one possible order")
-        title = t("What your program receives, exactly") if explanation.reading.exact else possibly
+        title = t("What your program receives, exactly") if explanation.exact else possibly
         st.markdown(f"**{title}**")
         st.code("\n".join(rows), None, wrap_lines=True)

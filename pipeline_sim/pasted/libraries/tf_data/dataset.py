@@ -118,9 +118,6 @@ class PastedDataset(Feed):
     def _custom(self, make: Callable[[], Elements], count: Callable[[], float | None] = lambda: None) -> Node:
         return ProgramNode("custom", ops.Map(), [self.node], self.process.runtime, make=make, count=count)
 
-    def _number(self, name: str, value: Any, fallback: int) -> Any:
-        return self.run.setting(name, value, fallback)
-
     def thrown_away(self, statement: ast.Expr) -> None:
         """Every op returns a new dataset, so one whose result isn't kept does nothing."""
         if self.path[-1].call is statement.value and len(self.path) > 1 and self in self.run.feeds:
@@ -131,7 +128,7 @@ class PastedDataset(Feed):
         self, buffer_size: Any, seed: Any = None, reshuffle_each_iteration: Any = None, name: Any = None
     ) -> "PastedDataset":
         run, process = self.run, self.process
-        size = self._number("buffer_size", buffer_size, 1000)
+        size = self.run.setting("buffer_size", buffer_size, 1000)
         seed, again = (
             run.setting("seed", seed, 0),
             run.setting("reshuffle_each_iteration", reshuffle_each_iteration, True),
@@ -160,7 +157,8 @@ class PastedDataset(Feed):
     ) -> "PastedDataset":
         self._racing(num_parallel_calls, deterministic)
         op = ops.Batch(
-            self._number("batch_size", batch_size, 32), bool(self._number("drop_remainder", drop_remainder, False))
+            self.run.setting("batch_size", batch_size, 32),
+            bool(self.run.setting("drop_remainder", drop_remainder, False)),
         )
         self.run.given.at_least = max(self.run.given.at_least, 2 * op.batch_size)
         return self._then(op)
@@ -171,7 +169,7 @@ class PastedDataset(Feed):
         return self.do_batch(batch_size, drop_remainder)
 
     def do_repeat(self, count: Any = None, name: Any = None) -> "PastedDataset":
-        count = self._number("count", count, 2)
+        count = self.run.setting("count", count, 2)
         return self._then(ops.Take(0) if count == 0 else ops.Repeat(None if count == -1 else count))
 
     def do_take(self, count: Any, name: Any = None) -> "PastedDataset":
@@ -181,14 +179,14 @@ class PastedDataset(Feed):
         return self._cut(ops.Skip, count)
 
     def _cut(self, kind: type[ops.Take | ops.Skip], count: Any) -> "PastedDataset":
-        count = self._number("count", count, 4)
+        count = self.run.setting("count", count, 4)
         if kind is ops.Skip:
             batched = math.prod(getattr(link.op, "batch_size", 1) for link in self.path)
             self.run.given.at_least = max(self.run.given.at_least, count * batched)
         return self._then(kind(ops.LARGEST if count == -1 else count))
 
     def do_shard(self, num_shards: Any, index: Any, name: Any = None) -> "PastedDataset":
-        return self._then(ops.Shard(self._number("num_shards", num_shards, 2), self._number("index", index, 0)))
+        return self._then(ops.Shard(self.run.setting("num_shards", num_shards, 2), self.run.setting("index", index, 0)))
 
     def do_unbatch(self, name: Any = None) -> "PastedDataset":
         if self.depth() < 1:
@@ -214,7 +212,7 @@ class PastedDataset(Feed):
         return self._then(ops.Prefetch(int(size) if isinstance(size, int) and size > 0 else 2))
 
     def _racing(self, parallel: Any, deterministic: Any) -> None:
-        if parallel is not None and self._number("deterministic", deterministic, False) is False:
+        if parallel is not None and self.run.setting("deterministic", deterministic, False) is False:
             self.run.note(Tone.CHANCE, Text("With deterministic=False, threads race."))
 
     def do_map(
@@ -301,11 +299,11 @@ class PastedDataset(Feed):
     ) -> "PastedDataset":
         run, call = self.run, self.run.node
         self._racing(num_parallel_calls, deterministic)
-        width = self._number("cycle_length", cycle_length, 2)
+        width = self.run.setting("cycle_length", cycle_length, 2)
         if width in (None, AUTOTUNE):
             run.note(Tone.CHANCE, Text("cycle_length is left to the number of cores, so 2 stands in."))
             width = 2
-        op = ops.Interleave(width, self._number("block_length", block_length, 1) or 1)
+        op = ops.Interleave(width, self.run.setting("block_length", block_length, 1) or 1)
         if self.names is None:
             return self._expanded(op, map_func)
         names = self.names
@@ -369,7 +367,7 @@ class PastedDataset(Feed):
         return objects.call(self.run, transformation_func, self)
 
     def do_enumerate(self, start: Any = 0, name: Any = None) -> "PastedDataset":
-        first, records = self._number("start", start, 0), self.process.records
+        first, records = self.run.setting("start", start, 0), self.process.records
 
         def counted(place: int, element: Element) -> Element:
             if not isinstance(element, Record):
@@ -388,6 +386,10 @@ class PastedDataset(Feed):
         if optimises or any(value is not True or "deterministic" not in name for name, value in given.items()):
             self.run.note(Tone.CHANCE, Text("{what} isn't modelled.", what="with_options"))
         return self._then(None, self.node)
+
+    def counted(self, count: Any) -> "PastedDataset":
+        total = self.run.setting("cardinality", count, sum(self.files))
+        return self._then(None, self._custom(self.node.iterate, lambda: total))
 
     def do_cardinality(self) -> int:
         count = self.node.length()

@@ -128,12 +128,8 @@ def _from_tensor_slices(run: RankRun, tensors: Any, name: Any = None) -> PastedD
         return tuple(row(inner, place) for inner in part) if isinstance(part, tuple) else part.item(place)
 
     given = likely(tensors)
-    if (
-        isinstance(given, list)
-        and given
-        and isinstance(given[0], str)
-        and any("." in each or "/" in each or each.isdigit() for each in given[:1])
-    ):
+    first = given[0] if isinstance(given, list) and given else None
+    if isinstance(first, str) and ("." in first or "/" in first or first.isdigit()):
         return _names(run, file_names(run, tensors))
     firsts: list[arrays.Array] = []
     nest, process, records = as_rows(tensors), run.state(TensorFlowState), list[Record]()
@@ -243,6 +239,9 @@ def _random(run: RankRun, shape: Any = (), *more: Any, seed: Any = None, **_: An
 
 
 CALLS["tensorflow.data.AUTOTUNE"] = CALLS["tensorflow.data.experimental.AUTOTUNE"] = AUTOTUNE
+CALLS.add(
+    "data.experimental.assert_cardinality", lambda run, count: Partial(Native(lambda dataset: dataset.counted(count)))
+)
 CALLS.add("data.Options", lambda run: Instance(names={"experimental_optimization": Instance()}))
 CALLS.add("data.experimental.cardinality", lambda run, dataset: as_dataset(run, dataset).do_cardinality())
 CALLS.add("/tensorflow_datasets.as_numpy", lambda run, dataset: dataset)
