@@ -20,14 +20,9 @@ def sizes(found: Match[str]) -> str | None:
     if not (want and have):
         return t("There are no values at all: the record or the file is empty.") if want else ""
     for pixels, spelled in _PICTURES.items():
-        count = have // pixels if -1 in shape else want // pixels
         for extra in 1, 2:
-            if (
-                want % pixels == 0
-                and have % (pixels + extra) == 0
-                and have // (pixels + extra) in (count, *[have // (pixels + extra)] * (-1 in shape))
-            ):
-                records = have // (pixels + extra)
+            records, rest = divmod(have, pixels + extra)
+            if not rest and want % pixels == 0 and (-1 in shape or records == want // pixels):
                 whole = f"{spelled} + {extra}" if records == 1 else f"{records:,} x ({spelled} + {extra})"
                 if extra == 1:
                     return t("{have:,} is {whole}: the label byte.", have=have, whole=whole)
@@ -45,6 +40,21 @@ def sizes(found: Match[str]) -> str | None:
             **words,
         )
     return t("There are {have:,} values, and the shape needs {want:,}.", **words)
+
+
+def viewed(found: Match[str]) -> str | None:
+    """A flatten to some other width is nearly always between a model's layers."""
+    shape = whole_numbers(found["want"])
+    flattens = len(shape) == 2 and shape[0] == -1 and shape[1] not in (*_PICTURES, 3073, 3074)
+    return None if flattens else sizes(found)
+
+
+def contrib(found: Match[str]) -> str | None:
+    return t("tf.contrib is gone altogether, even from tf.compat.v1.")
+
+
+def workers(found: Match[str]) -> str | None:
+    return t("{workers} workers share {cores} cores.", workers=found["workers"], cores=found["cores"])
 
 
 def label(found: Match[str]) -> str | None:

@@ -6,31 +6,30 @@ from typing import Any
 
 from pipeline_sim.engine.tf_data.simulation import ChainSimulation
 from pipeline_sim.engine.tf_data.simulation import Loop as Epoch
+from pipeline_sim.pasted.libraries.table import CallTable
 from pipeline_sim.pasted.libraries.tf_data.dataset import (
     BEGINS_A_CHAIN,
     ENDLESS_STEPS,
     MAX_REQUESTS,
-    Dataset,
-    Process,
+    PastedDataset,
+    TensorFlowState,
 )
-from pipeline_sim.pasted.libraries.tf_data.sources import (
-    as_dataset,
-)
-from pipeline_sim.pasted.python.run import Loop, Run, Tone
-from pipeline_sim.pasted.python.values import (
-    Instance,
-    Native,
-    Unknown,
-    likely,
-)  # fmt: skip
+from pipeline_sim.pasted.libraries.tf_data.sources import as_dataset
+from pipeline_sim.pasted.python.run import ProgramLoop, RankRun, Tone
+from pipeline_sim.pasted.python.values import Instance, Native, Unknown, likely
 from pipeline_sim.scenario import ChainScenario
 from pipeline_sim.words import Text
+
+CALLS = CallTable("keras.callbacks.")
+ONLOOKER = Unknown()  # a callback that never stops the training
+CALLS.add("ModelCheckpoint TensorBoard CSVLogger History", lambda run, *_, **__: ONLOOKER)
+CALLS.add("ReduceLROnPlateau LearningRateScheduler", lambda run, *_, **__: ONLOOKER)
 
 
 class Fitting(ChainSimulation):
     """The engine's model of Keras's fit, over one of the program's datasets."""
 
-    def __init__(self, dataset: Dataset, steps: int | None) -> None:
+    def __init__(self, dataset: PastedDataset, steps: int | None) -> None:
         super().__init__(ChainScenario(steps_per_epoch=steps), MAX_REQUESTS, False, "lazy")
         self.outputs, self._lengths = {"train": dataset.output()}, {"train": dataset.node.length()}
         self._dataset, self._steps = dataset, steps
@@ -56,7 +55,7 @@ class Fitting(ChainSimulation):
             run.skim()
 
 
-def _written(run: Run, keyword: str, dataset: Dataset) -> str:
+def _written(run: RankRun, keyword: str, dataset: PastedDataset) -> str:
     """The same dataset may be given twice, under two names."""
     named = [each.value for each in getattr(run.node, "keywords", []) if each.arg == keyword]
     for node in named or getattr(run.node, "args", [])[: keyword == "x"]:
@@ -66,15 +65,16 @@ def _written(run: Run, keyword: str, dataset: Dataset) -> str:
 
 
 def _fit(
-    run: Run, x: Any = None, y: Any = None, batch_size: Any = None, epochs: Any = 1, *_: Any, **options: Any
+    run: RankRun, x: Any = None, y: Any = None, batch_size: Any = None, epochs: Any = 1, *_: Any, **options: Any
 ) -> Unknown:
-    if not any(isinstance(likely(each), Dataset) for each in (x, options.get("validation_data"))):
+    if not any(isinstance(likely(each), PastedDataset) for each in (x, options.get("validation_data"))):
         return Unknown()
-    callbacks = options.get("callbacks")
-    if callbacks and callbacks is not None if isinstance(callbacks, list) else callbacks is not None:
+    callbacks = options.get("callbacks", [])
+    if not isinstance(callbacks, list | None) or any(each is not ONLOOKER for each in callbacks or ()):
         run.note(Tone.CHANCE, Text("A callback may stop the training early."))
-    for name in {"validation_freq", "class_weight"} & options.keys():
-        run.not_modelled(name)
+    if options.get("class_weight") is not None:
+        run.not_modelled("class_weight")
+    every = run.setting("validation_freq", options.get("validation_freq", 1), 1)
     sides = [(as_dataset(run, x), "x", "steps_per_epoch")]
     if options.get("validation_data") is not None and not isinstance(options["validation_data"], tuple):
         sides.append((as_dataset(run, options["validation_data"]), "validation_data", "validation_steps"))
@@ -87,25 +87,26 @@ def _fit(
         for dataset, keyword, steps in sides
     ]
     turns = range(run.setting("initial_epoch", options.get("initial_epoch", 0), 0), run.setting("epochs", epochs, 2))
-    loop = Loop(run.node, len(turns))
+    loop = ProgramLoop(run.node, len(turns))
     run.loops.append(loop)
     try:
-        for _turn in run.turns(iter(turns), loop):
+        for turn in run.turns(iter(turns), loop):
             for fitting, name, validates in fittings:
-                fitting.epoch(name, validates)
+                if not validates or (turn + 1) % every == 0:
+                    fitting.epoch(name, validates)
     finally:
         run.loops.remove(loop)
     return Unknown()
 
 
-def _evaluate(run: Run, x: Any = None, *_: Any, steps: Any = None, **__: Any) -> Unknown:
-    if isinstance(likely(x), Dataset):
+def _evaluate(run: RankRun, x: Any = None, *_: Any, steps: Any = None, **__: Any) -> Unknown:
+    if isinstance(likely(x), PastedDataset):
         dataset = as_dataset(run, x)
         Fitting(dataset, run.setting("steps", steps, ENDLESS_STEPS)).epoch(dataset.name, True)
     return Unknown()
 
 
-def adopt(run: Run, owner: Any, method: str) -> Native | None:
+def adopt(run: RankRun, owner: Any, method: str) -> Native | None:
     """Something unknown that is told to fit is a Keras model, and one that is told to batch is a dataset."""
     if not isinstance(owner, Unknown | Instance) or run.library == "torch":
         return None
@@ -119,7 +120,7 @@ def adopt(run: Run, owner: Any, method: str) -> Native | None:
     return None
 
 
-def watch(run: Run, path: str, result: Unknown) -> None:
+def watch(run: RankRun, path: str, result: Unknown) -> None:
     draws = path.startswith("tensorflow.") and any(word in path for word in ("random", "dropout", "initializer"))
     if result.foreign or draws:
-        run.state(Process).lost_track = run.line
+        run.state(TensorFlowState).lost_track = run.line
