@@ -12,6 +12,7 @@ COMMANDS = {
     "serve": "open the app; other flags go to Streamlit",
     "run": "simulate a scenario file",
     "export": "write a run as one HTML file",
+    "site": "write every example and lesson as a static site",
     "explain": "explain pasted code, or a pasted error",
     "read": "read a file as one of TensorFlow's readers does",
     "order": "print the order in which a data loader delivers records",

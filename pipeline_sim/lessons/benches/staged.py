@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 
+from pipeline_sim.caching import cached_property
 from pipeline_sim.fields import Field, Whole, declared
 from pipeline_sim.findings import Deliveries
 from pipeline_sim.findings.deliveries import TRAIN, VALIDATION, grouped, in_several_splits

@@ -1,22 +1,23 @@
 """What the browser needs for each view: bytes, index maps and words. See player/layout/ for the other side."""
 
 import base64
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from pipeline_sim.formats import samples
 from pipeline_sim.formats.cifar import PIXEL_BYTES, PLANES
 from pipeline_sim.formats.pictures import Picture, thumbnail_url
 from pipeline_sim.formats.record_spans import Kind, Span, record_spans
 from pipeline_sim.layout import walk
-from pipeline_sim.layout.cifar_records import CifarRecords
+from pipeline_sim.layout.cifar_records import CifarRecords, pictured
 from pipeline_sim.layout.index_map import IndexMap, arranged, cifar_picture, strides
-from pipeline_sim.layout.libraries import TENSORFLOW, Library
+from pipeline_sim.layout.libraries import LIBRARIES, TENSORFLOW, Library
 from pipeline_sim.layout.mistakes import Mistake, Recipe, mistakes
-from pipeline_sim.layout.packing import RoundTrip
-from pipeline_sim.layout.playground import Outcome
+from pipeline_sim.layout.packing import RoundTrip, round_trip
+from pipeline_sim.layout.playground import Outcome, outcomes
 from pipeline_sim.layout.verdict import NO_VIEW, verdict
 from pipeline_sim.layout.walk_step import WalkStep
 from pipeline_sim.words import Text, t
@@ -170,3 +171,15 @@ def _map(index_map: IndexMap) -> Json:
 
 def _base64(content: bytes) -> str:
     return base64.b64encode(content).decode()
+
+
+def sample_payload(view: str, settings: Mapping[str, Any]) -> Json:
+    """Return any view's data for the first sample picture."""
+    records, library = CifarRecords(samples.cifar10(), 0), LIBRARIES[settings["library"]]
+    if view == "tfrecord":
+        example, picture = pictured(samples.cifar10(), 0)
+        return tfrecord_payload(picture, round_trip(picture, example.label, "raw"))
+    if view == "playground":
+        done = list(outcomes(settings["shape"], settings["perm"], settings["then"], library))
+        return playground_payload(records, done, library)
+    return (walk_payload if view == "walk" else mistakes_payload)(records, library)

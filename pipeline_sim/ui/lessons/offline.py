@@ -6,10 +6,6 @@ from typing import Any
 from pipeline_sim.errors import InputError
 from pipeline_sim.feeding import Setup, Way
 from pipeline_sim.feeding.timeline import Moment
-from pipeline_sim.formats import samples
-from pipeline_sim.layout.cifar_records import CifarRecords, pictured
-from pipeline_sim.layout.libraries import LIBRARIES
-from pipeline_sim.layout.packing import round_trip
 from pipeline_sim.lessons import Challenge, Course, Lesson, Part, Prediction
 from pipeline_sim.lessons.benches import STAGES
 from pipeline_sim.lessons.experiment import Experiment
@@ -84,7 +80,7 @@ def _bench(part: Part, experiment: Experiment, values: Mapping[str, Any]) -> Ite
         yield _view(_EXHIBIT, _charts(part, experiment))
     elif experiment.bench.name == "layout":
         name = benches.layout_view(part)
-        yield _view(f"layout/{name}.js", _layout(name, experiment), **memory)
+        yield _view(f"layout/{name}.js", payloads.sample_payload(name, experiment.settings), **memory)
     else:
         step = STEPS.index((Way(values["way"]), Moment(values["moment"])))
         yield _view(COMPARISON, comparison_data(Setup(**experiment.settings)), step=step)
@@ -98,13 +94,3 @@ def _charts(part: Part, experiment: Experiment) -> Json:
     figures = "; ".join(f"{title}: {figures}" for title, figures, _ in charts)
     drawing = poster.svg(picture, t("Is my data really shuffled?"), figures)
     return {"id": "charts", "svg": drawing, "code": ran.loader.code() if "code" in part.show else ""}
-
-
-def _layout(view: str, experiment: Experiment) -> Json:
-    file, library = samples.cifar10(), LIBRARIES[experiment.settings["library"]]
-    if view == "tfrecord":
-        example, picture = pictured(file, 0)
-        return payloads.tfrecord_payload(picture, round_trip(picture, example.label, "raw"))
-    if view == "playground":
-        return payloads.playground_payload(CifarRecords(file, 0), experiment.result(), library)
-    return (payloads.walk_payload if view == "walk" else payloads.mistakes_payload)(CifarRecords(file, 0), library)

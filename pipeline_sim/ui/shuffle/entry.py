@@ -43,7 +43,7 @@ def draw(page: Page) -> None:
         st.markdown(verdicts.about(form.values, data, files_are_classes=bool(why)))
         if remarks := " ".join([why, *sources.remarks(form)]).strip():
             st.markdown(plain(remarks))
-        lab = compare(form, data)
+        lab = compare(form.values, data)
     verdicts.cards(form, lab)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="picture-buttons"):
         controls.views(form)

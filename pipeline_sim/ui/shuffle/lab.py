@@ -1,19 +1,24 @@
 """What the page compares: the data, the two set-ups, and the two yardsticks."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import repeat
 
 import pandas as pd
 
 from pipeline_sim.errors import InputError
 from pipeline_sim.findings import Finding
+from pipeline_sim.link import Values
 from pipeline_sim.pausing import pause
 from pipeline_sim.shuffle import Dataset, Loader, Measures, NoShuffle, PerfectShuffle, chart_data, limits, run
 from pipeline_sim.shuffle.sweeps import Progress
-from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.server.turns import progress_bar
 from pipeline_sim.ui.shuffle import work
 from pipeline_sim.ui.shuffle.settings import SHARED, SIDES, loader_of
 from pipeline_sim.words import t
+
+_ENTRIES = ("none", *SIDES, "perfect")
+_UNSEEN = repeat(lambda done: None)
 
 
 @dataclass(frozen=True)
@@ -54,19 +59,22 @@ class Lab:
         return self.entries["perfect"].summary.measures
 
 
-def compare(form: Form, data: Dataset) -> Lab:
-    limits.check_size(data.records, form["epochs"])
+def compare(values: Values, data: Dataset) -> Lab:
+    with progress_bar(t("Shuffling…"), len(_ENTRIES)) as parts:
+        return lab_of(values, data, parts)
+
+
+def lab_of(values: Values, data: Dataset, parts: Iterable[Progress] = _UNSEEN) -> Lab:
+    limits.check_size(data.records, values["epochs"])
     lab = Lab(data, {}, {})
-    shared = {name: form[name] for name in SHARED}
+    shared = {name: values[name] for name in SHARED}
     yardsticks = {"none": NoShuffle(**shared), "perfect": PerfectShuffle(**shared)}
-    keys = ("none", *SIDES, "perfect")
-    with progress_bar(t("Shuffling…"), len(keys)) as parts:
-        for key, progress in zip(keys, parts, strict=True):
-            try:
-                loader = yardsticks.get(key) or loader_of(form.values, key)
-                lab.entries[key] = Entry(key, loader, work.shared(summarise, data, loader, progress=progress))
-            except InputError as error:
-                lab.refusals[key] = error
+    for key, progress in zip(_ENTRIES, parts, strict=False):
+        try:
+            loader = yardsticks.get(key) or loader_of(values, key)
+            lab.entries[key] = Entry(key, loader, work.shared(summarise, data, loader, progress=progress))
+        except InputError as error:
+            lab.refusals[key] = error
     return lab
 
 

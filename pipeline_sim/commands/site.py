@@ -1,0 +1,41 @@
+"""`site`: write every example and lesson as a static site."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from pipeline_sim.errors import InputError, quoted
+from pipeline_sim.lessons import load_course
+from pipeline_sim.ui.server.turns import taking_turns
+from pipeline_sim.ui.site.files import INDEX, MARK, file_name, files
+from pipeline_sim.words import LANGUAGES, speaking, t
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument("folder", type=Path, help="a new or empty folder, or one that this command wrote before")
+    parser.add_argument("--lessons", type=Path, metavar="DIR", help="add the lessons in this folder")
+    parser.add_argument("--app", default="", metavar="URL", help="link each page to the live app at this address")
+
+
+def execute(options: Namespace) -> None:
+    folder: Path = options.folder
+    if options.app and not options.app.startswith(("http://", "https://")):
+        raise InputError(t("--app is {value}. It must start with http:// or https://.", value=quoted(options.app)))
+    course = load_course(options.lessons)
+    if course.problems:
+        raise InputError("\n".join(course.problems))
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        _check_is_ours(folder)
+        for code in LANGUAGES:
+            with speaking(code), taking_turns(on_page=False):
+                for name, text in files(course, options.app.partition("?")[0].rstrip("/")):
+                    (folder / name).write_text(text, "utf-8")
+    except OSError as error:
+        raise InputError(t("{name} can't be written: {reason}.", name=folder, reason=error.strerror)) from None
+    print(folder / file_name(INDEX))
+
+
+def _check_is_ours(folder: Path) -> None:
+    index = folder / file_name(INDEX)
+    if any(folder.glob("*.html")) and not (index.exists() and MARK.encode() in index.read_bytes()):
+        raise InputError(t("{name} holds other pages, which could be lost. Choose a new folder.", name=folder))

@@ -1,0 +1,1 @@
+"""Every example and lesson as a static site."""
