@@ -43,11 +43,15 @@ class Dice(LibraryObject):
         twin.seeded, twin._generator = self.seeded, deepcopy(self._generator)
         return twin
 
+    def _move(self) -> None:
+        objects.writing(self._run, self)
+        self.seeded &= not self._run.unsure
+
     def _order(self, count: int) -> list[int]:
         if count > MAX_ITEMS:
             raise OverflowError
         self._run.spend(count * 2)
-        self.seeded &= not self._run.unsure
+        self._move()
         order = list(range(count))
         self._generator.shuffle(order)
         return order
@@ -78,7 +82,7 @@ class Dice(LibraryObject):
         return self._picked(self._choice, arguments, keywords)
 
     def _picked(self, pick: Callable[..., Any], arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
-        self.seeded &= not self._run.unsure
+        self._move()
         try:
             return self._chance(pick(*arguments, **keywords))
         except MISHAPS:
@@ -103,10 +107,11 @@ class Dice(LibraryObject):
     def _draw(self, name: str, /, *arguments: Any, **keywords: Any) -> Any:
         sizes = arguments if name in ("rand", "randn") else keywords.get("size", (*arguments[_DRAWS[name] :], ())[0])
         shape = sizes if isinstance(sizes, list | tuple) else (sizes,)
+        self._move()
         try:
             self._run.known([arguments, keywords])
             plain = all(isinstance(each, int | float) for each in arguments[: _DRAWS[name]])
-            if self._run.unsure or not (self.seeded and plain) or len(shape) > 8:
+            if not (self.seeded and plain) or len(shape) > 8:
                 raise ValueError(name)
             if not all(isinstance(size, int) for size in shape) or math.prod(shape) > MAX_ITEMS:
                 raise OverflowError

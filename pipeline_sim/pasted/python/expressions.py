@@ -282,7 +282,10 @@ def function(frame: Frame, node: ast.FunctionDef | ast.Lambda, body: Callable[[F
     # A method doesn't see the names of its class.
     outer = frame.outer if "__qualname__" in frame.names else frame
     return Function(
-        node, defaults, lambda called, names: body(Frame(frame.run, names, outer, called, frame.run.unsure))
+        node,
+        defaults,
+        lambda called, names: body(Frame(frame.run, names, outer, called, frame.run.unsure)),
+        [scope.names for scope in outer.scopes()] if outer else [],
     )
 
 

@@ -135,15 +135,21 @@ def _container_method(run: RankRun, owner: Any, name: str, /, *arguments: Any, *
     return list(result) if name in ("keys", "values", "items") else result
 
 
-def writing(run: RankRun, container: Any) -> None:
+def writing(run: RankRun, container: Any, surely: bool = True) -> None:
     """A container is changed in place. So are an array's views, and whatever a dataset or sampler made of it."""
     views = getattr(container, "views", [container])
     run.spend(len(views))
+    if surely and id(container) in run.inherited:
+        shared_by_workers(run)
     for view in views:
         if id(view) in run.held:
             changed_under_a_loader(run)
         if view is not container:
             run.changed[id(view)] = Guess(view, run.line)
+
+
+def shared_by_workers(run: RankRun) -> None:
+    run.note(Tone.UNREAD, Text("Each worker has its own copy of what changes here, which isn't modelled."))
 
 
 def changed_under_a_loader(run: RankRun) -> None:
@@ -152,7 +158,7 @@ def changed_under_a_loader(run: RankRun) -> None:
 
 def alter(run: RankRun, container: Any, line: int = 0) -> None:
     """From now on, what a container holds is only a guess."""
-    writing(run, container)
+    writing(run, container, surely=False)
     run.changed[id(container)] = Guess(container, line or run.line)
 
 

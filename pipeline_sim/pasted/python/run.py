@@ -88,6 +88,7 @@ class RankRun:
         self.adopters: list[Callable[[RankRun, Any, str], Native | None]] = []  # may know a method of an unknown object
         self.changed: dict[int, Guess] = {}  # containers that something unknown may have altered, by id
         self.held: dict[int, Any] = {}  # containers that a library's object has read and keeps, by id
+        self.inherited: set[int] = set()  # in a worker: the ids of what it should have had its own copy of
         self._origins: dict[int, tuple[Hashable, Any]] = {}
         self._states: dict[Any, Any] = {}
         self._chances: set[int] = set()

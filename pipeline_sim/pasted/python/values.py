@@ -121,6 +121,7 @@ class Function:
     node: ast.FunctionDef | ast.Lambda
     defaults: dict[str, Any]
     enter: Callable[["Function", dict[str, Any]], Any]  # follows the body, given the arguments by name
+    scopes: list[dict[str, Any]]  # the names that it can see
     decorators: tuple[str, ...] = ()
     owner: "Class | None" = None
     called: bool = False

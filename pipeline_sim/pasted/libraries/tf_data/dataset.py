@@ -15,6 +15,7 @@ from pipeline_sim.engine.tf_data.elements import Element, Name, Record, Stack
 from pipeline_sim.engine.tf_data.generators import Elements
 from pipeline_sim.pasted.libraries import dice
 from pipeline_sim.pasted.libraries.batches import may_reorder
+from pipeline_sim.pasted.libraries.tf_data.tracing import Traced
 from pipeline_sim.pasted.python import objects
 from pipeline_sim.pasted.python.run import Pass, RankRun, Tone
 from pipeline_sim.pasted.python.values import (
@@ -222,7 +223,7 @@ class PastedDataset(Feed):
         if self.depth() and may_reorder(self.run, map_func):
             self.run.note(Tone.CHANCE, Text("This is taken to keep each batch's records, in order."))
         mapped, results = self._then(ops.Map()), dict[int, Record]()
-        plain = mapped.node
+        plain, traced = mapped.node, Traced(self.run, map_func)
 
         def change(element: Element) -> Element:
             if isinstance(element, Stack):
@@ -231,20 +232,20 @@ class PastedDataset(Feed):
                 return element
             identity, value = self.process.records[element.number]
             if element.number not in results and isinstance(first_part(value), int):
-                results[element.number] = self.process.record(identity, self._apply(map_func, value))
+                results[element.number] = self.process.record(identity, self._apply(traced, value))
             return results.get(element.number, element)
 
         mapped.node = self._custom(lambda: map(change, plain.iterate()), plain.length)
         return mapped
 
-    def _apply(self, function: Any, value: Any) -> Any:
+    def _apply(self, traced: Traced, value: Any) -> Any:
         """Follow a function that TensorFlow would trace. What it draws is its own affair."""
         process = self.process
         kept = process.lost_track, process.op_seeds
         process.op_seeds = random.Random(0)
         try:
-            with self.run.forked(*dice.GLOBAL_DICE):
-                return objects.call(self.run, function, *(value if isinstance(value, tuple) else [value]))
+            with self.run.forked(*dice.GLOBAL_DICE), traced.as_it_was():
+                return objects.call(self.run, traced.function, *(value if isinstance(value, tuple) else [value]))
         finally:
             process.lost_track, process.op_seeds = kept
 
@@ -255,12 +256,12 @@ class PastedDataset(Feed):
         return self._kept(takewhile, predicate, "take_while")
 
     def _kept(self, choose: Callable[..., Elements], predicate: Any, what: str) -> "PastedDataset":
-        run, line = self.run, self.run.line
+        run, line, traced = self.run, self.run.line, Traced(self.run, predicate)
 
         def kept(element: Element) -> bool:
             answer = None
             if isinstance(element, Record):
-                answer = self._apply(predicate, self.process.records[element.number][1])
+                answer = self._apply(traced, self.process.records[element.number][1])
             if not isinstance(answer, bool):
                 run.note(Tone.UNREAD, Text("Which records this keeps depends on what is in them."), line)
             return answer is not False
@@ -297,7 +298,7 @@ class PastedDataset(Feed):
         deterministic: Any = None,
         name: Any = None,
     ) -> "PastedDataset":
-        run, call = self.run, self.run.node
+        run, call, traced = self.run, self.run.node, Traced(self.run, map_func)
         self._racing(num_parallel_calls, deterministic)
         width = self.run.setting("cycle_length", cycle_length, 2)
         if width in (None, AUTOTUNE):
@@ -305,12 +306,12 @@ class PastedDataset(Feed):
             width = 2
         op = ops.Interleave(width, self.run.setting("block_length", block_length, 1) or 1)
         if self.names is None:
-            return self._expanded(op, map_func)
+            return self._expanded(op, traced)
         names = self.names
 
         def reader(file: int) -> Any:
             before = len(run.feeds)
-            made = run.settle(self._apply(map_func, names[file]))
+            made = run.settle(self._apply(traced, names[file]))
             del run.feeds[before:]
             return made
 
@@ -328,7 +329,7 @@ class PastedDataset(Feed):
             run.off_stage("skip" if ops.Skip in kinds else "take")
         return self._opened(op, lambda file: reader(file).node.iterate())
 
-    def _expanded(self, op: ops.Interleave, function: Any) -> "PastedDataset":
+    def _expanded(self, op: ops.Interleave, traced: Traced) -> "PastedDataset":
         """An interleave over numbers, each of which the program turns into a dataset."""
         run, line, made = self.run, self.run.line, dict[int, Any]()
         if self.depth() or not self.followed:
@@ -337,7 +338,7 @@ class PastedDataset(Feed):
         def read(number: int) -> Elements:
             if number not in made:
                 before = len(run.feeds)
-                made[number] = run.settle(self._apply(function, self.process.records[number][1]))
+                made[number] = run.settle(self._apply(traced, self.process.records[number][1]))
                 del run.feeds[before:]
             inner = made[number]
             if isinstance(inner, PastedDataset) and all(isinstance(each.op, _ORDERLY) for each in inner.path):

@@ -118,7 +118,7 @@ def _from_tensor_slices(run: RankRun, tensors: Any, name: Any = None) -> PastedD
             made = {key: as_rows(part[key], depth + 1) for key in keys}
             return made if isinstance(part, dict) else tuple(made.values())
         unknown = isinstance(part, Unknown | Imported)
-        rows = (firsts[0] if firsts else arrays.stand_in(run)) if unknown else arrays.as_rows(run, part)
+        rows = (firsts[0] if firsts else arrays.stand_in(run)) if unknown else arrays.as_rows(run, part).do_copy()
         firsts.append(rows)
         return arrays.Array(run, rows.numbers, None, rows.origin) if unknown else rows
 

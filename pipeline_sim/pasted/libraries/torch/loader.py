@@ -7,7 +7,7 @@ from typing import Any
 from pipeline_sim.engine.torch.datasets import DatasetCopy
 from pipeline_sim.engine.torch.loader import DataLoader
 from pipeline_sim.engine.twister import Twister
-from pipeline_sim.pasted.libraries import dice
+from pipeline_sim.pasted.libraries import arrays, dice
 from pipeline_sim.pasted.libraries.batches import may_reorder
 from pipeline_sim.pasted.libraries.table import CallTable
 from pipeline_sim.pasted.libraries.torch.datasets import as_dataset, is_iterable, listed_records, record_at, size_of
@@ -21,6 +21,7 @@ from pipeline_sim.pasted.python.values import (
     Identity,
     Imported,
     Instance,
+    PastedIterator,
     Unknown,
     first_part,
     identity_of,
@@ -30,6 +31,7 @@ from pipeline_sim.scenario import TorchScenario
 from pipeline_sim.words import Text
 
 CALLS = CallTable("torch.utils.data.", pure=False)
+_COPIED = (Instance, list, dict, dice.Dice, arrays.Array)
 
 
 class PastedLoader(Feed):
@@ -186,7 +188,13 @@ class PastedLoader(Feed):
         info = {"id": worker, "num_workers": self.settings.num_workers, "dataset": self._copies[worker]}
         with self.run.forked(TorchState, *dice.GLOBAL_DICE):
             self.run.state(TorchState).worker = Instance(names=info)
-            return work()
+            module, before = self.run.module, self.run.inherited
+            self.run.spend(len(module))
+            self.run.inherited = {id(module), *(id(getattr(each, "names", each)) for each in module.values())}
+            try:
+                return work()
+            finally:
+                self.run.inherited = before
 
     def _share(self, worker: int, fresh: bool) -> Iterator[Identity]:
         run, number = self.run, worker if self._copies else None
@@ -242,19 +250,32 @@ class PastedLoader(Feed):
 
 
 def _copied(run: RankRun, dataset: Any) -> Any:
-    """Return a worker's own copy of a dataset."""
-    if not isinstance(dataset, Instance):
-        return dataset
+    """Return a worker's own copy of a dataset, and of all that it holds."""
+    twins: dict[int, Any] = {}
 
-    def copy(value: Any) -> Any:
-        if id(value) in run.changed or not isinstance(value, list | dict | dice.Dice):
+    def copy(value: Any, depth: int = 0) -> Any:
+        if isinstance(value, PastedIterator):
+            objects.shared_by_workers(run)
+        if id(value) in run.changed or depth > 8 or not isinstance(value, _COPIED):
             return value
-        run.spend(len(value) if isinstance(value, list | dict) else 2000)
-        return value.copy()
+        if id(value) in twins:
+            return twins[id(value)]
+        twin: Any
+        if isinstance(value, Instance):
+            twins[id(value)] = twin = Instance(value.kind)
+            twin.names = copy(value.names, depth + 1)
+        elif isinstance(value, list | dict):
+            run.spend(len(value))
+            twins[id(value)] = twin = value.copy()
+            for key in range(len(value)) if isinstance(value, list) else value:
+                twin[key] = copy(value[key], depth + 1)
+        else:
+            run.spend(2000 * isinstance(value, dice.Dice))
+            twins[id(value)] = twin = value.copy() if isinstance(value, dice.Dice) else value.do_copy()
+        run.origin(twin, same_as=value)
+        return twin
 
-    twin = Instance(dataset.kind, {name: copy(value) for name, value in dataset.names.items()})
-    run.origin(twin, same_as=dataset)
-    return twin
+    return copy(dataset) if isinstance(dataset, Instance) else dataset
 
 
 CALLS.add("DataLoader", PastedLoader)
