@@ -4,7 +4,10 @@ from functools import partial
 
 import pytest
 
+from pipeline_sim.feeding import Way
+from pipeline_sim.feeding.timeline import Moment
 from pipeline_sim.lessons.course import FOLDER_VARIABLE
+from pipeline_sim.ui.feeding.comparison import STEPS
 from tests.lessons.examples import COURSE, EXAMPLE, words
 from tests.pages import open_page, views
 
@@ -20,9 +23,51 @@ def test_nothing_is_sent_before_the_guess(name):
     for number, part in enumerate(COURSE.lessons[name].predictions, 1):
         app = opened(lesson=name, part=str(number))
         [card] = views(app)
-        assert set(card) == {"id", "lesson", "part", "parts", "back", "next", "question", "code", "options", "terms"}
+        assert set(card) == {"id", "lesson", "part", "parts", "next", "question", "code", "options", "still", "terms"}
+        if run := card["still"].get("run"):
+            assert (len(run["steps"]), run["tokens"], "rounds" in run, "verdict" in run) == (1, [], False, False)
+        else:
+            assert len(card["still"]["boxes"]) >= 3
         assert len(card["options"]) == len(part.options)
         assert not (app.error or app.number_input or app.get("arrow_vega_lite_chart"))
+
+
+def test_a_still_picture_does_not_give_a_fault_away():
+    still = views(opened(lesson="diagnosis"))[0]["still"]
+    assert ([file["count"] for file in still["run"]["files"]], bool(still["caption"])) == ([4, 4, 4], True)
+
+
+def test_the_answer_waits_while_the_learner_watches():
+    card, _, stage = views(opened(lesson="diagnosis", guess="1", watching="true"))
+    assert (card["guess"], "verdict" in card, stage["trouble"], stage["verdict"]) == (1, False, None, "")
+    card, _, stage, _ = views(opened(lesson="diagnosis", guess="1"))
+    assert card["verdict"]["right"] == 3 and stage["trouble"]
+
+
+@pytest.mark.parametrize("hide", ["all", "batch_size,capacity"])
+def test_a_link_cannot_hide_what_a_challenge_needs(hide):
+    app = opened(lesson="journey", part="challenge", hide=hide)
+    [size] = app.number_input
+    assert views(size.set_value(6).run())[0]["moral"]
+    assert "ops" not in views(opened(lesson="op-order", part="challenge", hide="all"))[1]["locked"]
+
+
+def test_a_link_holds_the_chosen_way():
+    app = opened(lesson="feeding", part="2", guess="1", way="feed_dict", moment="first_batch")
+    assert (errors(app), views(app)[2]["inLink"]) == ("", STEPS.index((Way.FEED_DICT, Moment.FIRST_BATCH)))
+
+
+@pytest.mark.parametrize(
+    ("query", "following"),
+    [
+        ({"lesson": "samplers"}, {"lesson": "iterable", "part": "1"}),
+        ({"lesson": "views"}, {}),
+        ({"lesson": "views", "homework": "views,journey"}, {"lesson": "journey", "part": "1"}),
+        ({"lesson": "journey", "homework": "views,journey"}, {}),
+    ],
+)
+def test_the_next_lesson_is_in_the_homework_or_else_the_track(query, following):
+    assert views(opened(part="challenge", **query))[0]["next"] == following
 
 
 def test_each_wrong_guess_gets_its_own_explanation():
@@ -68,6 +113,7 @@ def test_a_challenge_takes_only_its_own_controls():
     ("query", "message", "shown"),
     [
         ({"lesson": "nope"}, "lesson can't be 'nope'", "contents"),
+        ({"homework": "journey,nope"}, "There is no lesson called 'nope'", "contents"),
         ({"lesson": "journey", "part": "9"}, "part can't be '9'", "journey/1/asked"),
         ({"lesson": "journey", "guess": "4"}, "guess can't be '4'", "journey/1/asked"),
         ({"lesson": "bytes", "part": "challenge", "shape": "5,5"}, "too few", "bytes/challenge/challenge"),
@@ -92,4 +138,6 @@ def test_a_teachers_folder_is_listed_with_its_faults(tmp_path, monkeypatch):
     app = opened()
     assert [lesson["name"] for lesson in views(app)[0]["lessons"]] == [*COURSE.lessons, "leftovers"]
     assert errors(app).startswith("broken.toml: challenge.hnt: No such field")
+    [error] = opened(lesson="broken", part="2", guess="1", batch_size="3", hide="capacity").error
+    assert error.value.startswith("broken.toml: challenge.hnt")
     assert views(opened(lesson="leftovers", part="challenge", batch_size="11"))[0]["moral"]
