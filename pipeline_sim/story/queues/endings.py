@@ -80,11 +80,9 @@ class Endings:
             case events.LeftLoop(why="should_stop"):
                 return t("coord.should_stop() is true, so the trainer leaves its loop without fetching what is queued.")
             case events.LeftLoop():
-                return t("The except clause catches OutOfRangeError, and the training loop is over.")
+                return t("The trainer gets OutOfRangeError, and the training loop is over.")
             case events.StopRequested(thread=thread) if thread == TRAINER:
-                return t(
-                    "The finally clause calls coord.request_stop(), so should_stop() is now true for every thread."
-                )
+                return t("The trainer calls coord.request_stop(), so should_stop() is now true for every thread.")
             case events.Joined(failure=None) if self.trace.end == "OutOfRangeError" and self.trace.left_over:
                 return t(
                     "coord.join returns cleanly, leaving {records} in the queue that no batch took.",

@@ -56,7 +56,7 @@ def causes(scenario: TorchScenario, kind: Kind) -> Iterator[Cause]:
             yield Cause(because, {"drop_last": True}, t("Set drop_last"), (Kind.LOST,))
         case Kind.BATCH_OF_ONE:
             because = t(
-                "One record is left over. BatchNorm1d can't train on one, and stops the run at the end of the epoch."
+                "One record is left over. If the model has a BatchNorm1d, that can't train on one, and stops the run."
             )
             yield Cause(because, {"drop_last": True}, t("Set drop_last"), (Kind.LOST,))
         case Kind.WEAK_MIXING if scenario.samples_by("sequential"):
