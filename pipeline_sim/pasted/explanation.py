@@ -150,7 +150,9 @@ class Explanation:
                     found.append(problem)
         for problem in from_the_code(self.reading, self.description):
             found = [each for each in found if each.seen != problem.seen and each.key != problem.key] + [problem]
-        unknown = _BY_SIZE if self.has(Tone.SIZE, Tone.UNREAD) else ()
+        unknown = _BY_SIZE if self.has(Tone.SIZE, Tone.UNREAD) else set()
+        if any(each.feed.overlaps for each in loops_of(self.reading.runs[0]).training):
+            unknown = unknown | {Kind.DUPLICATES, Kind.EARLY_REPEATS}
         return sorted((each for each in found if each.key not in unknown), key=lambda each: not each.grave)
 
     def _staged_problems(self) -> Iterator[Problem]:

@@ -127,8 +127,9 @@ def _follow(code: str, tree: ast.Module, given: Given, rank: int) -> RankRun:
     run.library = (
         "torch" if re.search(r"torch|DataLoader", code) and not re.search(r"\btf\b|tensorflow|keras", code) else ""
     )
-    run.watchers += [dice.watch, tf_data.watch, torch.watch]
-    run.adopters += [standard.adopt, queues.adopt, tf_data.adopt]
+    run.reads_rank = bool(re.search(r"[\"']RANK[\"']", code))
+    run.watchers += [dice.watch, queues.watch, tf_data.watch, torch.watch]
+    run.adopters += [standard.adopt, arrays.adopt, queues.adopt, tf_data.adopt]
     for part in partial(finish, block(Frame(run, run.module), tree.body)), partial(_complete, run, code):
         try:
             part()

@@ -1,5 +1,6 @@
 """A graph of queue ops, and the session that drives it, as a QueueScenario's settings."""
 
+import ast
 import math
 from collections.abc import Iterator
 from itertools import groupby
@@ -26,6 +27,7 @@ def describe(reading: Transcript) -> Description:
     values |= batching.settings | {name: name in graph.calls for name in _SESSION}
     values["coordinator"] |= "Coordinator" in graph.calls and not values["start_queue_runners"]
     values["start_queue_runners"] &= batching in graph.started
+    values["local_variables_initializer"] &= producer in graph.initialized or not values["num_epochs"]
     if "whole files" in graph.calls and values["producer"] == "string_input_producer":
         values["files"] = (1,) * len(values["files"])
     fetches = [each for each in graph.fetches if each.batching is batching]
@@ -103,6 +105,10 @@ def _notes(graph: Graph, batching: GraphOp, producer: GraphOp, steps: list[list[
             yield Caveat(Tone.ASSUMED, span(op.call)[0], Text("One read here feeds no batch, so it never runs."))
     if len(reads) > batching.settings.get("num_readers", 1):
         yield Caveat(Tone.UNREAD, span(reads[-1].call)[0], Text("{what} isn't modelled.", what="read(…) × 2"))
+    for loop, _ in steps[-1][0].turns if steps else ():
+        counts = {ast.Compare, ast.AugAssign} <= {type(node) for node in ast.walk(loop.node)}
+        if loop.cut and loop.total is None and counts:  # it may stop at a step that the reading didn't reach
+            yield Caveat(Tone.CHANCE, span(loop.node)[0], Text("This loop is too long to follow to its end."))
     if not steps:
         yield Caveat(Tone.CHANCE, 0, Text("No sess.run fetches a batch here, so a usual loop stands in."))
     elif len({len(step) for step in steps}) > 1 or len(steps[0]) > 2:

@@ -1,7 +1,8 @@
 """Arrays and tensors, as rows of records."""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from itertools import pairwise
+from functools import partial
+from itertools import accumulate, pairwise
 from typing import Any
 
 import numpy as np
@@ -11,11 +12,13 @@ from pipeline_sim.pasted.python import arithmetic, objects
 from pipeline_sim.pasted.python.run import MAX_FOLLOWED, RankRun, Tone
 from pipeline_sim.pasted.python.values import (
     MAX_ITEMS,
+    Delivery,
     Guess,
     Identity,
     LibraryObject,
     Native,
     Numbered,
+    Shape,
     Unknown,
     identity_of,
 )
@@ -116,11 +119,24 @@ class Array(LibraryObject):
     def do_flip(self, dims: Any) -> Any:
         return self.do_copy().item(slice(None, None, -1)) if dims in (0, [0], (0,)) else Guess(self, self.run.line)
 
+    def do_split(self, split_size: Any) -> "tuple[Array, ...]":
+        if isinstance(split_size, int):
+            cuts = objects.listed(self.run, range(split_size, self.length(), split_size))
+        else:
+            cuts = [*accumulate(indices(self.run, split_size))][:-1]
+        return tuple(_split(self.run, self, cuts))
+
+    def do_chunk(self, chunks: int) -> "tuple[Array, ...]":
+        return self.do_split(-(-self.length() // chunks))
+
     def do_unsqueeze(self, dim: int = 0, axis: int = 0) -> Any:
         return self if dim or axis else Unknown()
 
     def do_size(self, axis: int | None = None) -> Any:
         return Shape(len(self.numbers)) if axis is None else Shape(len(self.numbers)).item(axis)
+
+    def do_numel(self) -> Any:
+        return Unknown() if self.values is None else len(self.values)
 
     def do_tolist(self) -> list[Any]:
         if len(self.numbers) > MAX_ITEMS:
@@ -132,12 +148,16 @@ class Array(LibraryObject):
     do_clone = do_astype = do_copy
 
 
-class Shape(LibraryObject):
-    def __init__(self, rows: int) -> None:
-        self._rows = rows
+def adopt(run: RankRun, owner: Any, method: str) -> Native | None:
+    """A batch keeps its length when it is moved or cast."""
+    if not isinstance(owner, Delivery) or owner.rows is None:
+        return None
+    if method == "size":
+        return Native(Array(run, range(owner.rows)).do_size)
+    return Native(lambda *_, **__: Delivery(rows=owner.rows, tensor=owner.tensor)) if method in _SAME_ROWS else None
 
-    def item(self, key: Any) -> Any:
-        return self._rows if key == 0 else Unknown()
+
+CALLS.add("numpy.shape tensorflow.shape", lambda run, rows: objects.value_of(objects.attribute(run, rows, "shape")))
 
 
 def indices(run: RankRun, value: Any) -> Sequence[int]:
@@ -170,7 +190,7 @@ def _arange(run: RankRun, *bounds: Any, **named: Any) -> Array:
     numbers = range(*(int(bound) if isinstance(bound, float) and bound.is_integer() else bound for bound in given))
     if "step" in named and len(given) == 2:
         numbers = range(0, *given)
-    return Array(run, numbers, numbers)
+    return Array(run, numbers, numbers, (run.node, numbers))  # a helper that is called twice makes the same data
 
 
 @CALLS(
@@ -185,6 +205,7 @@ CALLS.add("numpy.linspace torch.linspace", lambda run, start, stop, num=50, step
 
 
 @CALLS("numpy.asarray torch.as_tensor torch.from_numpy torch.Tensor torch.LongTensor torch.FloatTensor")
+@CALLS("torch.DoubleTensor torch.IntTensor")
 def _array(run: RankRun, value: Any, *_: Any, **__: Any) -> Any:
     if isinstance(value, list | tuple | range) and value and not isinstance(value[0], str):
         return as_rows(run, value)
@@ -256,12 +277,31 @@ def _places(run: RankRun, mask: Any) -> Array:
     return Array(run, places, places)
 
 
+def _by_numpy(name: str, run: RankRun, *given: Any) -> Array:
+    """NumPy itself works these out, on short columns of small whole numbers."""
+    columns = [each if isinstance(each, int) else indices(run, each) for each in given]
+    sizes = [1 if isinstance(each, int) else len(each) for each in columns]
+    if max(sizes) > MAX_FOLLOWED or any(np.abs(each).max() > MAX_FOLLOWED for each in columns):
+        raise OverflowError
+    run.spend(sum(sizes) * 5)
+    values = getattr(np, name)(*columns).tolist()
+    run.spend(len(values))
+    return Array(run, values, values) if len(set(values)) == len(values) else Array(run, range(len(values)), values)
+
+
+for _name in "bincount", "cumsum", "unique", "setdiff1d", "sort", "roll", "delete", "append", "isin":
+    CALLS.add(f"numpy.{_name}", partial(_by_numpy, _name))
+CALLS["torch.bincount"] = CALLS["numpy.bincount"]
+CALLS["numpy.newaxis"] = CALLS["tensorflow.newaxis"] = property(lambda run: None)
+CALLS.add("numpy.size torch.numel tensorflow.size", lambda run, rows: rows.do_numel())
+CALLS.add("torch.split", lambda run, rows, sizes: rows.do_split(sizes))
+CALLS.add("torch.chunk", lambda run, rows, chunks: rows.do_chunk(chunks))
 CALLS.add("numpy.where torch.where", lambda run, mask: (_places(run, mask),))
 CALLS.add("tensorflow.gather", lambda run, params, indices: as_rows(run, params).item(indices))
 CALLS.add("numpy.reshape torch.reshape tensorflow.reshape", lambda run, rows, shape: rows.do_reshape(shape))
 CALLS.add("numpy.expand_dims torch.unsqueeze tensorflow.expand_dims", lambda run, rows, axis: rows.do_unsqueeze(axis))
 CALLS.add(
-    "numpy.zeros_like torch.zeros_like keras.utils.to_categorical",
+    "numpy.zeros_like numpy.ones_like torch.zeros_like torch.ones_like keras.utils.to_categorical",
     lambda run, rows, *_, **__: filled(run, rows.length()),
 )
 CALLS.add(

@@ -10,7 +10,7 @@ from pipeline_sim.words import Text
 
 CALLS = CallTable()
 _DEFAULTS = Text("The script is run with no arguments, so each flag has its default.")
-_KINDS = ("integer", "float", "string", "bool", "boolean", "enum", "list")
+_KINDS = ("integer", "float", "string", "bool", "boolean", "enum", "multi_string", "multi_integer")
 
 
 class Parser(LibraryObject):
@@ -59,10 +59,15 @@ def _define(run: RankRun, name: str, default: Any, *_: Any, **__: Any) -> Instan
     return Instance(names={"value": default})
 
 
+def _define_list(run: RankRun, name: str, default: Any, *_: Any, **__: Any) -> Instance:
+    return _define(run, name, default.split(",") if default and isinstance(default, str) else default)
+
+
 CALLS.add("argparse.ArgumentParser", Parser)
 for _module in "absl.flags", "tensorflow.app.flags", "tensorflow.flags":
     CALLS[f"{_module}.FLAGS"] = property(lambda run: run.state(_flags))
     CALLS.add(" ".join(f"{_module}.DEFINE_{kind}" for kind in _KINDS), _define)
+    CALLS.add(f"{_module}.DEFINE_list", _define_list)
 
 
 @CALLS("absl.app.run tensorflow.app.run")

@@ -1,6 +1,8 @@
 """TensorFlow 1's queues. Building the graph gives the settings, and a tensor remembers which of these ops it needs."""
 
 import ast
+import math
+import re
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -8,12 +10,26 @@ from pipeline_sim.pasted.libraries import arrays, tf_data
 from pipeline_sim.pasted.libraries.table import CallTable
 from pipeline_sim.pasted.python import objects
 from pipeline_sim.pasted.python.run import ProgramLoop, RankRun, Tone
-from pipeline_sim.pasted.python.values import LibraryObject, Native, Unknown, likely, made_from
+from pipeline_sim.pasted.python.values import (
+    Delivery,
+    Imported,
+    LibraryObject,
+    Native,
+    Unknown,
+    guessed,
+    likely,
+    made_from,
+)
 from pipeline_sim.words import Text
 
 CALLS = CallTable("tensorflow.", pure=False)
 MAX_FETCHES = 400  # after these, a loop's length says how many more there are
 INITIALIZER = "local_variables_initializer"
+# The calls that add to a collection by themselves, and those that gather it.
+_COLLECTIONS = {
+    "losses": (r"^tensorflow\.(contrib\.slim\.)?losses\.", r"\.get_(total_loss|losses)$"),
+    "summaries": (r"^tensorflow\.(summary\.[a-z]+|\w+_summary)$", r"\.merge_all(_summaries)?$"),
+}
 
 
 @dataclass(eq=False)
@@ -40,6 +56,11 @@ class Graph:
         self.fetches: list[Fetch] = []
         self.calls: dict[str, ast.AST] = {}  # of the session's few calls, by the scenario's names for them
         self.started: list[GraphOp] = []  # those that were there when the runners started
+        self.initialized: list[GraphOp] = []  # and when the local initializer was made
+        self.batches: dict[Unknown, int] = {}  # the length of each batching's own outputs, where that is fixed
+        self.controls: list[frozenset[Any]] = []  # what the open control_dependencies blocks need
+        self.collected: dict[str, frozenset[Any]] = {}  # what each of the graph's collections needs
+        self.last_step = math.inf  # a hook stops the session there
 
 
 def _add(run: RankRun, role: str, settings: dict[str, Any], *inputs: Any) -> GraphOp:
@@ -58,7 +79,7 @@ def _did(run: RankRun, *names: str) -> None:
 
 def _should_stop(run: RankRun) -> bool:
     _did(run, "should_stop")
-    return False
+    return len(run.state(Graph).fetches) >= run.state(Graph).last_step
 
 
 def _producer(
@@ -110,7 +131,7 @@ def _slices(run: RankRun, tensor_list: Any, *rest: Any, **named: Any) -> list[Un
     return [made_from(queue) for _ in likely(tensor_list)]
 
 
-@CALLS("train.match_filenames_once io.match_filenames_once")
+@CALLS("train.match_filenames_once io.match_filenames_once matching_files io.matching_files")
 def _match(run: RankRun, pattern: Any, name: Any = None) -> list[str]:
     return objects.matching(run, pattern if isinstance(pattern, str) else "*")
 
@@ -172,6 +193,8 @@ def _batching(kind: str) -> Any:
         if isinstance(tensors, dict):
             return {key: Unknown(needs=frozenset([(op, place)])) for place, key in enumerate(tensors)}
         outputs = [Unknown(needs=frozenset([(op, place)])) for place in range(len(tensors))]
+        if not smaller:
+            run.state(Graph).batches |= dict.fromkeys(outputs, settings["batch_size"])
         return outputs if len(outputs) > 1 else outputs[0]
 
     return build
@@ -181,7 +204,7 @@ for _kind in "batch", "batch_join", "shuffle_batch", "shuffle_batch_join":
     CALLS.add(f"train.{_kind}", _batching(_kind))
 
 
-def fetch(run: RankRun, fetches: Any = None, feed_dict: Any = None, *_: Any, **__: Any) -> Unknown:
+def fetch(run: RankRun, fetches: Any = None, feed_dict: Any = None, *_: Any, **__: Any) -> Any:
     """sess.run, or a tensor's eval: it takes one batch from each queue that it needs."""
     fed = made_from(list(likely(feed_dict))).needs if isinstance(likely(feed_dict), dict) else frozenset()
     needs, graph = made_from(fetches).needs - fed, run.state(Graph)
@@ -194,7 +217,12 @@ def fetch(run: RankRun, fetches: Any = None, feed_dict: Any = None, *_: Any, **_
         run.hurried |= len(graph.fetches) > MAX_FETCHES
         turns = tuple((loop, loop.turn) for loop in run.loops)
         graph.fetches.append(Fetch(run.node, op, frozenset(place for own, place in outputs if own is op), turns))
-    return Unknown()
+
+    def fetched(tensor: Any) -> Unknown:
+        rows = graph.batches.get(tensor) if isinstance(tensor, Unknown) else None
+        return Unknown() if rows is None else Delivery(rows=rows, tensor=True)
+
+    return [*map(fetched, fetches)] if isinstance(fetches, list | tuple) else fetched(fetches)
 
 
 class Session(LibraryObject):
@@ -202,7 +230,7 @@ class Session(LibraryObject):
         self._run = run
         run.state(Graph).calls.setdefault("session", run.node)
 
-    def do_run(self, *given: Any, **named: Any) -> Unknown:
+    def do_run(self, *given: Any, **named: Any) -> Any:
         return fetch(self._run, *given, **named)
 
     def do_should_stop(self) -> bool:
@@ -218,12 +246,14 @@ class PastedCoordinator(LibraryObject):
     def __init__(self, run: RankRun, *_: Any, **__: Any) -> None:
         self._run = run
         run.state(Graph).calls["Coordinator"] = run.node
+        self._stopped: Any = False
 
-    def do_should_stop(self) -> bool:
-        return _should_stop(self._run)
+    def do_should_stop(self) -> Any:
+        return _should_stop(self._run) or self._stopped
 
     def do_request_stop(self, ex: Any = None) -> None:
         self._run.state(Graph).calls["stop"] = self._run.node
+        self._stopped = guessed(not self._run.unsure, self._run.unsure)
 
     def do_stop_on_exception(self) -> None:
         pass
@@ -234,6 +264,7 @@ class PastedCoordinator(LibraryObject):
 
 @CALLS("train.MonitoredTrainingSession train.MonitoredSession train.SingularMonitoredSession")
 def _monitored(run: RankRun, *_: Any, **__: Any) -> Session:
+    _initializer(run)
     _did(run, INITIALIZER, "start_queue_runners", "coordinator", "join")
     return Session(run)
 
@@ -244,12 +275,77 @@ def _start(run: RankRun, sess: Any = None, coord: Any = None, *_: Any, **__: Any
     return Unknown()
 
 
+@CALLS("train.StopAtStepHook estimator.StopAtStepHook")
+def _stop_at(run: RankRun, num_steps: Any = None, last_step: Any = None) -> Unknown:
+    run.state(Graph).last_step = run.setting("last_step", last_step if num_steps is None else num_steps, 20)
+    return Unknown()
+
+
+class Runners(LibraryObject):
+    """The graph's queue runners, which a program may start one by one."""
+
+    def __init__(self, run: RankRun) -> None:
+        self._run = run
+
+    def do_create_threads(self, sess: Any, coord: Any = None, daemon: Any = False, start: Any = False) -> list[Unknown]:
+        if start is not True:
+            raise TypeError("they are started elsewhere")
+        return [_start(self._run, sess, coord)]
+
+
+class ControlBlock(LibraryObject):
+    def __init__(self, run: RankRun, control_inputs: Any) -> None:
+        self._controls = run.state(Graph).controls
+        self._controls.append(made_from(control_inputs).needs)
+
+    def leave(self) -> None:
+        self._controls.pop()
+
+
+def _collection(key: Any) -> str:
+    """tf.GraphKeys.LOSSES is "losses"."""
+    return key.path.rpartition(".")[2].lower() if isinstance(key, Imported) else key if isinstance(key, str) else ""
+
+
+@CALLS("add_to_collection")
+def _collect(run: RankRun, name: Any, value: Any) -> None:
+    collected, key = run.state(Graph).collected, _collection(name)
+    collected[key] = collected.get(key, frozenset()) | made_from(value).needs
+
+
+@CALLS("get_collection")
+def _collected(run: RankRun, key: Any, scope: Any = None) -> Any:
+    name = _collection(key)
+    if name == "queue_runners":
+        return [Runners(run)]
+    return (
+        _initializer(run)
+        if name == "local_variables"
+        else Unknown(needs=run.state(Graph).collected.get(name, frozenset()))
+    )
+
+
+def watch(run: RankRun, path: str, result: Unknown) -> None:
+    """An op may need a batch that it isn't given: through control_dependencies, or through a collection."""
+    graph = run.state(Graph)
+    result.needs = result.needs.union(*graph.controls)
+    for key, (adds, gathers) in _COLLECTIONS.items():
+        if re.search(gathers, path):
+            result.needs |= graph.collected.get(key, frozenset())
+        elif re.search(adds, path):
+            _collect(run, key, result)
+
+
+CALLS.add("control_dependencies", ControlBlock)
 CALLS.add("Session InteractiveSession", Session)
 CALLS.add("train.Coordinator", PastedCoordinator)
-CALLS.add(
-    "local_variables_initializer initialize_local_variables local_variables",
-    lambda run: Unknown(needs=frozenset([INITIALIZER])),
-)
+
+
+@CALLS("local_variables_initializer initialize_local_variables local_variables initializers.local_variables")
+def _initializer(run: RankRun) -> Unknown:
+    graph = run.state(Graph)
+    graph.initialized = list(graph.ops)
+    return Unknown(needs=frozenset([INITIALIZER]))
 
 
 @CALLS("FIFOQueue RandomShuffleQueue queue.FIFOQueue queue.RandomShuffleQueue train.QueueRunner train.input_producer")

@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import json
 import math
 import operator
 import posixpath
@@ -40,7 +41,9 @@ def _plainly(function: Callable[..., Any]) -> Callable[..., Any]:
 
 _PLAIN: dict[str, Callable[..., Any]] = {
     "float": float, "bool": bool, "abs": abs, "divmod": divmod, "math.ceil numpy.ceil": math.ceil,
-    "math.floor numpy.floor": math.floor, "math.sqrt": math.sqrt, "slice": slice,
+    "math.floor numpy.floor": math.floor, "math.sqrt": math.sqrt, "slice": slice, "json.loads": json.loads,
+    "math.log2": math.log2, "math.gcd": math.gcd, "math.trunc": math.trunc, "os.path.splitext": posixpath.splitext,
+    "os.path.dirname": posixpath.dirname,
     "os.path.join": posixpath.join, "os.path.basename": posixpath.basename,
     "os.path.expanduser os.path.abspath": lambda path: path + "",
     "round": lambda number, digits=None: round(number, digits and max(-20, digits)),
@@ -202,6 +205,17 @@ CALLS.add(
 )
 
 
+@CALLS("filter")
+def _filter(run: RankRun, test: Any, source: Any) -> PastedIterator:
+    def kept(items: Iterator[Any]) -> Iterator[Any]:
+        for each in _spending(run, items):
+            holds, line = objects.truth(run, each if test is None else call(run, test, each))
+            if holds or line:
+                yield Guess(likely(each), line) if line else each
+
+    return _stream(kept, run, source)
+
+
 @CALLS("itertools.islice")
 def _islice(run: RankRun, source: Any, *bounds: Any) -> PastedIterator:
     run.known(bounds)
@@ -230,11 +244,11 @@ def _cycle(run: RankRun, source: Any) -> PastedIterator:
 
 
 @CALLS("itertools.chain")
-def _chain(run: RankRun, *sources: Any) -> PastedIterator:
+def chain(run: RankRun, *sources: Any) -> PastedIterator:
     return PastedIterator((each for source in sources for each in iterate(run, source)), any(map(matters, sources)))
 
 
-CALLS.add("itertools.chain.from_iterable", lambda run, sources: _chain(run, *listed(run, sources)))
+CALLS.add("itertools.chain.from_iterable", lambda run, sources: chain(run, *listed(run, sources)))
 
 
 @CALLS("next")
@@ -421,6 +435,7 @@ class FilePath(LibraryObject):
 
 
 CALLS.add("open io.open gzip.open", TextFile)
+CALLS.add("csv.reader", lambda run, lines, **_: _stream(iter, run, lines))
 CALLS.add("pathlib.Path", FilePath)
 
 

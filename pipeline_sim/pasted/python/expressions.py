@@ -4,6 +4,7 @@ import ast
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from pipeline_sim.pasted.python import arithmetic, objects
@@ -18,6 +19,7 @@ from pipeline_sim.pasted.python.values import (
     Imported,
     Instance,
     LibraryObject,
+    Native,
     PastedIterator,
     Unknown,
     doubted,
@@ -87,6 +89,8 @@ def evaluate(frame: Frame, node: ast.expr) -> Any:
         value = _evaluate(frame, node)
     except MISHAPS:
         return Unknown()
+    if isinstance(value, Guess) and value.settled:
+        value = value.value
     if isinstance(likely(value), Feed):
         objects.name_feed(likely(value), node)
     return run.changed.get(id(value), value)
@@ -100,7 +104,10 @@ def _evaluate(frame: Frame, node: ast.expr) -> Any:
         case ast.Constant():
             return Unknown() if node.value is ... else arithmetic.bounded(run, node.value)
         case ast.Attribute():
-            return objects.value_of(objects.attribute(run, evaluate(frame, node.value), node.attr))
+            owner = evaluate(frame, node.value)
+            if node.attr == "size" and "ndarray" in getattr(owner, "kinds", ()):  # NumPy's number, not torch's method
+                return owner.do_numel()
+            return objects.value_of(objects.attribute(run, owner, node.attr))
         case ast.Call():
             return _call(frame, node)
         case ast.BinOp():
@@ -151,7 +158,10 @@ def _evaluate(frame: Frame, node: ast.expr) -> Any:
             assign(frame, node.target, value := evaluate(frame, node.value))
             return value
         case ast.Set():
-            return Guess(likely(_elements(frame, node.elts)), node.lineno, unordered=True)
+            members = _elements(frame, node.elts)
+            if isinstance(members, list) and all(isinstance(each, int | str) for each in members):
+                return objects.call(run, Imported("set"), members)
+            return Guess(likely(members), node.lineno, unordered=True)
     run.not_modelled(type(node).__name__.lower())
     return Unknown()
 
@@ -165,6 +175,10 @@ def lifted(operation: Callable[..., Any], *values: Any) -> Any:
 
 
 def operate(run: RankRun, operator: ast.operator, left: Any, right: Any) -> Any:
+    if isinstance(operator, ast.Add) and isinstance(left, Instance) and not left.kind.find("__add__"):
+        for base, joined in (".IterableDataset", "ChainDataset"), (".Dataset", "ConcatDataset"):
+            if left.kind.extends(base):
+                return objects.call(run, Imported(f"torch.utils.data.{joined}"), [left, right])
     return lifted(lambda *both: arithmetic.binary(run, arithmetic.OPERATORS[type(operator)], *both), left, right)
 
 
@@ -269,6 +283,9 @@ def _inherited(frame: Frame, name: str) -> Any:
     for kind in later:
         if name in kind.names:
             return objects.bind(frame.run, kind.names[name], instance, kind)
+    if name == "__init__" and instance.kind.extends(".DataLoader"):
+        make = partial(objects.call, frame.run, Imported("torch.utils.data.DataLoader"))
+        return Native(lambda *given, **named: instance.names.update({"super()": make(*given, **named)}), pure=False)
     return Unknown()
 
 

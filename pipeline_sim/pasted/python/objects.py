@@ -14,6 +14,7 @@ from pipeline_sim.pasted.python.values import (
     MAX_ITEMS,
     MISHAPS,
     Class,
+    Delivery,
     Feed,
     Function,
     Guess,
@@ -25,6 +26,7 @@ from pipeline_sim.pasted.python.values import (
     Partial,
     PastedIterator,
     Raised,
+    Shape,
     Unknown,
     doubted,
     guessed,
@@ -56,6 +58,7 @@ def attribute(run: RankRun, owner: Any, name: str) -> Any:
     match owner:
         case Guess():
             found = attribute(run, owner.value, name)
+            owner.settled |= owner.unordered and name == "sort" and not run.unsure
             if isinstance(owner.value, list | dict) and name in _WRITES:
                 return found  # it stays in doubt, whatever is put in it
             return guessed(found, owner.line)
@@ -73,6 +76,8 @@ def attribute(run: RankRun, owner: Any, name: str) -> Any:
             return Native(method, pure=not owner.matters)
         case LibraryObject() if name in owner.fields():
             return owner.fields()[name]
+        case Delivery(rows=int(rows)) if name == "shape":
+            return Shape(rows)
         case str() if name in arithmetic.TEXT_METHODS:
             return Native(partial(arithmetic.text_method, run, owner, name))
         case list() | dict() | tuple() if name in _READS | _WRITES:
@@ -98,7 +103,11 @@ def bind(run: RankRun, member: Any, instance: Instance | None, kind: Class) -> A
         return member
     if "classmethod" in member.decorators:
         return Partial(member, (kind,))
-    if instance and {"property", "cached_property"} & set(member.decorators):
+    if instance and "cached_property" in member.decorators:
+        name = getattr(member.node, "name", "")
+        store(run, instance.names, name, call(run, member, instance))
+        return instance.names[name]
+    if instance and "property" in member.decorators:
         return call(run, member, instance)
     return Partial(member, (instance,)) if instance else member
 
@@ -199,6 +208,8 @@ def length(run: RankRun, value: Any) -> Any:
         return value.length()
     if isinstance(value, Instance) and value.kind.find("__len__"):
         return call(run, attribute(run, value, "__len__"))
+    if isinstance(value, Delivery) and value.tensor:
+        return value.rows
     if isinstance(value, Unknown) and value.foreign:
         return len(unseen_records(run))
     return len(value)
@@ -330,8 +341,7 @@ def _call(run: RankRun, callee: Any, arguments: tuple[Any, ...], keywords: dict[
         case Function():
             return _enter(run, callee, arguments, keywords)
         case Class() if callee.extends(".DataLoader"):
-            run.not_modelled(called(run))
-            return _call(run, Imported("torch.utils.data.DataLoader"), arguments, keywords)
+            return _own_loader(run, callee, arguments, keywords)
         case Class():
             return _instantiate(run, callee, arguments, keywords)
         case Instance() if method := next(filter(callee.kind.find, ("__call__", "forward")), None):
@@ -455,6 +465,18 @@ def _instantiate(run: RankRun, kind: Class, arguments: tuple[Any, ...], keywords
     elif arguments or keywords:
         _unknown_call(run, "", (Unknown(foreign=True), *arguments), keywords)
     return instance
+
+
+def _own_loader(run: RankRun, kind: Class, arguments: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+    """A subclass that only chooses DataLoader's arguments is the loader that its super().__init__ makes."""
+    methods = {name for each in kind.lineage for name, member in each.names.items() if isinstance(member, Function)}
+    if methods == {"__init__"}:
+        made = _instantiate(run, kind, arguments, keywords).names
+        if made.keys() == {"super()"}:
+            return made["super()"]
+    if methods:
+        run.not_modelled(called(run))
+    return _call(run, Imported("torch.utils.data.DataLoader"), arguments, keywords)
 
 
 def label_feed(value: Any, label: str) -> None:

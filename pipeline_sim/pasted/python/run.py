@@ -8,7 +8,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple, TypeVar
 
 from pipeline_sim.pasted.python.given import Given
-from pipeline_sim.pasted.python.values import MAX_ITEMS, SCALARS, Delivery, Feed, Guess, Native, Unknown, parts
+from pipeline_sim.pasted.python.values import MAX_ITEMS, SCALARS, Delivery, Feed, Guess, Native, Unknown, parts, stacked
 from pipeline_sim.pausing import pause
 from pipeline_sim.words import Text
 
@@ -72,6 +72,7 @@ class RankRun:
         self.rank = rank
         self.calls = calls
         self.library = ""  # "torch" if the code's words leave no doubt
+        self.reads_rank = False  # from the environment
         self.module: dict[str, Any] = {}
         self.steps = 0
         self.node: ast.AST = ast.Module([], [])  # the call or statement that is being followed
@@ -190,13 +191,14 @@ class RankRun:
             self.passes.append(begun)
         return begun
 
-    def consume(self, begun: Pass, batches: Iterator[Any]) -> Iterator[Unknown]:
-        """Hand a feed's batches to the program, which can't look inside them."""
+    def consume(self, begun: Pass, batches: Iterator[Any]) -> Iterator[Any]:
+        """Hand a feed's batches to the program, which can tell their length but can't look inside them."""
         while not self.aside:
             self.effect()
             for batch in batches:
                 begun.batches.append(batch)
-                yield Delivery()
+                example = begun.feed.example
+                yield stacked(example, len(batch)) if isinstance(batch, list) and example is not None else Delivery()
                 break
             else:
                 begun.ended = True

@@ -284,7 +284,7 @@ def _define(frame: Frame, node: ast.FunctionDef) -> Any:
     for each in reversed(node.decorator_list):
         if isinstance(decorator := evaluate(frame, each), Function):
             defined = objects.call(frame.run, decorator, defined)
-        elif _last_name(getattr(each, "func", each)) in ("cache", "lru_cache", "cached_property", "setter"):
+        elif _last_name(getattr(each, "func", each)) in ("cache", "lru_cache", "setter"):
             defined = Guess(defined, each.lineno)
     return defined
 

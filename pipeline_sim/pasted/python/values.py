@@ -30,8 +30,12 @@ class Unknown:
         raise TypeError("unknown")
 
 
+@dataclass(eq=False)
 class Delivery(Unknown):
     """What a feed hands to the program. It is never None."""
+
+    rows: int | None = None  # along its first axis, if it has one
+    tensor: bool = False  # it is known to be no tuple or dict, so its length is its rows
 
 
 @dataclass(eq=False)
@@ -41,6 +45,7 @@ class Guess:
     value: Any
     line: int
     unordered: bool = False  # only the order of its items is in doubt, so sorting settles it
+    settled: bool = False  # it has been sorted in place
 
     def __bool__(self) -> bool:
         raise TypeError("unsure")
@@ -87,11 +92,21 @@ class LibraryObject:
         """It is the result of a statement that keeps nothing."""
 
 
+class Shape(LibraryObject):
+    def __init__(self, rows: int) -> None:
+        self._rows = rows
+
+    def item(self, key: Any) -> Any:
+        return self._rows if key == 0 else Unknown()
+
+
 class Feed(LibraryObject):
     """What a training loop goes through: a tf.data dataset or a DataLoader."""
 
     matters = True
     name = ""  # as the program last wrote it
+    overlaps = False  # it is meant to give a record more than once
+    example: Any = None  # one of the last batch's, if that was made by plain stacking
     labels: frozenset[str] = frozenset()  # every name and key that it has been kept under
 
 
@@ -200,6 +215,8 @@ def parts(value: Any, most: int = 200) -> list[Any]:
             found += part[:most]
         elif isinstance(part, dict):
             found += [inner for inner, _ in zip(part.values(), range(most), strict=False)]
+        elif isinstance(part, Instance) and part.kind.record_fields:
+            found.append(part.names)
     return found
 
 
@@ -224,6 +241,8 @@ def first_part(value: Any) -> Any:
             value = value.get("id", next(iter(value.values())))
         elif isinstance(value, list | tuple) and value:
             value = value[0]
+        elif isinstance(value, Instance) and value.kind.record_fields:
+            value = value.names
         elif isinstance(value, LibraryObject) and len(getattr(value, "values", None) or ()) == 1:
             value = value.values[0]  # type: ignore[attr-defined]
     return value
@@ -235,3 +254,13 @@ def identity_of(example: Any, origin: Hashable) -> Identity | None:
         return value.record
     whole = type(value) is int or (type(value) is float and value.is_integer())
     return Identity(origin, int(value)) if whole else None
+
+
+def stacked(example: Any, rows: int, depth: int = 0) -> Any:
+    """Return a batch of examples like this one. Its parts have a known length, and unknown content."""
+    if isinstance(example, dict) and depth < 2 and len(example) < 9:
+        return {key: stacked(part, rows, depth + 1) for key, part in example.items()}
+    if isinstance(example, tuple) and depth < 2 and len(example) < 9:
+        return tuple(stacked(part, rows, depth + 1) for part in example)
+    tensor = isinstance(example, int | float) or "Tensor" in getattr(example, "kinds", ())
+    return Delivery(rows=rows, tensor=tensor or (depth > 0 and isinstance(example, Unknown) and not example.foreign))

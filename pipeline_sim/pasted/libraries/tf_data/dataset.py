@@ -5,7 +5,7 @@ import math
 import random
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import starmap, takewhile
+from itertools import islice, starmap, takewhile
 from typing import Any
 
 from pipeline_sim.engine import philox
@@ -23,6 +23,7 @@ from pipeline_sim.pasted.python.values import (
     Function,
     Identity,
     Instance,
+    LibraryObject,
     Native,
     Partial,
     PastedIterator,
@@ -112,7 +113,7 @@ class PastedDataset(Feed):
         node = node or Node(str(len(self.run.feeds)), op or ops.Map(), inputs, self.process.runtime)
         link = (WrittenOp(op, self.run.node, labels),) if op else ()
         made = PastedDataset(self.run, node, self.path + link, self.files, self.names)
-        made.read = self.read
+        made.read, made.overlaps = self.read, self.overlaps
         made.name, made.followed = self.name, self.followed and (labels is None or labels.followed)
         return made
 
@@ -362,6 +363,19 @@ class PastedDataset(Feed):
     def do_flat_map(self, map_func: Any, name: Any = None) -> "PastedDataset":
         return self.do_interleave(map_func, 1)
 
+    def do_window(self, size: Any, shift: Any = None, stride: Any = 1, drop_remainder: Any = False) -> "Windows":
+        given = {"size": size, "shift": size if shift is None else shift, "stride": stride, "drop": drop_remainder}
+        return Windows(self, *(self.run.setting(name, value, 1) for name, value in given.items()))
+
+    def do_reduce(self, initial_state: Any, reduce_func: Any, name: Any = None) -> Any:
+        """It is no loop of the program's, but it uses up a shuffle's order."""
+        if not self.followed or self.run.unsure:
+            raise TypeError("unknown")
+        state, traced = initial_state, Traced(self.run, reduce_func)
+        for _ in self.output().iterate():
+            state = self._apply(traced, (state, Unknown()))
+        return state
+
     def do_apply(self, transformation_func: Any) -> Any:
         if not isinstance(transformation_func, Function | Partial):
             raise TypeError("unknown")
@@ -404,7 +418,7 @@ class PastedDataset(Feed):
             self.run.not_modelled(objects.called(self.run))
             return self._then(None, self.node)
 
-        others = ("window", "group_by_window", "bucket_by_sequence_length", "scan", "unique",
+        others = ("group_by_window", "bucket_by_sequence_length", "scan", "unique",
                   "ragged_batch", "ignore_errors", "snapshot", "rejection_resample")  # fmt: skip
         return dict.fromkeys(others, Native(unmodelled, pure=False)) | {"element_spec": Unknown()}
 
@@ -440,6 +454,7 @@ class PastedDataset(Feed):
                 return Identity("names", nested)
             identity, value = self.process.records[nested]
             shown = first_part(value)
+            self.example = value if self._stacks(isinstance(shown, int)) else None
             if isinstance(shown, Count):
                 self.run.note(Tone.CHANCE, Text("The records are listed without the count from enumerate."), 0)
                 return identity
@@ -450,6 +465,46 @@ class PastedDataset(Feed):
             )
 
         return identities(elements.numbers(element, side))
+
+    def _stacks(self, maps_followed: bool) -> bool:
+        """Say whether a batch is just its records' values, stacked."""
+        kinds = [type(link.op) for link in self.path]
+        mapped = kinds[kinds.index(ops.Batch) :] if maps_followed and ops.Batch in kinds else kinds
+        return ops.Map not in mapped and ops.Zip not in kinds
+
+
+class Windows(LibraryObject):
+    """What window gives. It is followed where flat_map makes a batch of each."""
+
+    matters = True
+
+    def __init__(self, source: PastedDataset, size: int, shift: int, stride: int, drops: bool) -> None:
+        self._source, self._size, self._shift, self._stride, self._drops = source, size, shift, stride, drops
+
+    def do_flat_map(self, map_func: Any) -> PastedDataset:
+        source, run = self._source, self._source.run
+        before = len(run.feeds)
+        inner = objects.call(run, map_func, source)
+        del run.feeds[before:]
+        added = [link.op for link in inner.path[len(source.path) :]] if isinstance(inner, PastedDataset) else []
+        if added not in ([ops.Batch(self._size, False)], [ops.Batch(self._size, True)]):
+            run.not_modelled("window(…)")
+            return source._then(None, source.node)
+        run.off_stage("window")
+        batch = inner.path[-1].op
+        made = source._then(batch, source._custom(lambda: self._batches(batch == ops.Batch(self._size, True))))
+        made.path = inner.path
+        made.overlaps |= self._shift < self._size * self._stride
+        return made
+
+    def _batches(self, whole: bool) -> Elements:
+        records, span, held = self._source.node.iterate(), (self._size - 1) * self._stride + 1, list[Element]()
+        while held := held + list(islice(records, span - len(held))):
+            self._source.run.spend(len(held) * 5)
+            if len(held) == span or not (whole or self._drops):
+                yield Stack(tuple(map(elements.copy_of, held[:: self._stride])))
+            held += islice(records, max(0, self._shift - len(held)))
+            del held[: self._shift]
 
 
 class FileOpener(Node):

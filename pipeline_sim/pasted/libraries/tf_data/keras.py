@@ -15,8 +15,9 @@ from pipeline_sim.pasted.libraries.tf_data.dataset import (
     TensorFlowState,
 )
 from pipeline_sim.pasted.libraries.tf_data.sources import as_dataset
+from pipeline_sim.pasted.python.objects import matters
 from pipeline_sim.pasted.python.run import ProgramLoop, RankRun, Tone
-from pipeline_sim.pasted.python.values import Instance, Native, Unknown, likely
+from pipeline_sim.pasted.python.values import Function, Instance, Native, Unknown, likely, parts
 from pipeline_sim.scenario import ChainScenario
 from pipeline_sim.words import Text
 
@@ -64,13 +65,29 @@ def _written(run: RankRun, keyword: str, dataset: PastedDataset) -> str:
     return dataset.name
 
 
+def _only_looks(callback: Any) -> bool:
+    """The program's own callback does, if it neither stops the training nor can reach any data."""
+    if not isinstance(callback, Instance):
+        return callback is ONLOOKER
+    methods = [each for kind in callback.kind.lineage for each in kind.names.values() if isinstance(each, Function)]
+    reached = list(callback.names.values())
+    for method in methods:
+        for node in ast.walk(method.node):
+            if isinstance(node, ast.Raise) or getattr(node, "attr", "") == "stop_training":
+                return False
+            reached += [names.get(node.id) for names in method.scopes if isinstance(node, ast.Name)]
+    return callback.kind.extends(".Callback") and not any(
+        isinstance(each, Function | Instance) or matters(each) for each in parts(reached)
+    )
+
+
 def _fit(
     run: RankRun, x: Any = None, y: Any = None, batch_size: Any = None, epochs: Any = 1, *_: Any, **options: Any
 ) -> Unknown:
     if not any(isinstance(likely(each), PastedDataset) for each in (x, options.get("validation_data"))):
         return Unknown()
     callbacks = options.get("callbacks", [])
-    if not isinstance(callbacks, list | None) or any(each is not ONLOOKER for each in callbacks or ()):
+    if not isinstance(callbacks, list | None) or not all(map(_only_looks, callbacks or ())):
         run.note(Tone.CHANCE, Text("A callback may stop the training early."))
     if options.get("class_weight") is not None:
         run.not_modelled("class_weight")

@@ -167,7 +167,10 @@ def _from_generator(run: RankRun, generator: Any, *_: Any, args: Any = (), **__:
                 run.unknown_records(getattr(call, "lineno", 0))
             yield process.record(identity or Identity(run.origin(generator), place), value)
 
-    if not isinstance(generator, Function | Partial):
+    if not (
+        isinstance(generator, Function | Partial)
+        or (isinstance(generator, Instance) and generator.kind.find("__call__"))
+    ):
         return _unknown_source(run)
     run.off_stage("from_generator")
     return _source(run, ops.FromTensorSlices(), make, None, (run.given.stand_in,))
@@ -242,6 +245,7 @@ CALLS["tensorflow.data.AUTOTUNE"] = CALLS["tensorflow.data.experimental.AUTOTUNE
 CALLS.add(
     "data.experimental.assert_cardinality", lambda run, count: Partial(Native(lambda dataset: dataset.counted(count)))
 )
+CALLS.add("distribute.get_strategy", lambda run: Instance(names={"num_replicas_in_sync": 1}))
 CALLS.add("data.Options", lambda run: Instance(names={"experimental_optimization": Instance()}))
 CALLS.add("data.experimental.cardinality", lambda run, dataset: as_dataset(run, dataset).do_cardinality())
 CALLS.add("/tensorflow_datasets.as_numpy", lambda run, dataset: dataset)

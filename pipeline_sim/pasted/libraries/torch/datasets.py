@@ -4,19 +4,23 @@ import ast
 import math
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import accumulate
 from typing import Any
 
-from pipeline_sim.pasted.libraries import arrays
+from pipeline_sim.pasted.libraries import arrays, standard
 from pipeline_sim.pasted.libraries.table import CallTable
 from pipeline_sim.pasted.libraries.torch.generators import Generator, TorchState, generator_for, permutation
 from pipeline_sim.pasted.python import objects
 from pipeline_sim.pasted.python.run import RankRun, Tone
 from pipeline_sim.pasted.python.values import (
+    Class,
+    Function,
     Identity,
     Imported,
     Instance,
     LibraryObject,
+    Numbered,
     Unknown,
     first_part,
     identity_of,
@@ -66,7 +70,7 @@ class Subset(MapDataset):
         return len(self.indices)
 
     def item(self, key: Any) -> Any:
-        return Unknown(record=record_at(self.run, self.dataset, self.indices[key]))
+        return _passed_on(self.run, self.dataset, self.indices[key])
 
 
 class ConcatDataset(MapDataset):
@@ -79,7 +83,7 @@ class ConcatDataset(MapDataset):
 
     def item(self, key: Any) -> Any:
         part = bisect_right(self.starts, key) - 1
-        return Unknown(record=record_at(self.run, self.parts[part], key - self.starts[part]))
+        return _passed_on(self.run, self.parts[part], key - self.starts[part])
 
 
 def indices_in(run: RankRun, given: Any, size: int) -> Sequence[int]:
@@ -115,7 +119,19 @@ def size_of(run: RankRun, dataset: Any) -> int:
     return int(size) if isinstance(size, int) else len(objects.unseen_records(run))
 
 
-def record_at(run: RankRun, dataset: Any, index: int) -> Identity:
+def _passed_on(run: RankRun, dataset: Any, index: int) -> Any:
+    """Return another dataset's example, marked with the record that it is there."""
+    record, example = example_at(run, dataset, index)
+    if isinstance(example, tuple):
+        return (Unknown(record=record), *example[1:])
+    if isinstance(example, int):
+        example = Numbered(example)
+        example.record = record
+        return example
+    return Unknown(record=record)
+
+
+def example_at(run: RankRun, dataset: Any, index: int) -> tuple[Identity, Any]:
     try:
         example = objects.item(run, dataset, index)
     except LookupError:
@@ -125,7 +141,7 @@ def record_at(run: RankRun, dataset: Any, index: int) -> Identity:
     identity = identity_of(first, run.origin(dataset))
     if identity is None and not isinstance(first, str):
         run.note(Tone.CHANCE, Text("dataset[i] is taken to be record i."), 0)
-    return identity or Identity(run.origin(dataset), index)
+    return identity or Identity(run.origin(dataset), index), example
 
 
 def is_iterable(dataset: Any) -> bool:
@@ -147,6 +163,20 @@ def listed_records(dataset: Any, indices: Sequence[int]) -> set[Identity]:
 CALLS.add("TensorDataset", TensorDataset)
 CALLS.add("Subset", Subset)
 CALLS.add("ConcatDataset", ConcatDataset)
+
+
+@CALLS("ChainDataset")
+def _chained(run: RankRun, datasets: Any) -> Instance:
+    """It is an instance, so that each worker gets its own copy of the parts. The first part lends it its lines."""
+
+    def one_after_another(_: Function, names: dict[str, Any]) -> Any:
+        [own] = names.values()
+        return standard.chain(run, *own.names["datasets"])
+
+    parts = objects.listed(run, run.settle(datasets))
+    first = parts[0].kind
+    method = replace(first.find("__iter__"), enter=one_after_another)
+    return Instance(Class(first.node, first.outside_bases(), {"__iter__": method}), {"datasets": parts})
 
 
 def _published(name: str) -> Callable[..., Any]:

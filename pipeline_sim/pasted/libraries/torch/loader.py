@@ -10,7 +10,7 @@ from pipeline_sim.engine.twister import Twister
 from pipeline_sim.pasted.libraries import arrays, dice
 from pipeline_sim.pasted.libraries.batches import may_reorder
 from pipeline_sim.pasted.libraries.table import CallTable
-from pipeline_sim.pasted.libraries.torch.datasets import as_dataset, is_iterable, listed_records, record_at, size_of
+from pipeline_sim.pasted.libraries.torch.datasets import as_dataset, example_at, is_iterable, listed_records, size_of
 from pipeline_sim.pasted.libraries.torch.generators import TorchState, generator_for
 from pipeline_sim.pasted.libraries.torch.samplers import BatchSampler, Sampler, random_sampler, sequential_sampler
 from pipeline_sim.pasted.python import objects
@@ -79,6 +79,7 @@ class PastedLoader(Feed):
         if run.setting("in_order", in_order, False) is False:
             run.note(Tone.CHANCE, Text("{what} isn't modelled.", what="in_order=False"))
         self.sampler = self._sampler(run.settle(sampler), generator)
+        self.overlaps = getattr(self.sampler, "weighted", False)
         self.size = 0 if self.streams else size_of(run, self.dataset)
         self._copies: list[Any] = []
         self._seeded = False
@@ -168,9 +169,14 @@ class PastedLoader(Feed):
 
     def _fetch(self, index: Any, worker: int | None) -> Identity:
         if isinstance(index := self.run.settle(index), int):
-            return record_at(self.run, self.dataset if worker is None else self._copies[worker], index)
+            record, example = example_at(self.run, self.dataset if worker is None else self._copies[worker], index)
+            self._saw(example)
+            return record
         self.run.unknown_records(getattr(self.call, "lineno", 0))
         return Identity(self.run.origin(self.dataset), 0)
+
+    def _saw(self, example: Any) -> None:
+        self.example = example if self._collate is None else None
 
     def _collated(self, worker: int | None, batch: list[Identity]) -> None:
         """Follow collate_fn. It may draw random numbers, and it may sort or drop what it is given."""
@@ -205,10 +211,11 @@ class PastedLoader(Feed):
         if len(self.shares) <= worker:
             self.shares.append(kept)
 
-        def records() -> Iterator[Identity]:
+        def records() -> Iterator[Any]:
             for place, each in enumerate(self.stream_of(dataset)):
-                kept.append(each or Identity(run.origin(self.dataset), place))
-                yield kept[-1]
+                each = each or Identity(run.origin(self.dataset), place)
+                kept.extend(each if isinstance(each, list) else [each])
+                yield each
 
         if number is None:
             return records()
@@ -223,10 +230,11 @@ class PastedLoader(Feed):
     def all_records(self) -> set[Identity | None]:
         """Return the records that it should deliver. A sampler that picks some of them means to."""
         if self.streams:
-            return set(islice(self.stream_of(_copied(self.run, self.dataset)), MAX_FOLLOWED))
+            given = islice(self.stream_of(_copied(self.run, self.dataset)), MAX_FOLLOWED)
+            return {record for each in given for record in (each if isinstance(each, list) else [each])}
         if getattr(self.sampler, "kind", "") not in ("sequential", "random_sampler", "distributed"):
             return set()
-        return {record_at(self.run, self.dataset, index) for index in range(self.size)}
+        return {example_at(self.run, self.dataset, index)[0] for index in range(self.size)}
 
     def listed_records(self) -> set[Identity]:
         """Return the records that it draws from, or none if only following its dataset would tell."""
@@ -234,11 +242,25 @@ class PastedLoader(Feed):
             return set()
         return listed_records(self.dataset, self.sampler.settings.get("indices", range(self.size)))
 
-    def stream_of(self, dataset: Any) -> Iterator[Identity | None]:
+    def _own_batch(self, example: Any) -> list[Identity] | None:
+        """With batch_size=None, a dataset may yield whole batches."""
+        rows = example[0] if isinstance(example, tuple) and example else example
+        if not (isinstance(rows, list) or (isinstance(rows, arrays.Array) and rows.values)):
+            return None
+        found = [
+            identity_of(self.run.settle(row), self.run.origin(self.dataset)) for row in objects.listed(self.run, rows)
+        ]
+        return None if None in found else [*filter(None, found)]
+
+    def stream_of(self, dataset: Any) -> Iterator[Identity | list[Identity] | None]:
         run = self.run
         try:
             for each in objects.iterate(run, dataset):
                 run.spend()
+                if not self.batched and (batch := self._own_batch(run.settle(each))):
+                    yield batch
+                    continue
+                self._saw(each)
                 identity = identity_of(run.settle(first_part(run.settle(each))), run.origin(self.dataset))
                 if identity is None:
                     run.unknown_records(

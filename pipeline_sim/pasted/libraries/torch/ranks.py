@@ -30,13 +30,14 @@ CALLS.add(
     lambda run, group=None: _asks_rank(run, run.given.world_size),
 )
 CALLS.add("torch.distributed.is_available", lambda run: True)
-CALLS.add(
-    "torch.distributed.is_initialized",
-    lambda run: (
-        run.state(TorchState).in_group or guessed(run.given.world_size > 1, run.line * (run.given.world_size > 1))
-    ),
-)
 CALLS.add("torch.cuda.device_count", lambda run: run.by_chance(run.given.world_size))
+
+
+@CALLS("torch.distributed.is_initialized")
+def _in_group(run: RankRun) -> Any:
+    """A fragment's group is probably made elsewhere, unless it finds its rank by itself."""
+    elsewhere = run.given.world_size > 1 and not run.reads_rank
+    return run.state(TorchState).in_group or guessed(elsewhere, run.line * elsewhere)
 
 
 @CALLS("torch.cuda.is_available")

@@ -1,11 +1,14 @@
 """PyTorch's samplers, on the engine's."""
 
 import ast
+from bisect import bisect_left
 from collections.abc import Callable, Iterator
-from itertools import islice
+from itertools import accumulate
 from typing import Any
 
 from pipeline_sim.engine.torch import samplers
+from pipeline_sim.engine.twister import Twister
+from pipeline_sim.pasted.libraries.arrays import Array
 from pipeline_sim.pasted.libraries.table import CallTable
 from pipeline_sim.pasted.libraries.torch.datasets import as_dataset, indices_in, size_of
 from pipeline_sim.pasted.libraries.torch.generators import Generator, generator_for
@@ -18,6 +21,8 @@ CALLS = CallTable("torch.utils.data.", pure=False)
 
 class Sampler(LibraryObject):
     """`kind` is the scenario's name for it, and `order` lists one epoch's indices."""
+
+    weighted = False
 
     def __init__(
         self, run: RankRun, kind: str, size: int, order: Callable[[], Iterator[Any]], generator: Generator | None = None
@@ -53,23 +58,39 @@ def random_sampler(
         bool(run.setting("replacement", replacement, False)),
         run.setting("num_samples", num_samples, size) or size,
     )
-    if count > size or (count < size and generator is not None):
-        run.not_modelled("num_samples")
-    elif count < size:
+    if count != size:
         run.off_stage("num_samples")
 
     def order() -> Iterator[int]:
         state = source.deciding(line)
-        indices = samplers.random_sampler(size, None if generator is None else state, state, replaces)
-        yield from islice(indices, count) if count < size else indices
+        own = Twister(state.seed()) if generator is None else state
+        for start in range(0, count + 1, 32 if replaces else size):
+            yield from own.randint(size, min(32, count - start)) if replaces else own.randperm(size)[: count - start]
 
     return Sampler(run, "replacement" if replaces else "random_sampler", count, order, source)
 
 
 @CALLS("WeightedRandomSampler")
 def _weighted(run: RankRun, weights: Any, num_samples: Any, replacement: Any = True, generator: Any = None) -> Sampler:
-    run.not_modelled("WeightedRandomSampler")
-    return random_sampler(run, weights, replacement, None, generator)
+    given, line, source = run.settle(weights), run.line, generator_for(run, generator)
+    shares = given.values if isinstance(given, Array) else given
+    known = isinstance(shares, list | range) and 0 < len(shares) <= MAX_FOLLOWED
+    if not (known and replacement is True and all(isinstance(each, int | float) for each in shares) and sum(shares)):
+        run.not_modelled("WeightedRandomSampler")
+        return random_sampler(run, weights, replacement, None, generator)
+    count, sums = run.setting("num_samples", num_samples, len(shares)), list(accumulate(map(float, shares)))
+    if count > MAX_ITEMS:
+        raise OverflowError
+    run.off_stage("WeightedRandomSampler")
+
+    def order() -> Iterator[int]:
+        words = source.deciding(line).words(2 * count).tolist()
+        for high, low in zip(words[::2], words[1::2], strict=True):  # each pair makes a double below 1
+            yield bisect_left(sums, (high << 32 | low) % 2**53 / 2**53 * sums[-1])
+
+    sampler = Sampler(run, "replacement", count, order, source)
+    sampler.weighted = True
+    return sampler
 
 
 @CALLS("SubsetRandomSampler")
