@@ -196,3 +196,31 @@ START = "sess = tf.Session()\ntf.train.start_queue_runners(sess)\n"
 )
 def test_how_a_session_drives_the_queues(code, settings):
     assert only_like(Explanation(code, (6,)).description.values, settings) == settings
+
+
+QUEUE = """
+x = tf.train.batch([tf.TextLineReader().read(tf.train.string_input_producer(["a.txt"], num_epochs=9))[1]], 2)
+sess, coord = tf.Session(), tf.train.Coordinator()
+"""
+START = "tf.train.start_queue_runners(sess, coord)\n"
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        "with tf.control_dependencies([x]):\n  op = tf.no_op()\nfor _ in range(3): sess.run(op)",
+        "tf.losses.mean_squared_error(x, 0)\nfor _ in range(3): sess.run(tf.losses.get_total_loss())",
+        "tf.summary.histogram('x', x)\nfor _ in range(3): sess.run(tf.summary.merge_all())",
+        "seen = []\nwhile len(seen) < 6: seen.extend(sess.run(x))",
+        "n = 0\nwhile not coord.should_stop():\n  n += len(x.eval())\n  if n == 6: coord.request_stop()",
+        "sess = tf.train.MonitoredSession(hooks=[tf.train.StopAtStepHook(3)])\nwhile not sess.should_stop(): x.eval()",
+    ],
+)
+def test_a_queue_loop_of_three_steps(loop):
+    assert Explanation(QUEUE + START + loop, (4,)).values["max_batches"] == 3
+
+
+def test_an_initializer_that_is_made_before_the_producer_misses_it():
+    made, used = "init = tf.local_variables_initializer()\n", f"sess.run(init)\n{START}x.eval()"
+    assert Explanation(QUEUE + made + used).values["local_variables_initializer"]
+    assert not Explanation(made + QUEUE + used).values["local_variables_initializer"]

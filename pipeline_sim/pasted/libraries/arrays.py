@@ -12,9 +12,13 @@ from pipeline_sim.pasted.python import arithmetic, objects
 from pipeline_sim.pasted.python.run import MAX_FOLLOWED, RankRun, Tone
 from pipeline_sim.pasted.python.values import (
     MAX_ITEMS,
+    SCALARS,
     Delivery,
+    Dots,
     Guess,
     Identity,
+    Imported,
+    Instance,
     LibraryObject,
     Native,
     Numbered,
@@ -61,7 +65,7 @@ class Array(LibraryObject):
 
     def item(self, key: Any) -> Any:
         if isinstance(key, tuple):  # what follows the first axis stays within each record
-            rows = self.item(key[0])
+            rows = self if isinstance(key[0], Dots) and key[1:] == (None,) else self.item(key[0])
             return (
                 rows
                 if all(rest is None or isinstance(rest, slice | Unknown) for rest in key[1:])
@@ -138,6 +142,9 @@ class Array(LibraryObject):
     def do_numel(self) -> Any:
         return Unknown() if self.values is None else len(self.values)
 
+    def do_flatten(self) -> Any:
+        return Guess(self, self.run.line) if self.values is None else self
+
     def do_tolist(self) -> list[Any]:
         if len(self.numbers) > MAX_ITEMS:
             raise OverflowError
@@ -145,6 +152,7 @@ class Array(LibraryObject):
         return list(self.items())
 
     do_view = do_reshape
+    do_ravel = do_flatten
     do_clone = do_astype = do_copy
 
 
@@ -201,7 +209,14 @@ def filled(run: RankRun, shape: Any, *_: Any, **__: Any) -> Array:
     return Array(run, range(shape[0] if isinstance(shape, list | tuple) else shape))
 
 
-CALLS.add("numpy.linspace torch.linspace", lambda run, start, stop, num=50, steps=0: filled(run, steps or num))
+@CALLS("numpy.linspace torch.linspace")
+def _linspace(run: RankRun, start: Any, stop: Any, num: Any = 50, steps: Any = 0) -> Array:
+    count = steps or num
+    if count > 1 and isinstance(start, int | float) and isinstance(stop, int | float) and start != stop:
+        step = (stop - start) / (count - 1)
+        if start % 1 == step % 1 == 0:
+            return _arange(run, start, stop + step, step)
+    return filled(run, count)
 
 
 @CALLS("numpy.asarray torch.as_tensor torch.from_numpy torch.Tensor torch.LongTensor torch.FloatTensor")
@@ -214,10 +229,34 @@ def _array(run: RankRun, value: Any, *_: Any, **__: Any) -> Any:
     return value if isinstance(value, Array | int | float | str | Unknown) else Guess(value, run.line)
 
 
-@CALLS("numpy.array numpy.copy numpy.float32 numpy.int32 numpy.int64 torch.tensor copy.copy copy.deepcopy")
+@CALLS("numpy.array numpy.copy numpy.float32 numpy.int32 numpy.int64 torch.tensor")
 @CALLS("tensorflow.constant tensorflow.convert_to_tensor tensorflow.cast tensorflow.identity")
 def _copy(run: RankRun, value: Any, *_: Any, **__: Any) -> Any:
     return value.do_copy() if isinstance(value, Array) else _array(run, value)
+
+
+def _python_copy(run: RankRun, value: Any, depth: int) -> Any:
+    """Copy containers and instances down to a depth. One that is in doubt stays so."""
+    value = run.changed.get(id(value), value)
+    if not depth or isinstance(value, (*SCALARS, Unknown, Imported)):
+        return value
+    if isinstance(value, Guess):
+        return Guess(_python_copy(run, value.value, depth), value.line)
+    if isinstance(value, Instance) and id(value.names) not in run.changed:
+        return Instance(value.kind, _python_copy(run, value.names, depth))
+    if type(value) in (dict, list, tuple):
+        run.spend(len(value) * 5)
+        if isinstance(value, dict):
+            return {key: _python_copy(run, inner, depth - 1) for key, inner in value.items()}
+        twin = type(value)(_python_copy(run, inner, depth - 1) for inner in value)
+        run.origin(twin, same_as=value)
+        return twin
+    return _copy(run, value)
+
+
+CALLS.add("copy.copy", partial(_python_copy, depth=1))
+CALLS.add("copy.deepcopy", partial(_python_copy, depth=8))
+CALLS.add("dataclasses.asdict", lambda run, instance: _python_copy(run, instance.names, 8))
 
 
 @CALLS("torch.is_tensor")

@@ -6,7 +6,7 @@ import json
 import math
 import operator
 import posixpath
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -18,6 +18,7 @@ from pipeline_sim.pasted.python.values import (
     Class,
     Feed,
     Guess,
+    Imported,
     Instance,
     LibraryObject,
     Native,
@@ -44,6 +45,8 @@ _PLAIN: dict[str, Callable[..., Any]] = {
     "math.floor numpy.floor": math.floor, "math.sqrt": math.sqrt, "slice": slice, "json.loads": json.loads,
     "math.log2": math.log2, "math.gcd": math.gcd, "math.trunc": math.trunc, "os.path.splitext": posixpath.splitext,
     "os.path.dirname": posixpath.dirname,
+    "math.log": math.log, "math.pow": math.pow, "math.isqrt": math.isqrt, "numpy.round": lambda number: round(number),
+    "numpy.minimum": lambda a, b: min(a + 0, b), "numpy.maximum": lambda a, b: max(a + 0, b),
     "os.path.join": posixpath.join, "os.path.basename": posixpath.basename,
     "os.path.expanduser os.path.abspath": lambda path: path + "",
     "round": lambda number, digits=None: round(number, digits and max(-20, digits)),
@@ -56,11 +59,13 @@ CALLS.add(
 )
 CALLS.add("functools.partial", lambda run, function, *arguments, **keywords: Partial(function, arguments, keywords))
 CALLS.add("types.SimpleNamespace argparse.Namespace", lambda run, **names: Instance(names=names))
-CALLS.add("vars dataclasses.asdict", lambda run, instance: instance.names)
+CALLS.add("vars", lambda run, instance: instance.names)
 CALLS.add("dataclasses.replace", lambda run, old, **changes: Instance(old.kind, old.names | changes))
 CALLS.add("reversed", lambda run, items: PastedIterator(reversed(listed(run, items))))
 CALLS.add("itertools.count", lambda run, start=0, step=1: PastedIterator(itertools.count(start + 0, step + 0)))
+CALLS.add("pow", lambda run, base, power: arithmetic.binary(run, operator.pow, base, power))
 CALLS["math.inf"] = math.inf
+CALLS["sys.maxsize"] = 2**63 - 1
 CALLS["__name__"] = "__main__"
 
 
@@ -127,6 +132,9 @@ def _reducing(function: Callable[..., Any]) -> Callable[..., Any]:
 
 for _function in min, max, sum, any, all:
     CALLS.add(_function.__name__, _reducing(_function))
+for _name in "add", "mul":
+    CALLS.add(f"operator.{_name}", lambda run, a, b, name=_name: arithmetic.binary(run, getattr(operator, name), a, b))
+CALLS.add("math.prod numpy.prod", lambda run, items: _reduce(run, Imported("operator.mul"), items, 1))
 
 
 class KnownSet(LibraryObject):
@@ -160,9 +168,10 @@ def _set(run: RankRun, items: Any = ()) -> Any:
 
 
 @CALLS("collections.Counter")
-def _counter(run: RankRun, items: Any = ()) -> Unknown:
-    listed(run, items)
-    return Unknown()
+def _counter(run: RankRun, items: Any = ()) -> Any:
+    found = listed(run, items)
+    known = found and not isinstance(items, dict) and all(isinstance(each, int | str) for each in found)
+    return Counter(found) if known else Unknown()
 
 
 @CALLS("collections.defaultdict")
@@ -214,6 +223,16 @@ def _filter(run: RankRun, test: Any, source: Any) -> PastedIterator:
                 yield Guess(likely(each), line) if line else each
 
     return _stream(kept, run, source)
+
+
+@CALLS("itertools.product")
+def _product(run: RankRun, *sources: Any) -> PastedIterator:
+    if any(map(matters, sources)):
+        raise TypeError("it reads them all first")
+    return PastedIterator(_paired(itertools.product(*(listed(run, source) for source in sources))))
+
+
+CALLS.add("itertools.repeat", lambda run, item, *times: PastedIterator(itertools.repeat(item, *times)))
 
 
 @CALLS("itertools.islice")
@@ -402,6 +421,9 @@ class TextFile(LibraryObject):
     def do_next(self) -> Any:
         return PastedIterator(self.items()).do_next()
 
+    def do_readline(self) -> Any:
+        return next(self.items(), "")
+
     def do_read(self) -> "TextFile":
         return self
 
@@ -412,7 +434,6 @@ class TextFile(LibraryObject):
         pass
 
     do_splitlines = do_split
-    do_readline = do_next
     do_strip = do_read
 
 
@@ -428,10 +449,17 @@ class FilePath(LibraryObject):
         names = objects.matching(self._run, posixpath.join(self.path, pattern))
         return self._run.by_chance([FilePath(self._run, name) for name in names], unordered=True)
 
+    def do_iterdir(self) -> Guess:
+        return self.do_glob("*")
+
+    def do_joinpath(self, *pieces: Any) -> "FilePath":
+        return FilePath(self._run, self, *pieces)
+
     def do_open(self, *_: Any, **__: Any) -> TextFile:
         return TextFile(self._run, self)
 
     do_read_text = do_open
+    do_rglob = do_glob
 
 
 CALLS.add("open io.open gzip.open", TextFile)

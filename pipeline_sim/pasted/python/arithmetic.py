@@ -21,7 +21,7 @@ OPERATORS: dict[type, Callable[..., Any]] = {
 }  # fmt: skip
 TEXT_METHODS = {
     "format", "join", "split", "rsplit", "strip", "lstrip", "rstrip", "lower", "upper", "startswith", "endswith",
-    "replace", "zfill", "splitlines", "isdigit", "removeprefix", "removesuffix",
+    "replace", "zfill", "splitlines", "isdigit", "removeprefix", "removesuffix", "partition", "count", "find",
 }  # fmt: skip
 _SIZED = (str, bytes, list, tuple)
 _WILD_FORMAT = re.compile(

@@ -13,6 +13,7 @@ from pipeline_sim.pasted.python.run import RankRun
 from pipeline_sim.pasted.python.values import (
     MISHAPS,
     Class,
+    Dots,
     Feed,
     Function,
     Guess,
@@ -102,7 +103,7 @@ def _evaluate(frame: Frame, node: ast.expr) -> Any:
         case ast.Name():
             return frame.look_up(node.id)
         case ast.Constant():
-            return Unknown() if node.value is ... else arithmetic.bounded(run, node.value)
+            return Dots() if node.value is ... else arithmetic.bounded(run, node.value)
         case ast.Attribute():
             owner = evaluate(frame, node.value)
             if node.attr == "size" and "ndarray" in getattr(owner, "kinds", ()):  # NumPy's number, not torch's method

@@ -70,6 +70,10 @@ def attribute(run: RankRun, owner: Any, name: str) -> Any:
             return bind(run, owner.kind.find(name), owner, owner.kind)
         case Instance() if name == "__dict__":
             return owner.names
+        case Instance() if owner.kind.record_fields and name == "_replace":
+            return Native(lambda **changes: Instance(owner.kind, owner.names | changes))
+        case Instance() if owner.kind.record_fields and name == "_asdict":
+            return Native(owner.names.copy)
         case Class() if any(name in each.names for each in owner.lineage):
             return bind(run, owner.find(name), None, owner)
         case LibraryObject() if method := getattr(owner, f"do_{name}", None):
@@ -82,6 +86,8 @@ def attribute(run: RankRun, owner: Any, name: str) -> Any:
             return Native(partial(arithmetic.text_method, run, owner, name))
         case list() | dict() | tuple() if name in _READS | _WRITES:
             return Native(partial(_container_method, run, owner, name), pure=False)
+        case int() | str() if name == "value":  # an enum's member stands for its value
+            return owner
         case int() | float() if name in ("item", "numpy", "long", "float", "tolist", "clone"):
             return Native(lambda: owner)
     return Partial(Imported(f".{name}"), (owner,))
@@ -130,6 +136,8 @@ def _container_method(run: RankRun, owner: Any, name: str, /, *arguments: Any, *
             if doubted(*arguments):
                 alter(run, owner, doubted(*arguments))
             more = likely(arguments[0])
+            if isinstance(more, Delivery) and more.tensor:
+                more = [Unknown()] * min(more.rows or 0, MAX_ITEMS + 1)
             arguments = (more if name == "update" and isinstance(more, dict) else listed(run, more),)
             run.known([pair[0] for pair in arguments[0]] if name == "update" and isinstance(arguments[0], list) else 0)
         elif name in ("index", "count", "remove"):
@@ -342,6 +350,8 @@ def _call(run: RankRun, callee: Any, arguments: tuple[Any, ...], keywords: dict[
             return _enter(run, callee, arguments, keywords)
         case Class() if callee.extends(".DataLoader"):
             return _own_loader(run, callee, arguments, keywords)
+        case Class() if callee.extends("Enum") and len(arguments) == 1:
+            return arguments[0]
         case Class():
             return _instantiate(run, callee, arguments, keywords)
         case Instance() if method := next(filter(callee.kind.find, ("__call__", "forward")), None):

@@ -24,6 +24,7 @@ from pipeline_sim.pasted.python.values import (
 
 Flow = Generator[Any, None, str]  # it returns "break", "continue", "return" or ""
 _CATCH_ALL = {"Exception", "BaseException"}
+_IN_PLACE: dict[tuple[type, type], str] = {(list, ast.Add): "extend", (dict, ast.BitOr): "update"}
 
 
 def finish(flow: Iterator[Any]) -> None:
@@ -64,14 +65,16 @@ def _statement(frame: Frame, node: ast.stmt) -> Flow:
             assign(frame, node.target, evaluate(frame, given))
         case ast.AugAssign():
             old, more = evaluate(frame, node.target), evaluate(frame, node.value)
-            if isinstance(likely(old), list) and isinstance(node.op, ast.Add):
-                objects.call(run, objects.attribute(run, old, "extend"), more)
+            if method := _IN_PLACE.get((type(likely(old)), type(node.op))):
+                objects.call(run, objects.attribute(run, old, method), more)
             else:
                 if isinstance(likely(old), LibraryObject):
                     objects.writing(run, likely(old))
                 assign(frame, node.target, operate(run, node.op, old, more))
         case ast.If():
             return (yield from _branch(frame, node))
+        case ast.Match(subject=ast.Name() | ast.Attribute()) if all(map(_is_plain, node.cases)):
+            return (yield from block(frame, _as_ifs(node.subject, node.cases)))
         case ast.For():
             items, source = items_of(frame, node.iter)
             total = lifted(len, likely(source))
@@ -160,6 +163,23 @@ def _with(frame: Frame, node: ast.With) -> Flow:
 
 def _last_name(node: ast.AST | None) -> str:
     return str(getattr(node, "attr", None) or getattr(node, "id", ""))
+
+
+def _is_plain(case: ast.match_case) -> bool:
+    """It is a value or `_`, with no guard."""
+    wildcard = isinstance(case.pattern, ast.MatchAs) and not (case.pattern.name or case.pattern.pattern)
+    return not case.guard and (wildcard or isinstance(case.pattern, ast.MatchValue))
+
+
+def _as_ifs(subject: ast.expr, cases: list[ast.match_case]) -> list[ast.stmt]:
+    body: list[ast.stmt] = []
+    for case in reversed(cases):
+        if isinstance(case.pattern, ast.MatchValue):
+            test = ast.copy_location(ast.Compare(subject, [ast.Eq()], [case.pattern.value]), case.pattern)
+            body = [ast.copy_location(ast.If(test, case.body, body), case.pattern)]
+        else:
+            body = case.body
+    return body
 
 
 def _branch(frame: Frame, node: ast.If) -> Flow:

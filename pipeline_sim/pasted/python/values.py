@@ -30,6 +30,10 @@ class Unknown:
         raise TypeError("unknown")
 
 
+class Dots(Unknown):
+    """`...`: in an index, the other axes. Elsewhere, what a paste leaves out."""
+
+
 @dataclass(eq=False)
 class Delivery(Unknown):
     """What a feed hands to the program. It is never None."""

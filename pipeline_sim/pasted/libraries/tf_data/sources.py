@@ -249,10 +249,12 @@ CALLS.add("distribute.get_strategy", lambda run: Instance(names={"num_replicas_i
 CALLS.add("data.Options", lambda run: Instance(names={"experimental_optimization": Instance()}))
 CALLS.add("data.experimental.cardinality", lambda run, dataset: as_dataset(run, dataset).do_cardinality())
 CALLS.add("/tensorflow_datasets.as_numpy", lambda run, dataset: dataset)
+CALLS["tensorflow.logical_not"] = CALLS["tensorflow.math.logical_not"] = Native(lambda run, a: not run.known(a))
 _OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
     "equal": operator.eq, "not_equal": operator.ne, "less": operator.lt, "less_equal": operator.le,
     "greater": operator.gt, "greater_equal": operator.ge, "floormod": operator.mod, "mod": operator.mod,
     "floordiv": operator.floordiv, "logical_and": operator.and_, "logical_or": operator.or_,
+    "add": operator.add, "subtract": operator.sub, "multiply": operator.mul, "minimum": min, "maximum": max,
 }  # fmt: skip
 for _name, _operator in _OPERATORS.items():
     CALLS[f"tensorflow.{_name}"] = CALLS[f"tensorflow.math.{_name}"] = Native(

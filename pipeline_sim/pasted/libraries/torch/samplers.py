@@ -65,6 +65,7 @@ def random_sampler(
         state = source.deciding(line)
         own = Twister(state.seed()) if generator is None else state
         for start in range(0, count + 1, 32 if replaces else size):
+            run.spend(0 if replaces else size)
             yield from own.randint(size, min(32, count - start)) if replaces else own.randperm(size)[: count - start]
 
     return Sampler(run, "replacement" if replaces else "random_sampler", count, order, source)
@@ -73,7 +74,7 @@ def random_sampler(
 @CALLS("WeightedRandomSampler")
 def _weighted(run: RankRun, weights: Any, num_samples: Any, replacement: Any = True, generator: Any = None) -> Sampler:
     given, line, source = run.settle(weights), run.line, generator_for(run, generator)
-    shares = given.values if isinstance(given, Array) else given
+    shares: Any = given.values if isinstance(given, Array) else given
     known = isinstance(shares, list | range) and 0 < len(shares) <= MAX_FOLLOWED
     if not (known and replacement is True and all(isinstance(each, int | float) for each in shares) and sum(shares)):
         run.not_modelled("WeightedRandomSampler")
