@@ -95,7 +95,7 @@ def test_a_learner_completes_the_whole_course(visit):
             # Right in odd lessons, and wrong in even ones.
             guess = (right_answer(part) - number % 2) % len(part.options)
             page.locator(".option").nth(guess).click()
-            expect(page.locator(BENCH).locator(".transport, .lane, canvas, .vega-embed").first).to_be_visible()
+            expect(page.locator(BENCH).locator(".transport, .lane, canvas, .plot").first).to_be_visible()
             expect(page.locator(".verdicts, .debrief")).to_have_count(0)
             press(page, "Show the answer")
             why = part.options[guess].why
@@ -275,6 +275,8 @@ def test_homework_from_the_teachers_link_to_the_table(visit, cli, tmp_path):
     press(page, "Open as homework")
     expect(page.locator(".entry")).to_have_count(2)
     page.evaluate("([key, text]) => localStorage.setItem(key, text)", [STORE, RELEASED_PROGRESS])
+    page.reload()
+    expect(page.get_by_text("0 of 2 finished")).to_be_visible()
     page.locator("[data-lesson=journey]").click()
     press(solved(page), "Next lesson")
     expect(page.locator("h1")).to_contain_text("Lesson 15")
@@ -324,7 +326,7 @@ def test_every_lesson_plays_from_a_file(visit, tmp_path):
             for part in lesson.predictions:
                 expect(page.locator(".still .station").first).to_be_visible()
                 page.locator(".option").first.click()
-                expect(page.locator(".offline-bench").locator(".transport, .lane, canvas, svg").first).to_be_visible()
+                expect(page.locator(".offline-bench").locator(".transport, .lane, canvas, .plot").first).to_be_visible()
                 press(page, t("Show the answer"))
                 expect(page.locator(".debrief")).to_contain_text(
                     words(part.explanation.paragraphs(part.experiment)[:1])

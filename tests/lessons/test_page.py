@@ -49,7 +49,8 @@ def test_a_link_cannot_hide_what_a_challenge_needs(hide):
     app = opened(lesson="journey", part="challenge", hide=hide)
     [size] = app.number_input
     assert views(size.set_value(6).run())[0]["moral"]
-    assert "ops" not in views(opened(lesson="op-order", part="challenge", hide="all"))[1]["locked"]
+    stage = views(opened(lesson="op-order", part="challenge", hide="all"))[1]
+    assert not stage["chains"].keys() & stage["locked"]
 
 
 def test_a_link_holds_the_chosen_way():

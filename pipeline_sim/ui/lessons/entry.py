@@ -126,6 +126,9 @@ def _bench(form: Form, place: Place) -> None:
 def _unhidden(form: Form, place: Place, needed: list[str]) -> Form:
     """A link can't hide what a challenge's solution needs, and the stage can't edit what the part doesn't offer."""
     seen = copy(form)
-    fixed = [name for name in place.part.experiment.bench.fields if name not in form.values]
+    settings = place.part.experiment.settings
+    fixed = [name for name in settings if name not in form.values]
+    if "train" in fixed and not settings["train"] and settings["validation"] is None:
+        fixed.remove("train")  # with one loop, every edit goes to the trunk
     seen.hidden = [name for name in form.hidden if name not in needed] + fixed
     return seen

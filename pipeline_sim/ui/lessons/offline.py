@@ -22,7 +22,8 @@ from pipeline_sim.ui.lessons import benches, cards
 from pipeline_sim.ui.lessons.place import FIRST, NO_GUESS, Json, Place
 from pipeline_sim.ui.pipeline.player import staged
 from pipeline_sim.ui.pipeline.view import VIEW
-from pipeline_sim.ui.shuffle import poster
+from pipeline_sim.ui.palette import PALETTE
+from pipeline_sim.ui.shuffle.plot import plots
 from pipeline_sim.ui.shuffle.picture import Picture
 from pipeline_sim.words import t
 
@@ -92,12 +93,13 @@ def _bench(part: Part, experiment: Experiment, values: Mapping[str, Any]) -> Ite
 
 def _charts(part: Part, experiment: Experiment) -> Json:
     ran = experiment.result()
-    charts = benches.charts_of(ran)
-    panels = [(title, cells) for title, _, cells in charts]
-    picture = Picture("batches", panels, ran.data.records, t("Class"), group_names(ran.data.classes))
-    figures = "; ".join(f"{title}: {figures}" for title, figures, _ in charts)
-    drawing = poster.svg(picture, t("Is my data really shuffled?"), figures)
-    return {"id": "charts", "svg": drawing, "code": ran.loader.code() if "code" in part.show else ""}
+    panels = [(f"{title} · {figures}", cells) for title, figures, cells in benches.charts_of(ran)]
+    return {
+        "id": "charts",
+        "plots": plots(Picture("batches", panels, ran.data.records)),
+        "classes": list(zip(group_names(ran.data.classes), PALETTE, strict=False)),
+        "code": ran.loader.code() if "code" in part.show else "",
+    }
 
 
 def _layout(view: str, experiment: Experiment) -> Json:

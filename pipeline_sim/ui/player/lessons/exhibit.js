@@ -1,12 +1,15 @@
 import { h } from "../common/dom.js";
+import { t } from "../common/words.js";
+import { drawPlots } from "../shuffle/plots.js";
 import { listing } from "./prose.js";
 
 /**
- * What Streamlit draws itself on the live page: a message, a chart, or a listing.
- * @param {{text?: string, svg?: string, code?: string}} data
+ * In a file, what Streamlit lays out on the live page: a message, the lab's charts, or a listing.
+ * @param {{text?: string, plots?: import("../shuffle/plots.js").Plot[], classes?: string[][], code?: string}} data
  * @param {import("../common/host.js").Host} host
  */
-export function mount({ text, svg, code = "" }, { root }) {
-  const chart = svg ? new DOMParser().parseFromString(svg, "image/svg+xml").documentElement : null;
-  root.append(h("div", { class: "lesson" }, text ? h("b", {}, text) : null, chart, listing(code)));
+export function mount({ text, plots, classes = [], code = "" }, { root }) {
+  const swatches = classes.flatMap(([name, colour]) => [h("span", { style: `color: ${colour}` }, " ■ "), name]);
+  const charts = plots ? [drawPlots(plots), h("p", {}, h("b", {}, t("Class")), ...swatches)] : [];
+  root.append(h("div", { class: "lesson" }, text ? h("b", {}, text) : null, ...charts, listing(code)));
 }
