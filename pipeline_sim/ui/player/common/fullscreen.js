@@ -5,7 +5,7 @@ const USES_ARROWS = "input:not(.scrub), select, textarea, [tabindex='0']";
 
 /** @param {HTMLElement} element */
 export function toggleFullScreen(element) {
-  return document.fullscreenElement ? document.exitFullscreen() : element.requestFullscreen?.();
+  return element.matches(":fullscreen") ? document.exitFullscreen() : element.requestFullscreen?.();
 }
 
 /**
