@@ -309,6 +309,7 @@ def test_share_keeps_the_view_on_screen_in_a_link_and_in_a_file(visit, tmp_path)
 
     file = saved(visit("/lessons?lesson=ranks&guess=1&watching=true&step=5&set_epoch=true"))
     expect(file.locator(".position")).to_contain_text("5 /")
+    expect(file.get_by_text("set_epoch = true")).to_be_visible()
     press(file, "Show the answer")
     expect(file.locator(".verdicts")).to_contain_text("Not this one")
     expect(file.locator(".position")).to_contain_text("5 /")

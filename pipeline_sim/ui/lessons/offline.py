@@ -52,6 +52,10 @@ def _part(place: Place, values: Mapping[str, Any]) -> Json:
         bench = list(_bench(part, part.experiment.changed(changes), values))
     except InputError as error:
         bench = [_view(_EXHIBIT, {"id": "refusal", "text": str(error)})]
+    if changes:  # no control shows them here
+        fields = part.experiment.bench.fields
+        changed = "\n".join(f"{name} = {fields[name].to_text(value)}" for name, value in changes.items())
+        bench.insert(0, _view(_EXHIBIT, {"id": "changes", "text": t("Changed before saving"), "code": changed}))
     if isinstance(part, Challenge):
         return {"card": cards.challenge(place, part, changes) | {"needsApp": True}, "bench": bench}
     assert isinstance(part, Prediction)

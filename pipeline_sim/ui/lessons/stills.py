@@ -26,7 +26,10 @@ def still(part: Prediction) -> Json | None:
     experiment = part.experiment.named(part.still)
     caption = {"caption": t("The pipeline as it is meant to be") if part.still else ""}
     if experiment.bench in STAGES:
-        return caption | {"run": _at_the_start(staged(experiment.result().scenario)), "follow": part.follow}
+        run = _at_the_start(staged(experiment.result().scenario))
+        # A ring on a record that the question doesn't name would be a hint.
+        named = part.follow in run["records"] and f"`{run['records'][part.follow]['tag']}`" in str(part.question)
+        return caption | {"run": run, "follow": part.follow if named else None}
     return caption | {"boxes": [*_SKETCHES[experiment.bench.name](experiment, part.show)]}
 
 

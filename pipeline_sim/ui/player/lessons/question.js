@@ -46,12 +46,12 @@ export function guessCard({ lesson, part, question, code, options, guess = 0, ve
   if (folded) folded.open = Boolean(document.fullscreenElement); // a clicker can't unfold it
   return [
     asked,
-    folded,
     h(
       "div",
       { class: "verdicts", tabindex: -1 },
       wrong && h("div", { class: "outcome" }, naming(t("Not this one:"), guess), h("div", {}, ...paragraphs(why))),
       h("div", { class: "outcome right" }, answer, ...(wrong ? [] : paragraphs(why))),
     ),
+    folded,
   ];
 }
