@@ -9,11 +9,11 @@ from pipeline_sim.pasted.libraries import tf_data, torch
 from pipeline_sim.pasted.loops import loops_of, records
 from pipeline_sim.pasted.python.run import Pass, TooLong
 from pipeline_sim.pasted.python.values import MISHAPS, Identity, Raised
-from pipeline_sim.pasted.reading import Reading
+from pipeline_sim.pasted.reading import Transcript
 from pipeline_sim.scenario import ops
 
 
-def deliveries(reading: Reading) -> Deliveries:
+def deliveries(reading: Transcript) -> Deliveries:
     numbering: dict[Identity, int] = {}
     rows, every = [], [loops_of(run) for run in reading.runs if run.passes]
     first = every[0]
@@ -23,25 +23,20 @@ def deliveries(reading: Reading) -> Deliveries:
             steps = count()
             for epoch, each in enumerate(passes):
                 labels = each.facts.get("labels") or [[]] * len(each.batches)
+                comparable = "labels" in each.facts and _numbered_alike(each)
                 for place_in_epoch, (batch, paired) in enumerate(zip(each.batches, labels, strict=False)):
                     where = (0, rank, split, next(steps)) if _carries_on(each) else (epoch, rank, split, place_in_epoch)
-                    label_of = [label.number for label in records(paired)]
+                    label_of = [label.number for label in records(paired)] if comparable else []
                     for place, record in enumerate(records(batch)):
                         own = numbering.setdefault(record, len(numbering))
-                        right = (
-                            UNKNOWN
-                            if not label_of or not _shuffled_apart(each)
-                            else own
-                            if label_of[place] == record.number
-                            else own + 1
-                        )
-                        rows.append(Delivered(*where, own, label_from=right))
+                        label_from = own + (label_of[place] != record.number) if label_of else UNKNOWN
+                        rows.append(Delivered(*where, own, label_from=label_from))
     feed = first.training[0].feed
     whole = all(each.ended for loops in every for each in loops.training + loops.validation)
     meant: dict[str, Any] = {"ranks": len(every), "epochs": len(first.training), "cut_short": not whole}
     meant["repeating"] = tuple(split for split, passes in sides if passes and _repeats(passes[0]))
     meant["steps_per_epoch"] = None if _carries_on(first.training[0]) else first.training[0].facts.get("steps")
-    if isinstance(feed, torch.Loader):
+    if isinstance(feed, torch.PastedLoader):
         meant |= {
             "in_step": True,
             "batch_size": feed.settings.batch_size if feed.batched and not feed.grouped else None,
@@ -49,16 +44,16 @@ def deliveries(reading: Reading) -> Deliveries:
     return Deliveries.of(rows, **meant)
 
 
-def never_delivered(reading: Reading) -> tuple[str, int, int] | None:
+def never_delivered(reading: Transcript) -> tuple[str, int, int] | None:
     """Return a loader whose first whole pass leaves some of its dataset out, how many records, and of how many."""
     every = [loops_of(run) for run in reading.runs if run.passes]
     for side in "training", "validation":
         passes = [getattr(loops, side)[0] for loops in every if getattr(loops, side)]
-        if not passes or not all(each.ended and isinstance(each.feed, torch.Loader) for each in passes):
+        if not passes or not all(each.ended and isinstance(each.feed, torch.PastedLoader) for each in passes):
             continue
         got = {record for each in passes for batch in each.batches for record in records(batch)}
         try:
-            wanted = {record for each in passes for record in cast(torch.Loader, each.feed).all_records()}
+            wanted = {record for each in passes for record in cast(torch.PastedLoader, each.feed).all_records()}
         except (TooLong, Raised, *MISHAPS):
             continue
         if got < wanted:
@@ -67,16 +62,20 @@ def never_delivered(reading: Reading) -> tuple[str, int, int] | None:
 
 
 def _repeats(each: Pass) -> bool:
-    path = each.feed.path if isinstance(each.feed, tf_data.Dataset) else ()
+    path = each.feed.path if isinstance(each.feed, tf_data.PastedDataset) else ()
     return any(isinstance(link.op, ops.Repeat) and link.op.count != 1 for link in path)
 
 
 def _carries_on(each: Pass) -> bool:
     """Keras's epochs over an endless dataset are stretches of one stream."""
-    return bool(each.facts.get("steps")) and not each.validates and cast(tf_data.Dataset, each.feed).repeats_for_ever()
+    return (
+        bool(each.facts.get("steps"))
+        and not each.validates
+        and cast(tf_data.PastedDataset, each.feed).repeats_for_ever()
+    )
 
 
-def _shuffled_apart(each: Pass) -> bool:
+def _numbered_alike(each: Pass) -> bool:
     """Two sides of a zip can be compared only if they number their records alike."""
     labels = {label.number for batch in each.facts["labels"] for label in records(batch)}
     return each.ended and labels == {record.number for batch in each.batches for record in records(batch)}

@@ -1,10 +1,13 @@
 import json
+import subprocess
+import sys
 from urllib.parse import parse_qsl, urlencode
 
 import pytest
 
 from pipeline_sim.cli import main
 from pipeline_sim.pasted import patches, wording
+from pipeline_sim.pasted.examples import EXAMPLES
 from pipeline_sim.pasted.explanation import Explanation
 from pipeline_sim.pasted.reading import read
 from pipeline_sim.pasted.staging import with_own_lines
@@ -50,6 +53,7 @@ def test_only_a_knowable_order_is_called_exact(program):
         f"%%time\r\n!nvidia-smi\r\n{LOOP}\r\n\tpass",
         f">>> {LOOP}\n...     print(batch)\ntensor([0, 1])",
         f"x = 1\n    {LOOP}",
+        f"\x1b[32mname = \u201ca\u201d\x1b[0m\n{LOOP}\n\u00a0\u00a0pass",
     ],
 )
 def test_a_messy_paste(paste):
@@ -95,6 +99,10 @@ def test_an_argument_that_a_dict_may_give_already_is_fixed_in_words():
         ("a tutorial on queues", ["local_variables_initializer"], ""),
         ("pictures that are listed, then split", ["leak"], ""),
         ("a cycle over a loader", ["frozen_order"], ""),
+        ("validation on the training set by a slip", ["leak"], ""),
+        ("two folders, and two views of one", [], "No fault shows on stand-in data"),
+        ("next(iter()) in every step", ["restarts", "frozen_order"], "Not all is understood (line 2)"),
+        ("streaming from the hub", ["frozen_order"], "Not all is understood (line 3)"),
         ("a data module", ["frozen_order"], ""),
         ("a loader that is handed to a library", [], "I can't tell whether this is sound"),
         ("files that each rank shuffles before it takes a shard", ["duplicates"], ""),
@@ -130,6 +138,33 @@ def test_the_stage_is_not_called_exact_where_it_is_only_near():
     assert not explanation.fidelity[0]
 
 
+def test_what_a_queue_program_receives():
+    explanation = Explanation(EXAMPLES["queues"][1])
+    assert (explanation.exact, wording.received(explanation)) == (True, ["sess.run: [0, 1, 2] [6, 7, 8]"])
+
+
+def test_a_made_up_size_is_not_called_understood():
+    explanation = Explanation(scripts()["a stream of unknown things"])
+    assert not any("records" in line for line in wording.understood(explanation))
+    assert wording.counted_on(explanation) == "These counts are of stand-in data."
+
+
+@pytest.mark.parametrize(
+    ("text", "files", "words"),
+    [(LOOP, "50,000", "no comma inside a number"), ("id,epoch\n0,0\n", "", "Give it to pipeline-sim audit")],
+)
+def test_the_command_refuses_what_it_would_misread(text, files, words, tmp_path, capsys):
+    (path := tmp_path / "paste").write_text(text)
+    assert main(["explain", str(path), f"--files={files}"]) == 2
+    assert words in capsys.readouterr().err
+
+
+def test_the_command_reads_standard_input():
+    command = [sys.executable, "-m", "pipeline_sim", "explain", "-", "--json"]
+    printed = subprocess.run(command, input=b"IndexError: Target 10 is out of bounds.", capture_output=True, check=True)
+    assert json.loads(printed.stdout)["cause"] == "label_out_of_range"
+
+
 GRAPH = """\
 _, line = tf.TextLineReader().read(tf.train.string_input_producer(["a.txt"], 2, False))
 x, y = tf.train.batch([line, line], 3)
@@ -147,13 +182,17 @@ START = "sess = tf.Session()\ntf.train.start_queue_runners(sess)\n"
             {"fetch": "together"},
         ),
         (GRAPH + START + "for _ in range(900):\n for _ in range(400):\n  sess.run(loss)", {"max_batches": 360_000}),
+        (
+            GRAPH + "sess = sv.managed_session()\nfor _ in range(6):\n if sv.should_stop(): break\n sess.run(loss)",
+            {"start_queue_runners": True, "should_stop": True, "max_batches": 6},
+        ),
         (START + GRAPH + "sess.run(loss)", {"start_queue_runners": False}),
         (
             GRAPH + "with tf.train.MonitoredSession() as sess:\n while not sess.should_stop():\n  sess.run(loss)",
             {"local_variables_initializer": True, "should_stop": True, "max_batches": None},
         ),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_how_a_session_drives_the_queues(code, settings):
     assert only_like(Explanation(code, (6,)).description.values, settings) == settings

@@ -8,7 +8,8 @@ from enum import StrEnum
 from typing import Any, NamedTuple, TypeVar
 
 from pipeline_sim.pasted.python.given import Given
-from pipeline_sim.pasted.python.values import MAX_ITEMS, SCALARS, Feed, Guess, Native, Unknown, parts
+from pipeline_sim.pasted.python.values import MAX_ITEMS, SCALARS, Delivery, Feed, Guess, Native, Unknown, parts
+from pipeline_sim.pausing import pause
 from pipeline_sim.words import Text
 
 T = TypeVar("T")
@@ -29,7 +30,7 @@ class Tone(StrEnum):
     UNREAD = "unread"  # the line may change anything
 
 
-class Note(NamedTuple):
+class Caveat(NamedTuple):
     tone: Tone
     line: int
     text: Text
@@ -40,7 +41,7 @@ class TooLong(Exception):
 
 
 @dataclass(eq=False)
-class Loop:
+class ProgramLoop:
     node: ast.AST
     total: int | None  # turns, if that is known beforehand
     turn: int = 0
@@ -57,7 +58,7 @@ class Pass:
     name: str
     site: ast.AST
     statement: ast.AST
-    loops: list[Loop]
+    loops: list[ProgramLoop]
     turns: list[int]
     batches: list[Any] = field(default_factory=list)
     ended: bool = False
@@ -65,7 +66,7 @@ class Pass:
     facts: dict[str, Any] = field(default_factory=dict)  # for its library
 
 
-class Run:
+class RankRun:
     def __init__(self, given: Given, rank: int, calls: Mapping[str, Any]) -> None:
         self.given = given
         self.rank = rank
@@ -80,13 +81,14 @@ class Run:
         self.hurried = False
         self.cuts = 0
         self.depth = 0
-        self.loops: list[Loop] = []
-        self.notes: dict[Note, None] = {}
+        self.loops: list[ProgramLoop] = []
+        self.notes: dict[Caveat, None] = {}
         self.feeds: list[Feed] = []
         self.passes: list[Pass] = []
-        self.watchers: list[Callable[[Run, str, Unknown], None]] = []  # told of each call that has no stand-in
-        self.adopters: list[Callable[[Run, Any, str], Native | None]] = []  # may know a method of an unknown object
+        self.watchers: list[Callable[[RankRun, str, Unknown], None]] = []  # told of each call that has no stand-in
+        self.adopters: list[Callable[[RankRun, Any, str], Native | None]] = []  # may know a method of an unknown object
         self.changed: dict[int, Guess] = {}  # containers that something unknown may have altered, by id
+        self.held: dict[int, Any] = {}  # containers that a library's object has read and keeps, by id
         self._origins: dict[int, tuple[Hashable, Any]] = {}
         self._states: dict[Any, Any] = {}
         self._chances: set[int] = set()
@@ -96,7 +98,7 @@ class Run:
         node = self.node.func if isinstance(self.node, ast.Call) else self.node
         return int(getattr(node, "end_lineno" if isinstance(node, ast.Attribute) else "lineno", 1))
 
-    def state(self, kind: Callable[["Run"], T]) -> T:
+    def state(self, kind: Callable[["RankRun"], T]) -> T:
         """Return a library's global state in this process."""
         if kind not in self._states:
             self._states[kind] = kind(self)
@@ -111,6 +113,7 @@ class Run:
 
     def spend(self, items: int = 0) -> None:
         self.steps += (1 + items // _ITEMS_A_STEP) * self.given.world_size  # the ranks share one allowance
+        pause()
         if self.steps > MAX_STEPS:
             raise TooLong
 
@@ -125,7 +128,7 @@ class Run:
         return value
 
     def note(self, tone: Tone, text: Text, line: int | None = None) -> None:
-        self.notes[Note(tone, self.line if line is None else line, text)] = None
+        self.notes[Caveat(tone, self.line if line is None else line, text)] = None
 
     def undecided(self, line: int) -> None:
         if line in self._chances:
@@ -142,7 +145,7 @@ class Run:
         self.note(Tone.ASSUMED, Text("{what} is followed, but the stage can't draw it.", what=what))
 
     @contextmanager
-    def forked(self, *kinds: Callable[["Run"], Any]) -> Iterator[None]:
+    def forked(self, *kinds: Callable[["RankRun"], Any]) -> Iterator[None]:
         """Inside, some libraries' global states start afresh, as in another process."""
         kept = {kind: self._states.pop(kind) for kind in kinds if kind in self._states}
         try:
@@ -176,6 +179,9 @@ class Run:
     def not_modelled(self, what: str) -> None:
         self.note(Tone.UNREAD, Text("{what} isn't modelled.", what=what))
 
+    def unknown_records(self, line: int | None = None) -> None:
+        self.note(Tone.UNREAD, Text("Which records this gives isn't known."), line)
+
     def begin(self, feed: Feed) -> Pass:
         self.effect()
         begun = Pass(feed, feed.name, self.node, self.statement, list(self.loops), [loop.turn for loop in self.loops])
@@ -189,7 +195,7 @@ class Run:
             self.effect()
             for batch in batches:
                 begun.batches.append(batch)
-                yield Unknown()
+                yield Delivery()
                 break
             else:
                 begun.ended = True
@@ -205,9 +211,9 @@ class Run:
         self.note(Tone.LONG, Text("The run is too long to follow record by record, so only its settings are read."), 0)
         return iter(Unknown, None)
 
-    def turns(self, items: Iterator[Any], loop: Loop | None = None) -> Iterator[Any]:
+    def turns(self, items: Iterator[Any], loop: ProgramLoop | None = None) -> Iterator[Any]:
         """Go through a loop's items, and leave off if there are too many."""
-        loop = loop or Loop(self.node, None)
+        loop = loop or ProgramLoop(self.node, None)
         for turn, item in enumerate(items):
             self.spend()
             if turn >= MAX_TURNS or (turn >= 2 and (self.steps > HURRY_FROM or (self.hurried and _is_long(loop)))):
@@ -221,6 +227,6 @@ class Run:
             yield item
 
 
-def _is_long(loop: Loop) -> bool:
+def _is_long(loop: ProgramLoop) -> bool:
     """Short loops, as over a list of files, are followed even in a hurry."""
     return not loop.patient and (loop.total is None or loop.turn >= 11)

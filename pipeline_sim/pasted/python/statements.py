@@ -6,21 +6,21 @@ from typing import Any
 
 from pipeline_sim.pasted.python import objects
 from pipeline_sim.pasted.python.expressions import Frame, assign, decide, evaluate, function, items_of, lifted, operate
-from pipeline_sim.pasted.python.run import Loop
+from pipeline_sim.pasted.python.run import ProgramLoop
 from pipeline_sim.pasted.python.values import (
     Class,
     Function,
     Guess,
     Imported,
     Instance,
-    Model,
+    LibraryObject,
+    PastedIterator,
     Raised,
-    Stream,
     Unknown,
     doubted,
     guessed,
     likely,
-)  # fmt: skip
+)
 
 Flow = Generator[Any, None, str]  # it returns "break", "continue", "return" or ""
 _CATCH_ALL = {"Exception", "BaseException"}
@@ -54,7 +54,7 @@ def _statement(frame: Frame, node: ast.stmt) -> Flow:
             for value in items_of(frame, given)[0]:
                 yield Guess(likely(value), frame.unsure) if frame.unsure else value
         case ast.Expr():
-            if isinstance(result := evaluate(frame, node.value), Model) and hasattr(result, "thrown_away"):
+            if isinstance(result := evaluate(frame, node.value), LibraryObject):
                 result.thrown_away(node)
         case ast.Assign():
             value = evaluate(frame, node.value)
@@ -67,6 +67,8 @@ def _statement(frame: Frame, node: ast.stmt) -> Flow:
             if isinstance(likely(old), list) and isinstance(node.op, ast.Add):
                 objects.call(run, objects.attribute(run, old, "extend"), more)
             else:
+                if isinstance(likely(old), LibraryObject):
+                    objects.writing(run, likely(old))
                 assign(frame, node.target, operate(run, node.op, old, more))
         case ast.If():
             return (yield from _branch(frame, node))
@@ -77,13 +79,7 @@ def _statement(frame: Frame, node: ast.stmt) -> Flow:
         case ast.While():
             return (yield from _loop(frame, node, _while(frame, node), None, 0))
         case ast.With():
-            for each in node.items:
-                value = evaluate(frame, each.context_expr)
-                if isinstance(likely(value), Stream) or _is_manager(likely(value)):
-                    run.not_modelled("with")
-                if each.optional_vars:
-                    assign(frame, each.optional_vars, value)
-            return (yield from block(frame, node.body))
+            return (yield from _with(frame, node))
         case ast.Try():
             return (yield from _try(frame, node))
         case ast.Return():
@@ -110,7 +106,11 @@ def _declaration(frame: Frame, node: ast.stmt) -> None:
         case ast.FunctionDef():
             frame.set(node.name, _define(frame, node))
         case ast.ClassDef():
-            frame.set(node.name, _class(frame, node))
+            kind: Any = _class(frame, node)
+            for each in reversed(node.decorator_list):
+                if isinstance(decorator := evaluate(frame, each), Function):
+                    kind = objects.call(run, decorator, kind)
+            frame.set(node.name, kind)
         case ast.Import():
             for alias in node.names:
                 path = alias.name if alias.asname else alias.name.split(".")[0]
@@ -133,8 +133,29 @@ def _declaration(frame: Frame, node: ast.stmt) -> None:
             run.not_modelled(type(node).__name__.lower())
 
 
-def _is_manager(value: Any) -> bool:
-    return isinstance(value, Instance) and value.kind.find("__enter__") is not None
+def _with(frame: Frame, node: ast.With) -> Flow:
+    run, managers = frame.run, []
+    for each in node.items:
+        managers.append(value := evaluate(frame, each.context_expr))
+        if isinstance(likely(value), PastedIterator):  # as contextmanager makes of a generator
+            value = next(objects.iterate(run, value), None)
+        elif isinstance(likely(value), Instance):
+            value = objects.call(run, objects.attribute(run, value, "__enter__"))
+        if each.optional_vars:
+            assign(frame, each.optional_vars, value)
+    try:
+        leaving = yield from block(frame, node.body)
+    except Raised:
+        if any(isinstance(likely(each), Instance | PastedIterator) for each in managers):
+            run.not_modelled("with")
+        raise
+    for manager in reversed(managers):
+        if isinstance(likely(manager), Instance):
+            objects.call(run, objects.attribute(run, manager, "__exit__"), None, None, None)
+        elif isinstance(likely(manager), LibraryObject):
+            run.unsure = run.unsure or doubted(manager)
+            likely(manager).leave()
+    return leaving
 
 
 def _last_name(node: ast.AST | None) -> str:
@@ -189,7 +210,7 @@ def _while(frame: Frame, node: ast.While) -> Iterator[Any]:
 
 
 def _loop(frame: Frame, node: ast.For | ast.While, items: Iterator[Any], total: int | None, doubt: int) -> Flow:
-    run, loop = frame.run, Loop(node, total)
+    run, loop = frame.run, ProgramLoop(node, total)
     around: dict[str, int] = {word: frame.maybe.pop(word) for word in ("break", "continue") if word in frame.maybe}
     key = f"loop {node.lineno}"
     if doubt := doubt or next(iter(around.values()), 0):
@@ -254,7 +275,7 @@ def _define(frame: Frame, node: ast.FunctionDef) -> Any:
     def body(inner: Frame) -> Any:
         flow = block(inner, node.body)
         if node.yields:  # type: ignore[attr-defined]
-            return Stream(_generated(inner, flow), bool(frame.run.feeds))
+            return PastedIterator(_generated(inner, flow), bool(frame.run.feeds))
         finish(flow)
         return guessed(inner.result, inner.unsure)
 

@@ -30,6 +30,10 @@ class Unknown:
         raise TypeError("unknown")
 
 
+class Delivery(Unknown):
+    """What a feed hands to the program. It is never None."""
+
+
 @dataclass(eq=False)
 class Guess:
     """A likely value, which depends on a line that couldn't be decided."""
@@ -55,7 +59,7 @@ class Imported:
     path: str
 
 
-class Model:
+class LibraryObject:
     """A library's object. The program reaches its `do_NAME` methods and its `fields`, and nothing else."""
 
     matters: ClassVar[bool] = False  # if the program does something unknown with it, the order is in doubt
@@ -76,8 +80,14 @@ class Model:
     def operate(self, operation: Callable[[Any, Any], Any], other: Any) -> Any:
         raise TypeError("no arithmetic")
 
+    def leave(self) -> None:
+        """A `with` block that it opened ends."""
 
-class Feed(Model):
+    def thrown_away(self, statement: ast.Expr) -> None:
+        """It is the result of a statement that keeps nothing."""
+
+
+class Feed(LibraryObject):
     """What a training loop goes through: a tf.data dataset or a DataLoader."""
 
     matters = True
@@ -85,7 +95,7 @@ class Feed(Model):
     labels: frozenset[str] = frozenset()  # every name and key that it has been kept under
 
 
-class Stream(Model):
+class PastedIterator(LibraryObject):
     """An iterator. It matters if it draws on a feed."""
 
     def __init__(self, iterator: Iterator[Any], matters: bool = False) -> None:
@@ -99,6 +109,9 @@ class Stream(Model):
         for item in self.iterator:
             return item
         raise Raised("StopIteration", "OutOfRangeError")
+
+    def leave(self) -> None:
+        next(self.iterator, None)
 
     do_get_next = do___next__ = do_next
 
@@ -210,7 +223,7 @@ def first_part(value: Any) -> Any:
             value = value.get("id", next(iter(value.values())))
         elif isinstance(value, list | tuple) and value:
             value = value[0]
-        elif isinstance(value, Model) and len(getattr(value, "values", None) or ()) == 1:
+        elif isinstance(value, LibraryObject) and len(getattr(value, "values", None) or ()) == 1:
             value = value.values[0]  # type: ignore[attr-defined]
     return value
 

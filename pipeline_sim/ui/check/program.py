@@ -8,7 +8,8 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from pipeline_sim.pasted import patches, wording
-from pipeline_sim.pasted.explanation import Explanation, Problem
+from pipeline_sim.pasted.explanation import Explanation
+from pipeline_sim.pasted.problems import Problem
 from pipeline_sim.pasted.python.run import Tone
 from pipeline_sim.pasted.staging import with_own_lines
 from pipeline_sim.story.libraries import LIBRARIES
@@ -18,8 +19,8 @@ from pipeline_sim.ui.check.lab import lab_query
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.page import Page, link_to
-from pipeline_sim.ui.pipeline.player import followed
 from pipeline_sim.ui.pipeline.view import VIEW, dressed
+from pipeline_sim.ui.server import memory
 from pipeline_sim.words import language, t
 
 _PANELS = ("remarks", "output", "code")
@@ -37,54 +38,65 @@ def draw(page: Page, text: str, questions: DeltaGenerator, replace_text: Callabl
         (st.error if explanation.impossible else st.info)(plain(explanation.refusal))
     for number, problem in enumerate(explanation.problems):
         _problem(number, problem, explanation.reading.code, replace_text)
-    if explanation.has(Tone.SIZE):
-        st.caption(t("How many records do you have? Say so in the sidebar, and more can be checked."))
+    if counted := wording.counted_on(explanation):
+        st.caption(counted)
+    if explanation.reading.given.asked_size or form["files"]:
+        _ask_size(form, explanation)
     if run and explanation.scenario:
-        memory = {"follow": followed(form, explanation.scenario)}
-        component.show(VIEW, run, key="player", step=form.step(len(run["steps"]) - 1), memory=memory)
-        page.offer_offline("my-code.html", t("From files to batches"), VIEW, run)
-        with st.container(horizontal=True):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f"**{t('Watch it run')}**", width="stretch")
             query = LIBRARIES[explanation.scenario.library].settings.write(vars(explanation.scenario))
             link_to("pipeline", t("Open it with controls"), query)
             if query := lab_query(explanation):
                 link_to("shuffle", t("Measure its shuffle in the lab"), query)
+        component.show(VIEW, run, key="player", step=form.step(len(run["steps"]) - 1))
     _account(explanation)
 
 
 def _explained(text: str, form: Form) -> tuple[Explanation, Stage | None]:
-    """A paste is private, so its result is kept in its own session, and never in a shared cache."""
+    """A paste is private, so its result is kept for its viewer alone."""
     asked = text, form["files"] or None, form["world_size"], form["by_class"]
     key = asked, language.get()
-    if st.session_state.get("explained", [None])[0] != key:
+
+    def explain() -> tuple[Explanation, Stage | None]:
         explanation, run = Explanation(*asked), None
         if explanation.scenario:
             run = dressed(with_own_lines(stage(explanation.scenario), explanation), _PANELS)
             run["id"] = hashlib.sha256(repr(key).encode()).hexdigest()[:16]
-        st.session_state["explained"] = key, explanation, run
-    _, explanation, run = st.session_state["explained"]
-    return explanation, run
+        return explanation, run
+
+    return memory.private((Explanation, key), explain)
 
 
 def _questions(form: Form, explanation: Explanation) -> None:
-    given = explanation.reading.given
     st.markdown(f"**{t('What the code leaves open')}**")
-    if given.asked_size or form["files"]:
-        form.show("files", placeholder=t("not known"))
     if explanation.reading.library != "queues":
         form.show("world_size")
     form.show("by_class")
     st.divider()
 
 
+def _ask_size(form: Form, explanation: Explanation) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if explanation.reading.given.numbers:
+            st.markdown(t("How many records are in each file? With that, more can be checked."), width="content")
+        else:
+            st.markdown(t("How many records do you have? With that, more can be checked."), width="content")
+        example = "5000, 5000" if explanation.reading.given.numbers else "50000"
+        form.show("files", placeholder=example, label_visibility="collapsed", width=200)
+
+
 def _problem(number: int, problem: Problem, code: str, replace_text: Callable[[str], None]) -> None:
-    seen = f"**{plain(problem.seen)}** " if problem.seen and problem.grave else plain(problem.seen) + " "
+    bold = problem.seen or problem.because if problem.grave else ""
+    rest = f"{problem.seen} {problem.because}".strip().removeprefix(bold)
     icon = ":red[:material/error:]" if problem.grave else ":material/info:"
+    words = plain(t("Fix: {remedy}", remedy=problem.remedy))
     with st.container(border=problem.grave, gap="xsmall"):
-        st.markdown(f"{icon} {seen}{plain(problem.because)}")
-        words = plain(t("Fix: {remedy}", remedy=problem.remedy))
+        st.markdown(f"{icon} {bold and f'**{plain(bold)}**'} {plain(rest.strip())}")
         if problem.fixed:
-            st.html(_difference(code, problem.fixed))
-            st.button(words, f"fix-{number}", on_click=replace_text, args=(problem.fixed,), icon=":material/build:")
+            with st.container(horizontal=True, vertical_alignment="bottom", key=f"change-{number}"):
+                st.html(_difference(code, problem.fixed))
+                st.button(words, f"fix-{number}", on_click=replace_text, args=(problem.fixed,), icon=":material/build:")
         elif problem.remedy:
             st.markdown(words)
 
@@ -92,7 +104,7 @@ def _problem(number: int, problem: Problem, code: str, replace_text: Callable[[s
 def _difference(before: str, after: str) -> str:
     rows = []
     for sign, number, line in patches.difference(before, after):
-        tag = "ins" if sign == "+" else "del"
+        tag = {"+": "ins", "-": "del", " ": "div"}[sign]
         rows.append(f"<{tag}><span>{number} {sign}</span><span>{html.escape(line)}</span></{tag}>")
     return f'<div class="difference">{"".join(rows)}</div>'
 
@@ -108,6 +120,6 @@ def _account(explanation: Explanation) -> None:
         column.markdown("\n".join([f"**{title}**", *(f"- {plain(line)}" for line in lines)]))
     if rows := wording.received(explanation):
         possibly = t("What your program receives, in one possible order")
-        title = t("What your program receives, exactly") if explanation.reading.exact else possibly
+        title = t("What your program receives, exactly") if explanation.exact else possibly
         st.markdown(f"**{title}**")
         st.code("\n".join(rows), None, wrap_lines=True)

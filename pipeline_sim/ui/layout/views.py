@@ -12,6 +12,7 @@ from pipeline_sim.layout.libraries import LIBRARIES
 from pipeline_sim.layout.packing import Packing, round_trip
 from pipeline_sim.layout.playground import Outcome, outcomes
 from pipeline_sim.layout.shapes import stars_are_axes
+from pipeline_sim.pausing import pause
 from pipeline_sim.ui import component
 from pipeline_sim.ui.layout import payloads
 from pipeline_sim.ui.markdown import plain
@@ -22,6 +23,7 @@ Start = int | Callable[[int], int]
 Point = tuple[int, ...]
 Shown = tuple[str, Mapping[str, Any]]  # a view and its data
 AS_THEY_ARE = Packing()
+_HEAVY_VALUES = 2_000_000  # pixels times channels
 
 
 def show_walk(
@@ -77,6 +79,7 @@ def show_tfrecord(
 ) -> Shown:
     example, picture = pictured(file, record)
     picture = packing.fit(example.enlarge() if example.enlarge else picture)
+    pause(heavy=picture.size > _HEAVY_VALUES)
     trip = round_trip(picture, example.label, packing.storage)
     count = len(trip.writing) + len(trip.reading)
     return _show("tfrecord", payloads.tfrecord_payload(picture, trip), _start(step, count), point)
