@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from scripts.browsing import settle
 from tests.browser.stage import download, press, shared_link
 
-STAGE = ".station, .narration, .position, .journey, .effect"
+STAGE = ".station .box, .narration, .position, .journey .button, .effect"
 
 
 def follow(page):

@@ -19,6 +19,7 @@ from pipeline_sim.ui.check.lab import lab_query
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.page import Page, link_to
+from pipeline_sim.ui.pipeline.player import followed
 from pipeline_sim.ui.pipeline.view import VIEW, dressed
 from pipeline_sim.ui.server import memory
 from pipeline_sim.words import language, t
@@ -49,7 +50,9 @@ def draw(page: Page, text: str, questions: DeltaGenerator, replace_text: Callabl
             link_to("pipeline", t("Open it with controls"), query)
             if query := lab_query(explanation):
                 link_to("shuffle", t("Measure its shuffle in the lab"), query)
-        component.show(VIEW, run, key="player", step=form.step(len(run["steps"]) - 1))
+        start = {"follow": followed(form, explanation.scenario)}
+        component.show(VIEW, run, key="player", step=form.step(len(run["steps"]) - 1), memory=start)
+        page.offer_offline("my-code.html", t("From files to batches"), VIEW, run)
     _account(explanation)
 
 
