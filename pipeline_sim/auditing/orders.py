@@ -5,7 +5,7 @@ import numpy as np
 from pipeline_sim.findings.deliveries import TRAIN, Deliveries
 from pipeline_sim.shuffle import Dataset, NoShuffle, PerfectShuffle, Run, limits
 from pipeline_sim.shuffle.chart_data import group_names
-from pipeline_sim.shuffle.loaders import Delivery
+from pipeline_sim.shuffle.loaders import Order
 
 UNBATCHED = 32  # records in a bar, where the log has no batches
 
@@ -19,8 +19,8 @@ def beside_a_full_shuffle(table: Deliveries) -> tuple[Run, Run]:
     size = int(np.bincount(table.batches(first)).max())
     size = size if size > 1 else UNBATCHED
     shuffled = np.random.default_rng(0).permutation(table.record[first])
-    perfect = Delivery(shuffled, np.zeros(len(first), np.uint8), 0)
-    return Run(data, NoShuffle(batch_size=size), Delivery.of(table, 0)), Run(
+    perfect = Order(shuffled, np.zeros(len(first), np.uint8), 0)
+    return Run(data, NoShuffle(batch_size=size), Order.of(table, 0)), Run(
         data, PerfectShuffle(batch_size=size), perfect
     )
 

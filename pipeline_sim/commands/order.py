@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pipeline_sim.errors import InputError, quoted
 from pipeline_sim.formats import jsonfile
-from pipeline_sim.shuffle.loaders import Delivery, Loader, make_loader
+from pipeline_sim.shuffle.loaders import Loader, Order, make_loader
 from pipeline_sim.words import t
 
 KEYS = ("loader", "params", "files")
@@ -35,7 +35,7 @@ def execute(options: argparse.Namespace) -> None:
         _print_table(loader, delivery)
 
 
-def _print_table(loader: Loader, delivery: Delivery) -> None:
+def _print_table(loader: Loader, delivery: Order) -> None:
     print(loader.fidelity)
     print(f"{'position':>8}  {'epoch':>5}  {'record':>8}")
     rows = enumerate(zip(delivery.epochs.tolist(), delivery.records.tolist(), strict=True))

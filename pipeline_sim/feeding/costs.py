@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from pipeline_sim.feeding.setup import Setup, Way
 
 Times = NDArray[np.float64]
-Sizes = NDArray[np.int64]
+RecordCounts = NDArray[np.int64]
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class Costs:
     """Records are numbered through all epochs. `open` is zero but for a reader's first record of each file."""
 
     files: list[range]
-    batch_ends: Sizes  # how many records the trainer has had after each step
+    batch_ends: RecordCounts  # how many records the trainer has had after each step
     open: Times
     read: Times
     preprocess: Times
@@ -27,7 +27,7 @@ class Costs:
         return self.open + self.read + self.preprocess
 
     @property
-    def batch_sizes(self) -> Sizes:
+    def batch_sizes(self) -> RecordCounts:
         return np.diff(self.batch_ends, prepend=0)
 
 
@@ -58,7 +58,7 @@ def least_loading(setup: Setup, way: Way, costs: Costs) -> float:
     return float(max(reading / setup.readers(way), costs.load.sum() / (setup.threads(way) or 1)))
 
 
-def _batch_ends(setup: Setup, way: Way) -> Sizes:
+def _batch_ends(setup: Setup, way: Way) -> RecordCounts:
     """The last batch may be smaller, as may the last before each new start."""
     stretch = setup.examples // setup.starts(way)
     ends = np.append(np.arange(setup.batch_size, stretch, setup.batch_size), stretch)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pipeline_sim.feeding.costs import Sizes, Times
+from pipeline_sim.feeding.costs import RecordCounts, Times
 from pipeline_sim.feeding.setup import Way
 from pipeline_sim.feeding.timing import Timing
 
@@ -14,9 +14,9 @@ class Level:
     """There are `counts[i]` records from `times[i]` on. The first time is 0."""
 
     times: Times
-    counts: Sizes
+    counts: RecordCounts
 
-    def outline(self, until: float, columns: int) -> tuple[Sizes, Sizes]:
+    def outline(self, until: float, columns: int) -> tuple[RecordCounts, RecordCounts]:
         """Return the least and the most in each of some equal stretches of time, so that no dip or peak is missed."""
         edges = np.linspace(0, until, columns, endpoint=False)
         least = self.counts[np.searchsorted(self.times, edges, "right") - 1]

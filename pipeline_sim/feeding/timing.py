@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from pipeline_sim.feeding.costs import Costs, Sizes, Times
+from pipeline_sim.feeding.costs import Costs, RecordCounts, Times
 from pipeline_sim.feeding.setup import Setup
 
 
@@ -12,7 +12,7 @@ from pipeline_sim.feeding.setup import Setup
 class Timing:
     costs: Costs
     # For each record that is read:
-    thread: Sizes
+    thread: RecordCounts
     begun: Times  # the reader turns to it
     handed: Times  # its thread lets go of it
     # For each training step:

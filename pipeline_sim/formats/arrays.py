@@ -19,7 +19,7 @@ from pipeline_sim.formats.labels import could_be_classes, labelled, with_labels
 from pipeline_sim.formats.limits import check_records
 from pipeline_sim.formats.options import NO_COLUMN, Options
 from pipeline_sim.formats.pictures import CHANNELS
-from pipeline_sim.formats.raw_pixels import SAMPLED, SMALLEST_SIDE, Arrangement, Stated, Values, arrange, square
+from pipeline_sim.formats.raw_pixels import SAMPLED, SMALLEST_SIDE, Arrangement, PixelValues, Stated, arrange, square
 from pipeline_sim.formats.tfrecord import as_tfrecord
 from pipeline_sim.words import Text
 
@@ -152,7 +152,7 @@ def _open_array(
     return labelled(replace(file, only_labels=True), cells)
 
 
-def _labels_in(array: Values) -> list[object] | None:
+def _labels_in(array: PixelValues) -> list[object] | None:
     """Return the one value of each record, or the place of its 1 if the records are one-hot."""
     if array.dtype.kind == "U" and array.ravel().view(array.dtype.byteorder + "u4").max() > 0x10FFFF:
         raise InputError(Text("The array's text is damaged."))

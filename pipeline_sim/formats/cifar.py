@@ -12,7 +12,7 @@ from pipeline_sim.words import Text
 
 PLANES = (3, 32, 32)
 PIXEL_BYTES = 3 * 32 * 32
-Rows = NDArray[np.uint8]  # one row for each record
+RecordBytes = NDArray[np.uint8]  # one row for each record
 
 
 @dataclass(frozen=True)
@@ -29,13 +29,13 @@ class Cifar:
     def record_bytes(self) -> int:
         return self.label_bytes + PIXEL_BYTES
 
-    def split(self, content: memoryview) -> tuple[Rows, Rows]:
+    def split(self, content: memoryview) -> tuple[RecordBytes, RecordBytes]:
         """Return views of the label bytes and of the pixel bytes of every whole record."""
         size = len(content) - len(content) % self.record_bytes
         rows = np.frombuffer(content[:size], np.uint8).reshape(-1, self.record_bytes)
         return rows[:, : self.label_bytes], rows[:, self.label_bytes :]
 
-    def out_of_range(self, labels: Rows) -> NDArray[np.intp]:
+    def out_of_range(self, labels: RecordBytes) -> NDArray[np.intp]:
         """Return the indices of the records with a label that can't be."""
         return np.flatnonzero((labels >= self.label_counts).any(axis=1))
 
@@ -54,7 +54,7 @@ def _bears_out(cifar: Cifar, content: memoryview) -> bool:
     if not len(labels):
         return False
 
-    def share_in_range(columns: Rows) -> float:
+    def share_in_range(columns: RecordBytes) -> float:
         return 1 - len(cifar.out_of_range(columns)) / len(columns)
 
     fitting = share_in_range(labels)
@@ -71,7 +71,7 @@ def open_cifar(name: str, content: memoryview, cifar: Cifar) -> DataFile:
 
 
 def cifar_file(
-    name: str, detected: Text, cifar: Cifar, labels: Rows, pixels: Rows, notes: tuple[Text, ...]
+    name: str, detected: Text, cifar: Cifar, labels: RecordBytes, pixels: RecordBytes, notes: tuple[Text, ...]
 ) -> DataFile:
     def example(index: int) -> Example:
         label = int(labels[index, -1])
@@ -110,7 +110,7 @@ def record_size_notes(content: memoryview, record_bytes: int) -> tuple[Text, ...
     return ()
 
 
-def _label_notes(cifar: Cifar, labels: Rows) -> tuple[Text, ...]:
+def _label_notes(cifar: Cifar, labels: RecordBytes) -> tuple[Text, ...]:
     wrong = cifar.out_of_range(labels)
     if not len(wrong):
         return ()

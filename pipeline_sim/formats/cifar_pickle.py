@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pipeline_sim.errors import InputError
-from pipeline_sim.formats.cifar import CIFAR10, CIFAR100, PIXEL_BYTES, Rows, cifar_file
+from pipeline_sim.formats.cifar import CIFAR10, CIFAR100, PIXEL_BYTES, RecordBytes, cifar_file
 from pipeline_sim.formats.datafile import DataFile
-from pipeline_sim.formats.inert_pickle import Call, as_name, read_pickle
+from pipeline_sim.formats.inert_pickle import Unbuilt, as_name, read_pickle
 from pipeline_sim.words import Text
 
 _INTEGER_TYPES = {kind + size for kind in "iu" for size in "1248"}
@@ -38,14 +38,14 @@ def open_cifar_pickle(name: str, content: memoryview) -> DataFile:
     return cifar_file(name, Text("{dataset}, python version", dataset=cifar.name), cifar, labels, pixels, (note,))
 
 
-def _labels(value: Any) -> Rows:
+def _labels(value: Any) -> RecordBytes:
     numbers = value if isinstance(value, list) else _array(value).ravel().tolist()
     return np.frombuffer(bytes(map(_number, numbers)), np.uint8)
 
 
 def _number(value: Any) -> Any:
     match value:
-        case Call(arguments=[dtype, content]):  # a NumPy scalar, as `list(array)` leaves them
+        case Unbuilt(arguments=[dtype, content]):  # a NumPy scalar, as `list(array)` leaves them
             return np.frombuffer(_bytes(content), _integer_type(dtype)).item()
     return value
 
@@ -53,9 +53,9 @@ def _number(value: Any) -> Any:
 def _array(value: Any) -> NDArray[Any]:
     """Make a view of the bytes that NumPy would have been given."""
     match value:
-        case Call(state=[_, list(shape), dtype, fortran, content]):
+        case Unbuilt(state=[_, list(shape), dtype, fortran, content]):
             by_column = fortran is True
-        case Call(arguments=[content, dtype, list(shape), order]):  # protocol 5
+        case Unbuilt(arguments=[content, dtype, list(shape), order]):  # protocol 5
             by_column = as_name(order) == "F"
         case _:
             raise TypeError(type(value))
@@ -64,7 +64,7 @@ def _array(value: Any) -> NDArray[Any]:
 
 def _integer_type(value: Any) -> str:
     match value:
-        case Call(arguments=[code, *_], state=[_, byte_order, *_]) if as_name(code) in _INTEGER_TYPES:
+        case Unbuilt(arguments=[code, *_], state=[_, byte_order, *_]) if as_name(code) in _INTEGER_TYPES:
             return (">" if as_name(byte_order) == ">" else "<") + as_name(code)
     raise TypeError(type(value))
 
@@ -73,6 +73,6 @@ def _bytes(value: Any) -> bytes | memoryview:
     match value:
         case memoryview():
             return value
-        case Call(arguments=[memoryview() as text, _]):  # Python 3 writes bytes in protocol 2 as Latin-1 text
+        case Unbuilt(arguments=[memoryview() as text, _]):  # Python 3 writes bytes in protocol 2 as Latin-1 text
             return str(text, "utf-8").encode("latin-1")
     raise TypeError(type(value))

@@ -7,7 +7,7 @@ from typing import Literal, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline_sim.formats.options import Option, Order
+from pipeline_sim.formats.options import OptionName, Order
 from pipeline_sim.words import Text, t
 
 ReaderKind = Literal["text", "fixed", "tfrecord"]
@@ -47,7 +47,7 @@ class DataFile:
     size: int = 0  # bytes after inflating, if it may be compressed
     shape: Shape | None = None  # of the first picture, as it is stored
     stored: Order | None = None  # of raw pixels
-    options: frozenset[Option] = frozenset()  # those that make a difference to this file
+    options: frozenset[OptionName] = frozenset()  # those that make a difference to this file
     columns: tuple[str, ...] = ()  # where labels could be taken from
     class_names: Mapping[int, str] = field(default_factory=dict)  # the user's own, by label
     labels_are_names: bool = False  # so the numbers are ours, and mean nothing to the user

@@ -26,7 +26,7 @@ _CONSTANTS = {"NONE": None, "NEWTRUE": True, "NEWFALSE": False}
 
 
 @dataclass
-class Call:
+class Unbuilt:
     """An object that the pickle wanted built: what would have gone into it."""
 
     arguments: Any
@@ -121,15 +121,15 @@ def _result(name: str, argument: Any, operands: list[Any]) -> Any:
             operands[0].extend(operands[1:])
         case "SETITEM" | "SETITEMS" if isinstance(operands[0], dict):
             operands[0].update(zip(map(as_name, operands[1::2]), operands[2::2], strict=True))
-        case "BUILD" if isinstance(operands[0], Call):
+        case "BUILD" if isinstance(operands[0], Unbuilt):
             operands[0].state = operands[1]
         case "REDUCE" | "NEWOBJ":
-            return Call(operands[1])
+            return Unbuilt(operands[1])
     return operands[0] if operands else _CONSTANTS.get(name, argument)
 
 
 def as_name(value: Any) -> str:
     """Return a short string of the pickle as text, or "" for anything else."""
-    if isinstance(value, Call) and isinstance(value.arguments, list) and value.arguments:
+    if isinstance(value, Unbuilt) and isinstance(value.arguments, list) and value.arguments:
         value = value.arguments[0]  # Python 3 writes bytes in protocol 2 as a call of encode(text)
     return str(value[:LONGEST_NAME], "utf-8", "replace") if isinstance(value, memoryview) else ""

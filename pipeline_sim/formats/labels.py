@@ -14,7 +14,7 @@ from pipeline_sim.formats.datafile import NO_LABEL, DataFile, Example, LazyExamp
 from pipeline_sim.formats.options import NO_COLUMN
 from pipeline_sim.words import Text
 
-Label = int | str | None
+GivenLabel = int | str | None
 # Names of columns and features, the likeliest first. The doubtful ones often hold something else.
 _SURE = ("label", "labels", "class", "cls", "class_id", "class_name", "classes", "标签", "类别", "ラベル")
 _DOUBTFUL = ("target", "targets", "category", "species", "sentiment", "digit", "y")
@@ -24,7 +24,7 @@ _PLAIN_NAME = re.compile(r'[^{}\[\]<>=":]{1,60}')  # and no line of code or mark
 _MISSING = ("", "nan", "n/a", "null")
 
 
-def as_label(value: object) -> Label:
+def as_label(value: object) -> GivenLabel:
     """Return a cell as a label. 3, "3" and np.savetxt's 3.0e+00 are the same, and an empty one is none."""
     text = value.decode(errors="replace") if isinstance(value, bytes) else str(value)
     name = unicodedata.normalize("NFC", text).strip()

@@ -17,7 +17,7 @@ from pipeline_sim.formats.arrays import paired
 from pipeline_sim.formats.datafile import DataFile
 from pipeline_sim.formats.detect import UnknownRecords, open_records
 from pipeline_sim.formats.labels import numbered_together, with_labels
-from pipeline_sim.formats.options import DEFAULTS, Option, Options
+from pipeline_sim.formats.options import DEFAULTS, OptionName, Options
 from pipeline_sim.formats.picture_files import open_pictures, open_shard, samples_of
 from pipeline_sim.formats.pictures import is_picture
 from pipeline_sim.formats.text_table import open_lines
@@ -42,7 +42,7 @@ class Spare(NamedTuple):
 class Opened:
     files: tuple[DataFile, ...] = ()
     problems: tuple[Text, ...] = ()  # each names a file that couldn't be read, or not all of it, and says why
-    options: frozenset[Option] = frozenset()  # those that make a difference to any of them
+    options: frozenset[OptionName] = frozenset()  # those that make a difference to any of them
     refused: Mapping[int, tuple[Text, ...]] = field(default_factory=dict)  # the problems of uploads that are no use
     unpacked: int = 0  # about how many bytes the files take, beyond those that were given
 
@@ -130,7 +130,7 @@ class _Opener:
         self.problems: list[Text] = []
         self.pictures: list[Member] = []
         self.beside_shards: list[Member] = []
-        self.asks: set[Option] = set()
+        self.asks: set[OptionName] = set()
 
     @contextmanager
     def reporting(self, name: str) -> Iterator[None]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 Order = Literal["CHW", "HWC"]  # planes first, or pixels first
-Option = Literal["skip_header_lines", "shape", "stored", "record_bytes", "label", "encoding"]
+OptionName = Literal["skip_header_lines", "shape", "stored", "record_bytes", "label", "encoding"]
 NO_COLUMN = "none"
 
 

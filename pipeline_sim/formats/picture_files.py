@@ -26,7 +26,7 @@ _NOT_A_CLASS = re.compile(
 _WHOLE_FILES = re.compile(r"csv|tsv|jsonl|bin|parquet|tfrec.*|.*\b(gz|tar|zip)")  # never one part of a sample
 _LONGEST_LABEL_FILE = 100_000
 
-Sample = dict[str, memoryview]  # by extension
+Members = dict[str, memoryview]  # by extension
 
 
 def open_pictures(members: Sequence[Member], options: Options) -> Iterator[DataFile | Text]:
@@ -62,9 +62,9 @@ def _loose(stem: str, members: Sequence[Member], in_class: bool) -> tuple[DataFi
     return labelled(file, [PurePosixPath(members[at][0]).parent.name for at in sound]) if in_class else file, problems
 
 
-def samples_of(members: Sequence[Member]) -> dict[str, Sample]:
+def samples_of(members: Sequence[Member]) -> dict[str, Members]:
     """Return an archive's samples if it is a WebDataset shard, where files that share a name make one record."""
-    samples: dict[str, Sample] = defaultdict(dict)
+    samples: dict[str, Members] = defaultdict(dict)
     for path, content in members:
         folder, slash, name = path.rpartition("/")
         key, _, extension = name.partition(".")
@@ -79,7 +79,7 @@ def samples_of(members: Sequence[Member]) -> dict[str, Sample]:
     return samples if "cls" in usual or numbered else {}
 
 
-def open_shard(name: str, samples: dict[str, Sample], options: Options) -> DataFile:
+def open_shard(name: str, samples: dict[str, Members], options: Options) -> DataFile:
     keys, parts = list(samples), list(samples.values())
     pictures = [next(filter(is_picture, sample.values()), None) for sample in parts]
     album = Album(lambda index: bytes(pictures[index] or b""))
@@ -100,7 +100,7 @@ def open_shard(name: str, samples: dict[str, Sample], options: Options) -> DataF
     return labelled(file, [sample.get(column or "") for sample in cells])
 
 
-def _cells(sample: Sample) -> dict[str, object]:
+def _cells(sample: Members) -> dict[str, object]:
     """Return a sample's short texts, and the plain values of its JSON."""
     cells: dict[str, object] = {}
     for extension, content in sample.items():

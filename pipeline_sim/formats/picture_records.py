@@ -13,9 +13,9 @@ from typing import Literal
 import numpy as np
 
 from pipeline_sim.errors import quoted
-from pipeline_sim.formats.labels import Label, as_label
+from pipeline_sim.formats.labels import GivenLabel, as_label
 from pipeline_sim.formats.pictures import Picture, encode_picture, ends_whole, is_picture
-from pipeline_sim.formats.raw_pixels import SMALLEST_SIDE, Stated, Values
+from pipeline_sim.formats.raw_pixels import SMALLEST_SIDE, PixelValues, Stated
 from pipeline_sim.formats.tf_example import Features, is_tensor, pack_example, parse_tensor
 from pipeline_sim.formats.tfrecord import frame
 from pipeline_sim.words import Text
@@ -58,7 +58,7 @@ def write_tfrecord(pictures: Iterable[tuple[Picture, int | None]], storage: Stor
 @dataclass(frozen=True, eq=False)
 class StoredPicture:
     feature: str
-    content: bytes | Values  # a picture file, or raw values in one row
+    content: bytes | PixelValues  # a picture file, or raw values in one row
     stated: Stated
     notes: tuple[Text, ...] = ()
 
@@ -108,7 +108,7 @@ def label_feature(features: Features) -> str | None:
     return next((name for name in LABEL_NAMES if features.get(name)), None)
 
 
-def label_of(features: Features, name: str) -> tuple[Label, Text | None]:
+def label_of(features: Features, name: str) -> tuple[GivenLabel, Text | None]:
     """Return the label in a feature, and any doubt about it."""
     values: Sequence[object] = features.get(name, [])
     if len(values) == 1 and type(values[0]) is int:
@@ -173,7 +173,7 @@ def _from_base64(content: bytes) -> bytes:
     return b""
 
 
-def _typed(content: bytes, stated: Stated) -> Values:
+def _typed(content: bytes, stated: Stated) -> PixelValues:
     """Return bytes as the type that gives them sensible values. Bytes of pixels make absurd floats and integers."""
     first = (len(content) - len(content.lstrip(b"\0"))) // 8 * 8  # zeros are zeros in any type
     for code, largest in _LARGEST_SENSIBLE.items():

@@ -11,14 +11,14 @@ from numpy.typing import NDArray
 from pipeline_sim.errors import InputError, quoted
 from pipeline_sim.formats.datafile import DataFile, Shape
 from pipeline_sim.formats.limits import check_pixels
-from pipeline_sim.formats.options import Option, Options, Order
+from pipeline_sim.formats.options import OptionName, Options, Order
 from pipeline_sim.formats.pictures import CHANNELS, Picture, as_bytes, value_range
 from pipeline_sim.words import Text
 
 SAMPLED = 16  # records that decide for a whole file
 SMALLEST_SIDE = 8  # below this, pixels are no evidence, and a square may well be something else
 _CLEARLY_SMOOTHER = 0.8
-Values = NDArray[Any]
+PixelValues = NDArray[Any]
 
 
 @dataclass(frozen=True)
@@ -35,9 +35,9 @@ class Arrangement:
     stored: Order = "HWC"
     black_to_white: tuple[float, float] = (0, 255)
     notes: tuple[Text, ...] = ()
-    options: frozenset[Option] = frozenset()  # those that would change it
+    options: frozenset[OptionName] = frozenset()  # those that would change it
 
-    def picture(self, values: Values) -> Picture | None:
+    def picture(self, values: PixelValues) -> Picture | None:
         return None if self.shape is None else as_bytes(_pixels(values, self.shape, self.stored), *self.black_to_white)
 
     def describe(self, file: DataFile) -> DataFile:
@@ -66,11 +66,11 @@ def square(count: int) -> Shape | None:
     return next((shape for shape in shapes if math.prod(shape) == count and shape[0] >= SMALLEST_SIDE), None)
 
 
-def arrange(samples: Sequence[Values], stated: Stated, options: Options) -> Arrangement:
+def arrange(samples: Sequence[PixelValues], stated: Stated, options: Options) -> Arrangement:
     """Work out how records of one size and type make pictures."""
     count, dtype = samples[0].size, samples[0].dtype
     sizes = stated.sizes or options.shape or square(count) or ()
-    asks: frozenset[Option] = frozenset() if stated.sizes else frozenset({"shape"})
+    asks: frozenset[OptionName] = frozenset() if stated.sizes else frozenset({"shape"})
     found = _shape_and_order(sizes, count)
     if found is None:
         words = {"count": count, "dtype": dtype.name, "shape": list(sizes)}
@@ -118,7 +118,7 @@ def _shape_and_order(sizes: tuple[int, ...], count: int) -> tuple[Shape, Order] 
     return ((sizes[1], sizes[2], sizes[0]), "CHW") if sizes[0] in CHANNELS else None
 
 
-def _pixels(values: Values, shape: Shape, stored: Order) -> Values:
+def _pixels(values: PixelValues, shape: Shape, stored: Order) -> PixelValues:
     height, width, depth = shape
     return values.reshape(shape) if stored == "HWC" else values.reshape(depth, height, width).transpose(1, 2, 0)
 

@@ -9,8 +9,8 @@ from pipeline_sim.formats.tf_example import entries, message_class, summary, val
 from pipeline_sim.formats.tfrecord import CHECKSUM_BYTES, HEADER_BYTES, LENGTH
 from pipeline_sim.words import Text
 
-Kind = Literal["length", "length_crc", "structure", "name", "value", "payload_crc"]
-LABELS: dict[Kind, Text] = {
+SpanKind = Literal["length", "length_crc", "structure", "name", "value", "payload_crc"]
+LABELS: dict[SpanKind, Text] = {
     "length": Text("Length of the payload"),
     "length_crc": Text("Checksum of the length"),
     "structure": Text("Protobuf tags and lengths"),
@@ -22,7 +22,7 @@ LABELS: dict[Kind, Text] = {
 
 @dataclass(frozen=True)
 class Span:
-    kind: Kind
+    kind: SpanKind
     start: int
     end: int
     feature: str = ""  # which feature a name or value belongs to

@@ -27,7 +27,7 @@ _LINES_SAMPLED = 5_000
 _LATEST_HEADER = 10
 _MOST_COLUMNS = 5_000  # more than a CIFAR picture has values
 
-Row = tuple[str, Any]  # as it is written, and its cells: a list, or JSON's dictionary
+TableRow = tuple[str, Any]  # as it is written, and its cells: a list, or JSON's dictionary
 
 
 @dataclass(frozen=True)
@@ -106,7 +106,7 @@ def _lines(content: memoryview, encoding: str) -> Iterator[str]:
     yield from text
 
 
-def _rows(lines: Iterable[str], delimiter: str, quoted: bool = True) -> Iterator[Row]:
+def _rows(lines: Iterable[str], delimiter: str, quoted: bool = True) -> Iterator[TableRow]:
     """Yield the rows that aren't empty. A quoted cell may hold line ends."""
     if delimiter == _JSON:
         yield from ((line, _object(line)) for line in lines if line.strip())
@@ -128,8 +128,8 @@ def _rows(lines: Iterable[str], delimiter: str, quoted: bool = True) -> Iterator
         taken.clear()
 
 
-def _all_rows(lines: Sequence[str], delimiter: str) -> list[Row]:
-    rows: list[Row] = []
+def _all_rows(lines: Sequence[str], delimiter: str) -> list[TableRow]:
+    rows: list[TableRow] = []
     try:
         rows.extend(_rows(lines, delimiter))
     except csv.Error:  # the sample ends inside a quoted cell, or quotes are just characters here

@@ -8,7 +8,7 @@ from pipeline_sim.errors import InputError, quoted
 from pipeline_sim.formats.album import Album
 from pipeline_sim.formats.datafile import DataFile, Example, LazyExamples
 from pipeline_sim.formats.inflate import Compression
-from pipeline_sim.formats.labels import Label, labelled
+from pipeline_sim.formats.labels import GivenLabel, labelled
 from pipeline_sim.formats.limits import MAX_UNPACKED_BYTES
 from pipeline_sim.formats.options import DEFAULTS, NO_COLUMN, Options
 from pipeline_sim.formats.picture_records import (
@@ -70,7 +70,7 @@ class _Parser:
         file = replace(file, notes=notes, columns=columns, options=file.options | {"label"})
         return labelled(self.album.describe(file), labels)
 
-    def _survey(self, index: int, feature: str | None) -> Label:
+    def _survey(self, index: int, feature: str | None) -> GivenLabel:
         try:
             features, sequences = parse_record(self.reading.record(index))
         except InputError as error:

@@ -6,7 +6,7 @@ from pipeline_sim.layout.index_map import Axes
 
 
 @dataclass(frozen=True)
-class Library:
+class Dialect:
     """The templates take a tensor `{x}` and some `{axes}`. `twelve` and `decode` are whole expressions."""
 
     title: str
@@ -28,7 +28,7 @@ class Library:
         return template.format(x=x, axes=", ".join(map(str, axes)))
 
 
-TENSORFLOW = Library(
+TENSORFLOW = Dialect(
     "TensorFlow",
     "import tensorflow.compat.v1 as tf",
     has_strides=False,
@@ -42,7 +42,7 @@ TENSORFLOW = Library(
     permute="tf.transpose({x}, [{axes}])",
     contiguous="tf.identity({x})",
 )
-TORCH = Library(
+TORCH = Dialect(
     "PyTorch",
     "import torch",
     has_strides=True,
@@ -60,7 +60,7 @@ TORCH = Library(
         "(at least one dimension spans across two contiguous subspaces). Use .reshape(...) instead."
     ),
 )
-NUMPY = Library(
+NUMPY = Dialect(
     "NumPy",
     "import numpy as np",
     has_strides=True,

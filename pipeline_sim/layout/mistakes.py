@@ -6,7 +6,7 @@ from pipeline_sim.formats import samples
 from pipeline_sim.formats.cifar import CIFAR10, CIFAR100, PIXEL_BYTES, PLANES, Cifar
 from pipeline_sim.layout.cifar_records import CifarRecords
 from pipeline_sim.layout.index_map import PLANES_TO_PIXELS, Axes, IndexMap, arranged
-from pipeline_sim.layout.libraries import TENSORFLOW, Library
+from pipeline_sim.layout.libraries import TENSORFLOW, Dialect
 from pipeline_sim.words import Text
 
 RECORDS_SHOWN = 10
@@ -26,7 +26,7 @@ class Recipe:
         """Return the picture as offsets from the start of whatever the reader takes for a record."""
         return arranged(self.shape, self.perm, self.image_at)
 
-    def code(self, library: Library) -> list[str]:
+    def code(self, library: Dialect) -> list[str]:
         if library is TENSORFLOW:
             read = f"key, value = tf.FixedLengthRecordReader({self.record_bytes}).read(queue)"
         else:

@@ -10,7 +10,7 @@ from pipeline_sim.errors import InputError, quoted
 from pipeline_sim.fields import Choice, Words
 from pipeline_sim.formats.cifar import PIXEL_BYTES
 from pipeline_sim.layout.index_map import Axes, IndexMap, arranged
-from pipeline_sim.layout.libraries import LIBRARIES, TORCH, Library
+from pipeline_sim.layout.libraries import LIBRARIES, TORCH, Dialect
 from pipeline_sim.layout.shapes import fit_axis, fit_perm, fit_shape, parse_axes, tidied
 from pipeline_sim.layout.strides import Operation, applied
 from pipeline_sim.words import Text, t
@@ -66,7 +66,7 @@ class Outcome:
     moved: bool
 
 
-def outcomes(shape: str, perm: str, then: str, library: Library) -> Iterator[Outcome]:
+def outcomes(shape: str, perm: str, then: str, library: Dialect) -> Iterator[Outcome]:
     """Do the steps in turn, and raise InputError on reaching one that makes no sense."""
     x, variable = arranged([PIXEL_BYTES]), "flat"
     for count, (name, typed) in enumerate(_steps(shape, perm, then), 1):
@@ -101,7 +101,7 @@ def _steps(shape: str, perm: str, then: str) -> Iterator[tuple[str, Axes]]:
             yield name, parse_axes(arguments.strip(" .,;→"))
 
 
-def _fitted(name: str, typed: Axes, rank: int, library: Library) -> Axes:
+def _fitted(name: str, typed: Axes, rank: int, library: Dialect) -> Axes:
     if name in ("reshape", "view"):
         return fit_shape(typed, PIXEL_BYTES)
     if name == "contiguous":

@@ -6,12 +6,12 @@ import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
 from pipeline_sim.layout.index_map import Axes, IndexMap, strides
-from pipeline_sim.layout.libraries import TORCH, Library
+from pipeline_sim.layout.libraries import TORCH, Dialect
 
 Operation = Literal["reshape", "view", "permute", "contiguous"]
 
 
-def applied(operation: Operation, x: IndexMap, axes: Axes, library: Library) -> IndexMap | None:
+def applied(operation: Operation, x: IndexMap, axes: Axes, library: Dialect) -> IndexMap | None:
     """Return the result, which shares memory with `x` just when the library's does. None is a view that can't be."""
     if operation == "permute":
         return x.transpose(axes) if library.has_strides else np.ascontiguousarray(x.transpose(axes))

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from pipeline_sim.formats.cifar import PIXEL_BYTES, PLANES
 from pipeline_sim.layout.cifar_records import CifarRecords
 from pipeline_sim.layout.index_map import PLANES_TO_PIXELS, IndexMap, arranged, cifar_picture
-from pipeline_sim.layout.libraries import TENSORFLOW, TORCH, Library
+from pipeline_sim.layout.libraries import TENSORFLOW, TORCH, Dialect
 from pipeline_sim.layout.walk_step import WalkStep
 from pipeline_sim.words import Text
 
@@ -29,7 +29,7 @@ class Scene:
     starts: tuple[int, ...] = (0,)  # where in the file each of its records begins
 
 
-def twelve_numbers(library: Library) -> Scene:
+def twelve_numbers(library: Dialect) -> Scene:
     numbers = np.arange(1, 13, dtype=np.uint8)
     planes, picture = arranged((3, 2, 2)), arranged((3, 2, 2), PLANES_TO_PIXELS)
     start = WalkStep(
@@ -75,7 +75,7 @@ def twelve_numbers(library: Library) -> Scene:
     return Scene(numbers, planes, picture, steps)
 
 
-def one_record(records: CifarRecords, library: Library) -> Scene:
+def one_record(records: CifarRecords, library: Dialect) -> Scene:
     record, skipped = records.record(records.chosen), records.cifar.label_bytes
     data = np.frombuffer(record, np.uint8)
     planes, picture = arranged(PLANES, start=skipped), cifar_picture(skipped)
@@ -161,7 +161,7 @@ def one_record(records: CifarRecords, library: Library) -> Scene:
     return Scene(data, planes, picture, steps, (records.start(records.chosen),))
 
 
-def one_batch(records: CifarRecords, library: Library) -> Scene:
+def one_batch(records: CifarRecords, library: Dialect) -> Scene:
     size = records.cifar.record_bytes
     data = records.between(records.chosen * size, (records.chosen + BATCH_SIZE) * size)
     nchw = arranged((BATCH_SIZE, size))[:, records.cifar.label_bytes :].reshape(BATCH_SIZE, *PLANES)

@@ -5,7 +5,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from pipeline_sim.layout.libraries import TENSORFLOW, Library
+from pipeline_sim.layout.libraries import TENSORFLOW, Dialect
 from pipeline_sim.words import Text
 
 _WHOLE_UP_TO = 12
@@ -27,7 +27,7 @@ class WalkStep:
     def shape(self) -> list[int]:
         return [] if isinstance(self.result, bytes) else list(self.result.shape)
 
-    def dtype(self, library: Library) -> str:
+    def dtype(self, library: Dialect) -> str:
         if isinstance(self.result, bytes):
             return "string" if library is TENSORFLOW else "bytes"
         return self.result.dtype.name

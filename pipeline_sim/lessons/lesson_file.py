@@ -15,7 +15,7 @@ from pipeline_sim.lessons.benches.pipeline import PIPELINE, record_number
 from pipeline_sim.lessons.experiment import Condition, Experiment, Reference
 from pipeline_sim.lessons.lesson import Challenge, Lesson, Option, Prediction, Term
 from pipeline_sim.lessons.prose import Prose, check, fill
-from pipeline_sim.lessons.toml_table import Table, expect
+from pipeline_sim.lessons.toml_table import TomlTable, expect
 from pipeline_sim.lessons.tracks import OTHER, TRACKS
 from pipeline_sim.words import LANGUAGES, speaking, t
 
@@ -27,7 +27,7 @@ _PART_FIELDS = ("bench", "settings", "runs", "controls", "show", "follow", "code
 
 
 def read_lesson(name: str, document: dict[str, Any]) -> Lesson:
-    top = Table(document)
+    top = TomlTable(document)
     with top.at("version"):
         if top.get("version", int) != VERSION:
             raise InputError(t("This app reads only version {version}.", version=VERSION))
@@ -49,13 +49,13 @@ def read_lesson(name: str, document: dict[str, Any]) -> Lesson:
     )
 
 
-def _prose(table: Table, key: str, experiment: Experiment | None = None) -> Prose:
+def _prose(table: TomlTable, key: str, experiment: Experiment | None = None) -> Prose:
     with table.at(key):
         return _as_prose(table.need(key), table.path_to(key), experiment)
 
 
 def _as_prose(value: object, path: str, experiment: Experiment | None) -> Prose:
-    versions = Table(value if isinstance(value, dict) else {"en": expect(value, str)}, path)
+    versions = TomlTable(value if isinstance(value, dict) else {"en": expect(value, str)}, path)
     versions.allow(*LANGUAGES)
     prose = Prose({code: versions.get(code, str) for code in dict.fromkeys(["en", *versions.content])})
     for code, text in prose.versions.items():
@@ -64,12 +64,12 @@ def _as_prose(value: object, path: str, experiment: Experiment | None) -> Prose:
     return prose
 
 
-def _term(table: Table) -> Term:
+def _term(table: TomlTable) -> Term:
     table.allow("name", "means")
     return Term(_prose(table, "name"), _prose(table, "means"))
 
 
-def _settings(table: Table, bench: Bench) -> dict[str, Any]:
+def _settings(table: TomlTable, bench: Bench) -> dict[str, Any]:
     table.allow(*bench.fields)
     settings = {}
     for name, value in table.content.items():
@@ -81,7 +81,7 @@ def _settings(table: Table, bench: Bench) -> dict[str, Any]:
     return settings
 
 
-def _conditions(table: Table, key: str, experiment: Experiment) -> tuple[Condition, ...]:
+def _conditions(table: TomlTable, key: str, experiment: Experiment) -> tuple[Condition, ...]:
     with table.at(key):
         conditions = tuple(map(Condition.parse, table.texts(key)))
         for condition in conditions:
@@ -89,7 +89,7 @@ def _conditions(table: Table, key: str, experiment: Experiment) -> tuple[Conditi
     return conditions
 
 
-def _among(table: Table, key: str, known: tuple[str, ...]) -> tuple[str, ...]:
+def _among(table: TomlTable, key: str, known: tuple[str, ...]) -> tuple[str, ...]:
     with table.at(key):
         for name in table.texts(key):
             if name not in known:
@@ -97,7 +97,7 @@ def _among(table: Table, key: str, known: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(table.texts(key)))
 
 
-def _part(table: Table) -> dict[str, Any]:
+def _part(table: TomlTable) -> dict[str, Any]:
     """Return what predictions and challenges have in common."""
     with table.at("bench"):
         bench = BENCHES[_BENCH.check(table.get("bench", str, PIPELINE.name))]
@@ -135,7 +135,7 @@ def _part(table: Table) -> dict[str, Any]:
     }
 
 
-def _option(table: Table, question: Table, experiment: Experiment) -> Option:
+def _option(table: TomlTable, question: TomlTable, experiment: Experiment) -> Option:
     table.allow("value", "when", "text", "why")
     if "value" not in table.content and not table.texts("when"):
         table.need("value")
@@ -158,7 +158,7 @@ def _option(table: Table, question: Table, experiment: Experiment) -> Option:
     return Option(text, (is_value, *_conditions(table, "when", experiment)), why)
 
 
-def _still(table: Table, experiment: Experiment) -> str | None:
+def _still(table: TomlTable, experiment: Experiment) -> str | None:
     still = table.content.get("still", True)
     if isinstance(still, bool):
         return "" if still else None
@@ -177,7 +177,7 @@ def _check_distinct(prediction: Prediction) -> None:
             raise InputError(t("Options {first} and {second} are the same.", first=first, second=second))
 
 
-def _prediction(table: Table) -> Prediction:
+def _prediction(table: TomlTable) -> Prediction:
     table.allow("question", "still", "ask", "option", "watch", "explanation", "table", *_PART_FIELDS)
     part = _part(table)
     experiment, entries = part["experiment"], table.tables("option")
@@ -209,7 +209,7 @@ def _prediction(table: Table) -> Prediction:
     return prediction
 
 
-def _challenge(table: Table) -> Challenge:
+def _challenge(table: TomlTable) -> Challenge:
     table.allow("task", "goal", "hint", "solution", "moral", *_PART_FIELDS)
     part = _part(table)
     experiment = part["experiment"]

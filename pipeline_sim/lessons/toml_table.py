@@ -34,7 +34,7 @@ def expect(value: object, kind: type[T]) -> T:
     return value
 
 
-class Table:
+class TomlTable:
     def __init__(self, content: Mapping[str, Any], path: str = "") -> None:
         self.content = content
         self._path = path
@@ -75,20 +75,20 @@ class Table:
         with self.at(key):
             return tuple(expect(entry, str) for entry in ([value] if isinstance(value, str) else expect(value, list)))
 
-    def table(self, key: str) -> "Table":
+    def table(self, key: str) -> "TomlTable":
         value = self.content.get(key)
         if value and isinstance(value, list) and isinstance(value[0], dict):
             with self.at(key):
                 raise InputError(t("Write [{name}] with single brackets: there is only one.", name=self._heading(key)))
-        return Table(self.get(key, dict, {}), self.path_to(key))
+        return TomlTable(self.get(key, dict, {}), self.path_to(key))
 
     def _heading(self, key: str) -> str:
         return re.sub(r"\[\d+\]", "", self.path_to(key))
 
-    def tables(self, key: str) -> list["Table"]:
+    def tables(self, key: str) -> list["TomlTable"]:
         """Return the tables that are headed [[key]]. Their paths count from 1."""
         with self.at(key):
             if isinstance(self.content.get(key), dict):
                 raise needs_double_brackets(self._heading(key))
             entries = [expect(entry, dict) for entry in self.get(key, list, [])]
-        return [Table(entry, f"{self.path_to(key)}[{number}]") for number, entry in enumerate(entries, 1)]
+        return [TomlTable(entry, f"{self.path_to(key)}[{number}]") for number, entry in enumerate(entries, 1)]

@@ -9,7 +9,7 @@ from pipeline_sim.programs.listing import Passage, call
 from pipeline_sim.words import t
 
 IMPORT = "import tensorflow.compat.v1 as tf\n\ntf.disable_v2_behavior()\n"
-Values = Mapping[str, Any]  # the settings of a QueueScenario, which may be larger than the engine would run
+QueueSettings = Mapping[str, Any]  # the settings of a QueueScenario, which may be larger than the engine would run
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Decoding:
     tensors: tuple[str, ...]
 
 
-def passages(values: Values, decoding: Decoding | None, settles: bool) -> Iterator[Passage]:
+def passages(values: QueueSettings, decoding: Decoding | None, settles: bool) -> Iterator[Passage]:
     """`decoding` is None for data in memory. With `settles`, the trainer waits until the threads are at rest."""
     tensors = decoding.tensors if decoding else ("rows", "labels")
     yield from _from_files(values, decoding) if decoding else _from_memory(values)
@@ -32,7 +32,7 @@ def passages(values: Values, decoding: Decoding | None, settles: bool) -> Iterat
     yield from _session(values, tensors, settles)
 
 
-def _producer(values: Values, result: str, source: str) -> Passage:
+def _producer(values: QueueSettings, result: str, source: str) -> Passage:
     defaults = {"num_epochs": None, "shuffle": True, "producer_seed": None, "producer_capacity": 32}
     options = {
         name.removeprefix("producer_"): values[name] for name, usual in defaults.items() if values[name] != usual
@@ -40,7 +40,7 @@ def _producer(values: Values, result: str, source: str) -> Passage:
     return "producer", call(f"{result} = tf.train.{values['producer']}", source, **options)
 
 
-def _from_files(values: Values, decoding: Decoding) -> Iterator[Passage]:
+def _from_files(values: QueueSettings, decoding: Decoding) -> Iterator[Passage]:
     names = 'tf.train.match_filenames_once("*.typo")' if values["empty_file_list"] else "paths"
     yield _producer(values, "filename_queue", names)
     yield "", "\ndef read_example(reader):"
@@ -48,7 +48,7 @@ def _from_files(values: Values, decoding: Decoding) -> Iterator[Passage]:
     yield "", textwrap.indent(decoding.lines, "    ") + "\n"
 
 
-def _from_memory(values: Values) -> Iterator[Passage]:
+def _from_memory(values: QueueSettings) -> Iterator[Passage]:
     if values["producer"] == "range_input_producer":
         yield _producer(values, "index_queue", "len(LABELS)")
         yield "", "\ndef read_example():"
@@ -60,7 +60,7 @@ def _from_memory(values: Values) -> Iterator[Passage]:
         yield "read", "    return row, label\n"
 
 
-def _batching(values: Values, example: str, tensors: tuple[str, ...]) -> str:
+def _batching(values: QueueSettings, example: str, tensors: tuple[str, ...]) -> str:
     kind = values["batching"]
     names = ["batch_size", "capacity", *["min_after_dequeue", "seed"] * kind.startswith("shuffle")]
     names += ["num_threads"] * (not kind.endswith("join") and values["num_threads"] > 1)
@@ -73,7 +73,7 @@ def _batching(values: Values, example: str, tensors: tuple[str, ...]) -> str:
     return source + "\n" + call(f"{', '.join(tensors)} = tf.train.{kind}", source.split()[0], **options)
 
 
-def _settle(values: Values) -> str:
+def _settle(values: QueueSettings) -> str:
     dead = "\n        if any(runner.exceptions_raised for runner in runners):\n            break"
     return f"""
 runners = tf.get_collection(tf.GraphKeys.QUEUE_RUNNERS)
@@ -87,7 +87,7 @@ def settle(sess):
     time.sleep(0.1)"""
 
 
-def _session(values: Values, tensors: tuple[str, ...], settles: bool) -> Iterator[Passage]:
+def _session(values: QueueSettings, tensors: tuple[str, ...], settles: bool) -> Iterator[Passage]:
     def line(code: str, kept: bool) -> str:
         return code if kept else code.replace(code.strip(), f"# {t('forgotten:')} {code.strip()}")
 
@@ -111,7 +111,7 @@ def _session(values: Values, tensors: tuple[str, ...], settles: bool) -> Iterato
         yield "join", line(f"        coord.join({'threads' * started})", values["join"])
 
 
-def _training_step(values: Values, tensors: tuple[str, ...], settles: bool) -> Iterator[Passage]:
+def _training_step(values: QueueSettings, tensors: tuple[str, ...], settles: bool) -> Iterator[Passage]:
     *inputs, labels = tensors
     together = f"batch = sess.run([{', '.join(tensors)}])" if inputs else f"batch = sess.run({labels})"
     first, *second = {

@@ -97,14 +97,14 @@ class ChainOrder(ChainSimulation):
             case ops.FromTensorSlices() | ops.Files():
                 return streams.Listed(count_to(self.scenario.total))
             case ops.Interleave():
-                return streams.Interleave(op, self._files(node, node.inputs[0].iterate()))
+                return streams.InterleaveStream(op, self._files(node, node.inputs[0].iterate()))
             case ops.Shuffle():
-                return streams.Shuffle(op.buffer_size, partial(self._iterate, node.inputs[0]), self._draws(node))
+                return streams.ShuffleStream(op.buffer_size, partial(self._iterate, node.inputs[0]), self._draws(node))
             case ops.Repeat() if op.count != 1:
                 if (shuffle := node.fused_shuffle()) and isinstance(shuffle.op, ops.Shuffle):
                     open_input, draws = partial(self._iterate, shuffle.inputs[0]), partial(self._draws, shuffle)
                     return streams.ShuffleAndRepeat(shuffle.op.buffer_size, op.count, open_input, draws)
-                return streams.Repeat(op.count, partial(self._iterate, node.inputs[0]))
+                return streams.RepeatStream(op.count, partial(self._iterate, node.inputs[0]))
             case ops.Cache() if node in self._caches:
                 return streams.Listed(self._caches[node])
             case ops.Take(count=0):
@@ -112,11 +112,11 @@ class ChainOrder(ChainSimulation):
         source = self._iterate(node.inputs[0])
         match op:
             case ops.Batch():
-                return streams.Batch(op, source, self._groups[node])
+                return streams.BatchStream(op, source, self._groups[node])
             case ops.Unbatch():
                 maker = self._makers[node.inputs[0]]
                 assert maker and isinstance(maker.op, ops.Batch)
-                return streams.Unbatch(source, self._groups[maker], maker.op.batch_size)
+                return streams.UnbatchStream(source, self._groups[maker], maker.op.batch_size)
             case ops.Take():
                 return streams.Slice(source, most=op.count)
             case ops.Skip():
@@ -128,7 +128,7 @@ class ChainOrder(ChainSimulation):
             case ops.Zip():
                 before = self.scenario.ops[: self.scenario.ops.index(op)]
                 remembers = any(isinstance(each, ops.Cache | ops.Repeat) for each in before)
-                return streams.Zip(source, self._iterate(node.inputs[1]), self._groups[node], remembers)
+                return streams.ZipStream(source, self._iterate(node.inputs[1]), self._groups[node], remembers)
         return streams.Slice(source)  # map, prefetch and repeat(1) leave the order alone
 
     def _draws(self, node: Node) -> streams.Draws:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pipeline_sim.shuffle.measures import Run, full_batches
-from pipeline_sim.shuffle.tasks import Labels, Task, Vectors
+from pipeline_sim.shuffle.tasks import Labels, LearningTask, Vectors
 
 CHECKS = 40  # points on a curve
 MOST_STEPS = 2000
@@ -19,7 +19,7 @@ class Curve:
     every: int  # it trained on one batch in this many
 
 
-def train(run: Run, task: Task) -> Curve:
+def train(run: Run, task: LearningTask) -> Curve:
     """Train from zero weights. A long run is thinned to evenly spaced batches, and a huge batch to a sample."""
     all_batches = full_batches(run.order, run.batch_size)
     batch_size = all_batches.shape[1]

@@ -14,7 +14,7 @@ from pipeline_sim.findings.flaws import Cells
 from pipeline_sim.findings.mixing import Grade, judge
 from pipeline_sim.shuffle.buffers import Indices, Integers, count_to
 from pipeline_sim.shuffle.dataset import Dataset
-from pipeline_sim.shuffle.loaders import Delivery, Loader, TfChain
+from pipeline_sim.shuffle.loaders import Loader, Order, TfChain
 from pipeline_sim.words import Text, t
 
 _FULL_SHUFFLE = Text("This is a full shuffle: every order is equally likely.")
@@ -45,7 +45,7 @@ class Run:
 
     data: Dataset
     loader: Loader
-    delivery: Delivery
+    delivery: Order
 
     @property
     def order(self) -> Integers:

@@ -7,7 +7,7 @@ from pipeline_sim.formats.datafile import ReaderKind
 _CLASSES = {"text": "TextLine", "fixed": "FixedLengthRecord", "tfrecord": "TFRecord"}
 
 
-class Reader(NamedTuple):
+class FileFormat(NamedTuple):
     kind: ReaderKind = "tfrecord"
     record_bytes: int = 0  # of fixed-length records
 
@@ -43,4 +43,4 @@ for number, path in enumerate(paths):
 """
 
 
-TFRECORDS = Reader()
+TFRECORDS = FileFormat()

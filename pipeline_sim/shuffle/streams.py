@@ -91,7 +91,7 @@ class Listed(Stream):
         return _or_end(self._elements[self.given : self.given + count])
 
 
-class Interleave(Stream):
+class InterleaveStream(Stream):
     """`files` yields the first records and the sizes of the files that each name stands for."""
 
     def __init__(self, op: ops.Interleave, files: Iterator[list[tuple[int, int]]]) -> None:
@@ -141,7 +141,7 @@ class Draws:
         return held[:count], held[count:]
 
 
-class Shuffle(Stream):
+class ShuffleStream(Stream):
     def __init__(self, size: int, open_input: Callable[[], Stream], draws: Draws) -> None:
         self._size, self._open, self._draws = size, open_input, draws
         self._source: Stream | None = None
@@ -199,7 +199,7 @@ class ShuffleAndRepeat(Stream):
             self._source = None
 
 
-class Repeat(Stream):
+class RepeatStream(Stream):
     def __init__(self, times: int | None, open_input: Callable[[], Stream]) -> None:
         self._times, self._open, self._done = times, open_input, 0
         self._source: Stream | None = open_input()
@@ -215,7 +215,7 @@ class Repeat(Stream):
         return elements if self._times or source.given else None
 
 
-class Batch(Stream):
+class BatchStream(Stream):
     def __init__(self, op: ops.Batch, source: Stream, made: Groups) -> None:
         self._op, self._source, self._made = op, source, made
 
@@ -233,7 +233,7 @@ class Batch(Stream):
         return _or_end(self._made.add(members, sizes))
 
 
-class Unbatch(Stream):
+class UnbatchStream(Stream):
     def __init__(self, source: Stream, batches: Groups, largest: int) -> None:
         self._source, self._batches, self._largest = source, batches, largest
         self._held = NOTHING
@@ -270,7 +270,7 @@ class FillCache(Stream):
         return _or_end(self._seen[-1])
 
 
-class Zip(Stream):
+class ZipStream(Stream):
     def __init__(self, pictures: Stream, labels: Stream, made: Groups, remembers: bool) -> None:
         self._remembers = remembers  # reading too far into the pictures would change a later pass
         self._pictures, self._labels, self._made = pictures, labels, made

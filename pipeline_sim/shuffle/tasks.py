@@ -77,7 +77,7 @@ def _cells(picture: NDArray[np.uint8], pixels: int = 2) -> NDArray[np.uint8]:
 
 
 @dataclass(frozen=True, eq=False)
-class Task:
+class LearningTask:
     """A record's features are its class's centre plus one of the `rows`, so a million records cost little memory."""
 
     centres: Vectors

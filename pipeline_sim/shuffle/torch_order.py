@@ -16,7 +16,7 @@ from pipeline_sim.scenario import TorchScenario
 from pipeline_sim.shuffle.buffers import Integers, count_to, window_shuffle
 from pipeline_sim.shuffle.file_lists import FileList, in_turns
 
-Rows = dict[str, Any]
+Columns = dict[str, Any]
 
 
 def deliveries(scenario: TorchScenario) -> Deliveries:
@@ -35,7 +35,7 @@ def randperm(generator: Twister, count: int) -> Integers:
     return window_shuffle(count_to(count), words, count)
 
 
-def _loops(scenario: TorchScenario, rank: int, seeded_order: Callable[[int, int], Integers]) -> Iterator[Rows]:
+def _loops(scenario: TorchScenario, rank: int, seeded_order: Callable[[int, int], Integers]) -> Iterator[Columns]:
     everyones, own = generators(scenario, rank)
     length = scenario.total - scenario.held_out
     split = None
@@ -43,7 +43,7 @@ def _loops(scenario: TorchScenario, rank: int, seeded_order: Callable[[int, int]
         seed = scenario.split_seed
         split = randperm(everyones, scenario.total) if seed is None else seeded_order(seed, scenario.total)
 
-    def fetched(rows: Rows, workers_seed: int | None) -> Rows:
+    def fetched(rows: Columns, workers_seed: int | None) -> Columns:
         """Crop the records. Only fresh copies of the dataset are followed, since only they can repeat each other."""
         draws = rows.pop("draws", None)
         if scenario.crop == "torch" and not scenario.num_workers:
@@ -106,7 +106,7 @@ def _kept(scenario: TorchScenario, records: Integers) -> Integers:
     return records[: len(records) - len(records) % scenario.batch_size] if scenario.drop_last else records
 
 
-def _batched(scenario: TorchScenario, records: Integers, split: int) -> Rows:
+def _batched(scenario: TorchScenario, records: Integers, split: int) -> Columns:
     records = _kept(scenario, records) if split == TRAIN else records
     batches, size = count_to(len(records)) // scenario.batch_size, scenario.batch_size
     rows = {"split": split, "batch": batches, "record": records}
@@ -117,7 +117,7 @@ def _batched(scenario: TorchScenario, records: Integers, split: int) -> Rows:
     return rows
 
 
-def _streamed(scenario: TorchScenario, rank: int) -> Rows:
+def _streamed(scenario: TorchScenario, rank: int) -> Columns:
     """Each worker batches its own share, and the batches come in turn."""
     workers = max(1, scenario.num_workers)
     shares = [_kept(scenario, _share(scenario, rank, worker)) for worker in range(workers)]

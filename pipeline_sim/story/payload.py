@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 END = -1  # as a move's index
 GONE = ""  # as a move's place
-Shape = Literal["tile", "chip", "label", "pair"]
+SlotShape = Literal["tile", "chip", "label", "pair"]
 
 
 class Token(NamedTuple):
@@ -47,7 +47,7 @@ class Shelf:
 class Tray:
     place: str
     size: int
-    shape: Shape = "tile"
+    shape: SlotShape = "tile"
     each: int = 1  # records in one slot, where it holds batches
     order: Literal["", "fifo", "loose"] = ""  # fifo marks the head. In a loose tray, nothing closes up a gap
     flat: bool = False  # laid out in a row
@@ -98,7 +98,7 @@ class Rows:
 
     size: int
     rows: list[Row]
-    shape: Shape = "tile"
+    shape: SlotShape = "tile"
     type: str = "rows"
 
 
@@ -106,11 +106,11 @@ class Rows:
 class Crew:
     """Threads or processes, each with a title and parts of its own."""
 
-    members: list[tuple[str, list["Part"]]]
+    members: list[tuple[str, list["StationPart"]]]
     type: str = "crew"
 
 
-Part = Shelf | Tray | Badge | Note | Gauge | Rows | Crew
+StationPart = Shelf | Tray | Badge | Note | Gauge | Rows | Crew
 
 
 @dataclass(frozen=True)
@@ -143,7 +143,7 @@ class Station:
     key: str
     kind: Literal["source", "buffer", "gate", "worker", "sink"]
     title: str
-    parts: list[Part]
+    parts: list[StationPart]
     detail: str = ""
     hint: str = ""
     lane: int | None = None  # stations that follow each other with lanes are drawn one lane under another

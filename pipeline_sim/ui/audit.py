@@ -17,7 +17,7 @@ from pipeline_sim.ui.server import memory, uploads
 from pipeline_sim.ui.server.uploads import Upload
 from pipeline_sim.ui.shuffle import gallery
 from pipeline_sim.ui.shuffle.log_pictures import pictures_of
-from pipeline_sim.ui.shuffle.picture import Picture
+from pipeline_sim.ui.shuffle.picture import Figure
 from pipeline_sim.words import language, t
 
 _HEAVY_BYTES = 2_000_000
@@ -38,7 +38,7 @@ def draw_joined_report(logs: Sequence[Upload], uploader: str = "") -> None:
     label, hint = t("Records in the data"), t("With this, lost records are counted too.")
     records = st.number_input(label, 1, MOST_RECORDS, value=None, help=hint, width=230, key="audit-records")
 
-    def read() -> tuple[dict[str, Any], list[Picture]]:
+    def read() -> tuple[dict[str, Any], list[Figure]]:
         with st.spinner(t("Reading the log…")):
             pause(heavy=sum(len(log.content) for log in logs) > _HEAVY_BYTES)
             report = read_logs([(log.name, log.content) for log in logs], records)

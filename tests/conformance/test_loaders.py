@@ -14,7 +14,7 @@ import pytest
 from pipeline_sim.errors import InputError
 from pipeline_sim.scenario.ops import chain
 from pipeline_sim.shuffle import HuggingFace, Queue, TfChain, TfData, Torch, WebDataset
-from pipeline_sim.shuffle.readers import Reader
+from pipeline_sim.shuffle.readers import FileFormat
 from tests.conformance.forking import FIRST_SEED, forking, start, until
 from tests.setups import draw_setup
 
@@ -105,7 +105,7 @@ def test_a_chain_on_thousands_of_records(tf, tmp_path, settings):
     assert loader.deliver(files).records.tolist() == [int(record) for record in real]
 
 
-@pytest.mark.parametrize("reader", [Reader("text"), Reader("fixed", 3), Reader("tfrecord")])
+@pytest.mark.parametrize("reader", [FileFormat("text"), FileFormat("fixed", 3), FileFormat("tfrecord")])
 def test_the_code_reads_and_rewrites_each_kind_of_file(tf, tmp_path, reader):
     files = [9, 12]
     paths = write_files(tf, tmp_path, files)

@@ -4,7 +4,7 @@ import pytest
 from pipeline_sim.formats.datafile import DataFile, Example
 from pipeline_sim.shuffle import Dataset, NoShuffle, PerfectShuffle, TfData, run
 from pipeline_sim.shuffle.classifier import MOST_STEPS, train
-from pipeline_sim.shuffle.tasks import Photos, Task
+from pipeline_sim.shuffle.tasks import LearningTask, Photos
 from pipeline_sim.words import Text
 
 
@@ -15,20 +15,20 @@ def final_accuracy(data, loader, task):
 def test_on_sorted_data_a_small_buffer_is_little_better_than_none():
     data = Dataset.described(20_000, 1, 10)
     loaders = NoShuffle(), TfData(buffer_size=2000), PerfectShuffle()
-    none, window, perfect = (final_accuracy(data, loader, Task.synthetic(data)) for loader in loaders)
+    none, window, perfect = (final_accuracy(data, loader, LearningTask.synthetic(data)) for loader in loaders)
     assert none < window < perfect - 0.05
     assert perfect > 0.8
 
 
 def test_on_mixed_data_the_order_hardly_matters():
     data = Dataset.described(20_000, 1, 10, "mixed")
-    none, perfect = (final_accuracy(data, kind(), Task.synthetic(data)) for kind in (NoShuffle, PerfectShuffle))
+    none, perfect = (final_accuracy(data, kind(), LearningTask.synthetic(data)) for kind in (NoShuffle, PerfectShuffle))
     assert none == pytest.approx(perfect, abs=0.04)
 
 
 def test_a_long_run_is_thinned_and_still_spans_every_epoch():
     data = Dataset.described(5 * MOST_STEPS, 1, 1000)
-    curve = train(run(data, PerfectShuffle(batch_size=2, epochs=2)), Task.synthetic(data))
+    curve = train(run(data, PerfectShuffle(batch_size=2, epochs=2)), LearningTask.synthetic(data))
     assert (curve.every, curve.epochs[0], curve.epochs[-1]) == (5, 0, 2)
 
 
@@ -44,7 +44,7 @@ def picture_file(count):
 def test_real_pictures_are_learnt_and_test_pictures_are_never_trained_on():
     data, photos = Dataset.described(900, 1, 3), Photos.from_files([picture_file(150)])
     assert photos.enough_for(data)
-    task = Task.from_photos(data, photos)
+    task = LearningTask.from_photos(data, photos)
     assert np.array_equal(photos.labels[task.row_of], data.labels)
     assert not {row.tobytes() for row in task.rows[task.row_of]} & {row.tobytes() for row in task.test_features}
     assert final_accuracy(data, PerfectShuffle(), task) > 0.95

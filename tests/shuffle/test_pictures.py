@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from pipeline_sim.shuffle import Dataset, NoShuffle, PerfectShuffle, Queue, TfData, chart_data, run
 from pipeline_sim.shuffle.loaders import LOADERS
-from pipeline_sim.ui.shuffle.picture import Picture
+from pipeline_sim.ui.shuffle.picture import Figure
 from pipeline_sim.ui.shuffle.plot import plots, ticks
 
 
@@ -80,7 +80,7 @@ def test_many_classes_share_colours_in_named_groups():
 
 def test_a_plot_puts_each_class_where_its_batches_are():
     ran = run(Dataset.described(40, 2, 2), NoShuffle(batch_size=20))
-    [plot] = plots(Picture("batches", [("sorted", chart_data.batches(ran, "class"))], 40))
+    [plot] = plots(Figure("batches", [("sorted", chart_data.batches(ran, "class"))], 40))
     assert [layer["d"] for layer in plot["layers"]] == ["M0 1000H500V0H0z", "M500 1000H1000V0H500z"]
     assert plot["y"]["ticks"] == [(0, "0%"), (0.5, "50%"), (1, "100%")]
 

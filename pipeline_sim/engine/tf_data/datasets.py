@@ -10,7 +10,7 @@ from pipeline_sim.engine import philox
 from pipeline_sim.engine.tf_data import generators
 from pipeline_sim.engine.tf_data.elements import Element, Label, Name, Record, Stack, shape
 from pipeline_sim.engine.tf_data.events import Event, Happening
-from pipeline_sim.engine.tf_data.generators import Elements, Words
+from pipeline_sim.engine.tf_data.generators import Elements, RandomWords
 from pipeline_sim.engine.threads import Thread
 from pipeline_sim.pausing import pause
 from pipeline_sim.scenario import ops
@@ -141,7 +141,7 @@ class Node:
             generators.shuffle_and_repeat(shuffle.op, times, open_input, words, shuffle._next_order, shuffle.tell)
         )
 
-    def _next_order(self) -> Words:
+    def _next_order(self) -> RandomWords:
         assert isinstance(self.op, ops.Shuffle)
         self.passes += 1
         return philox.stream(philox.pass_seed(self.seed, self.passes - 1, self.op.reshuffle_each_iteration))

@@ -12,7 +12,7 @@ from pipeline_sim.scenario import ops
 
 Elements = Iterator[Element]
 Tell = Callable[[Happening, Element | None], None]
-Words = Iterator[int]
+RandomWords = Iterator[int]
 
 MOST_PASSES_IN_BUFFER = 3
 
@@ -45,14 +45,14 @@ def interleave(op: ops.Interleave, names: Elements, read: Callable[[Element], El
         slots.append(slot if given == op.block_length else None)
 
 
-def _draw(buffer: deque[Element], words: Words) -> Element:
+def _draw(buffer: deque[Element], words: RandomWords) -> Element:
     """Take any element out. The oldest moves into its place."""
     place = next(words) % len(buffer)
     buffer[0], buffer[place] = buffer[place], buffer[0]
     return buffer.popleft()
 
 
-def shuffle(op: ops.Shuffle, open_input: Callable[[], Elements], words: Words) -> Elements:
+def shuffle(op: ops.Shuffle, open_input: Callable[[], Elements], words: RandomWords) -> Elements:
     source = open_input()
     buffer: deque[Element] = deque()
     while True:
@@ -66,8 +66,8 @@ def shuffle_and_repeat(
     op: ops.Shuffle,
     times: int | None,
     open_input: Callable[[], Elements],
-    words: Words,
-    next_words: Callable[[], Words],
+    words: RandomWords,
+    next_words: Callable[[], RandomWords],
     tell: Tell,
 ) -> Elements:
     """What TensorFlow makes of shuffle(...).repeat(...): the buffer fills ahead, but gives from its oldest pass."""

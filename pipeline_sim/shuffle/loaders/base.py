@@ -14,7 +14,7 @@ from pipeline_sim.fields import Field, Switch, Whole, check_settings, declared, 
 from pipeline_sim.findings.deliveries import TRAIN, Deliveries
 from pipeline_sim.shuffle import limits
 from pipeline_sim.shuffle.buffers import Integers
-from pipeline_sim.shuffle.readers import TFRECORDS, Reader
+from pipeline_sim.shuffle.readers import TFRECORDS, FileFormat
 from pipeline_sim.words import Text, t
 
 SEED = Whole("seed", 1, 0, 2**64 - 1, label=Text("Seed"), hint=Text("Another seed gives another random order."))
@@ -30,7 +30,7 @@ READERS_HINT = Text("Files that are read side by side.")
 
 
 @dataclass(frozen=True, eq=False)
-class Delivery:
+class Order:
     """What a loader hands to the trainer, all epochs one after another."""
 
     records: Integers  # numbered from 0 across the files in listed order
@@ -68,7 +68,7 @@ class Loader(ABC):
     def fields(cls) -> dict[str, Field]:
         return declared(cls)
 
-    def deliver(self, files: Sequence[int]) -> Delivery:
+    def deliver(self, files: Sequence[int]) -> Order:
         """Run over files with these numbers of records."""
         sizes = limits.checked_files(files, self.epochs)
         if not sizes.any():
@@ -76,7 +76,7 @@ class Loader(ABC):
         return self._deliver(sizes)
 
     @abstractmethod
-    def _deliver(self, files: Integers) -> Delivery: ...
+    def _deliver(self, files: Integers) -> Order: ...
 
     def unused(self) -> tuple[str, ...]:
         """Return the settings that the others leave without a meaning."""
@@ -86,7 +86,7 @@ class Loader(ABC):
     def memory(self, records: int, record_bytes: int) -> int:
         """Return the most bytes that shuffling holds at once, for data of this size."""
 
-    def code(self, files: Sequence[int] = (), reader: Reader = TFRECORDS) -> str:
+    def code(self, files: Sequence[int] = (), reader: FileFormat = TFRECORDS) -> str:
         """Return Python that reads `paths` with the real library and calls `train(batch)`. Yardsticks have none."""
         return ""
 
@@ -133,11 +133,11 @@ class Loader(ABC):
 class SingleStream(Loader):
     """A loader whose output is one stream, cut into batches of one size."""
 
-    def _deliver(self, files: Integers) -> Delivery:
+    def _deliver(self, files: Integers) -> Order:
         total = int(files.sum())
         tickets, read_first = self._tickets(files)
         epochs = tickets // total
-        return Delivery(tickets - epochs * total, epochs.astype(np.uint8), min(read_first, total * self.epochs))
+        return Order(tickets - epochs * total, epochs.astype(np.uint8), min(read_first, total * self.epochs))
 
     @abstractmethod
     def _tickets(self, files: Integers) -> tuple[Integers, int]:

@@ -12,7 +12,7 @@ from pipeline_sim.shuffle import limits
 from pipeline_sim.shuffle.buffers import Indices, Integers
 from pipeline_sim.shuffle.file_lists import FileList, in_turns
 from pipeline_sim.shuffle.loaders.base import BUFFER_HINT, READERS_HINT, SingleStream
-from pipeline_sim.shuffle.readers import TFRECORDS, Reader
+from pipeline_sim.shuffle.readers import TFRECORDS, FileFormat
 from pipeline_sim.words import t
 
 
@@ -74,7 +74,7 @@ class HuggingFace(SingleStream):
         fullest = max(self.buffer_size + (kept - self.buffer_size) % self._chunk for kept in (0, self.buffer_size // 2))
         return min(fullest, records) * record_bytes
 
-    def code(self, files: Sequence[int] = (), reader: Reader = TFRECORDS) -> str:
+    def code(self, files: Sequence[int] = (), reader: FileFormat = TFRECORDS) -> str:
         return f"""\
 from datasets import load_dataset
 

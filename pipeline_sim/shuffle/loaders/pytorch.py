@@ -13,8 +13,8 @@ from pipeline_sim.scenario import TorchScenario
 from pipeline_sim.scenario.torch import unused
 from pipeline_sim.shuffle import limits, torch_order
 from pipeline_sim.shuffle.buffers import Integers
-from pipeline_sim.shuffle.loaders.base import Delivery, Loader
-from pipeline_sim.shuffle.readers import TFRECORDS, Reader
+from pipeline_sim.shuffle.loaders.base import Loader, Order
+from pipeline_sim.shuffle.readers import TFRECORDS, FileFormat
 from pipeline_sim.words import Text, t
 
 BYTES_PER_INDEX = 40  # the sampler keeps a Python list: an 8-byte pointer to a 32-byte int for each record
@@ -68,7 +68,7 @@ class Torch(Loader):
         idle = unused(self._values())
         return tuple(name for name in self.fields() if _IN_SCENARIO.get(name, name) in idle)
 
-    def _deliver(self, files: Integers) -> Delivery:
+    def _deliver(self, files: Integers) -> Order:
         scenario = self.scenario(files.tolist())
         once = scenario.total * self.epochs
         if (delivered := work(scenario) // once * once) > limits.DELIVERED:
@@ -80,7 +80,7 @@ class Torch(Loader):
                     limit=limits.DELIVERED,
                 )
             )
-        return Delivery.of(torch_order.deliveries(scenario), min(self.batch_size, scenario.total))
+        return Order.of(torch_order.deliveries(scenario), min(self.batch_size, scenario.total))
 
     @property
     def why_inexact(self) -> Text | None:
@@ -107,7 +107,7 @@ class Torch(Loader):
             sound |= {"split_seed": self.split_seed or 0, "pad_validation": False}
         return self.changed(sampler=sampler, crop=self.crop.replace("numpy", "torch"), **sound)
 
-    def code(self, files: Sequence[int] = (limits.RECORDS,), reader: Reader = TFRECORDS) -> str:
+    def code(self, files: Sequence[int] = (limits.RECORDS,), reader: FileFormat = TFRECORDS) -> str:
         scenario = self.scenario(files)
         text = listing([*torch.classes(scenario), *torch.training(scenario)]).text
         needs = "read(path) must yield a file's records" if scenario.reads_files else "dataset[i] must fetch any record"

@@ -10,9 +10,9 @@ from pipeline_sim.scenario import ChainScenario
 from pipeline_sim.scenario.ops import Batch, Cache, Chain, Interleave, ListFiles, Repeat, Shuffle, Unbatch, Zip, chain
 from pipeline_sim.shuffle.buffers import Integers
 from pipeline_sim.shuffle.chain_order import ChainOrder, may_depend_on_timing
-from pipeline_sim.shuffle.loaders.base import Delivery, Loader
+from pipeline_sim.shuffle.loaders.base import Loader, Order
 from pipeline_sim.shuffle.loaders.tf_data import TfData, chain_code
-from pipeline_sim.shuffle.readers import TFRECORDS, Reader
+from pipeline_sim.shuffle.readers import TFRECORDS, FileFormat
 from pipeline_sim.words import Text
 
 _USUAL = chain("list_files(seed=1).interleave(4).shuffle(1000,seed=1).batch(128)")
@@ -53,9 +53,9 @@ class TfChain(Loader):
     def unused(self) -> tuple[str, ...]:
         return () if Zip() in self.ops else ("labels",)
 
-    def _deliver(self, files: Integers) -> Delivery:
+    def _deliver(self, files: Integers) -> Order:
         order = ChainOrder(self.scenario(files.tolist()))
-        return Delivery.of(order.deliveries(), order.read_first)
+        return Order.of(order.deliveries(), order.read_first)
 
     @property
     def why_inexact(self) -> Text | None:
@@ -86,5 +86,5 @@ class TfChain(Loader):
     def mended(self) -> TfData:
         return TfData(seed=self.seed, epochs=self.epochs, batch_size=self.batch_size)
 
-    def code(self, files: Sequence[int] = (1,), reader: Reader = TFRECORDS) -> str:
+    def code(self, files: Sequence[int] = (1,), reader: FileFormat = TFRECORDS) -> str:
         return chain_code(self.scenario(files), reader)

@@ -16,7 +16,7 @@ from pipeline_sim.shuffle import limits
 from pipeline_sim.shuffle.buffers import Integers, count_to, window_shuffle
 from pipeline_sim.shuffle.file_lists import FileList
 from pipeline_sim.shuffle.loaders.base import BUFFER_HINT, READERS_HINT, SHUFFLE_FILES, SingleStream
-from pipeline_sim.shuffle.readers import TFRECORDS, Reader
+from pipeline_sim.shuffle.readers import TFRECORDS, FileFormat
 from pipeline_sim.words import Text
 
 
@@ -110,11 +110,11 @@ class TfData(SingleStream):
         )
         return ChainScenario(files=tuple(files), ops=chain)
 
-    def code(self, files: Sequence[int] = (), reader: Reader = TFRECORDS) -> str:
+    def code(self, files: Sequence[int] = (), reader: FileFormat = TFRECORDS) -> str:
         return chain_code(self.scenario([1]), reader)
 
 
-def chain_code(scenario: ChainScenario, reader: Reader) -> str:
+def chain_code(scenario: ChainScenario, reader: FileFormat) -> str:
     return listing(
         [("", "import tensorflow as tf\n"), *tf_data.passages(scenario, reader.for_tf_data, *reader.arguments)]
     ).text

@@ -15,7 +15,7 @@ from pipeline_sim.shuffle import limits
 from pipeline_sim.shuffle.buffers import Indices, Integers, count_to, draw_from_list, pick, window_shuffle
 from pipeline_sim.shuffle.file_lists import FileList
 from pipeline_sim.shuffle.loaders.base import READERS_HINT, SHUFFLE_FILES, SingleStream
-from pipeline_sim.shuffle.readers import TFRECORDS, Reader
+from pipeline_sim.shuffle.readers import TFRECORDS, FileFormat
 from pipeline_sim.words import Text
 
 SPARE_BATCHES = 3  # the CIFAR-10 tutorial's room above min_after_dequeue
@@ -184,7 +184,7 @@ class Queue(SingleStream):
             "schedule": self.trainer,
         }
 
-    def code(self, files: Sequence[int] = (), reader: Reader = TFRECORDS) -> str:
+    def code(self, files: Sequence[int] = (), reader: FileFormat = TFRECORDS) -> str:
         slow = self.trainer == "settled" and self.shuffle
         decoding = queues.Decoding(reader.for_queues, "return [value]", ("records",))
         return listing(

@@ -11,7 +11,7 @@ from pipeline_sim.shuffle import limits
 from pipeline_sim.shuffle.buffers import Integers, count_to, draw_from_list
 from pipeline_sim.shuffle.file_lists import FileList
 from pipeline_sim.shuffle.loaders.base import BUFFER_HINT, SingleStream
-from pipeline_sim.shuffle.readers import TFRECORDS, Reader
+from pipeline_sim.shuffle.readers import TFRECORDS, FileFormat
 from pipeline_sim.words import Text
 
 DEFAULT_INITIAL = 100
@@ -66,7 +66,7 @@ class WebDataset(SingleStream):
         # A buffer that starts small never holds more than half the data, however large it may grow.
         return self.changed(bufsize=size, initial=size)
 
-    def code(self, files: Sequence[int] = (), reader: Reader = TFRECORDS) -> str:
+    def code(self, files: Sequence[int] = (), reader: FileFormat = TFRECORDS) -> str:
         arguments = f"{self.bufsize}, initial={self.initial}, seed={self.seed}"
         shuffle = f"compose(wds.detshuffle({arguments}))" if self.detshuffle else f"shuffle({arguments})"
         return f"""\

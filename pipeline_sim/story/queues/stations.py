@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pipeline_sim.engine.queues.events import PRODUCER, TRAINER
 from pipeline_sim.scenario import QueueScenario
-from pipeline_sim.story.payload import Badge, Crew, Gauge, Note, Part, Rows, Shelf, Station, Tray
+from pipeline_sim.story.payload import Badge, Crew, Gauge, Note, Rows, Shelf, Station, StationPart, Tray
 from pipeline_sim.story.queues.naming import actor, thread_title
 from pipeline_sim.story.queues.steps import QueueSteps
 from pipeline_sim.words import t
@@ -29,7 +29,7 @@ def stations(scenario: QueueScenario, steps: QueueSteps) -> Iterator[Station]:
 
     shuffles = scenario.shuffles_records
     level = scenario.min_after_dequeue if shuffles else None
-    parts: list[Part] = [
+    parts: list[StationPart] = [
         Gauge("examples", scenario.capacity, "capacity", level, "min_after_dequeue"),
         Tray("examples", max(scenario.capacity, most["examples"]), order="" if shuffles else "fifo"),
         Note(t("Any record can be drawn") if shuffles else t("First in, first out"), "note:examples"),
@@ -46,12 +46,12 @@ def stations(scenario: QueueScenario, steps: QueueSteps) -> Iterator[Station]:
 
 def _readers(scenario: QueueScenario) -> Station:
     shared = scenario.reads_files and not scenario.joins and scenario.threads > 1
-    members: list[tuple[str, list[Part]]] = []
+    members: list[tuple[str, list[StationPart]]] = []
     for name in map(str, range(1, scenario.threads + 1)):
-        own: list[Part] = [Tray(f"open:{name}", 1, "chip")] if scenario.reads_files and not shared else []
+        own: list[StationPart] = [Tray(f"open:{name}", 1, "chip")] if scenario.reads_files and not shared else []
         title = thread_title(scenario, name) if scenario.threads > 1 else ""
         members.append((title, [*own, Tray(f"hand:{name}", 1), Badge(name)]))
-    parts: list[Part] = [Note(t("shared file")), Tray("open:1", 1, "chip")] if shared else []
+    parts: list[StationPart] = [Note(t("shared file")), Tray("open:1", 1, "chip")] if shared else []
     several = scenario.joins and scenario.threads > 1
     title = t("Threads") if not scenario.reads_files else t("Readers") if several else t("Reader")
     return Station("readers", "worker", title, [*parts, Crew(members)])

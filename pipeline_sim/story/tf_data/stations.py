@@ -8,7 +8,7 @@ from pipeline_sim.fields import declared
 from pipeline_sim.scenario import ChainScenario, ops
 from pipeline_sim.scenario.ops import Calls, Chain, Op
 from pipeline_sim.story.controls import control
-from pipeline_sim.story.payload import Badge, Call, Part, Rows, Shape, Shelf, Station, Tray
+from pipeline_sim.story.payload import Badge, Call, Rows, Shelf, SlotShape, Station, StationPart, Tray
 from pipeline_sim.story.records import Records
 from pipeline_sim.story.tf_data.narration import BRANCHES
 from pipeline_sim.story.tf_data.steps import ChainSteps
@@ -55,13 +55,13 @@ def _station(scenario: ChainScenario, name: str, index: int, steps: ChainSteps, 
     kind: Literal["source", "buffer", "gate"] = "buffer"
     capacity = 0
 
-    def tray(size: int, order: Literal["", "fifo", "loose"] = "") -> list[Part]:
+    def tray(size: int, order: Literal["", "fifo", "loose"] = "") -> list[StationPart]:
         return [Tray(key, size if size <= _ROOMY else max(most, 1), shape, max(1, steps.widest[key]), order)]
 
     match op:
         case ops.FromTensorSlices() | ops.Files() | ops.ListFiles():
             kind = "source"
-            parts: list[Part] = [
+            parts: list[StationPart] = [
                 Shelf(not isinstance(op, ops.FromTensorSlices), f"read:{key}", labels=name == "labels")
             ]
             if isinstance(op, ops.ListFiles) and op.shuffle:
@@ -93,7 +93,7 @@ def _station(scenario: ChainScenario, name: str, index: int, steps: ChainSteps, 
     )
 
 
-def _shape(before: Chain, name: str) -> Shape:
+def _shape(before: Chain, name: str) -> SlotShape:
     kinds = {type(op) for op in before}
     if ops.ListFiles in kinds and ops.Interleave not in kinds:
         return "chip"

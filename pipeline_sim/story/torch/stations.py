@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from pipeline_sim.scenario import TorchScenario
-from pipeline_sim.story.payload import Badge, Crew, Note, Part, Rows, Shelf, Station, Tray
+from pipeline_sim.story.payload import Badge, Crew, Note, Rows, Shelf, Station, StationPart, Tray
 from pipeline_sim.story.torch.steps import TorchSteps
 from pipeline_sim.words import t
 
@@ -29,9 +29,9 @@ def _lane(scenario: TorchScenario, steps: TorchSteps, rank: int) -> Iterator[Sta
         indices = Tray(f"sampler:{rank}", min(_INDICES_SHOWN, most("sampler")), "chip", order="fifo")
         group = Tray(f"group:{rank}", 1, "chip", size)
         hint = t("It decides the order, by listing the indices to fetch.")
-        parts: list[Part] = [indices, Note(t("batch of indices")), group]
+        parts: list[StationPart] = [indices, Note(t("batch of indices")), group]
         yield Station(f"sampler:{rank}", "buffer", t("Sampler"), parts, hint=hint)
-    members: list[tuple[str, list[Part]]] = []
+    members: list[tuple[str, list[StationPart]]] = []
     for worker in range(max(1, scenario.num_workers)):
         parts = [Tray(f"hand:{rank}:{worker}", size, flat=True)]
         if scenario.num_workers and not scenario.reads_files:

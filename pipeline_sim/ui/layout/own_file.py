@@ -7,7 +7,7 @@ from pipeline_sim.ui import own_data
 from pipeline_sim.ui.page import Page
 from pipeline_sim.words import t
 
-Listing = list[tuple[str, int]]  # each file's name and number of records
+FileSizes = list[tuple[str, int]]  # each file's name and number of records
 
 
 def choose_own_file(page: Page) -> DataFile | None:
@@ -30,7 +30,7 @@ def choose_own_file(page: Page) -> DataFile | None:
     return files[form["file"] if form["file"] < len(files) else 0]
 
 
-def follow(before: Listing, now: Listing, file: int, record: int) -> tuple[int, int]:
+def follow(before: FileSizes, now: FileSizes, file: int, record: int) -> tuple[int, int]:
     """Return the file and record to show after a change among the files."""
     if before == now:
         return file, record

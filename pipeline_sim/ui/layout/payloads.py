@@ -10,11 +10,11 @@ import numpy as np
 from pipeline_sim.formats import samples
 from pipeline_sim.formats.cifar import PIXEL_BYTES, PLANES
 from pipeline_sim.formats.pictures import Picture, thumbnail_url
-from pipeline_sim.formats.record_spans import Kind, Span, record_spans
+from pipeline_sim.formats.record_spans import Span, SpanKind, record_spans
 from pipeline_sim.layout import walk
 from pipeline_sim.layout.cifar_records import CifarRecords, pictured
 from pipeline_sim.layout.index_map import IndexMap, arranged, cifar_picture, strides
-from pipeline_sim.layout.libraries import LIBRARIES, TENSORFLOW, Library
+from pipeline_sim.layout.libraries import LIBRARIES, TENSORFLOW, Dialect
 from pipeline_sim.layout.mistakes import Mistake, Recipe, mistakes
 from pipeline_sim.layout.packing import RoundTrip, round_trip
 from pipeline_sim.layout.playground import Outcome, outcomes
@@ -25,10 +25,10 @@ from pipeline_sim.words import Text, t
 Json = dict[str, Any]
 _LONGEST_SPAN_SHOWN = 16
 _LARGEST_PHOTO_SHOWN = 256
-_FRAME: dict[Kind, Text] = {"length": Text("length"), "length_crc": Text("CRC"), "payload_crc": Text("CRC")}
+_FRAME: dict[SpanKind, Text] = {"length": Text("length"), "length_crc": Text("CRC"), "payload_crc": Text("CRC")}
 
 
-def walk_payload(records: CifarRecords, library: Library) -> Json:
+def walk_payload(records: CifarRecords, library: Dialect) -> Json:
     scenes = {
         t("Tiny"): walk.twelve_numbers(library),
         t("Real"): walk.one_record(records, library),
@@ -50,7 +50,7 @@ def walk_payload(records: CifarRecords, library: Library) -> Json:
     }
 
 
-def mistakes_payload(records: CifarRecords, library: Library) -> Json:
+def mistakes_payload(records: CifarRecords, library: Dialect) -> Json:
     pieces: dict[bytes, int] = {}  # most records are cut the same way by several recipes, and are sent once
 
     def reading(mistake: Mistake, recipe: Recipe) -> Json:
@@ -81,7 +81,7 @@ def mistakes_payload(records: CifarRecords, library: Library) -> Json:
     }
 
 
-def playground_payload(records: CifarRecords, done: Sequence[Outcome], library: Library) -> Json:
+def playground_payload(records: CifarRecords, done: Sequence[Outcome], library: Dialect) -> Json:
     final = done[-1].result
     return {
         "id": "playground",
@@ -151,7 +151,7 @@ def _photo(picture: Picture) -> Json:
     return {"url": thumbnail_url(picture, _LARGEST_PHOTO_SHOWN), "shape": picture.shape}
 
 
-def _step(step: WalkStep, library: Library) -> Json:
+def _step(step: WalkStep, library: Dialect) -> Json:
     return {
         "name": str(step.name),
         "imports": library.imports,

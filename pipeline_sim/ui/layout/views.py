@@ -20,24 +20,36 @@ from pipeline_sim.words import t
 
 # The step to open on, or a function from the last step to it, such as `form.step`.
 Start = int | Callable[[int], int]
-Point = tuple[int, ...]
+Pointed = tuple[int, ...]
 Shown = tuple[str, Mapping[str, Any]]  # a view and its data
 AS_THEY_ARE = Packing()
 _HEAVY_VALUES = 2_000_000  # pixels times channels
 
 
 def show_walk(
-    file: DataFile, record: int = 0, *, step: Start = 0, point: Point = (), library: str = "tensorflow"
+    file: DataFile,
+    record: int = 0,
+    *,
+    step: Start = 0,
+    point: Pointed = (),
+    library: str = "tensorflow",
+    key: str = "layout-walk",
 ) -> Shown:
     data = payloads.walk_payload(CifarRecords(file, record), LIBRARIES[library])
-    return _show("walk", data, _start(step, sum(len(scene["steps"]) for scene in data["scenes"])), point)
+    return _show("walk", key, data, _start(step, sum(len(scene["steps"]) for scene in data["scenes"])), point)
 
 
 def show_mistakes(
-    file: DataFile, record: int = 0, *, step: Start = 0, point: Point = (), library: str = "tensorflow"
+    file: DataFile,
+    record: int = 0,
+    *,
+    step: Start = 0,
+    point: Pointed = (),
+    library: str = "tensorflow",
+    key: str = "layout-mistakes",
 ) -> Shown:
     data = payloads.mistakes_payload(CifarRecords(file, record), LIBRARIES[library])
-    return _show("mistakes", data, _start(step, len(data["mistakes"])), point)
+    return _show("mistakes", key, data, _start(step, len(data["mistakes"])), point)
 
 
 def show_playground(
@@ -47,8 +59,9 @@ def show_playground(
     perm: str,
     then: str = "",
     *,
-    point: Point = (),
+    point: Pointed = (),
     library: str = "tensorflow",
+    key: str = "layout-playground",
 ) -> Shown | None:
     """Draw the result of each step as it was typed, up to the first that makes no sense."""
     records, chosen = CifarRecords(file, record), LIBRARIES[library]
@@ -64,7 +77,7 @@ def show_playground(
         )
     if not done:
         return None
-    shown = _show("playground", payloads.playground_payload(records, done, chosen), 0, point)
+    shown = _show("playground", key, payloads.playground_payload(records, done, chosen), 0, point)
     st.caption(
         t(
             "A stride is how many values one step along an axis skips. NumPy and PyTorch transpose by reordering "
@@ -75,18 +88,24 @@ def show_playground(
 
 
 def show_tfrecord(
-    file: DataFile, record: int = 0, packing: Packing = AS_THEY_ARE, *, step: Start = 0, point: Point = ()
+    file: DataFile,
+    record: int = 0,
+    packing: Packing = AS_THEY_ARE,
+    *,
+    step: Start = 0,
+    point: Pointed = (),
+    key: str = "layout-tfrecord",
 ) -> Shown:
     example, picture = pictured(file, record)
     picture = packing.fit(example.enlarge() if example.enlarge else picture)
     pause(heavy=picture.size > _HEAVY_VALUES)
     trip = round_trip(picture, example.label, packing.storage)
     count = len(trip.writing) + len(trip.reading)
-    return _show("tfrecord", payloads.tfrecord_payload(picture, trip), _start(step, count), point)
+    return _show("tfrecord", key, payloads.tfrecord_payload(picture, trip), _start(step, count), point)
 
 
-def _show(view: str, data: Mapping[str, Any], step: int, point: Point) -> Shown:
-    component.show(f"layout/{view}.js", data, key=f"layout-{view}", step=step, memory={"point": point})
+def _show(view: str, key: str, data: Mapping[str, Any], step: int, point: Pointed) -> Shown:
+    component.show(f"layout/{view}.js", data, key=key, step=step, memory={"point": point})
     return f"layout/{view}.js", data
 
 

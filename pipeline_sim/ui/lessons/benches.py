@@ -34,7 +34,7 @@ from pipeline_sim.ui.page import link_to
 from pipeline_sim.ui.pipeline.player import play, staged
 from pipeline_sim.ui.shuffle import gallery, lab, work
 from pipeline_sim.ui.shuffle import settings as shuffle_settings
-from pipeline_sim.ui.shuffle.picture import Picture
+from pipeline_sim.ui.shuffle.picture import Figure
 from pipeline_sim.ui.shuffle.plot import plots
 from pipeline_sim.ui.units import memory
 from pipeline_sim.words import t
@@ -111,7 +111,7 @@ def _shuffle(form: Form, part: Part, experiment: Experiment) -> Query:
     for side, (title, figures, cells), column in zip("ab", charts_of(ran), st.columns(2), strict=True):
         with column:
             st.markdown(f"**{plain(title)}**  \n{figures}")
-            data = {"id": title, "plots": plots(Picture("batches", [("", cells)], ran.data.records))}
+            data = {"id": title, "plots": plots(Figure("batches", [("", cells)], ran.data.records))}
             component.show("shuffle/plots.js", data, key=f"plot-{side}")
     gallery.legend(t("Class"), group_names(ran.data.classes))
     if "code" in part.show:

@@ -19,7 +19,7 @@ from pipeline_sim.ui.lessons.place import FIRST, NO_GUESS, Json, Place
 from pipeline_sim.ui.pipeline.player import staged
 from pipeline_sim.ui.pipeline.view import VIEW
 from pipeline_sim.ui.shuffle import poster
-from pipeline_sim.ui.shuffle.picture import Picture
+from pipeline_sim.ui.shuffle.picture import Figure
 from pipeline_sim.words import t
 
 _CARD, _DEBRIEF, _EXHIBIT = "lessons/card.js", "lessons/debrief.js", "lessons/exhibit.js"
@@ -90,7 +90,7 @@ def _charts(part: Part, experiment: Experiment) -> Json:
     ran = experiment.result()
     charts = benches.charts_of(ran)
     panels = [(title, cells) for title, _, cells in charts]
-    picture = Picture("batches", panels, ran.data.records, t("Class"), group_names(ran.data.classes))
+    picture = Figure("batches", panels, ran.data.records, t("Class"), group_names(ran.data.classes))
     figures = "; ".join(f"{title}: {figures}" for title, figures, _ in charts)
     drawing = poster.svg(picture, t("Is my data really shuffled?"), figures)
     return {"id": "charts", "svg": drawing, "code": ran.loader.code() if "code" in part.show else ""}

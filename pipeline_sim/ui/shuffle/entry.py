@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from pipeline_sim.shuffle.readers import Reader
+from pipeline_sim.shuffle.readers import FileFormat
 from pipeline_sim.ui import downloads
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.page import Page
@@ -70,7 +70,7 @@ def draw(page: Page) -> None:
                 logs.show()
 
 
-def _code(lab: Lab, reader: Reader) -> None:
+def _code(lab: Lab, reader: FileFormat) -> None:
     sentences = [t("`paths` lists your files, and `train` is your training step.")]
     if any("list_files" in entry.loader.code(lab.data.files) for entry in lab.setups):
         sentences.append(t("`list_files` sorts names as text, so shard-10 comes before shard-2."))

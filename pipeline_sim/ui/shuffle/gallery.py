@@ -13,7 +13,7 @@ from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.palette import PALETTE
 from pipeline_sim.ui.shuffle import poster, verdicts
 from pipeline_sim.ui.shuffle.lab import Lab
-from pipeline_sim.ui.shuffle.picture import Picture
+from pipeline_sim.ui.shuffle.picture import Figure
 from pipeline_sim.ui.shuffle.plot import plots
 from pipeline_sim.ui.shuffle.settings import SIDES
 from pipeline_sim.words import t
@@ -21,7 +21,7 @@ from pipeline_sim.words import t
 COLOURED = ("batches", "stream")
 
 
-def picture_of(values: Values, lab: Lab) -> Picture:
+def picture_of(values: Values, lab: Lab) -> Figure:
     kind, by_file = values["picture"], values["colour"] == "file"
     grouped = kind in COLOURED and (len(lab.data.files) if by_file else lab.data.classes) > COLOURS
     legend_title, names = "", []
@@ -41,7 +41,7 @@ def picture_of(values: Values, lab: Lab) -> Picture:
         for entry in entries
     ]
     remark = t("Colours are shared here, which can hide poor mixing.") if grouped and kind == "stream" else ""
-    return Picture(shown, panels, lab.data.records, legend_title, names, by_file, remark)
+    return Figure(shown, panels, lab.data.records, legend_title, names, by_file, remark)
 
 
 def show(form: Form, lab: Lab) -> None:
@@ -56,7 +56,7 @@ def show(form: Form, lab: Lab) -> None:
     draw(picture, beside_legend=tools)
 
 
-def draw(picture: Picture, key: str = "panels", beside_legend: Callable[[], None] = lambda: None) -> None:
+def draw(picture: Figure, key: str = "panels", beside_legend: Callable[[], None] = lambda: None) -> None:
     with st.container(gap="xxsmall"):
         st.markdown(picture.explanation)
         with st.container(horizontal=True, vertical_alignment="center"):

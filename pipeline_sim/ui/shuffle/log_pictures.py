@@ -3,11 +3,11 @@
 from pipeline_sim.auditing import Report, orders
 from pipeline_sim.findings.deliveries import TRAIN
 from pipeline_sim.shuffle import chart_data
-from pipeline_sim.ui.shuffle.picture import Picture
+from pipeline_sim.ui.shuffle.picture import Figure
 from pipeline_sim.words import t
 
 
-def pictures_of(report: Report) -> list[Picture]:
+def pictures_of(report: Report) -> list[Figure]:
     """Show the classes if there are any, and the places on disk if the ids give them."""
     table = report.table
     if TRAIN not in table.splits:
@@ -17,9 +17,9 @@ def pictures_of(report: Report) -> list[Picture]:
     if data.classes > 1:
         draw = chart_data.variety if data.classes > chart_data.COLOURS else chart_data.batches
         panels = [(title, draw(ran, "class")) for title, ran in runs.items()]
-        pictures.append(Picture(draw.__name__, panels, data.records, t("Class"), orders.legend(table)))
+        pictures.append(Figure(draw.__name__, panels, data.records, t("Class"), orders.legend(table)))
     if table.on_disk:
         pictures.append(
-            Picture("positions", [(title, chart_data.positions(ran)) for title, ran in runs.items()], data.records)
+            Figure("positions", [(title, chart_data.positions(ran)) for title, ran in runs.items()], data.records)
         )
     return pictures

@@ -6,7 +6,7 @@ from pipeline_sim.ui.palette import PALETTE
 from pipeline_sim.ui.shuffle import verdicts
 from pipeline_sim.ui.shuffle.gallery import picture_of
 from pipeline_sim.ui.shuffle.lab import Lab
-from pipeline_sim.ui.shuffle.picture import Picture
+from pipeline_sim.ui.shuffle.picture import Figure
 from pipeline_sim.ui.shuffle.plot import plots
 from pipeline_sim.ui.shuffle.settings import PICTURES, SIDES
 from pipeline_sim.words import t
@@ -26,7 +26,7 @@ def pictures_page(values: Values, lab: Lab, files_are_classes: bool = False) -> 
     return offline.page("shuffle/pictures.js", data, t("Is my data really shuffled?"), step)
 
 
-def _picture(name: str, picture: Picture) -> dict[str, object]:
+def _picture(name: str, picture: Figure) -> dict[str, object]:
     legend = {"title": picture.legend_title, "keys": list(zip(picture.legend, PALETTE, strict=False))}
     return {"name": name, "explanation": picture.explanation, "legend": legend, "plots": plots(picture)}
 

@@ -50,7 +50,7 @@ _WORDS = {
 
 
 @dataclass(frozen=True, eq=False)
-class Picture:
+class Figure:
     kind: str
     panels: list[tuple[str, pd.DataFrame]]  # each order's title and cells
     records: int

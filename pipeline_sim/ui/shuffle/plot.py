@@ -7,18 +7,18 @@ import numpy as np
 import pandas as pd
 
 from pipeline_sim.ui.palette import PALETTE
-from pipeline_sim.ui.shuffle.picture import DENSEST, INK, Picture
+from pipeline_sim.ui.shuffle.picture import DENSEST, INK, Figure
 
 SIDE = 1000  # shapes lie in a square of this size, which is stretched to fit
 _STRENGTHS = 20
 _MOST_TICKS = 5
 
 
-def plots(picture: Picture) -> list[dict[str, Any]]:
+def plots(picture: Figure) -> list[dict[str, Any]]:
     return [_plot(picture, title, cells) for title, cells in picture.panels]
 
 
-def _plot(picture: Picture, title: str, cells: pd.DataFrame) -> dict[str, Any]:
+def _plot(picture: Figure, title: str, cells: pd.DataFrame) -> dict[str, Any]:
     (left, right), (bottom, top) = picture.domains(cells)
     xs = np.column_stack([cells["x"], cells["x2"]]) - left
     ys = top - np.column_stack([cells["y"], cells["y2"]])

@@ -7,7 +7,7 @@ from html import escape
 from typing import Any
 
 from pipeline_sim.ui.palette import PALETTE
-from pipeline_sim.ui.shuffle.picture import Picture
+from pipeline_sim.ui.shuffle.picture import Figure
 from pipeline_sim.ui.shuffle.plot import SIDE, plots
 
 WIDTH, MARGIN, LINE = 1000, 20, 22
@@ -16,7 +16,7 @@ LEFT, TOP, PLOT_WIDTH, PLOT_HEIGHT = 75, 32, 385, 215  # the plot within its pan
 LETTER = 8  # the width of a Latin letter, generously
 
 
-def svg(picture: Picture, title: str, subtitle: str = "") -> str:
+def svg(picture: Figure, title: str, subtitle: str = "") -> str:
     parts, y = [_text(MARGIN, 34, title, 'font-size="22" font-weight="bold"')], 40
     for paragraph in filter(None, (subtitle, picture.explanation)):
         for line in textwrap.wrap(paragraph, (WIDTH - 2 * MARGIN) * len(paragraph) // _width(paragraph)):

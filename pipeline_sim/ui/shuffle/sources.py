@@ -11,7 +11,7 @@ from pipeline_sim.pausing import pause
 from pipeline_sim.scenario.ops import ListFiles
 from pipeline_sim.shuffle import Dataset, TfChain, TfData
 from pipeline_sim.shuffle.dataset import DESCRIPTION
-from pipeline_sim.shuffle.readers import TFRECORDS, Reader
+from pipeline_sim.shuffle.readers import TFRECORDS, FileFormat
 from pipeline_sim.shuffle.tasks import Photos
 from pipeline_sim.ui import own_data
 from pipeline_sim.ui.form import Form
@@ -21,7 +21,7 @@ from pipeline_sim.ui.shuffle.work import LARGE
 from pipeline_sim.words import t
 
 T = TypeVar("T")
-Files = tuple[DataFile, ...]
+DataFiles = tuple[DataFile, ...]
 
 
 def dataset(form: Form) -> Dataset | None:
@@ -38,7 +38,7 @@ def dataset(form: Form) -> Dataset | None:
     return data.shuffled_once() if form["shuffle_once"] else data
 
 
-def _own(form: Form) -> Files:
+def _own(form: Form) -> DataFiles:
     return own_data.loaded() if form["data"] == "own" else ()
 
 
@@ -66,9 +66,9 @@ def remarks(form: Form) -> Iterator[str]:
         yield t("list_files sorts names as text, so shard-10 comes before shard-2. A and B both read in that order.")
 
 
-def reader(form: Form) -> Reader:
+def reader(form: Form) -> FileFormat:
     for file in (file for file in _own(form) if len(file.examples)):
-        return Reader(file.reader, len(file.examples[0].raw))
+        return FileFormat(file.reader, len(file.examples[0].raw))
     return TFRECORDS
 
 
@@ -101,6 +101,6 @@ def _described(*description: Any) -> Dataset:
     return memory.shared((Dataset, description), describe)
 
 
-def _from_files(make: Callable[[Files], T], files: Files) -> T:
+def _from_files(make: Callable[[DataFiles], T], files: DataFiles) -> T:
     keep = memory.shared if files == own_data.server_files() else memory.private
     return keep((make, files), lambda: make(files))

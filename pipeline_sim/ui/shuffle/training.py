@@ -8,7 +8,7 @@ from pipeline_sim.pausing import pause
 from pipeline_sim.shuffle import Dataset, Loader, classifier, run
 from pipeline_sim.shuffle.classifier import Curve
 from pipeline_sim.shuffle.sweeps import Progress
-from pipeline_sim.shuffle.tasks import MOST_CLASSES, Photos, Task
+from pipeline_sim.shuffle.tasks import MOST_CLASSES, LearningTask, Photos
 from pipeline_sim.ui import charts
 from pipeline_sim.ui.server.turns import progress_bar
 from pipeline_sim.ui.shuffle import lines, work
@@ -44,7 +44,7 @@ def _train(data: Dataset, loader: Loader, photos: Photos | None, progress: Progr
     progress(0)
     ran = run(data, loader)
     pause()
-    return classifier.train(ran, Task.from_photos(data, photos) if photos else Task.synthetic(data))
+    return classifier.train(ran, LearningTask.from_photos(data, photos) if photos else LearningTask.synthetic(data))
 
 
 def _notes(lab: Lab, photos: Photos | None, curve: Curve) -> list[str]:
