@@ -19,6 +19,12 @@ def open_page(name, /, **query):
     return app
 
 
+def run_script(source):
+    app = AppTest.from_string(source, default_timeout=60).run()
+    assert not app.exception
+    return app
+
+
 def views(app):
     """Return the data of each view but Share."""
     parcels = [json.loads(unpacked(component.proto.bytes, _ASSETS)) for component in app.get("bidi_component")]

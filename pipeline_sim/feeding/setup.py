@@ -140,6 +140,11 @@ class Setup:
         return self.records * self.num_epochs
 
     @property
+    def steps(self) -> int:
+        """The last batch may be smaller, as with allow_smaller_final_batch."""
+        return -(-self.examples // self.batch_size)
+
+    @property
     def queue_capacity(self) -> int:
         """The capacity that was given, or else the one that TensorFlow's guide recommends."""
         return self.capacity or self.min_after_dequeue + (self.num_threads + self.margin) * self.batch_size

@@ -1,5 +1,6 @@
 """What to simulate: a frozen, validated description for each library."""
 
+from pipeline_sim.errors import ImpossibleSettings
 from pipeline_sim.fields import Choice
 from pipeline_sim.scenario.queues import QueueScenario
 from pipeline_sim.scenario.tf_data import ChainScenario
@@ -16,4 +17,12 @@ LIBRARY = Choice(
     label=Text("Library"),
 )
 
-__all__ = ["LIBRARY", "AnyScenario", "ChainScenario", "QueueScenario", "Scenario", "TorchScenario"]
+__all__ = [
+    "LIBRARY",
+    "AnyScenario",
+    "ChainScenario",
+    "ImpossibleSettings",
+    "QueueScenario",
+    "Scenario",
+    "TorchScenario",
+]
