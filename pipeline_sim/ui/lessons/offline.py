@@ -19,7 +19,7 @@ from pipeline_sim.ui.lessons.place import FIRST, NO_GUESS, Json, Place
 from pipeline_sim.ui.palette import PALETTE
 from pipeline_sim.ui.pipeline.player import staged
 from pipeline_sim.ui.pipeline.view import VIEW
-from pipeline_sim.ui.shuffle.picture import Picture
+from pipeline_sim.ui.shuffle.picture import Figure
 from pipeline_sim.ui.shuffle.plot import plots
 from pipeline_sim.words import t
 
@@ -96,7 +96,7 @@ def _charts(part: Part, experiment: Experiment) -> Json:
     panels = [(f"{title} · {figures}", cells) for title, figures, cells in benches.charts_of(ran)]
     return {
         "id": "charts",
-        "plots": plots(Picture("batches", panels, ran.data.records)),
+        "plots": plots(Figure("batches", panels, ran.data.records)),
         "classes": list(zip(group_names(ran.data.classes), PALETTE, strict=False)),
         "code": ran.loader.code() if "code" in part.show else "",
     }
