@@ -43,6 +43,7 @@ class Page:
     on_screen: dict[str, Any] = field(default_factory=dict)  # the view's memory when Share was pressed
     # Each draws something more in the Share dialog, such as a download button.
     keepsakes: list[Callable[[], object]] = field(default_factory=list)
+    share_warning: str = ""  # stands above the link
 
     def offer_offline(self, name: str, title: str, entry: str, data: Mapping[str, Any]) -> None:
         """Let Share save a view as one file, which opens as the view then stands."""
@@ -84,7 +85,7 @@ def frame(title: str, settings: Settings) -> Iterator[Page]:
         page.form.report(error)
     if address:
         page.on_screen = share.on_screen(address)
-        share.dialog(address, page.form, page.keepsakes)
+        share.dialog(address, page.form, page.keepsakes, page.share_warning)
 
 
 def link_to(name: str, label: str, query: Mapping[str, str], icon: str = ":material/arrow_forward:") -> None:

@@ -35,12 +35,14 @@ def on_screen(address: str) -> dict[str, Any]:
     return memory
 
 
-def dialog(address: str, form: Form, keepsakes: Sequence[Callable[[], object]]) -> None:
+def dialog(address: str, form: Form, keepsakes: Sequence[Callable[[], object]], warning: str = "") -> None:
     code = language.get()
 
     @st.dialog(t("Share this view"), width="medium")
     def contents() -> None:
         language.set(code)  # a dialog reruns alone, without the rest of the page
+        if warning:
+            st.warning(warning, icon=":material/warning:")
         _draw_link(address, form)
         for draw in keepsakes:
             draw()
