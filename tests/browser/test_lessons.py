@@ -259,7 +259,7 @@ def test_a_solved_link_warns_the_sharer_and_counts_for_nobody_else(visit):
     page.reload()
     expect(page.get_by_text("Solved.")).to_be_visible()
     press(page, "Share")
-    expect(page.get_by_text("This link shows your solution")).to_be_visible()
+    expect(page.get_by_text("This link shows your solution")).to_be_in_viewport(ratio=1)
     other = visit(page.url)
     expect(other.get_by_text("doesn't count as yours")).to_be_visible()
     assert other.evaluate("key => localStorage[key]", STORE) is None

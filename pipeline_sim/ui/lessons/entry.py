@@ -44,8 +44,7 @@ def draw(page: Page, place: Place) -> None:
             _bench(form, place)
         if isinstance(part, Prediction) and "verdict" in card:
             component.show("lessons/debrief.js", cards.debrief(place, part), key="debrief", on_message=go)
-    if spoiler := _spoiler(card):
-        page.keepsakes.append(lambda: st.warning(spoiler))
+    page.share_warning = _spoiler(card)
     page.keepsakes.append(
         lambda: downloads.offer_page(
             f"{lesson.name}.html", lambda: offline.page(place.course, lesson, form.values | page.on_screen)
