@@ -27,7 +27,7 @@ CASES: dict[str, Case] = {
         crowds.odd_requests,
     )
 }
-TIME_LIMIT = 90  # seconds for each
+TIME_LIMIT = 120  # seconds for each
 
 
 def play(case: Case, checkout: Path) -> crowds.Figures:

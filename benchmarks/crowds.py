@@ -36,8 +36,8 @@ ESCAPING = "/?files=2000000&producer=slice_input_producer&max_batches=5"
 UPLOADER = "Text, tables, pictures, arrays, CIFAR, TFRecords or archives"
 CLASS, WINDOW = 300, 10  # viewers, and the seconds within which all of them act
 CROWD, STAY = 30, 3  # viewers of something heavy, and the seconds for which they wait
-PATIENCE = 12  # seconds, after which a wait is reported as longer than that
-SETTLING = 12  # seconds from the last viewer's leaving to the reading of memory
+PATIENCE = 10  # seconds, after which a wait is reported as longer than that
+SETTLING = 8  # seconds from the last viewer's leaving to the reading of memory
 
 _seeds = itertools.count(1000)
 
@@ -64,8 +64,7 @@ class Gauge:
             self._peak = max(self._peak, self._process.memory_info().rss)
             await asyncio.sleep(0.02)
 
-    async def until_idle(self) -> float:
-        started = time.monotonic()
+    async def idle_after(self, started: float) -> float:
         while (waited := time.monotonic() - started) < PATIENCE:
             before = self.seconds()
             await asyncio.sleep(0.5)
@@ -143,7 +142,7 @@ async def lecture(server: Server) -> Figures:
         return f"{statistics.median(times):.2f} s, {statistics.quantiles(times, n=20)[-1]:.2f} s"
 
     async with gauged(server) as gauge, AsyncExitStack() as room:
-        first, _ = await arrive_at_once(server, room)
+        first, _ = await enter(server, room)
         alone = statistics.median([await change_seed(first) for _ in range(15)])
         arrivals = await asyncio.gather(*(arrive() for _ in range(CLASS)))
         spent = gauge.seconds()
@@ -158,7 +157,7 @@ async def lecture(server: Server) -> Figures:
     }
 
 
-async def arrive_at_once(server: Server, room: AsyncExitStack, link: str = LINK) -> tuple[Viewer, float]:
+async def enter(server: Server, room: AsyncExitStack, link: str = LINK) -> tuple[Viewer, float]:
     person = await room.enter_async_context(viewer(server, link))
     return person, await open_page(person)
 
@@ -169,7 +168,7 @@ async def few_open_files(server: Server) -> Figures:
     async with AsyncExitStack() as room:
         with suppress(OSError, WebSocketException, RuntimeError):  # a TimeoutError is an OSError
             while count < 100:
-                await asyncio.wait_for(arrive_at_once(server, room, "/?data=own"), PATIENCE if not count else 2)
+                await asyncio.wait_for(enter(server, room, "/?data=own"), PATIENCE if not count else 2)
                 count += 1
     return {"Viewers served, of 100, if started with a limit of 256 open files": str(count)}
 
@@ -187,10 +186,11 @@ async def _crowd(server: Server, link: str, stay: float) -> list[float]:
 
 
 async def largest_run(server: Server) -> Figures:
-    async with gauged(server) as gauge, bystander(server) as waits:
-        await _crowd(server, LARGEST, STAY)
-        left = time.monotonic()
-    after = time.monotonic() - left + await gauge.until_idle()
+    async with gauged(server) as gauge:
+        async with bystander(server) as waits:
+            await _crowd(server, LARGEST, STAY)
+            left = time.monotonic()
+        after = await gauge.idle_after(left)
     return {
         f"{CROWD} open the largest run and leave: the server works on for": seconds(after),
         "A bystander's longest wait": seconds(max(waits)),
@@ -231,18 +231,14 @@ async def imagenet(server: Server) -> Figures:
 
 async def uploads(server: Server) -> Figures:
     content = bytes(3073 * 51_200)  # 150 MB of CIFAR records
-    async with viewer(server, "/?data=own") as first:
-        await first.run()
     async with gauged(server) as gauge, AsyncExitStack() as room:
-        before, people = gauge.memory(), []
-        for _ in range(10):
-            person, _ = await arrive_at_once(server, room, "/?data=own")
-            await person.upload(UPLOADER, {"data_batch.bin": content})
-            people.append(person)
+        people = [(await enter(server, room, "/?data=own"))[0] for _ in range(10)]
+        before = gauge.memory()
+        await asyncio.gather(*(person.upload(UPLOADER, {"data_batch.bin": content}) for person in people))
     await asyncio.sleep(SETTLING)
     busy = sum("busy" in " ".join(person.errors) for person in people)
     return {
-        "Ten viewers upload 150 MB each: told that the server is busy": str(busy),
+        "Ten viewers upload 150 MB each, at once: told that the server is busy": str(busy),
         "Memory before, at the peak, and after they have left": f"{before}, {gauge.peak()}, {gauge.memory()}",
     }
 
@@ -251,7 +247,7 @@ async def odd_requests(server: Server) -> Figures:
     picture = io.BytesIO()
     Image.new("RGBA", (8000, 8000), "teal").save(picture, "PNG", compress_level=1)
     async with gauged(server) as gauge, AsyncExitStack() as room:
-        person, _ = await arrive_at_once(server, room, "/?data=own")
+        person, _ = await enter(server, room, "/?data=own")
         before = gauge.memory()
         await person.upload(UPLOADER, {"huge.png": picture.getvalue()})
     async with viewer(server, ESCAPING) as person:

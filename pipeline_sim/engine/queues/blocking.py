@@ -11,7 +11,7 @@ from pipeline_sim.engine.queues.failures import Cancelled, Failure, OutOfRange
 from pipeline_sim.engine.threads import Work
 
 
-@dataclass
+@dataclass(slots=True)
 class Request:
     """An enqueue or dequeue that a thread has asked for. The queue finishes it as soon as it can."""
 

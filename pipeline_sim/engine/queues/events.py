@@ -27,23 +27,23 @@ class Wait(StrEnum):
     SPINNING = "spinning"  # busy for ever, with nothing to show for it
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # not frozen, which would take three times as long to make
 class Event:
     thread: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class RunnersStarted(Event):
     pass
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class EpochListed(Event):
     epoch: int
     order: tuple[int, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Enqueued(Event):
     queue: QueueName
     items: tuple[Item, ...]
@@ -51,13 +51,13 @@ class Enqueued(Event):
     waited: bool
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Asked(Event):
     queue: QueueName
     count: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Dequeued(Event):
     queue: QueueName
     item: Item
@@ -66,7 +66,7 @@ class Dequeued(Event):
     filler: Item | None  # what a shuffle queue moved into the hole
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Served(Event):
     """A dequeue has all that it asked for."""
 
@@ -74,14 +74,14 @@ class Served(Event):
     items: tuple[Item, ...]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class GaveBack(Event):
     queue: QueueName
     items: tuple[Item, ...]  # last taken first
     to_front: bool
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Refused(Event):
     """A closed queue turned a thread away. `dropped` is what it wanted to enqueue."""
 
@@ -90,59 +90,59 @@ class Refused(Event):
     dropped: tuple[Item, ...] = ()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Waits(Event):
     why: Wait
     queue: QueueName | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Closed(Event):
     queue: QueueName
     size: int
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Read(Event):
     record: Item
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class FileFinished(Event):
     file: Item
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Failed(Event):
     failure: Failure
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Ended(Event):
     stopped: bool  # by the Coordinator, and not because its input ran out
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class LeftLoop(Event):
     why: Literal["max_batches", "OutOfRangeError", "should_stop"]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class StopRequested(Event):
     pass
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Joined(Event):
     failure: Failure | None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Exited(Event):
     """The program ended without waiting for its threads."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Hung(Event):
     """No thread can make progress."""
 

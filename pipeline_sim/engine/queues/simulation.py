@@ -126,7 +126,9 @@ class Simulation:
                 last = yield from self._fetch()
             images, thrown_away = (last, first) if scenario.fetch == "extra" else (first, [])
             epochs = tuple(item.epoch for item in images)
-            batch = Batch(_numbers(images), epochs, _numbers(last), _numbers(thrown_away), self._counters())
+            records = _numbers(images)
+            labels = records if last is images else _numbers(last)
+            batch = Batch(records, epochs, labels, _numbers(thrown_away), self._counters())
             self.trace.batches.append(batch)
         self.trace.end = "running"
         self.log.append(events.LeftLoop(TRAINER, "max_batches"))
@@ -142,4 +144,4 @@ class Simulation:
 
 
 def _numbers(items: list[Item]) -> tuple[int, ...]:
-    return tuple(item.number for item in items)
+    return tuple([item.number for item in items])

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple, TypeVar
 
-from pipeline_sim.pausing import pause
 from pipeline_sim.pasted.python.given import Given
 from pipeline_sim.pasted.python.values import MAX_ITEMS, SCALARS, Feed, Guess, Native, Unknown, parts
+from pipeline_sim.pausing import pause
 from pipeline_sim.words import Text
 
 T = TypeVar("T")

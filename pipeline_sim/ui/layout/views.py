@@ -5,7 +5,6 @@ from typing import Any
 
 import streamlit as st
 
-from pipeline_sim.pausing import pause
 from pipeline_sim.errors import InputError
 from pipeline_sim.formats.datafile import DataFile
 from pipeline_sim.layout.cifar_records import CifarRecords, pictured
@@ -13,6 +12,7 @@ from pipeline_sim.layout.libraries import LIBRARIES
 from pipeline_sim.layout.packing import Packing, round_trip
 from pipeline_sim.layout.playground import Outcome, outcomes
 from pipeline_sim.layout.shapes import stars_are_axes
+from pipeline_sim.pausing import pause
 from pipeline_sim.ui import component
 from pipeline_sim.ui.layout import payloads
 from pipeline_sim.ui.markdown import plain

@@ -4,15 +4,23 @@ import asyncio
 from collections.abc import Callable
 from typing import Any
 
+from starlette.datastructures import UploadFile
 from streamlit import runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile, UploadedFileRec
 
-# Given a file's id, its size, and the bytes that the same viewer has uploaded already, says whether to keep it.
-Gate = Callable[[str, int, int], bool]
+# Given a file's id, name and size, and the bytes that the same viewer has uploaded already, says whether to keep it.
+Gate = Callable[[str, str, int, int], bool]
 
 _store: Any = None  # Streamlit's, of every viewer's uploads
 
+
+async def _read_at_once(self: UploadFile, size: int = -1) -> bytes:
+    return self.file.read(size)
+
+
+# An upload arrives in a temporary file. Read in threads, all that end together would be in memory before the gate.
+UploadFile.read = _read_at_once  # type: ignore[method-assign]
 # Streamlit would copy each file on every rerun, in case the app wrote to it.
 UploadedFile.__deepcopy__ = lambda self, memo: self  # type: ignore[attr-defined]
 
@@ -23,7 +31,7 @@ def screen_uploads(admits: Gate) -> None:
     _store = store = _context().uploaded_file_mgr
 
     def add_file(session_id: str, file: UploadedFileRec) -> None:
-        if admits(file.file_id, len(file.data), _uploaded_by(session_id)):
+        if admits(file.file_id, file.name, len(file.data), _uploaded_by(session_id)):
             type(store).add_file(store, session_id, file)
 
     store.add_file = add_file

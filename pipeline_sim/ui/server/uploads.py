@@ -12,6 +12,8 @@ from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.server import internals, memory
 from pipeline_sim.words import Text
 
+_LONGEST_NAME = 255
+
 
 class Upload(NamedTuple):
     name: str
@@ -87,14 +89,12 @@ def no_room(size: int, mine: int) -> Text:
     return Text("The server is busy: other viewers' files fill its memory. Add this one again in a few minutes.")
 
 
-def _admits(file_id: str, size: int, mine: int) -> bool:
+def _admits(file_id: str, name: str, size: int, mine: int) -> bool:
     if size <= memory.room_for_files():
         memory.make_room(size)
         return True
     with _lock:
-        _refusals[file_id] = (
-            Text("A file of {size:,.1f} MB was not kept. {why}", size=size / MB, why=no_room(size, mine)),
-        )
+        _refusals[file_id] = (Text("{name}: {what}", name=name[:_LONGEST_NAME], what=no_room(size, mine)),)
     return False
 
 
