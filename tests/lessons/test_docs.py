@@ -7,7 +7,7 @@ import pytest
 
 from pipeline_sim.lessons.benches import BENCHES
 from pipeline_sim.lessons.experiment import Experiment, Reference
-from pipeline_sim.story.queues import presets
+from pipeline_sim.story.libraries import library_in
 from pipeline_sim.ui.feeding import settings as feeding
 from pipeline_sim.ui.layout import settings as layout
 from pipeline_sim.ui.lessons.place import locate
@@ -15,27 +15,32 @@ from tests.lessons.examples import COURSE, GUIDE
 from tests.support import ROOT
 
 TEACHING = (ROOT / "docs/teaching.md").read_text("utf-8")
-PAGES = {"pipeline": presets.SETTINGS, "layout": layout.SETTINGS, "feeding": feeding.SETTINGS}
+PAGES = {"layout": layout.SETTINGS, "feeding": feeding.SETTINGS}
 ANSWERS = re.findall(r"^\| (\d+) \| (\w+) \| .* \| `(.+)` \| \[Open\]\((.+)\) \|$", TEACHING, re.MULTILINE)
 
 
 def read(link):
     address = urlsplit(link)
     page, query = address.path.strip("/") or "pipeline", dict(parse_qsl(address.query))
-    values, problems = (locate(COURSE, query).settings if page == "lessons" else PAGES[page]).read(query)
+    pages = PAGES | {"lessons": locate(COURSE, query).settings, "pipeline": library_in(query).settings}
+    values, problems = pages[page].read(query)
     assert problems == []
     return page, values
 
 
 def test_the_plan_links_to_every_lesson_by_its_number_and_title():
     links = re.findall(r"\[([^\]]+)\]\((http://localhost[^)]+)\)", TEACHING)
-    named = {(text, values["lesson"]) for text, link in links if "lesson" in (values := read(link)[1])}
+    named = {
+        (text, values["lesson"]) for text, link in links if (values := read(link)[1]).get("lesson", "all") != "all"
+    }
     lessons = enumerate(COURSE.lessons.values(), 1)
     assert named == {(f"{number}. {lesson.title}", lesson.name) for number, lesson in lessons}
 
 
-def test_the_plan_fills_fifty_minutes():
-    starts, ends = zip(*re.findall(r"^\| (\d+)–(\d+) \|", TEACHING, re.MULTILINE), strict=True)
+@pytest.mark.parametrize("plan", ["PyTorch and tf.data", "the queues"])
+def test_each_plan_fills_fifty_minutes(plan):
+    table = TEACHING.split(f"## A 50-minute class on {plan}\n")[1].split("\n## ")[0]
+    starts, ends = zip(*re.findall(r"^\| (\d+)–(\d+) \|", table, re.MULTILINE), strict=True)
     assert (*starts, "50") == ("0", *ends)
 
 
@@ -53,7 +58,8 @@ def test_the_engine_gives_each_answer(number, answer, measure, link):
 
 @pytest.mark.parametrize("bench", BENCHES.values(), ids=BENCHES)
 def test_the_guide_lists_every_measure_and_view(bench):
-    section = GUIDE.split(f"### {bench.name}\n")[1].split("\n#")[0]
+    sections = re.findall(r"^### (.*?)\n(.*?)(?=^#)", GUIDE, re.MULTILINE | re.DOTALL)
+    section = "".join(text for heading, text in sections if bench.name in heading.split(" and "))
     first_cells = " ".join(re.findall(r"^\| (`.*?) \|", section, re.MULTILINE))
     assert set(re.findall(r"`(\w+)", first_cells)) == set(bench.measures)
     assert [view for view in bench.views if f"`{view}`" not in section] == []

@@ -56,7 +56,20 @@ def test_files_load_the_same_however_they_were_saved(tmp_path, encoding, line_en
         ('"Leftovers"', '" "', "title: The text is empty."),
         ('"Leftovers"', '"{lost}"', "title: '{lost}' is not a placeholder"),
         ("title =", "title.zh =", "title.en: This field is missing."),
-        ("[[predict]]", "[predict]", "predict: It must be a list"),
+        ("[[predict]]", "[predict]", "predict: Write [[predict]] with double brackets, not [predict]"),
+        ("[[predict.option]]", "[predict.option]", "Write [[predict.option]] with double brackets"),
+        ("[challenge]", "[[challenge]]", "challenge: Write [challenge] with single brackets"),
+        ("version = 1", 'version = 1\ntrack = "jax"', "track: track can't be 'jax'"),
+        ("[[predict]]", '[[predict]]\nstill = "lab"', "predict[1].still: There is no run called 'lab'."),
+        ("{records}", "{batch(9)}", "predict[1].question: {batch(9)} has no value. The run never gets this far."),
+        ("[[predict]]", '[[predict]]\ncode = "{read(3)}"', "predict[1].code: {read(3)} has no value."),
+        ("**dropped**", "**dropped", "predict[1].explanation: A ** has no partner"),
+        (
+            "value = 3",
+            'value = 3\nwhy = "No."\n[[predict.option]]\nvalue = 3',
+            "predict[1].option: Options 2 and 3 are",
+        ),
+        ("value = 3", 'value = 3\ntext = "2"', "predict[1].option: Options 1 and 2 are the same."),
         ("[[predict]]", '[[predict]]\nbench = "lab"', "predict[1].bench: bench can't be 'lab'"),
         ("[[predict]]", '[[predict]]\nfollow = "z:9"', "predict[1].follow: The files have no record 'z:9'."),
         ("[[predict]]", '[[predict]]\nshow = "all"', "predict[1].show: 'all' is not one of these"),
@@ -74,7 +87,7 @@ def test_files_load_the_same_however_they_were_saved(tmp_path, encoding, line_en
         ("batch`,", "batch,", "predict[1].explanation: A backtick has no partner."),
         ('ask = "batches"', "", "predict[1].ask: This field is missing."),
         ("value = 2", "value = 5", "predict[1].option: One option must be right, but 0 are. The run gives 2."),
-        ("value = 3", "value = 2", "predict[1].option: One option must be right, but 2 are."),
+        ("value = 3", 'when = "lost == 3"\ntext = "All"', "predict[1].option: One option must be right, but 2 are."),
         ("value = 2", 'value = "2"', "predict[1].option[1].value: 2 and '2' can't be compared"),
         ("why =", "text =", "predict[1].option[2].why: This field is missing."),
         ('"lost == 0", "smallest', '"lost == 3", "smallest', "challenge.goal: The goal is met before"),
@@ -115,6 +128,18 @@ def test_a_folder_that_is_not_there(tmp_path):
     course = load_course(tmp_path / "nowhere")
     assert course.lessons == COURSE.lessons
     assert course.problems[0].startswith("nowhere can't be read")
+
+
+@pytest.mark.parametrize("filler", ["字", "x", " ", "\t", "*x", "{{x}}"])
+def test_a_long_text_is_kept_whole(tmp_path, filler):
+    text = "a" + filler * (90_000 // len(filler.encode())) + "z"
+    course = loaded(tmp_path, EXAMPLE.replace("Epochs run into each other.", text))
+    assert str(course.lessons["leftovers"].challenge.hint) == text
+
+
+def test_the_lesson_that_the_first_release_documented_still_loads(tmp_path):
+    assert "track" not in EXAMPLE and "still" not in EXAMPLE
+    assert loaded(tmp_path, EXAMPLE).track("more") == ("leftovers",)
 
 
 def test_braces_can_be_kept(tmp_path):

@@ -11,10 +11,10 @@ from pipeline_sim.ui.feeding.drawing import comparison_data, margins_data
 from pipeline_sim.ui.server import memory
 from pipeline_sim.words import language
 
-_COMPARISON = "feeding/comparison.js"
+COMPARISON = "feeding/comparison.js"
 _MARGINS = "feeding/margins.js"
 # The view's steps: every way at every moment.
-_STEPS = list(product(Way, Moment))
+STEPS = list(product(Way, Moment))
 
 
 def show_comparison(
@@ -28,12 +28,12 @@ def show_comparison(
     """Draw the answer, the ways side by side, and a close-up of one. The browser handles picks by itself."""
 
     def picked(step: Any) -> None:
-        if on_pick and type(step) is int and 0 <= step < len(_STEPS):
-            on_pick(*_STEPS[step])
+        if on_pick and type(step) is int and 0 <= step < len(STEPS):
+            on_pick(*STEPS[step])
 
-    step = _STEPS.index((way, moment))
+    step = STEPS.index((way, moment))
     data = _kept(comparison_data, setup) | ({"inLink": step} if on_pick else {})
-    component.show(_COMPARISON, data, key=key, step=step, on_message=picked)
+    component.show(COMPARISON, data, key=key, step=step, on_message=picked)
 
 
 def show_margins(setup: Setup, *, key: str = "feeding-margins") -> None:
@@ -43,7 +43,7 @@ def show_margins(setup: Setup, *, key: str = "feeding-margins") -> None:
 
 def comparison_file(setup: Setup, way: Way, moment: Moment, title: str) -> str:
     """Return the comparison as one HTML file."""
-    return offline.page(_COMPARISON, _kept(comparison_data, setup), title, _STEPS.index((way, moment)))
+    return offline.page(COMPARISON, _kept(comparison_data, setup), title, STEPS.index((way, moment)))
 
 
 def _kept(make: Callable[[Setup], dict[str, Any]], setup: Setup) -> dict[str, Any]:
