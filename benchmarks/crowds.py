@@ -21,10 +21,10 @@ Figures = dict[str, str]
 
 LINK = "/?v=1&preset=two_readers&step=12"
 LARGEST = "/?files=5900&num_epochs=1&batch_size=1&max_batches=5000&capacity=200&num_threads=16&schedule=random"
-_LAB = "/shuffle?records=2000000&epochs=3&files=20000&classes=1000&a.readers=1024&b.buffer_size=2000000"
+_LAB = "/shuffle?records=2000000&epochs=3&files=20000&classes=1000&a.readers=1024&b.buffer_size=2000000&seed={seed}"
 LARGEST_OF_EACH = (
     "/layout?view=tfrecord&height=1024&width=1024&channels=4&encoding=png",
-    "/feeding?records=50000&num_epochs=1&batch_size=1&num_threads=16&jitter_percent=50&stall_percent=1",
+    "/feeding?records=50000&num_epochs=1&batch_size=1&num_threads=16&jitter_percent=50&stall_percent=1&seed={seed}",
     "/check?"
     + urlencode({"text": "import tensorflow as tf\nwhile True:\n    for x in tf.data.Dataset.range(9): pass"}),
     _LAB,
@@ -33,7 +33,6 @@ LARGEST_OF_EACH = (
 )
 IMAGENET = "/shuffle?preset=imagenet"
 ESCAPING = "/?files=2000000&producer=slice_input_producer&max_batches=5"
-UPLOADER = "Text, tables, pictures, arrays, CIFAR, TFRecords or archives"
 CLASS, WINDOW = 300, 10  # viewers, and the seconds within which all of them act
 CROWD, STAY = 30, 3  # viewers of something heavy, and the seconds for which they wait
 PATIENCE = 10  # seconds, after which a wait is reported as longer than that
@@ -200,13 +199,13 @@ async def largest_run(server: Server) -> Figures:
 
 async def every_page(server: Server) -> Figures:
     async def look(link: str) -> None:
-        async with viewer(server, f"{link}&seed={next(_seeds)}") as person:
+        async with viewer(server, link.format(seed=next(_seeds))) as person:
             with suppress(TimeoutError):
-                await asyncio.wait_for(person.run(), 2 * STAY)
+                await asyncio.wait_for(open_page(person), 2 * STAY)
 
     async with AsyncExitStack() as room:
         for link in LARGEST_OF_EACH:
-            await (await room.enter_async_context(viewer(server, link.partition("?")[0]))).run()
+            await enter(server, room, link.partition("?")[0])
     async with gauged(server) as gauge, bystander(server) as waits:
         await asyncio.gather(*map(look, LARGEST_OF_EACH * (CROWD // len(LARGEST_OF_EACH))))
     return {
@@ -234,7 +233,7 @@ async def uploads(server: Server) -> Figures:
     async with gauged(server) as gauge, AsyncExitStack() as room:
         people = [(await enter(server, room, "/?data=own"))[0] for _ in range(10)]
         before = gauge.memory()
-        await asyncio.gather(*(person.upload(UPLOADER, {"data_batch.bin": content}) for person in people))
+        await asyncio.gather(*(person.upload({"data_batch.bin": content}) for person in people))
     await asyncio.sleep(SETTLING)
     busy = sum("busy" in " ".join(person.errors) for person in people)
     return {
@@ -249,7 +248,7 @@ async def odd_requests(server: Server) -> Figures:
     async with gauged(server) as gauge, AsyncExitStack() as room:
         person, _ = await enter(server, room, "/?data=own")
         before = gauge.memory()
-        await person.upload(UPLOADER, {"huge.png": picture.getvalue()})
+        await person.upload({"huge.png": picture.getvalue()})
     async with viewer(server, ESCAPING) as person:
         taken = await person.run()
     return {

@@ -73,8 +73,9 @@ class Viewer:
         widgets.add(id=widget.id, **value)
         return await self.run()
 
-    async def upload(self, label: str, files: Mapping[str, bytes]) -> float:
-        """Add files to those that the labelled uploader lists, and return the seconds until the page is drawn again."""
+    async def upload(self, files: Mapping[str, bytes]) -> float:
+        """Add files to those that the page's uploader lists, and return the seconds until the page is drawn again."""
+        (label,) = (each.file_uploader.label for each in self.elements if each.file_uploader.multiple_files)
         for name, content in files.items():
             file = self._uploaded.uploaded_file_info.add(name=name, size=len(content), file_id=str(uuid.uuid4()))
             await asyncio.to_thread(self._put, file.file_id, name, content)

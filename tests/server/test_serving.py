@@ -18,7 +18,6 @@ from scripts.viewer import look, viewer
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="Windows has no limit on open files to lower")
 
-UPLOADER = "Text, tables, pictures, arrays, CIFAR, TFRecords or archives"
 FIVE_MB = bytes(3073 * 1700)
 SWEEP = "/shuffle?records=2000000&epochs=3&view=sweep&b.buffer_size=2000000"  # a minute's work
 
@@ -80,17 +79,17 @@ def test_files_past_the_budget_are_turned_away_and_memory_comes_back(server):
         second = await arrive(server, room)
         async with AsyncExitStack() as early:
             first = await arrive(server, early)
-            await first.upload(UPLOADER, {"a.bin": FIVE_MB, "b.bin": FIVE_MB, "c.bin": FIVE_MB})
+            await first.upload({"a.bin": FIVE_MB, "b.bin": FIVE_MB, "c.bin": FIVE_MB})
             assert ["Too large" in error for error in first.errors] == [True]
             assert [file["name"] for file in first.stage["files"]] == ["a.bin", "b.bin"]
 
-            await second.upload(UPLOADER, {"d.bin": FIVE_MB, "e.pdf": b"%PDF-1.4"})
+            await second.upload({"d.bin": FIVE_MB, "e.pdf": b"%PDF-1.4"})
             await second.run()
             assert ["busy" in second.errors[0], "PDF" in second.errors[1]] == [True, True]
             assert uploads_held(server) == 2 * len(FIVE_MB)
         while uploads_held(server):
             await asyncio.sleep(0.2)
-        await second.upload(UPLOADER, {"f.bin": FIVE_MB})
+        await second.upload({"f.bin": FIVE_MB})
         assert [file["name"] for file in second.stage["files"]] == ["f.bin"]
 
     play(scene)
