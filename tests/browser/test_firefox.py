@@ -19,8 +19,8 @@ VISITS = {
 _VIEWS = "[...document.querySelectorAll('[data-testid=stBidiComponentIsolated]')].map((view) => view.shadowRoot)"
 _IDLE = "!!document.querySelector('[data-test-script-state=notRunning] .st-key-header h1')"
 _DRAWN = f"{_IDLE} && {_VIEWS}.every((view) => view?.querySelector('.view'))"
-_ROOTS = f"[document.querySelector('[data-testid=stMain]'), ...{_VIEWS}]"
-_SAID = f"{_ROOTS}.map((root) => root?.textContent).join()"
+_ROOTS = f"[document.querySelector('[data-testid=stMain]'), ...{_VIEWS}].filter(Boolean)"
+_SAID = f"{_ROOTS}.map((root) => root.textContent).join()"
 
 
 def visible(selector):
@@ -41,7 +41,7 @@ def test_a_page_draws_and_answers(tab, server, page):
     link, content, button = VISITS[page]
     tab.script_errors.clear()
     tab.open(server.url + link)
-    tab.wait_for(f"{_DRAWN} && {visible(content)}.length > 0")
+    tab.wait_for(f"{_DRAWN} && {visible(content)}.length > 0 && {_SAID}.includes('Share')")
     before = json.dumps(tab.evaluate(_SAID))
     named = f"(each) => (each.ariaLabel ?? each.textContent).trim() === {json.dumps(button)}"
     tab.evaluate(f"{visible('button')}.find({named}).click()")
