@@ -25,8 +25,7 @@ def configure(parser: ArgumentParser) -> None:
 def execute(options: Namespace) -> None:
     with speaking(options.lang):
         course = load_course(options.lessons)
-        if course.problems:  # or a student's work on a broken lesson would go unmarked
-            raise InputError(course.problems[0])
+        course.check_whole()  # or a student's work on a broken lesson would go unmarked
         if options.output.suffix.lower() != ".csv":  # so that no student's file is written over
             raise InputError(t("--output must end in .csv."))
         handed_in = {path: _read(path) for path in _files(options.folder, options.output)}

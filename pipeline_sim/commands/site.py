@@ -1,5 +1,6 @@
 """`site`: write every example and lesson as a static site."""
 
+import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -21,8 +22,9 @@ def execute(options: Namespace) -> None:
     if options.app and not options.app.startswith(("http://", "https://")):
         raise InputError(t("--app is {value}. It must start with http:// or https://.", value=quoted(options.app)))
     course = load_course(options.lessons)
-    if course.problems:
-        raise InputError("\n".join(course.problems))
+    course.check_whole()
+    for blemish in course.problems:
+        print(blemish, file=sys.stderr)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         _check_is_ours(folder)

@@ -29,8 +29,14 @@ _reading = Lock()
 @dataclass
 class Course:
     lessons: dict[str, Lesson] = field(default_factory=dict)  # in order, by name
-    problems: list[str] = field(default_factory=list)  # one for each file or folder that had to be left out
-    broken: dict[str, str] = field(default_factory=dict)  # the same problems, by the name that the lesson would have
+    problems: list[str] = field(default_factory=list)  # each file or folder that was left out, and each blemish
+    broken: dict[str, str] = field(default_factory=dict)  # why a file was left out, by its lesson's name
+
+    def check_whole(self) -> None:
+        """Refuse to go on if a file or a folder had to be left out."""
+        blemishes = tuple(blemish for lesson in self.lessons.values() for blemish in lesson.blemishes)
+        if grave := [problem for problem in self.problems if not problem.endswith(blemishes)]:
+            raise InputError("\n".join(grave))
 
     def number(self, lesson: Lesson) -> int:
         return list(self.lessons).index(lesson.name) + 1
@@ -95,6 +101,7 @@ def _add(course: Course, path: Path) -> None:
             words = {"name": path.name, "lesson": quoted(lesson.name)}
             raise InputError(t("{name}: there is already a lesson called {lesson}. Rename the file.", **words))
         course.lessons[lesson.name] = lesson
+        course.problems += (f"{path.name}: {blemish}" for blemish in lesson.blemishes)
     except InputError as error:
         course.broken[_name(path)] = str(error)
         course.problems.append(str(error))

@@ -4,6 +4,7 @@ Reading runs the lesson too, so one that loads has one right answer to each ques
 that starts unsolved and can be solved.
 """
 
+from collections.abc import Iterator
 from itertools import combinations
 from typing import Any
 
@@ -14,7 +15,7 @@ from pipeline_sim.lessons.benches.base import Bench
 from pipeline_sim.lessons.benches.pipeline import PIPELINE, record_number
 from pipeline_sim.lessons.experiment import Condition, Experiment, Reference
 from pipeline_sim.lessons.lesson import Challenge, Lesson, Option, Prediction, Term
-from pipeline_sim.lessons.prose import Prose, check, fill
+from pipeline_sim.lessons.prose import Prose, blemishes, check, fill, unreached
 from pipeline_sim.lessons.toml_table import TomlTable, expect
 from pipeline_sim.lessons.tracks import OTHER, TRACKS
 from pipeline_sim.words import LANGUAGES, speaking, t
@@ -46,21 +47,26 @@ def read_lesson(name: str, document: dict[str, Any]) -> Lesson:
         tuple(map(_term, top.tables("term"))),
         tuple(map(_prediction, top.tables("predict"))),
         _challenge(top.table("challenge")),
+        tuple(dict.fromkeys(top.blemishes)),
     )
 
 
 def _prose(table: TomlTable, key: str, experiment: Experiment | None = None) -> Prose:
     with table.at(key):
-        return _as_prose(table.need(key), table.path_to(key), experiment)
+        return _as_prose(table.need(key), table, key, experiment)
 
 
-def _as_prose(value: object, path: str, experiment: Experiment | None) -> Prose:
-    versions = TomlTable(value if isinstance(value, dict) else {"en": expect(value, str)}, path)
+def _as_prose(value: object, table: TomlTable, key: str, experiment: Experiment | None) -> Prose:
+    versions = TomlTable(
+        value if isinstance(value, dict) else {"en": expect(value, str)}, table.path_to(key), table.blemishes
+    )
     versions.allow(*LANGUAGES)
     prose = Prose({code: versions.get(code, str) for code in dict.fromkeys(["en", *versions.content])})
     for code, text in prose.versions.items():
-        with versions.at(code if isinstance(value, dict) else ""):
+        field = code if isinstance(value, dict) else ""
+        with versions.at(field):
             check(text, experiment)
+            versions.note(field, blemishes(text, experiment))
     return prose
 
 
@@ -119,6 +125,7 @@ def _part(table: TomlTable) -> dict[str, Any]:
         follow = record_number(result.scenario, tag) if tag else None
     with table.at("code"):
         code = fill(table.get("code", str, "").strip("\n"), experiment, code=True)
+        table.note("code", unreached(table.get("code", str, ""), experiment))
     claims = _conditions(table, "claims", experiment)
     for text, claim in zip(table.texts("claims"), claims, strict=True):
         if not experiment.holds(claim):
@@ -167,14 +174,14 @@ def _still(table: TomlTable, experiment: Experiment) -> str | None:
     return str(still)
 
 
-def _check_distinct(prediction: Prediction) -> None:
+def _repeats(prediction: Prediction) -> Iterator[str]:
     def reading(option: Option, code: str) -> str:
         with speaking(code):
             return "".join(phrase.text for phrase in option.text.line(prediction.experiment))
 
     for (first, one), (second, other) in combinations(enumerate(prediction.options, 1), 2):
         if set(one.when) == set(other.when) or any(reading(one, code) == reading(other, code) for code in LANGUAGES):
-            raise InputError(t("Options {first} and {second} are the same.", first=first, second=second))
+            yield t("Options {first} and {second} are the same.", first=first, second=second)
 
 
 def _prediction(table: TomlTable) -> Prediction:
@@ -183,7 +190,7 @@ def _prediction(table: TomlTable) -> Prediction:
     experiment, entries = part["experiment"], table.tables("option")
     with table.at("table"):
         rows = [expect(row, list) for row in table.get("table", list, [])]
-        cells = tuple(tuple(_as_prose(cell, table.path_to("table"), experiment) for cell in row) for row in rows)
+        cells = tuple(tuple(_as_prose(cell, table, "table", experiment) for cell in row) for row in rows)
     prediction = Prediction(
         **part,
         question=_prose(table, "question", experiment),
@@ -196,7 +203,7 @@ def _prediction(table: TomlTable) -> Prediction:
     with table.at("option"):
         if not 2 <= len(entries) <= MOST_OPTIONS:
             raise InputError(t("A question needs from 2 to {limit} options.", limit=MOST_OPTIONS))
-        _check_distinct(prediction)
+        table.note("option", _repeats(prediction))
         right = sum(map(prediction.is_right, prediction.options))
         if right != 1:
             value = quoted(experiment.value(prediction.options[0].when[0].subject))

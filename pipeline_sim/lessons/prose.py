@@ -1,7 +1,7 @@
 """A lesson's text: in one language or more, with `code`, **emphasis**, and {placeholders} that a run fills in."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -54,12 +54,25 @@ def check(text: str, experiment: Experiment | None) -> None:
     for block in _BLANK_LINE.split(text):
         if block.count("`") % 2:
             raise InputError(t("A backtick has no partner."))
-        if _STYLED.findall(block).count("**") % 2:
-            raise InputError(t("A ** has no partner in its paragraph. To show one, put it between backticks."))
         _spans(block, experiment)
         words = _STYLED.sub("", PLACEHOLDER.sub("", block) if experiment else block)
         if stray := re.search(r"\{[^}]*\}?|[^\s{}]{0,30}\}", words):
             raise InputError(t("{text} is not a placeholder that can be filled in.", text=quoted(stray[0])))
+
+
+def blemishes(text: str, experiment: Experiment | None) -> Iterator[str]:
+    """Say what would look wrong in text that can be shown."""
+    if any(_STYLED.findall(block).count("**") % 2 for block in _BLANK_LINE.split(text)):
+        yield t("A ** has no partner in its paragraph. To show one, put it between backticks.")
+    if experiment:
+        yield from unreached(text, experiment)
+
+
+def unreached(text: str, experiment: Experiment) -> Iterator[str]:
+    for name in dict.fromkeys(filter(None, (found["reference"] for found in PLACEHOLDER.finditer(text)))):
+        reference = Reference.parse(name)
+        if experiment.value(reference) is None and reference.name in experiment.bench.measures:
+            yield t("{text} has no value. {reason}", text=f"{{{name}}}", reason=experiment.absence(reference))
 
 
 def _spans(block: str, experiment: Experiment | None) -> Paragraph:
@@ -82,9 +95,6 @@ def fill(text: str, experiment: Experiment, *, code: bool) -> str:
             return "{" + found["literal"] + "}"
         reference = Reference.parse(found["reference"])
         value = experiment.value(reference)
-        if value is None and reference.name in experiment.bench.measures:
-            words = {"text": found[0], "reason": experiment.absence(reference)}
-            raise InputError(t("{text} has no value. {reason}", **words))
         return str(value) if code else experiment.spell(reference, value)
 
     return PLACEHOLDER.sub(figure, text)

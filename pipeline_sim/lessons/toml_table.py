@@ -1,7 +1,7 @@
 """Reading a TOML table so that every complaint names its field."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -35,8 +35,9 @@ def expect(value: object, kind: type[T]) -> T:
 
 
 class TomlTable:
-    def __init__(self, content: Mapping[str, Any], path: str = "") -> None:
+    def __init__(self, content: Mapping[str, Any], path: str = "", blemishes: list[str] | None = None) -> None:
         self.content = content
+        self.blemishes = [] if blemishes is None else blemishes  # one list for a whole file
         self._path = path
 
     def path_to(self, key: str) -> str:
@@ -51,6 +52,10 @@ class TomlTable:
             raise
         except InputError as error:
             raise FieldError(f"{self.path_to(key[:60])}: {error}") from None
+
+    def note(self, key: str, blemishes: Iterable[str]) -> None:
+        """Blame this field for faults that don't keep the lesson from opening."""
+        self.blemishes += (f"{self.path_to(key)}: {blemish}" for blemish in blemishes)
 
     def allow(self, *keys: str) -> None:
         for key in self.content:
@@ -80,7 +85,7 @@ class TomlTable:
         if value and isinstance(value, list) and isinstance(value[0], dict):
             with self.at(key):
                 raise InputError(t("Write [{name}] with single brackets: there is only one.", name=self._heading(key)))
-        return TomlTable(self.get(key, dict, {}), self.path_to(key))
+        return TomlTable(self.get(key, dict, {}), self.path_to(key), self.blemishes)
 
     def _heading(self, key: str) -> str:
         return re.sub(r"\[\d+\]", "", self.path_to(key))
@@ -91,4 +96,5 @@ class TomlTable:
             if isinstance(self.content.get(key), dict):
                 raise needs_double_brackets(self._heading(key))
             entries = [expect(entry, dict) for entry in self.get(key, list, [])]
-        return [TomlTable(entry, f"{self.path_to(key)}[{number}]") for number, entry in enumerate(entries, 1)]
+        path = self.path_to(key)
+        return [TomlTable(entry, f"{path}[{number}]", self.blemishes) for number, entry in enumerate(entries, 1)]

@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pipeline_sim.errors import InputError
 from pipeline_sim.lessons import load_course
 from pipeline_sim.lessons.course import FOLDER_VARIABLE, MAX_BYTES
 from pipeline_sim.words import speaking
@@ -61,15 +62,6 @@ def test_files_load_the_same_however_they_were_saved(tmp_path, encoding, line_en
         ("[challenge]", "[[challenge]]", "challenge: Write [challenge] with single brackets"),
         ("version = 1", 'version = 1\ntrack = "jax"', "track: track can't be 'jax'"),
         ("[[predict]]", '[[predict]]\nstill = "lab"', "predict[1].still: There is no run called 'lab'."),
-        ("{records}", "{batch(9)}", "predict[1].question: {batch(9)} has no value. The run never gets this far."),
-        ("[[predict]]", '[[predict]]\ncode = "{read(3)}"', "predict[1].code: {read(3)} has no value."),
-        ("**dropped**", "**dropped", "predict[1].explanation: A ** has no partner"),
-        (
-            "value = 3",
-            'value = 3\nwhy = "No."\n[[predict.option]]\nvalue = 3',
-            "predict[1].option: Options 2 and 3 are",
-        ),
-        ("value = 3", 'value = 3\ntext = "2"', "predict[1].option: Options 1 and 2 are the same."),
         ("[[predict]]", '[[predict]]\nbench = "lab"', "predict[1].bench: bench can't be 'lab'"),
         ("[[predict]]", '[[predict]]\nfollow = "z:9"', "predict[1].follow: The files have no record 'z:9'."),
         ("[[predict]]", '[[predict]]\nshow = "all"', "predict[1].show: 'all' is not one of these"),
@@ -103,6 +95,31 @@ def test_a_malformed_lesson_names_its_file_and_field_and_spares_the_others(tmp_p
     [problem] = course.problems
     assert problem.startswith(f"leftovers.toml: {message}")
     assert list(course.lessons) == [*COURSE.lessons, "sound"]
+    with pytest.raises(InputError):
+        course.check_whole()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("{records}", "{batch(9)}", "predict[1].question: {batch(9)} has no value. The run never gets this far."),
+        ("[[predict]]", '[[predict]]\ncode = "{read(3)}"', "predict[1].code: {read(3)} has no value."),
+        ("**dropped**", "**dropped", "predict[1].explanation: A ** has no partner"),
+        (
+            "value = 3",
+            'value = 3\nwhy = "No."\n[[predict.option]]\nvalue = 3',
+            "predict[1].option: Options 2 and 3 are",
+        ),
+        ("value = 3", 'value = 3\ntext = "2"', "predict[1].option: Options 1 and 2 are the same."),
+    ],
+)
+def test_a_fault_that_the_first_release_let_pass_is_named_and_the_lesson_still_opens(tmp_path, old, new, message):
+    assert old in EXAMPLE
+    course = loaded(tmp_path, EXAMPLE.replace(old, new))
+    [problem] = course.problems
+    assert problem.startswith(f"leftovers.toml: {message}")
+    assert list(course.lessons) == [*COURSE.lessons, "leftovers"]
+    course.check_whole()
 
 
 @pytest.mark.parametrize(

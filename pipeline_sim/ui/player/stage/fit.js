@@ -1,7 +1,7 @@
 // Sizes a stage to its room: tiles give way first, then the type, and only then does the row wrap.
 
 const SMALLEST_TYPE = 13.5; // pixels. The smallest words are 0.82 of this
-const [LARGEST_TILE, SMALLEST_TILE, WRAPPED_TILE] = [3.9, 1.85, 2.3]; // em
+const [LARGEST_TILE, SMALLEST_TILE, WRAPPED_TILE] = [3.9, 1.85, 2.2]; // em
 const NOTCHES = 31;
 
 /**
