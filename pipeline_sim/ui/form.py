@@ -8,12 +8,13 @@ from streamlit.delta_generator import DeltaGenerator
 
 from pipeline_sim.errors import InputError, quoted
 from pipeline_sim.fields import Choice, Field, Number, Switch, Whole
-from pipeline_sim.link import EVERY_CONTROL, PRESET, Settings
+from pipeline_sim.link import EVERY_CONTROL, PRESET, VIEW_PARAMETERS, Settings
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.words import language, t
 
 _LARGEST_IN_BROWSER = 2**53 - 1
 _MOST_PROBLEMS_SHOWN = 12
+_LATEST_LINK = "latest link"
 
 
 class Form:
@@ -23,7 +24,7 @@ class Form:
         self.settings = settings
         self.shown: dict[str, str] = {}  # setting -> its widget's key
         self.offered: dict[str, str] = {}  # setting -> label, for those that a link may hide
-        self._query = st.query_params.to_dict()
+        self._query = st.session_state[_LATEST_LINK] = st.query_params.to_dict()
         self.carried = {name: text for name, text in self._query.items() if settings.carries(name)}
         self._problems = st.container()
         self.values, problems = settings.read(self._query)
@@ -81,7 +82,7 @@ class Form:
         self.offered |= {name: str(self.settings[name].label or name) for name in names}
         if not self.visible(*names):
             return None
-        fold = st.expander(title, needed, key=f"fold-{key}", on_change="rerun")
+        fold = st.expander(title, needed, key=f"fold-{key}", on_change=keep_edits)
         return fold if fold.open or needed else None
 
     def choose(
@@ -121,7 +122,8 @@ class Form:
     def go(self, query: dict[str, str]) -> None:
         """Put other settings in the link, as `Settings.write` returns them."""
         kept = {name: st.query_params[name] for name in ("v", "lang", "hide") if name in st.query_params}
-        st.query_params.from_dict(query | self.carried | kept)
+        st.session_state[_LATEST_LINK] = link = query | self.carried | kept
+        st.query_params.from_dict(link)
 
     def _edited(self, name: str) -> None:
         if name == PRESET and self.settings.presets:
@@ -166,6 +168,16 @@ class Form:
             case _:
                 _put(key, self._query.get(field.name, field.to_text(value)))
                 st.text_input(label, **options)
+
+
+def keep_edits() -> None:
+    """The callback for a control that reruns the page and changes no setting.
+
+    Clicking it sends what was being typed, and then the click, with a link that doesn't have that edit yet.
+    """
+    latest, sent = st.session_state[_LATEST_LINK], st.query_params.to_dict()
+    if any(name not in VIEW_PARAMETERS for name, _ in latest.items() ^ sent.items()):
+        st.query_params.from_dict(latest)
 
 
 def _help(field: Field) -> str | None:

@@ -14,7 +14,7 @@ from pipeline_sim import link
 from pipeline_sim.errors import InputError
 from pipeline_sim.fields import Whole
 from pipeline_sim.ui import component
-from pipeline_sim.ui.form import Form
+from pipeline_sim.ui.form import Form, keep_edits
 from pipeline_sim.words import language, t
 
 _THIS_COMPUTER = re.compile(r"(.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|::1?")
@@ -22,7 +22,7 @@ _THIS_COMPUTER = re.compile(r"(.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|::1?")
 
 def button() -> str | None:
     """Draw Share. Just after a press, return the browser's address, since only the browser knows the step."""
-    address = component.show("share/main.js", {"id": "share"}, key="share", width="content")
+    address = component.show("share/main.js", {"id": "share"}, key="share", on_message=lambda _: keep_edits(), width="content")
     return address if isinstance(address, str) else None
 
 

@@ -111,6 +111,28 @@ def test_settings_presets_and_the_back_button(visit):
     expect(page.get_by_role("spinbutton", name="batch_size")).to_have_value("2")
 
 
+def test_a_click_straight_after_typing_keeps_the_edit_on_a_slow_network(visit):
+    page = visit()
+    page.evaluate(
+        """() => {
+          const send = WebSocket.prototype.send;
+          WebSocket.prototype.send = function (data) { setTimeout(send.bind(this, data.slice()), 400); };
+        }"""
+    )
+    box = page.locator(".st-key-batch_size-en input")
+    for size, clicked, opened in (
+        (5, "Files and epochs", page.get_by_role("spinbutton", name="num_epochs")),
+        (4, "Open a saved scenario", page.get_by_test_id("stFileUploader")),
+        (3, "Share", page.get_by_role("dialog")),
+    ):
+        box.fill(str(size))
+        page.get_by_text(clicked, exact=True).click(delay=100)
+        expect(opened).to_be_visible()
+        settle(page)
+        assert (box.input_value(), f"batch_size={size}" in page.url) == (str(size), True)
+    expect(opened.locator("code").first).to_contain_text("batch_size=3")
+
+
 def test_an_emptied_number_box_keeps_its_value(visit):
     page = visit("/?batch_size=5")
     set_number(page, "batch_size", "")

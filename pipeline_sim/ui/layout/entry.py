@@ -11,7 +11,7 @@ from pipeline_sim.layout.cifar_records import CifarRecords, nearest_pictured, pi
 from pipeline_sim.layout.packing import Packing, packed
 from pipeline_sim.link import POINT
 from pipeline_sim.ui import component, own_data
-from pipeline_sim.ui.form import Form
+from pipeline_sim.ui.form import Form, keep_edits
 from pipeline_sim.ui.layout import views
 from pipeline_sim.ui.layout.own_file import choose_own_file
 from pipeline_sim.ui.layout.settings import STORAGES
@@ -115,7 +115,7 @@ def _choose_packing(form: Form, file: DataFile) -> Packing:
         form.show("encoding", "height", "width", "channels")
         # A download button would act at once, before a size that was just typed has reached the server.
         label = t("Download as a TFRecord")
-        if st.button(label, icon=":material/download:", on_click=_take_typed, args=(form,), width="stretch"):
+        if st.button(label, icon=":material/download:", on_click=keep_edits, width="stretch"):
             with st.spinner(t("Packing")):
                 made = packed(file, packing)
             (st.warning if len(made.report) > 1 else st.caption)(" ".join(map(str, made.report)))
@@ -124,7 +124,3 @@ def _choose_packing(form: Form, file: DataFile) -> Packing:
             )
             component.show("layout/save.js", {"id": "save", "button": "packed", "made": time.time()}, key="save")
     return packing
-
-
-def _take_typed(form: Form) -> None:
-    form.change({name: st.session_state[key] for name, key in form.shown.items()})

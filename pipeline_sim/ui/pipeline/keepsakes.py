@@ -15,7 +15,7 @@ from pipeline_sim.story.stage import Stage, check_fits
 from pipeline_sim.story.trace_csv import trace_csv
 from pipeline_sim.ui import offline
 from pipeline_sim.ui.downloads import offer, offer_page
-from pipeline_sim.ui.form import Form
+from pipeline_sim.ui.form import Form, keep_edits
 from pipeline_sim.ui.pipeline.view import VIEW
 from pipeline_sim.ui.server import uploads
 from pipeline_sim.words import t
@@ -45,7 +45,7 @@ def scenario_upload(form: Form) -> None:
                     library.settings.write({name: value for name, value in vars(scenario).items() if name not in idle})
                 )
 
-    fold = st.expander(t("Open a saved scenario"), key="fold-scenario", on_change="rerun")
+    fold = st.expander(t("Open a saved scenario"), key="fold-scenario", on_change=keep_edits)
     if not fold.open:
         return
     with fold:

@@ -1,5 +1,7 @@
 """The home page's settings: the few that matter, and the rest folded away."""
 
+from uuid import uuid4
+
 import streamlit as st
 
 from pipeline_sim.fields import declared
@@ -48,14 +50,21 @@ def _presets(form: Form, library: Library) -> None:
         return
     defaults, titles = form.settings.defaults(form[PRESET]), vars(form.settings[PRESET])["options"]
     edited = any(form[name] != defaults[name] for name in declared(library.kind) if name != "choices")
+    state = st.session_state
     menus = (
         (t("Start from"), t("Your own settings") if edited else t("Pick an example")),
         (t("Common mistakes"), t("Pick a mistake")),
     )
     for is_mistake, (label, placeholder) in enumerate(menus):
         labels = {name: str(title) for name, title in titles.items() if (name in library.mistakes) == is_mistake}
-        key = f"preset-{is_mistake}-{library.kind.library}-{language.get()}"
-        st.session_state[key] = form[PRESET] if form[PRESET] in labels and not edited else None
+        showing = form[PRESET] if form[PRESET] in labels and not edited else None
+        menu = f"preset-{is_mistake}-{library.kind.library}-{language.get()}"
+        # A browser that hasn't drawn an edit yet still sends the preset, as if the viewer had picked it again.
+        # So a menu whose value changes by any other means gives way to a new one, and is no longer heard.
+        key = state.get(menu)
+        if not key or state.get(key, showing) != showing:
+            key = state[menu] = f"{menu}-{uuid4().hex}"
+        state[key] = showing
         st.selectbox(
             label,
             labels,
@@ -64,13 +73,14 @@ def _presets(form: Form, library: Library) -> None:
             key,
             placeholder=placeholder,
             on_change=_start_from,
-            args=(form, key),
+            args=(form, menu, key),
         )
 
 
-def _start_from(form: Form, key: str) -> None:
-    own = {"data": "own"} if form["data"] == "own" else {}
-    form.replace({PRESET: st.session_state[key] or form[PRESET]} | own)
+def _start_from(form: Form, menu: str, key: str) -> None:
+    if key == st.session_state[menu]:
+        own = {"data": "own"} if form["data"] == "own" else {}
+        form.replace({PRESET: st.session_state[key] or form[PRESET]} | own)
 
 
 def _queues(sidebar: Sidebar) -> None:

@@ -1,7 +1,7 @@
 import { h } from "../common/dom.js";
 
 export const LETTERS = ["R", "G", "B"];
-export const LABEL = 3;
+const LABEL = 3;
 // A little of the other two primaries keeps a dark plane, above all the blue one, readable on a projector.
 const TINTS = [
   [1, 0.24, 0.2],
