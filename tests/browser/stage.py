@@ -1,4 +1,6 @@
-"""Working the home page as a learner does."""
+"""Working a page as a learner does."""
+
+import shutil
 
 from playwright.sync_api import expect
 
@@ -64,8 +66,13 @@ def shared_link(page):
     return page.get_by_role("dialog").locator("code").first.inner_text()
 
 
-def download(page, name, path):
+def downloaded(page, name):
+    """Press a button, and return the path of what it saves."""
     with page.expect_download() as saved:
         press(page, name)
-    saved.value.save_as(path)
-    return path
+    return saved.value.path()
+
+
+def download(page, name, path):
+    """Like `downloaded`, for a file whose name matters."""
+    return shutil.copy(downloaded(page, name), path)

@@ -5,6 +5,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from scripts.browsing import settle
+from tests.browser.stage import download, downloaded
 
 # How far the view's text sticks out of the view, and the page out of the window, in pixels.
 OVERFLOW = """(view) => {
@@ -75,6 +76,10 @@ def test_a_clicker_goes_through_the_ways_in_full_screen(visit, size):
     settle(page)
     expect(page.locator(".answer")).to_contain_text("With DataLoader")
     assert view.evaluate("(view) => view.scrollHeight <= view.clientHeight")
+    page.get_by_role("radio", name="Preloaded").check()  # F works even while a radio button has the focus
+    settle(page)
+    page.keyboard.press("f")
+    expect(page.locator(":fullscreen")).to_have_count(0)
 
 
 @pytest.mark.parametrize("workers", [6, 16])
@@ -93,25 +98,14 @@ def test_it_works_by_touch_on_a_phone(visit, language, words):
     assert max(view.evaluate(OVERFLOW) for view in page.locator(".feeding").all()) <= 1
 
 
-def test_f_opens_and_closes_full_screen_even_after_a_pick(visit):
-    page = visit("/feeding")
-    page.keyboard.press("f")
-    expect(page.locator(".view:fullscreen")).to_be_visible()
-    page.get_by_role("radio", name="Preloaded").check()
-    settle(page)
-    page.keyboard.press("f")
-    expect(page.locator(":fullscreen")).to_have_count(0)
-
-
 def test_the_saved_picture_marks_the_picked_way_and_has_no_tools(visit):
     page = visit("/feeding")
     page.get_by_role("radio", name="Preloaded").check()
     settle(page)
     camera = page.get_by_role("button", name="Save picture")
-    with page.expect_download() as download:
-        camera.click()
+    path = downloaded(page, "Save picture")
     expect(camera).to_be_visible()
-    picture = Image.open(download.value.path()).convert("RGB")
+    picture = Image.open(path).convert("RGB")
     whole = page.locator(".feeding").bounding_box()
 
     def colour(part, across):
@@ -129,10 +123,8 @@ def test_the_saved_picture_marks_the_picked_way_and_has_no_tools(visit):
 def test_the_saved_file_works_without_the_server(visit, tmp_path):
     page = visit("/feeding?way=feed_dict")
     page.get_by_role("button", name="Share").click()
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Offline page").click()
-    download.value.save_as(tmp_path / "feeding.html")
-    saved = visit((tmp_path / "feeding.html").as_uri())
+    path = download(page, "Offline page", tmp_path / "saved.html")
+    saved = visit(path.as_uri())
     expect(saved.locator(".answer")).to_contain_text("taking turns")
     saved.get_by_role("radio", name="Preloaded").check()
     expect(saved.locator(".answer")).to_contain_text("Preloading")

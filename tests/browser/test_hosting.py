@@ -17,7 +17,7 @@ from playwright.sync_api import expect
 from websockets.sync.client import connect
 
 from scripts.browsing import ROOT, free_port, serving, settle, wait_for
-from tests.browser.stage import expect_step, picture, press, run_of, set_number
+from tests.browser.stage import downloaded, expect_step, picture, press, run_of, set_number
 
 
 @contextmanager
@@ -87,12 +87,6 @@ def upload(page, name, content):
     expect(page.locator(".stage")).to_contain_text(name)
 
 
-def downloaded(page, name):
-    with page.expect_download() as saved:
-        press(page, name)
-    return saved.value.path().read_text("utf-8-sig")
-
-
 def test_nginx_compresses_the_scripts(site):
     script = re.search(r'<script[^>]* src="\.(/static/[^"]+)"', get(site, "/sim/").body.decode())[1]
     plain, packed = get(site, f"/sim{script}"), get(site, f"/sim{script}", **{"Accept-Encoding": "gzip"})
@@ -126,8 +120,8 @@ def test_viewers_at_one_address_reach_both_replicas_and_can_upload_and_download_
         page = visit(f"{site.url}/?data=own&num_epochs=1")
         upload(page, f"viewer{number}.txt", b"a line\n" * (number + 6))
         press(page, "Share")
-        assert json.loads(downloaded(page, "Scenario (JSON)"))["files"] == [number + 6]
-        assert f"viewer{number}.txt:1" in downloaded(page, "Trace (CSV)")
+        assert json.loads(downloaded(page, "Scenario (JSON)").read_text("utf-8-sig"))["files"] == [number + 6]
+        assert f"viewer{number}.txt:1" in downloaded(page, "Trace (CSV)").read_text("utf-8-sig")
         served |= {replica for replica, count in enumerate(viewers(site)) if count}
         if served == {0, 1}:
             break
@@ -150,7 +144,7 @@ def test_when_a_replica_stops_its_viewer_carries_on_with_the_other(visit, tmp_pa
         expect_step(page, run_of(batch_size="3"), 9)
         set_number(page, "batch_size", 5)
         press(page, "Share")
-        assert json.loads(downloaded(page, "Scenario (JSON)"))["batching"]["batch_size"] == 5
+        assert json.loads(downloaded(page, "Scenario (JSON)").read_text("utf-8-sig"))["batching"]["batch_size"] == 5
 
 
 def test_no_viewer_sees_anothers_upload(visit):
@@ -167,7 +161,7 @@ def test_no_viewer_sees_anothers_upload(visit):
         expect(page.locator(".stage")).to_contain_text(own)
         expect(page.get_by_text(others)).to_have_count(0)
         press(page, "Share")
-        assert others not in downloaded(page, "Offline page")
+        assert others not in downloaded(page, "Offline page").read_text("utf-8-sig")
 
 
 def expect_connected(page):

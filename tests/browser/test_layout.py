@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from pipeline_sim.formats import samples
 from pipeline_sim.formats.opening import open_uploads
 from scripts.browsing import settle
+from tests.browser.stage import download, downloaded
 from tests.browser.axe import violations
 from tests.formats.makers import npy, saved
 
@@ -146,19 +147,14 @@ def test_the_playground_shows_what_moves_and_is_saved_as_a_picture(visit):
     expect(page.locator(".lines b")).to_have_text(["strides only", "strides only", "moves bytes", "strides only"])
     in_memory = [lit(memory) for memory in board(page, "In memory").all()]
     assert in_memory == [[404, 1428, 2452]] * 2 + [[1212, 1213, 1214]] * 2
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Save picture").click()
-    saved = np.asarray(Image.open(download.value.path()).convert("RGB"))
+    saved = np.asarray(Image.open(downloaded(page, "Save picture")).convert("RGB"))
     assert (saved == CAT.picture[5, 7]).all(axis=2).any()
 
 
 def test_the_walk_through_works_as_one_small_file(visit, tmp_path):
     page = visit("/layout?record=6")
     page.get_by_role("button", name="Share").click()
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Offline page").click()
-    path = tmp_path / "walk.html"
-    download.value.save_as(path)
+    path = download(page, "Offline page", tmp_path / "saved.html")
     assert path.stat().st_size < 300_000
     offline = visit(path.as_uri(), offline=True, reduced_motion="reduce")
     offline.get_by_role("button", name="cast").click()
@@ -176,9 +172,7 @@ def test_own_pictures_are_shown_and_come_back_as_a_tfrecord(visit):
     )
     expect(page.locator(".photo").first).to_contain_text("[5, 9, 4]")
     settle(page)
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download as a TFRecord").click()
-    (file,) = open_uploads([("back.tfrecord", download.value.path().read_bytes())]).files
+    (file,) = open_uploads([("back.tfrecord", downloaded(page, "Download as a TFRecord").read_bytes())]).files
     assert np.array_equal([example.picture for example in file.examples], [picture])
     page.get_by_text("Mistakes", exact=True).click()
     expect(page.get_by_text("cropped and scaled to 32 × 32")).to_be_attached()
@@ -190,9 +184,7 @@ def test_a_width_that_was_just_typed_is_in_the_download(visit):
     page = visit("/layout?view=tfrecord")
     for width in (9, 11):
         page.get_by_role("spinbutton", name="Width").fill(str(width))
-        with page.expect_download() as download:
-            page.get_by_role("button", name="Download as a TFRecord").click()
-        (file,) = open_uploads([("back.tfrecord", download.value.path().read_bytes())]).files
+        (file,) = open_uploads([("back.tfrecord", downloaded(page, "Download as a TFRecord").read_bytes())]).files
         assert file.shape == (32, width, 3)
         expect(page.get_by_text("The download holds 20 of the 20 records.")).to_be_visible()
 

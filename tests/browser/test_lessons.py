@@ -11,6 +11,7 @@ from pipeline_sim.ui.lessons import offline
 from pipeline_sim.words import speaking, t
 from scripts.browsing import serving, settle
 from tests.browser.axe import SERIOUS, violations
+from tests.browser.stage import press
 from tests.lessons.examples import COURSE, EXAMPLE, right_answer, words
 
 STORE = "pipeline-sim.lessons"
@@ -24,10 +25,6 @@ OVERFLOW = """(cards) => {
   const edges = parts.map((part) => part.getBoundingClientRect().right - innerWidth);
   return Math.max(main.scrollWidth - main.clientWidth, ...edges);
 }"""
-
-
-def press(page, name):
-    page.get_by_role("button", name=name).click()
 
 
 def adjust(page, field, value):

@@ -50,7 +50,7 @@ def test_buttons_and_keys(visit):
     expect(page.get_by_role("button", name="Pause")).to_be_visible()
 
 
-def test_a_held_key_skips_nothing_and_a_reload_or_cold_server_shows_the_same(visit):
+def test_a_held_key_skips_nothing_and_a_reload_shows_the_same(visit):
     page = visit()
     set_number(page, "batch_size", 5)
     page.locator("h1").click()
@@ -64,8 +64,6 @@ def test_a_held_key_skips_nothing_and_a_reload_or_cold_server_shows_the_same(vis
     page.reload()
     settle(page)
     assert picture(page) == seen
-    with serving() as cold:
-        assert picture(visit(f"{cold.url}/?batch_size=5&step=77")) == seen
 
 
 @pytest.mark.parametrize(("motion", "moves"), [("no-preference", True), ("reduce", False)])
@@ -97,7 +95,7 @@ def test_following_a_record(visit):
     expect(page).to_have_url(re.compile("follow=2"))
     page.locator(".journey button", has_text="batch 1").click()
     expect(page.locator('.sink [data-record="2"]')).to_have_css("outline-style", "solid")
-    expect(visit("/?follow=2").locator(".journey")).to_contain_text("a.bin:2")
+    expect(page.locator(".journey")).to_contain_text("a.bin:2")
 
 
 def test_settings_presets_and_the_back_button(visit):

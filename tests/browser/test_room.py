@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from pipeline_sim.ui.page import PAGES
-from scripts.browsing import serving
+from scripts.browsing import serving, settle
 from tests.browser.axe import SERIOUS, violations
 from tests.browser.stage import expect_step, run_of
 
@@ -18,7 +18,6 @@ def test_a_phone_needs_no_sideways_scrolling(visit, link):
     expect(page.get_by_role("button", name="分享")).to_be_visible()
 
 
-@pytest.mark.parametrize("theme", ["light", "dark"])
 @pytest.mark.parametrize(
     "link",
     [
@@ -29,9 +28,13 @@ def test_a_phone_needs_no_sideways_scrolling(visit, link):
         "/?preset=scheduler&choices=t&step=2",
     ],
 )
-def test_axe_finds_nothing_serious_in_our_markup(visit, link, theme):
-    page = visit(link, color_scheme=theme, reduced_motion="reduce")
-    assert violations(page.locator("[data-testid=stBidiComponentIsolated], .stHtml"), SERIOUS) == []
+def test_axe_finds_nothing_serious_in_our_markup_in_either_theme(visit, link):
+    page = visit(link, reduced_motion="reduce")
+    for theme in "light", "dark":
+        page.emulate_media(color_scheme=theme)
+        expect(page.get_by_test_id("stApp")).to_have_css("color-scheme", theme)
+        settle(page)
+        assert violations(page.locator("[data-testid=stBidiComponentIsolated], .stHtml"), SERIOUS) == [], theme
 
 
 @pytest.mark.parametrize(("size", "type_size"), [((1024, 768), 20), ((1920, 1080), 32)])

@@ -37,9 +37,12 @@ def test_every_control_can_be_hidden_and_sharing_pauses(visit):
     expect(page.locator(".play")).to_have_text("Play")
 
 
-def test_the_offline_page_plays_from_a_file(visit, tmp_path):
+def test_a_step_is_saved_as_a_picture_and_as_a_page_that_plays(visit, tmp_path):
     page = visit("/?step=40")
     seen = picture(page)
+    with Image.open(download(page, "Save picture", tmp_path / "frame.png")) as saved:
+        assert saved.width > 2000
+        assert len(saved.getcolors(saved.width * saved.height)) > 10_000  # the photographs are in it
     press(page, "Share")
     path = download(page, "Offline page", tmp_path / "run.html")
     assert download(page, "Trace (CSV)", tmp_path / "trace.csv").read_text("utf-8-sig").startswith("step,")
@@ -64,12 +67,6 @@ def test_a_scenario_saves_and_loads(visit, tmp_path):
     other.locator("input[type=file]").set_input_files(path)
     expect(other.get_by_role("alert")).to_contain_text("capacity can't be 999")
     expect_step(other, run_of(preset="classic_shuffle"), 0)
-
-
-def test_the_frame_saves_as_a_picture(visit, tmp_path):
-    with Image.open(download(visit("/?step=36"), "Save picture", tmp_path / "frame.png")) as saved:
-        assert saved.width > 2000
-        assert len(saved.getcolors(saved.width * saved.height)) > 10_000  # the photographs are in it
 
 
 def test_the_language_follows_the_browser_and_can_be_switched(visit):

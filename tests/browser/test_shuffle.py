@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from pipeline_sim.scenario import ChainScenario
 from pipeline_sim.shuffle import TfData
 from scripts.browsing import settle
+from tests.browser.stage import choose, downloaded
 
 # How far anything sticks out of the page's side, in pixels.
 OVERFLOW = """() => {
@@ -27,14 +28,8 @@ def charts(page):
     return page.locator(".plot")
 
 
-def choose(page, label):
+def switch_to(page, label):
     page.get_by_role("radio", name=label, exact=True).click()
-    settle(page)
-
-
-def pick(page, box, option):
-    page.get_by_role("combobox", name=box).click()
-    page.get_by_role("option", name=option, exact=True).click()
     settle(page)
 
 
@@ -42,6 +37,8 @@ def test_the_answer_and_the_pictures_share_the_first_screen(visit):
     page = visit("/shuffle")
     expect(verdict(page, "a")).to_contain_text("Class 3 is missing from the first 194 of 391 batches.")
     expect(verdict(page, "a")).to_contain_text("The exact order of TensorFlow")
+    expect(verdict(page, "a")).to_contain_text("Buffer: 20,384 records, 62.6 MB · Readers: 1 · Files shuffled")
+    expect(verdict(page, "b")).to_contain_text("Buffer: 1,000 records, 3.07 MB · Readers: 1 · Files not shuffled")
     expect(verdict(page, "b")).to_contain_text("Poorly mixed")
     expect(charts(page)).to_have_count(4)
     expect(page.locator(".shuffle-legend")).to_be_in_viewport(ratio=1)
@@ -53,8 +50,8 @@ def test_settings_and_views_go_into_the_link_and_come_back(visit):
     size.fill("50000")
     size.press("Enter")
     expect(verdict(page, "b")).to_contain_text("Well mixed")
-    pick(page, "Picture", "Mixing and memory")
-    choose(page, "capacity")
+    choose(page, "Picture", "Mixing and memory")
+    switch_to(page, "capacity")
     again = visit(page.url)
     expect(verdict(again, "a")).to_contain_text("One possible order")
     expect(verdict(again, "b")).to_contain_text("Well mixed")
@@ -76,30 +73,6 @@ def test_an_impossible_queue_offers_a_way_out_and_spares_the_other_set_up(visit)
     expect(charts(page)).to_have_count(4)
 
 
-def test_the_cards_give_the_settings_behind_the_grade(visit):
-    page = visit("/shuffle")
-    expect(verdict(page, "a")).to_contain_text("Buffer: 20,384 records, 62.6 MB · Readers: 1 · Files shuffled")
-    expect(verdict(page, "b")).to_contain_text("Buffer: 1,000 records, 3.07 MB · Readers: 1 · Files not shuffled")
-
-
-def test_the_sweep_names_the_capacity_that_moved_too(visit):
-    page = visit("/shuffle?preset=toy&view=sweep")
-    expect(page.get_by_text("min_after_dequeue = 1, capacity = 25")).to_be_visible()
-
-
-def test_bars_go_by_height_when_classes_share_colours(visit):
-    page = visit("/shuffle?classes=100")
-    expect(page.get_by_text("go by height")).to_be_visible()
-    pick(page, "Colour", "By file")
-    expect(page.get_by_text("every bar holds every colour")).to_be_visible()
-
-
-def test_the_advice_lists_all_that_its_button_changes(visit):
-    offer = visit("/shuffle?view=advice&budget_mb=20").get_by_text("Shuffle the records once, for")
-    expect(offer).to_contain_text("Trainer's pace: Slow → Fast")
-    expect(offer).to_contain_text("for both A and B: switched off → switched on")
-
-
 def test_a_few_unlabelled_lines_are_explained_and_have_a_way_out(visit):
     page = visit("/shuffle?data=own&b.buffer_size=1")
     files = [{"name": f"{name}.txt", "mimeType": "text/plain", "buffer": b"some words\n" * 8} for name in "wxyz"]
@@ -111,36 +84,20 @@ def test_a_few_unlabelled_lines_are_explained_and_have_a_way_out(visit):
     expect(verdict(page, "b")).to_contain_text("Poorly mixed")
 
 
-def test_the_file_that_lacks_labels_is_named(visit):
-    page = visit("/shuffle?data=own")
-    labelled = {"name": "data_batch_1.bin", "mimeType": "application/octet-stream", "buffer": bytes(3073 * 3)}
-    bare = {"name": "notes.txt", "mimeType": "text/plain", "buffer": b"some words\n"}
-    page.locator("input[type=file]").set_input_files([labelled, bare])
-    expect(page.get_by_text("notes.txt has none. So each file counts as a class.")).to_be_visible()
-
-
 def test_f_opens_and_closes_full_screen(visit):
     page = visit("/shuffle?preset=toy")
-    choose(page, "Measures")
+    switch_to(page, "Measures")
     page.keyboard.press("f")
     expect(page.locator("[data-testid=stMain]:fullscreen")).to_be_visible()
     page.keyboard.press("f")
     expect(page.locator(":fullscreen")).to_have_count(0)
 
 
-def test_too_much_data_is_refused(visit):
-    page = visit("/shuffle?records=2000000&epochs=4")
-    expect(page.get_by_role("alert")).to_contain_text("limit of 6,000,000")
-    expect(page.get_by_role("spinbutton", name="capacity")).to_be_visible()
-
-
 def test_the_order_and_the_measures_download(visit):
     page = visit("/shuffle?view=measures&records=3000")
 
     def download(name):
-        with page.expect_download() as started:
-            page.get_by_role("button", name=name).click()
-        return list(csv.DictReader(io.StringIO(started.value.path().read_text("utf-8-sig"))))
+        return list(csv.DictReader(io.StringIO(downloaded(page, name).read_text("utf-8-sig"))))
 
     order = TfData(epochs=2).deliver([600] * 5).records
     assert [int(row["record"]) for row in download("Order of B")] == order.tolist()
@@ -169,9 +126,7 @@ def test_a_is_copied_to_b_and_the_charts_are_saved_as_one_picture(visit):
     page.get_by_role("button", name="Copy A to B").click()
     expect(verdict(page, "b")).to_contain_text("Buffer: 20,384 records")
     settle(page)
-    with page.expect_download() as started:
-        page.get_by_role("button", name="Save picture").click()
-    words = " ".join(ElementTree.parse(started.value.path()).getroot().itertext())
+    words = " ".join(ElementTree.parse(downloaded(page, "Save picture")).getroot().itertext())
     for wanted in "really shuffled?", "Records: 50,000", "B · TensorFlow 1 queue: ", "Perfect shuffle", "Class 0 1 2":
         assert wanted in words
 
@@ -199,9 +154,9 @@ def test_a_log_gets_findings_pictures_and_a_link_to_the_mistake(visit):
     expect(page).to_have_url(re.compile("library=torch&preset=unsplit"))
 
 
-def test_a_scenario_plays_in_a_notebooks_output(visit):
-    page = visit("/shuffle?preset=toy&view=code")
-    page.set_content(ChainScenario()._repr_html_())
+def test_a_scenario_plays_in_a_notebooks_output(visit, tmp_path):
+    (tmp_path / "cell.html").write_text(ChainScenario()._repr_html_(), "utf-8-sig")
+    page = visit((tmp_path / "cell.html").as_uri())
     expect(page.frame_locator("iframe").get_by_role("button", name="Play", exact=True)).to_be_visible()
 
 
@@ -213,7 +168,6 @@ def test_own_cifar_files_give_their_labels_and_their_pictures(visit):
     page.locator("input[type=file]").set_input_files(upload)
     expect(page.get_by_text("Records: 300 · Files: 1 · Classes: 10, sorted by class")).to_be_visible()
     expect(page.get_by_text("It learns from the loaded pictures")).to_be_visible()
-    expect(visit("/shuffle?view=training").get_by_text("The classes are synthetic")).to_be_visible()
 
 
 def test_every_view_fits_a_phone(visit):

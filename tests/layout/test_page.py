@@ -1,22 +1,16 @@
+from functools import partial
+
 import pytest
 from streamlit.testing.v1 import AppTest
 
 from pipeline_sim.ui.layout.settings import VIEWS
 from pipeline_sim.ui.server.uploads import Upload
 from tests.formats.makers import PHOTOS, saved, tfrecord
-from tests.pages import views
+from tests.pages import open_page, views
 from tests.support import ROOT
 
 
-def opened(uploads=(), **query):
-    app = AppTest.from_file(ROOT / "pages/layout.py", default_timeout=60)
-    app.session_state["navigated"] = True
-    app.session_state["own_uploads"] = tuple(Upload(name, content, name) for name, content in uploads)
-    app.query_params.update(query)
-    app.run()
-    assert not app.exception
-    views(app)
-    return app
+opened = partial(open_page, "layout")
 
 
 def shown(app):

@@ -1,4 +1,4 @@
-"""The page's links."""
+"""The page's links, and what it says for them."""
 
 from urllib.parse import parse_qsl
 
@@ -6,6 +6,7 @@ import pytest
 
 from pipeline_sim.shuffle import HuggingFace, Queue, TfData, Torch, WebDataset
 from pipeline_sim.ui.shuffle.settings import SETTINGS, loader_of, values_of
+from tests.pages import open_page
 
 SHARED = {"batch_size": 128, "epochs": 2}
 
@@ -30,3 +31,33 @@ def test_links_keep_their_meaning(query, loader):
     assert not problems
     assert loader_of(values, "a") == loader
     assert loader_of(SETTINGS.read(SETTINGS.write(values | values_of(loader, "b")))[0], "b") == loader
+
+
+def said(app):
+    return " ".join(each.value for each in (*app.markdown, *app.caption, *app.info, *app.warning)).replace("\\", "")
+
+
+@pytest.mark.parametrize(
+    ("query", "words"),
+    [
+        ("preset=toy&view=sweep", "min_after_dequeue = 1, capacity = 25"),
+        ("classes=100", "go by height"),
+        ("classes=100&colour=file", "every bar holds every colour"),
+        ("view=advice&budget_mb=20", "Trainer's pace: Slow → Fast"),
+        ("view=advice&budget_mb=20", "for both A and B: switched off → switched on"),
+        ("preset=toy&view=training", "The classes are synthetic"),
+    ],
+)
+def test_a_view_says_what_it_must(query, words):
+    assert words in said(open_page("shuffle", **dict(parse_qsl(query))))
+
+
+def test_the_file_that_lacks_labels_is_named():
+    app = open_page("shuffle", [("data_batch_1.bin", bytes(3073 * 3)), ("notes.txt", b"some words\n")], data="own")
+    assert "notes.txt has none. So each file counts as a class." in said(app)
+
+
+def test_too_much_data_is_refused_and_the_controls_remain():
+    app = open_page("shuffle", records="2000000", epochs="4")
+    assert "limit of 6,000,000" in app.error[0].value
+    assert "capacity" in [box.label for box in app.number_input]
