@@ -15,6 +15,7 @@ _FILES_A_VIEWER = 4
 _FILES_BESIDES = 3 * 128 + 32  # for viewers who have left and may come back, and for the server itself
 _ENOUGH_VIEWERS = 1000
 SWEEP_EVERY = 5  # seconds
+_YOUNG_OBJECTS = 50_000  # more than a rerun makes, so that few of its objects are still there to be looked at
 _M_ARENA_MAX = -8
 
 _glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
@@ -29,6 +30,7 @@ def start() -> None:
 
 @cache
 def prepare() -> None:
+    gc.set_threshold(_YOUNG_OBJECTS)
     if _glibc:  # otherwise what one viewer's thread has freed is of no use to the next one's
         _glibc.mallopt(_M_ARENA_MAX, 1)
     if sys.platform != "win32":
