@@ -22,7 +22,9 @@ _THIS_COMPUTER = re.compile(r"(.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|::1?")
 
 def button() -> str | None:
     """Draw Share. Just after a press, return the browser's address, since only the browser knows the step."""
-    address = component.show("share/main.js", {"id": "share"}, key="share", on_message=lambda _: keep_edits(), width="content")
+    address = component.show(
+        "share/main.js", {"id": "share"}, key="share", on_message=lambda _: keep_edits(), width="content"
+    )
     return address if isinstance(address, str) else None
 
 

@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 from pipeline_sim.formats import samples
 from pipeline_sim.formats.opening import open_uploads
 from scripts.browsing import settle
-from tests.browser.stage import download, downloaded
 from tests.browser.axe import violations
+from tests.browser.stage import download, downloaded
 from tests.formats.makers import npy, saved
 
 VIEWS = (

@@ -4,7 +4,7 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
-from scripts.browsing import serving, settle
+from scripts.browsing import settle
 from tests.browser.stage import choose, count_messages, expect_step, picture, press, run_of, set_number, station, tags
 
 RUN = run_of()

@@ -1,14 +1,10 @@
 from functools import partial
 
 import pytest
-from streamlit.testing.v1 import AppTest
 
 from pipeline_sim.ui.layout.settings import VIEWS
-from pipeline_sim.ui.server.uploads import Upload
 from tests.formats.makers import PHOTOS, saved, tfrecord
 from tests.pages import open_page, views
-from tests.support import ROOT
-
 
 opened = partial(open_page, "layout")
 
