@@ -127,3 +127,20 @@ def test_another_viewer_takes_over_work_that_was_abandoned(viewers):
     assert started.wait(10)
     assert viewers(memory.shared, key, lambda: "taken over").result(10) == "taken over"
     assert isinstance(left.exception(10), SystemExit)
+
+
+def test_a_page_waits_for_the_one_before_until_that_joins_a_lane_or_has_had_its_head_start(monkeypatch):
+    def page():
+        with turns.in_order():
+            return "drawn"
+
+    with ThreadPoolExecutor(1) as others:
+        with turns.in_order():
+            assert others.submit(page).result(10) == "drawn"
+        monkeypatch.setattr(turns, "HEAD_START", 60)
+        with turns.in_order(), turns.taking_turns(on_page=False):
+            following = others.submit(page)
+            until(turns._door._line.locked)
+            assert not following.done()
+            pause(heavy=True)
+            assert following.result(10) == "drawn"

@@ -1,8 +1,8 @@
 """Heavy work takes turns, and ends when its viewer has gone.
 
-Python runs one thread at a time, so thirty long jobs at once would leave a light page a thirtieth of a core. A page
-starts at once. If it is still at work after a moment it joins the middle lane, and later, or as soon as it is known to
-be heavy, the slow one. Only the first in each lane runs, so a light page shares the core with at most two others.
+Python runs one thread at a time, so thirty long jobs at once would leave a light page a thirtieth of a core. Pages
+start one after another. One that is still at work after a moment joins the middle lane, and later, or as soon as it is
+known to be heavy, the slow one. Only the first in each lane runs, and it stands aside while pages are starting.
 """
 
 import time
@@ -18,11 +18,34 @@ import streamlit as st
 from pipeline_sim.pausing import on_pause
 from pipeline_sim.words import t
 
+HEAD_START = 0.06  # seconds for which a page may keep the next from starting
 LIGHT = 0.1  # seconds of the processor, until which a page needs no turn
 HEAVY = 1.0  # and from which it is in the slow lane
 TURN = 5.0  # and after which work that can be put down lets the next go first
 _GLANCE = 0.02  # seconds between looks at the clock and the viewer, while working
 _BLINK = 0.25  # the same while waiting. Work that is over sooner shows no bar
+
+
+class _Door:
+    """Pages that all ran at once would all end late, and would starve the thread that sends them."""
+
+    def __init__(self) -> None:
+        self._line = Lock()
+        self._last = Event()
+        self._last.set()
+
+    def enter(self) -> Event:
+        """Return an event to set when the next page need wait no longer."""
+        with self._line:
+            self._last.wait(HEAD_START)
+            self._last = Event()
+            return self._last
+
+    def stand_aside(self) -> None:
+        """Leave the processor to the pages that are starting, but not for ever."""
+        deadline = time.monotonic() + _BLINK
+        while (self._line.locked() or not self._last.is_set()) and time.monotonic() < deadline:
+            time.sleep(_GLANCE)
 
 
 class _Lane:
@@ -47,7 +70,8 @@ class _Lane:
                 self.waiting[0].set()
 
 
-_middle, _slow = _Lane(), _Lane()
+_door, _middle, _slow = _Door(), _Lane(), _Lane()
+_through: ContextVar[Event | None] = ContextVar("through", default=None)
 
 
 def heavy_turns() -> int:
@@ -72,6 +96,8 @@ class _Work:
             used = time.thread_time() - self._started
             if self.lane is not _slow and used > (HEAVY if self.lane else LIGHT):
                 self.move_to(_slow if used > HEAVY else _middle)
+            if self.lane:
+                _door.stand_aside()
             self._looked = time.monotonic()
 
     def give_way(self) -> None:
@@ -80,6 +106,8 @@ class _Work:
             self.move_to(self.lane)
 
     def move_to(self, lane: _Lane | None) -> None:
+        if through := _through.get():
+            through.set()
         if self.lane:
             self.lane.leave(self._ticket)
         self.lane = lane
@@ -106,6 +134,18 @@ class _Work:
 
 
 _current: ContextVar[_Work | None] = ContextVar("work", default=None)
+
+
+@contextmanager
+def in_order() -> Iterator[None]:
+    """Start a page when the one before it has ended, has joined a lane, or has had its head start."""
+    through = _door.enter()
+    token = _through.set(through)
+    try:
+        yield
+    finally:
+        through.set()
+        _through.reset(token)
 
 
 @contextmanager
