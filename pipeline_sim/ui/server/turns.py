@@ -93,9 +93,10 @@ class _Work:
             self.move_to(_slow)
         elif time.monotonic() - self._looked > _GLANCE:
             self._end_if_unwanted()
-            used = time.thread_time() - self._started
-            if self.lane is not _slow and used > (HEAVY if self.lane else LIGHT):
-                self.move_to(_slow if used > HEAVY else _middle)
+            now = time.thread_time()
+            # The middle lane goes round quickly, since a light page may be there just for collecting garbage.
+            if self.lane is not _slow and now - self._admitted > LIGHT:
+                self.move_to(_slow if now - self._started > HEAVY else _middle)
             if self.lane:
                 _door.stand_aside()
             self._looked = time.monotonic()
