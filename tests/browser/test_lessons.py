@@ -95,7 +95,7 @@ def test_a_learner_completes_the_whole_course(visit):
             # Right in odd lessons, and wrong in even ones.
             guess = (right_answer(part) - number % 2) % len(part.options)
             page.locator(".option").nth(guess).click()
-            expect(page.locator(BENCH).locator(".transport, .lane, canvas, .vega-embed").first).to_be_visible()
+            expect(page.locator(BENCH).locator(".transport, .lane, canvas, .plot").first).to_be_visible()
             expect(page.locator(".verdicts, .debrief")).to_have_count(0)
             press(page, "Show the answer")
             why = part.options[guess].why
@@ -259,7 +259,7 @@ def test_a_solved_link_warns_the_sharer_and_counts_for_nobody_else(visit):
     page.reload()
     expect(page.get_by_text("Solved.")).to_be_visible()
     press(page, "Share")
-    expect(page.get_by_text("This link shows your solution")).to_be_visible()
+    expect(page.get_by_text("This link shows your solution")).to_be_in_viewport(ratio=1)
     other = visit(page.url)
     expect(other.get_by_text("doesn't count as yours")).to_be_visible()
     assert other.evaluate("key => localStorage[key]", STORE) is None
@@ -275,6 +275,8 @@ def test_homework_from_the_teachers_link_to_the_table(visit, cli, tmp_path):
     press(page, "Open as homework")
     expect(page.locator(".entry")).to_have_count(2)
     page.evaluate("([key, text]) => localStorage.setItem(key, text)", [STORE, RELEASED_PROGRESS])
+    page.reload()
+    expect(page.get_by_text("0 of 2 finished")).to_be_visible()
     page.locator("[data-lesson=journey]").click()
     press(solved(page), "Next lesson")
     expect(page.locator("h1")).to_contain_text("Lesson 15")
@@ -307,6 +309,7 @@ def test_share_keeps_the_view_on_screen_in_a_link_and_in_a_file(visit, tmp_path)
 
     file = saved(visit("/lessons?lesson=ranks&guess=1&watching=true&step=5&set_epoch=true"))
     expect(file.locator(".position")).to_contain_text("5 /")
+    expect(file.get_by_text("set_epoch = true")).to_be_visible()
     press(file, "Show the answer")
     expect(file.locator(".verdicts")).to_contain_text("Not this one")
     expect(file.locator(".position")).to_contain_text("5 /")
@@ -324,7 +327,7 @@ def test_every_lesson_plays_from_a_file(visit, tmp_path):
             for part in lesson.predictions:
                 expect(page.locator(".still .station").first).to_be_visible()
                 page.locator(".option").first.click()
-                expect(page.locator(".offline-bench").locator(".transport, .lane, canvas, svg").first).to_be_visible()
+                expect(page.locator(".offline-bench").locator(".transport, .lane, canvas, .plot").first).to_be_visible()
                 press(page, t("Show the answer"))
                 expect(page.locator(".debrief")).to_contain_text(
                     words(part.explanation.paragraphs(part.experiment)[:1])

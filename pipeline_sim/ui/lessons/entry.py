@@ -44,8 +44,7 @@ def draw(page: Page, place: Place) -> None:
             _bench(form, place)
         if isinstance(part, Prediction) and "verdict" in card:
             component.show("lessons/debrief.js", cards.debrief(place, part), key="debrief", on_message=go)
-    if spoiler := _spoiler(card):
-        page.keepsakes.append(lambda: st.warning(spoiler))
+    page.share_warning = _spoiler(card)
     page.keepsakes.append(
         lambda: downloads.offer_page(
             f"{lesson.name}.html", lambda: offline.page(place.course, lesson, form.values | page.on_screen)
@@ -126,6 +125,9 @@ def _bench(form: Form, place: Place) -> None:
 def _unhidden(form: Form, place: Place, needed: list[str]) -> Form:
     """A link can't hide what a challenge's solution needs, and the stage can't edit what the part doesn't offer."""
     seen = copy(form)
-    fixed = [name for name in place.part.experiment.bench.fields if name not in form.values]
+    settings = place.part.experiment.settings
+    fixed = [name for name in settings if name not in form.values]
+    if "train" in fixed and not settings["train"] and settings["validation"] is None:
+        fixed.remove("train")  # with one loop, every edit goes to the trunk
     seen.hidden = [name for name in form.hidden if name not in needed] + fixed
     return seen

@@ -16,10 +16,11 @@ from pipeline_sim.ui.feeding.drawing import comparison_data
 from pipeline_sim.ui.layout import payloads
 from pipeline_sim.ui.lessons import benches, cards
 from pipeline_sim.ui.lessons.place import FIRST, NO_GUESS, Json, Place
+from pipeline_sim.ui.palette import PALETTE
 from pipeline_sim.ui.pipeline.player import staged
 from pipeline_sim.ui.pipeline.view import VIEW
-from pipeline_sim.ui.shuffle import poster
 from pipeline_sim.ui.shuffle.picture import Figure
+from pipeline_sim.ui.shuffle.plot import plots
 from pipeline_sim.words import t
 
 _CARD, _DEBRIEF, _EXHIBIT = "lessons/card.js", "lessons/debrief.js", "lessons/exhibit.js"
@@ -47,6 +48,10 @@ def _part(place: Place, values: Mapping[str, Any]) -> Json:
         bench = list(_bench(part, part.experiment.changed(changes), values))
     except InputError as error:
         bench = [_view(_EXHIBIT, {"id": "refusal", "text": str(error)})]
+    if changes:  # no control shows them here
+        fields = part.experiment.bench.fields
+        changed = "\n".join(f"{name} = {fields[name].to_text(value)}" for name, value in changes.items())
+        bench.insert(0, _view(_EXHIBIT, {"id": "changes", "text": t("Changed before saving"), "code": changed}))
     if isinstance(part, Challenge):
         return {"card": cards.challenge(place, part, changes) | {"needsApp": True}, "bench": bench}
     assert isinstance(part, Prediction)
@@ -88,9 +93,10 @@ def _bench(part: Part, experiment: Experiment, values: Mapping[str, Any]) -> Ite
 
 def _charts(part: Part, experiment: Experiment) -> Json:
     ran = experiment.result()
-    charts = benches.charts_of(ran)
-    panels = [(title, cells) for title, _, cells in charts]
-    picture = Figure("batches", panels, ran.data.records, t("Class"), group_names(ran.data.classes))
-    figures = "; ".join(f"{title}: {figures}" for title, figures, _ in charts)
-    drawing = poster.svg(picture, t("Is my data really shuffled?"), figures)
-    return {"id": "charts", "svg": drawing, "code": ran.loader.code() if "code" in part.show else ""}
+    panels = [(f"{title} · {figures}", cells) for title, figures, cells in benches.charts_of(ran)]
+    return {
+        "id": "charts",
+        "plots": plots(Figure("batches", panels, ran.data.records)),
+        "classes": list(zip(group_names(ran.data.classes), PALETTE, strict=False)),
+        "code": ran.loader.code() if "code" in part.show else "",
+    }
