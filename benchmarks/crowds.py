@@ -152,6 +152,7 @@ async def lecture(server: Server) -> Figures:
         f"{CLASS} open one link within {WINDOW} s: median, 95th percentile": spread([each for _, each in arrivals]),
         f"{CLASS} change a setting within {WINDOW} s: median, 95th percentile": spread(changes),
         "The processor's time for each change": f"{spent / CLASS * 1000:.0f} ms",
+        "What a change sends": f"{first.received / 1000:.0f} kB",
         "Peak memory": gauge.peak(),
     }
 

@@ -35,6 +35,7 @@ class Viewer:
         self._assets: dict[str, str] = {}
         self.elements: list[Element] = []
         self.session = NewSession()
+        self.received = 0  # bytes, for the latest run
         self._session_id = ""
         self._uploaded = FileUploaderState()
 
@@ -42,10 +43,12 @@ class Viewer:
         """Have the page drawn, and return the seconds that it took."""
         state = self._request.rerun_script
         state.cached_message_hashes[:] = list(self._kept)
-        started = time.perf_counter()
+        started, self.received = time.perf_counter(), 0
         await self._socket.send(self._request.SerializeToString())
         while True:
-            message = ForwardMsg.FromString(await self._socket.recv(decode=False))
+            frame = await self._socket.recv(decode=False)
+            self.received += len(frame)
+            message = ForwardMsg.FromString(frame)
             if message.metadata.cacheable:
                 self._kept.setdefault(message.hash, message)
             message = self._kept.get(message.ref_hash, message)
