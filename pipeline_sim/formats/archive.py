@@ -1,6 +1,7 @@
 """The files inside a .tar, .tar.gz, .zip or .npz. Nothing is written to disk."""
 
 import io
+import re
 import tarfile
 import zipfile
 from dataclasses import dataclass, field
@@ -18,6 +19,7 @@ _NOT_DATA = (
     *(".*", "*~", "thumbs.db", "desktop.ini", "readme*", "licen[sc]e", "licen[sc]e.*"),
     *("meta", "*.meta", "*.meta.txt", "*_label_names.txt"),
 )
+_HIDDEN_FOLDER = re.compile(r"(^|/)\.[^./][^/]*/")
 _MAGIC_AT = slice(257, 262)
 _PASSWORD, _UTF8_NAME = 1, 0x800  # flags of a ZIP entry
 _ZIP_MAGIC = (b"PK\x03\x04", b"PK\x05\x06")
@@ -50,7 +52,9 @@ def is_archive(content: memoryview) -> bool:
 
 def unpack(content: memoryview, room: int) -> Archive:
     archive = _unzip(content, room) if content[:4] in _ZIP_MAGIC else _untar(content, room)
-    archive.members.sort(key=lambda member: member[0])
+    # Tools keep copies in hidden folders. But a whole data set may lie under one, such as .cache.
+    visible = [member for member in archive.members if not _HIDDEN_FOLDER.search(member[0])]
+    archive.members = sorted(visible or archive.members, key=lambda member: member[0])
     return archive
 
 

@@ -77,3 +77,11 @@ def test_a_tfds_folder_names_its_classes(tmp_path):
         assert label_names(file) == ["1 box", "0 disc"]
         assert "features.json" in notes(file)
     assert len(upload(b"1\n0\n", "train.labels.txt").examples) == 2
+
+
+@pytest.mark.parametrize("pack", [tar, zipped])
+def test_a_hidden_folder_is_no_class_unless_it_holds_everything(pack):
+    pets = ["pets/cat/1.png", "pets/dog/1.png"]
+    content = pack(of_pictures(*pets, "pets/cat/.ipynb_checkpoints/1-checkpoint.png") | {"pets/.git/HEAD": b"ref"})
+    assert label_names(upload(content)) == ["cat", "dog"]
+    assert label_names(upload(pack(of_pictures(*(f"home/.cache/{path}" for path in pets))))) == ["cat", "dog"]
