@@ -64,6 +64,11 @@ class Report:
         return all(finding.slight for finding, _ in self.findings)
 
     @property
+    def reason(self) -> str:
+        """Why the mixing got its grade."""
+        return str(self.mixing.reason)
+
+    @property
     def headline(self) -> str:
         faults = sum(not finding.slight for finding, _ in self.findings)
         if faults:
@@ -87,10 +92,10 @@ class Report:
     def verdict_on_mixing(self) -> str:
         """The reason is left out if a finding gives it."""
         told = self.grade in ("partly", "poorly")
-        return t("Mixing: {grade}.", grade=GRADES[self.grade]) + ("" if told else f" {self.mixing.reason}")
+        return t("Mixing: {grade}.", grade=GRADES[self.grade]) + ("" if told else f" {self.reason}")
 
     def to_json(self) -> dict[str, Any]:
-        keys = ("duplicates", "missing", "leaked", "same_order_every_epoch", "uneven_ranks", "grade", "ok")
+        keys = ("duplicates", "missing", "leaked", "same_order_every_epoch", "uneven_ranks", "grade", "ok", "reason")
         findings = [
             {
                 "kind": finding.kind.value,
@@ -100,8 +105,7 @@ class Report:
             }
             for finding, causes in self.findings
         ]
-        more = {"reason": str(self.mixing.reason), "findings": findings, "notes": list(map(str, self.notes))}
-        return {key: getattr(self, key) for key in keys} | more
+        return {key: getattr(self, key) for key in keys} | {"findings": findings, "notes": list(map(str, self.notes))}
 
     def __repr__(self) -> str:
         lines = [self.extent, self.headline]

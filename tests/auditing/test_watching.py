@@ -102,3 +102,11 @@ pipeline_sim.audit([[1, 2]])._repr_html_(), pipeline_sim.scenario.TorchScenario(
 print({"streamlit", "torch", "tensorflow", "datasets"} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True) == "set()\n"
+
+
+def test_every_key_of_the_json_is_an_attribute():
+    report = audit([[0, 1], [2, 3]], ids=lambda batch: batch)
+    as_json = report.to_json()
+    plain = as_json.keys() - {"findings", "notes"}
+    assert {key: getattr(report, key) for key in plain} == {key: as_json[key] for key in plain}
+    assert (len(report.findings), len(report.notes)) == (len(as_json["findings"]), len(as_json["notes"]))
