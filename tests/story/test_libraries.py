@@ -255,3 +255,9 @@ def test_branching_a_sound_chain_keeps_it_sound(name, kind):
 def test_only_workers_that_read_the_same_record_are_said_to():
     said = [stage(preset_of("torch", name))["steps"][2]["say"] for name in ("unsplit", "iterable")]
     assert ["very same" in sentence for sentence in said] == [True, False]
+
+
+def test_the_largest_buffer_after_batch_still_gets_its_remedy():
+    scenario = preset_of("tf.data", "batch_first")
+    largest = replace(scenario, ops=chain(f"from_tensor_slices().batch(3).shuffle({2**63 - 1},seed=1)"))
+    assert [each["remedy"] for each in stage(largest)["trouble"]["findings"]] == ["Shuffle before batch"]

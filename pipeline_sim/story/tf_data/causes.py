@@ -63,7 +63,8 @@ def _swaps(scenario: ChainScenario, kind: type[Op], because: str, remedy: str) -
         chain = scenario.chains[name]
         for earlier, op in enumerate(chain[:place]):
             if isinstance(op, kind):
-                moved = replace(shuffle, buffer_size=shuffle.buffer_size * getattr(op, "batch_size", 1))
+                size = min(shuffle.buffer_size * getattr(op, "batch_size", 1), ops.LARGEST)
+                moved = replace(shuffle, buffer_size=size)
                 changed = (*chain[:earlier], moved, *chain[earlier:place], *chain[place + 1 :])
                 yield Cause(because, {name: changed}, remedy)
 
