@@ -1,5 +1,7 @@
 """Programs written against the first release."""
 
+from importlib import import_module
+
 import pytest
 
 from pipeline_sim.feeding import Setup
@@ -29,3 +31,21 @@ show_comparison(Setup(records=400))
 show_margins(Setup(records=400))
 """)
     assert len(views(app)) == 4
+
+
+@pytest.mark.parametrize(
+    ("package", "names"),
+    {
+        "engine": "Batch Counters Trace simulate",
+        "feeding": "Bottleneck Figures Setup Way compare measure try_margins",
+        "lessons": "Challenge Course Lesson Part Prediction load_course",
+        "shuffle": "Advice Dataset HuggingFace Loader Measures NoShuffle PerfectShuffle Plan Queue Run TfData Torch "
+        "WebDataset advise make_loader measure run sweep",
+        "shuffle.loaders": "LOADER LOADERS Delivery HuggingFace Loader NoShuffle PerfectShuffle Queue TfData Torch "
+        "WebDataset make_loader",
+        "ui.feeding": "show_comparison show_margins",
+    }.items(),
+)
+def test_a_package_exports_what_it_always_did(package, names):
+    module = import_module(f"pipeline_sim.{package}")
+    assert set(names.split()) <= set(module.__all__) & set(dir(module))

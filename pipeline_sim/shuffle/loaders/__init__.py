@@ -16,9 +16,12 @@ from pipeline_sim.shuffle.loaders.webdataset import WebDataset
 from pipeline_sim.shuffle.loaders.yardsticks import NoShuffle, PerfectShuffle
 from pipeline_sim.words import Text, t
 
+Delivery = Order  # its name in the first release
+
 __all__ = [
     "LOADER",
     "LOADERS",
+    "Delivery",
     "HuggingFace",
     "Loader",
     "NoShuffle",
