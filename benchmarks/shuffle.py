@@ -15,7 +15,7 @@ from typing import Any
 
 from benchmarks.baseline import bare_page, medians, report, run_parts, time_a_click, time_the_baseline, timed
 from pipeline_sim.scenario.ops import chain
-from pipeline_sim.shuffle import Dataset, HuggingFace, Loader, Queue, TfChain, TfData, Torch, WebDataset, limits
+from pipeline_sim.shuffle import Dataset, HuggingFace, Loader, Queue, TfChain, TfData, Torch, WebDataset, lab_limits
 from scripts.browsing import chromium, serving, settle
 
 IMAGENET = Dataset.described(1_281_167, 1024, 1000).files
@@ -131,7 +131,7 @@ def page() -> None:
                 "batch size, which changes all four": step_up("batch_size"),
             },
         )
-        largest = f"records={limits.RECORDS}&epochs={limits.DELIVERED // limits.RECORDS}"
+        largest = f"records={lab_limits.RECORDS}&epochs={lab_limits.DELIVERED // lab_limits.RECORDS}"
         other.goto(f"{app.url}/shuffle?{largest}&b=hf&view=sweep")
         other.get_by_role("progressbar").wait_for()
         slowest = max(step_up("a-capacity")() for _ in range(15))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pipeline_sim.findings.deliveries import TRAIN, Deliveries
-from pipeline_sim.shuffle import Dataset, NoShuffle, PerfectShuffle, Run, limits
+from pipeline_sim.shuffle import Dataset, NoShuffle, PerfectShuffle, Run, lab_limits
 from pipeline_sim.shuffle.chart_data import group_names
 from pipeline_sim.shuffle.loaders import Order
 
@@ -26,7 +26,7 @@ def beside_a_full_shuffle(table: Deliveries) -> tuple[Run, Run]:
 
 
 def _classes(table: Deliveries) -> int:
-    return min(max(1, int(table.label.max()) + 1), limits.CLASSES)
+    return min(max(1, int(table.label.max()) + 1), lab_limits.CLASSES)
 
 
 def legend(table: Deliveries) -> list[str]:

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pipeline_sim.auditing import batches
-from pipeline_sim.auditing.batches import Picker
+from pipeline_sim.auditing import batch_parts
+from pipeline_sim.auditing.batch_parts import Picker
 from pipeline_sim.auditing.log_table import MOST_ROWS, check_rows
 from pipeline_sim.auditing.report import Report
 from pipeline_sim.errors import InputError
@@ -122,13 +122,17 @@ class _Watcher:
             self.ran_dry |= bool(self.steps) and not count
 
     def _take(self, batch: Any) -> int:
-        ids = batches.content_ids(batch) if self._pick_ids is None else batches.picked(batch, self._pick_ids, "ids")
+        ids = (
+            batch_parts.content_ids(batch)
+            if self._pick_ids is None
+            else batch_parts.picked(batch, self._pick_ids, "ids")
+        )
         if not self._batches and self._pick_labels is None:
-            guess = batches.label_picker(batch)
-            fits = guess not in (None, self._pick_ids) and len(batches.picked(batch, guess, "labels")) == len(ids)
+            guess = batch_parts.label_picker(batch)
+            fits = guess not in (None, self._pick_ids) and len(batch_parts.picked(batch, guess, "labels")) == len(ids)
             self._pick_labels = guess if fits else None
         if self._pick_labels is not None:
-            labels = batches.picked(batch, self._pick_labels, "labels")
+            labels = batch_parts.picked(batch, self._pick_labels, "labels")
             if len(labels) != len(ids):
                 raise InputError(t("A batch has {ids} ids, but {labels} labels.", ids=len(ids), labels=len(labels)))
             self._labels += labels

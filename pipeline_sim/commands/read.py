@@ -16,7 +16,7 @@ from pipeline_sim.formats.labels import own_labels
 from pipeline_sim.formats.opening import mapped, open_folder, open_uploads
 from pipeline_sim.formats.options import NO_COLUMN, Options
 from pipeline_sim.formats.raw_pixels import parse_shape
-from pipeline_sim.formats.reading import Reading
+from pipeline_sim.formats.reader_output import Reading
 from pipeline_sim.formats.text_lines import line_decoder, read_text
 from pipeline_sim.formats.tfrecord import read_tfrecord
 

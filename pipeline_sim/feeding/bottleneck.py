@@ -28,8 +28,8 @@ class Bottleneck(Enum):
     NEW_EPOCHS = auto()
 
 
-def find_bottleneck(setup: Setup, way: Way, costs: Costs, schedule: Timing) -> Bottleneck:
-    start, idle = schedule.step_start[0] / schedule.total, schedule.waits.sum() / schedule.total
+def find_bottleneck(setup: Setup, way: Way, costs: Costs, timing: Timing) -> Bottleneck:
+    start, idle = timing.step_start[0] / timing.total, timing.waits.sum() / timing.total
     if way is Way.PRELOADED:
         return Bottleneck.PRELOADING if start > _LONG_START else Bottleneck.TRAINER
     if start <= _LONG_START and idle < SLIGHT:
@@ -39,13 +39,13 @@ def find_bottleneck(setup: Setup, way: Way, costs: Costs, schedule: Timing) -> B
 
     loading, training = least_loading(setup, way, costs), costs.train.sum()
     # Slow loading makes a long start too. The start is to blame only if doing without it would gain more.
-    start_costs_more = schedule.total - loading > loading - training
+    start_costs_more = timing.total - loading > loading - training
     a_worker_each = way is Way.DATA_LOADER and setup.threads(way) * setup.batch_size >= setup.records
     if start > max(idle, _LONG_START) and (start_costs_more or a_worker_each):
         return Bottleneck.FILLING
-    if way is Way.DATA_LOADER and _waits_between_epochs(setup, schedule) > schedule.waits.sum() / 2:
+    if way is Way.DATA_LOADER and _waits_between_epochs(setup, timing) > timing.waits.sum() / 2:
         return Bottleneck.NEW_EPOCHS
-    if _room_would_help(setup, way, costs, schedule):
+    if _room_would_help(setup, way, costs, timing):
         return Bottleneck.CAPACITY
     if setup.uneven and loading < training:
         return Bottleneck.UNEVEN
@@ -55,15 +55,15 @@ def find_bottleneck(setup: Setup, way: Way, costs: Costs, schedule: Timing) -> B
     return Bottleneck.OPENING if costs.open.sum() > costs.read.sum() else Bottleneck.READER
 
 
-def _waits_between_epochs(setup: Setup, schedule: Timing) -> float:
-    steps = len(schedule.step_start) // setup.num_epochs
-    return float(schedule.waits[steps - 1 :: steps].sum())
+def _waits_between_epochs(setup: Setup, timing: Timing) -> float:
+    steps = len(timing.step_start) // setup.num_epochs
+    return float(timing.waits[steps - 1 :: steps].sum())
 
 
-def _room_would_help(setup: Setup, way: Way, costs: Costs, schedule: Timing) -> bool:
+def _room_would_help(setup: Setup, way: Way, costs: Costs, timing: Timing) -> bool:
     """Say whether endless room to load ahead would end half of the trainer's waiting."""
-    ready = schedule.begun + (costs.open + costs.read) + costs.preprocess
-    if way.has_queue and (schedule.handed <= ready).all():
+    ready = timing.begun + (costs.open + costs.read) + costs.preprocess
+    if way.has_queue and (timing.handed <= ready).all():
         return False  # this queue never filled
     endless = time_way(setup, way, costs, room=setup.examples)
-    return bool(endless.waits.sum() < schedule.waits.sum() / 2)
+    return bool(endless.waits.sum() < timing.waits.sum() / 2)

@@ -27,16 +27,16 @@ class Level:
         return least, most
 
 
-def in_queue(schedule: Timing) -> Level:
-    return _level(schedule.handed, schedule.dequeued)
+def in_queue(timing: Timing) -> Level:
+    return _level(timing.handed, timing.dequeued)
 
 
-def in_memory(way: Way, schedule: Timing) -> Level:
+def in_memory(way: Way, timing: Timing) -> Level:
     """A record takes memory from its read until its step ends, or for good if it is preloaded."""
     if way is Way.PRELOADED:
-        return _level(schedule.begun, np.empty(0))
-    arrivals = schedule.begun if schedule.buffered is None else schedule.buffered
-    return _level(arrivals, np.repeat(schedule.step_end, schedule.costs.batch_sizes))
+        return _level(timing.begun, np.empty(0))
+    arrivals = timing.begun if timing.buffered is None else timing.buffered
+    return _level(arrivals, np.repeat(timing.step_end, timing.costs.batch_sizes))
 
 
 def _level(arrivals: Times, departures: Times) -> Level:

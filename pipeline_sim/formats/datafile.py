@@ -7,7 +7,7 @@ from typing import Literal, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline_sim.formats.options import OptionName, Order
+from pipeline_sim.formats.options import OptionName, PixelOrder
 from pipeline_sim.words import Text, t
 
 ReaderKind = Literal["text", "fixed", "tfrecord"]
@@ -46,7 +46,7 @@ class DataFile:
     repaired: "DataFile | None" = None  # the records that the author meant, where the reader yields others
     size: int = 0  # bytes after inflating, if it may be compressed
     shape: Shape | None = None  # of the first picture, as it is stored
-    stored: Order | None = None  # of raw pixels
+    stored: PixelOrder | None = None  # of raw pixels
     options: frozenset[OptionName] = frozenset()  # those that make a difference to this file
     columns: tuple[str, ...] = ()  # where labels could be taken from
     class_names: Mapping[int, str] = field(default_factory=dict)  # the user's own, by label

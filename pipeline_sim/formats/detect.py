@@ -6,7 +6,7 @@ from dataclasses import replace
 from numpy.lib.format import MAGIC_PREFIX
 
 from pipeline_sim.errors import InputError
-from pipeline_sim.formats.arrays import is_idx, open_fixed, open_idx, open_npy
+from pipeline_sim.formats.array_files import is_idx, open_fixed, open_idx, open_npy
 from pipeline_sim.formats.cifar import open_cifar, recognised_cifar
 from pipeline_sim.formats.cifar_pickle import open_cifar_pickle
 from pipeline_sim.formats.datafile import DataFile

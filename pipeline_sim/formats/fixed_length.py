@@ -2,7 +2,7 @@
 
 from pipeline_sim.formats.inflate import Compression, inflate
 from pipeline_sim.formats.limits import check_records
-from pipeline_sim.formats.reading import Reading
+from pipeline_sim.formats.reader_output import Reading
 from pipeline_sim.words import Text
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Order = Literal["CHW", "HWC"]  # planes first, or pixels first
+PixelOrder = Literal["CHW", "HWC"]  # planes first, or pixels first
 OptionName = Literal["skip_header_lines", "shape", "stored", "record_bytes", "label", "encoding"]
 NO_COLUMN = "none"
 
@@ -14,7 +14,7 @@ class Options:
 
     skip_header_lines: int | None = None
     shape: tuple[int, ...] | None = None  # of raw pixels that state none
-    stored: Order | None = None
+    stored: PixelOrder | None = None
     record_bytes: int | None = None  # of a binary file in no known format
     label: str | None = None  # the column or feature that holds it, or NO_COLUMN
     encoding: str | None = None

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from pipeline_sim.errors import InputError, quoted
 from pipeline_sim.formats.datafile import DataFile, Shape
 from pipeline_sim.formats.limits import check_pixels
-from pipeline_sim.formats.options import OptionName, Options, Order
+from pipeline_sim.formats.options import OptionName, Options, PixelOrder
 from pipeline_sim.formats.pictures import CHANNELS, Picture, as_bytes, value_range
 from pipeline_sim.words import Text
 
@@ -32,7 +32,7 @@ class Stated:
 @dataclass(frozen=True)
 class Arrangement:
     shape: Shape | None = None
-    stored: Order = "HWC"
+    stored: PixelOrder = "HWC"
     black_to_white: tuple[float, float] = (0, 255)
     notes: tuple[Text, ...] = ()
     options: frozenset[OptionName] = frozenset()  # those that would change it
@@ -108,7 +108,7 @@ def arrange(samples: Sequence[PixelValues], stated: Stated, options: Options) ->
     return Arrangement(shape, stored, (black, white), tuple(notes), asks)
 
 
-def _shape_and_order(sizes: tuple[int, ...], count: int) -> tuple[Shape, Order] | None:
+def _shape_and_order(sizes: tuple[int, ...], count: int) -> tuple[Shape, PixelOrder] | None:
     if len(sizes) == 2 and all(sizes):
         sizes = (*sizes, count // (sizes[0] * sizes[1]))
     if len(sizes) != 3 or math.prod(sizes) != count:
@@ -118,7 +118,7 @@ def _shape_and_order(sizes: tuple[int, ...], count: int) -> tuple[Shape, Order] 
     return ((sizes[1], sizes[2], sizes[0]), "CHW") if sizes[0] in CHANNELS else None
 
 
-def _pixels(values: PixelValues, shape: Shape, stored: Order) -> PixelValues:
+def _pixels(values: PixelValues, shape: Shape, stored: PixelOrder) -> PixelValues:
     height, width, depth = shape
     return values.reshape(shape) if stored == "HWC" else values.reshape(depth, height, width).transpose(1, 2, 0)
 
@@ -126,7 +126,7 @@ def _pixels(values: PixelValues, shape: Shape, stored: Order) -> PixelValues:
 def _look_like_planes(samples: Sequence[Picture], shape: Shape) -> bool:
     """Neighbouring pixels of a real picture are alike. Read in the wrong order, they are much less so."""
 
-    def roughness(stored: Order) -> int:
+    def roughness(stored: PixelOrder) -> int:
         pictures = (_pixels(values, shape, stored).astype(np.int16) for values in samples)
         return sum(int(np.abs(np.diff(picture, axis=axis)).sum()) for picture in pictures for axis in (0, 1))
 

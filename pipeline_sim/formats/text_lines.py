@@ -12,7 +12,7 @@ from pipeline_sim.formats import encodings
 from pipeline_sim.formats.datafile import DataFile, Example, LazyExamples
 from pipeline_sim.formats.encodings import ENCODINGS
 from pipeline_sim.formats.limits import check_records
-from pipeline_sim.formats.reading import Reading
+from pipeline_sim.formats.reader_output import Reading
 from pipeline_sim.words import Text
 
 LF, CR = b"\n\r"

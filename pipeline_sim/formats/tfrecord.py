@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from pipeline_sim.formats.datafile import DataFile, Example, LazyExamples
 from pipeline_sim.formats.inflate import WINDOW_BITS, Compression, inflate, peek
 from pipeline_sim.formats.limits import MAX_TFRECORDS, MAX_UNPACKED_BYTES, check_records
-from pipeline_sim.formats.reading import Reading
+from pipeline_sim.formats.reader_output import Reading
 from pipeline_sim.words import Text
 
 LENGTH = struct.Struct("<Q")

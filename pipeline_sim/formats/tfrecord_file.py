@@ -21,7 +21,7 @@ from pipeline_sim.formats.picture_records import (
     text_of,
 )
 from pipeline_sim.formats.raw_pixels import SAMPLED, Arrangement, arrange
-from pipeline_sim.formats.reading import Reading
+from pipeline_sim.formats.reader_output import Reading
 from pipeline_sim.formats.tf_example import Features, parse_record, summary
 from pipeline_sim.formats.tfrecord import read_and_salvage
 from pipeline_sim.words import Text

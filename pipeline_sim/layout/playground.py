@@ -9,8 +9,8 @@ import numpy as np
 from pipeline_sim.errors import InputError, quoted
 from pipeline_sim.fields import Choice, Words
 from pipeline_sim.formats.cifar import PIXEL_BYTES
+from pipeline_sim.layout.dialects import DIALECTS, TORCH, Dialect
 from pipeline_sim.layout.index_map import Axes, IndexMap, arranged
-from pipeline_sim.layout.libraries import LIBRARIES, TORCH, Dialect
 from pipeline_sim.layout.shapes import fit_axis, fit_perm, fit_shape, parse_axes, tidied
 from pipeline_sim.layout.strides import Operation, applied
 from pipeline_sim.words import Text, t
@@ -20,7 +20,7 @@ FIELDS = (
     Choice(
         "library",
         "tensorflow",
-        {name: each.title for name, each in LIBRARIES.items()},
+        {name: each.title for name, each in DIALECTS.items()},
         label=Text("Library of the code"),
     ),
     Words(

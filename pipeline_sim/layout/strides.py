@@ -5,8 +5,8 @@ from typing import Literal
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
+from pipeline_sim.layout.dialects import TORCH, Dialect
 from pipeline_sim.layout.index_map import Axes, IndexMap, strides
-from pipeline_sim.layout.libraries import TORCH, Dialect
 
 Operation = Literal["reshape", "view", "permute", "contiguous"]
 

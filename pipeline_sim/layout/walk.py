@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from pipeline_sim.formats.cifar import PIXEL_BYTES, PLANES
 from pipeline_sim.layout.cifar_records import CifarRecords
+from pipeline_sim.layout.dialects import TENSORFLOW, TORCH, Dialect
 from pipeline_sim.layout.index_map import PLANES_TO_PIXELS, IndexMap, arranged, cifar_picture
-from pipeline_sim.layout.libraries import TENSORFLOW, TORCH, Dialect
 from pipeline_sim.layout.walk_step import WalkStep
 from pipeline_sim.words import Text
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from pipeline_sim.layout.libraries import TENSORFLOW, Dialect
+from pipeline_sim.layout.dialects import TENSORFLOW, Dialect
 from pipeline_sim.words import Text
 
 _WHOLE_UP_TO = 12

@@ -8,7 +8,7 @@
 """
 
 from pipeline_sim.shuffle.advisor import Advice, Plan, advise
-from pipeline_sim.shuffle.dataset import Dataset
+from pipeline_sim.shuffle.lab_data import Dataset
 from pipeline_sim.shuffle.loaders import (
     HuggingFace,
     Loader,

@@ -4,8 +4,8 @@ from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cache
 
-from pipeline_sim.shuffle import limits
-from pipeline_sim.shuffle.dataset import Dataset
+from pipeline_sim.shuffle import lab_limits
+from pipeline_sim.shuffle.lab_data import Dataset
 from pipeline_sim.shuffle.loaders import Loader, Queue
 from pipeline_sim.shuffle.measures import Measures, measure
 from pipeline_sim.shuffle.sweeps import Progress, with_seeds
@@ -101,7 +101,7 @@ def _with_more_readers(search: _Search, data: Dataset, affordable: list[Loader],
     if not affordable or not affordable[-1].readers_setting:
         return None
     largest = affordable[-1]
-    present, most = getattr(largest, largest.readers_setting), min(len(data.files), limits.READERS)
+    present, most = getattr(largest, largest.readers_setting), min(len(data.files), lab_limits.READERS)
     # Not by bisection: a count that doesn't divide the files can do worse than a smaller one.
     for readers in sorted(
         count for count in {*(2**power for power in range(most.bit_length())), most} if present <= count <= most

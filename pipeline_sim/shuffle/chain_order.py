@@ -17,7 +17,7 @@ from pipeline_sim.findings.deliveries import TRAIN, VALIDATION
 from pipeline_sim.findings.intent import chain_intent
 from pipeline_sim.scenario import ChainScenario, ops
 from pipeline_sim.scenario.data import MAX_WORK
-from pipeline_sim.shuffle import limits, streams
+from pipeline_sim.shuffle import lab_limits, streams
 from pipeline_sim.shuffle.buffers import Integers, count_to
 from pipeline_sim.shuffle.streams import Groups, Stream
 from pipeline_sim.words import t
@@ -81,13 +81,13 @@ class ChainOrder(ChainSimulation):
     def _spend(self, node: Node, count: int) -> None:
         self.moved[node] += count
         self._requests += 1
-        if self.moved[node] > limits.THROUGH_ONE_OP or self._requests > limits.REQUESTS:
+        if self.moved[node] > lab_limits.THROUGH_ONE_OP or self._requests > lab_limits.REQUESTS:
             raise InputError(
                 t(
                     "{op} is asked for too much: over {limit:,} elements, or thousands of passes. "
                     "Lower epochs, a repeat, a buffer or max_batches.",
                     op=node.op,
-                    limit=limits.THROUGH_ONE_OP,
+                    limit=lab_limits.THROUGH_ONE_OP,
                 )
             )
 
@@ -141,7 +141,7 @@ class ChainOrder(ChainSimulation):
         for name in names:
             files = [(self.runtime.starts[file], self.scenario.files[file]) for file in file_numbers(name)]
             opened += sum(size for _, size in files)
-            if opened > limits.THROUGH_ONE_OP:
+            if opened > lab_limits.THROUGH_ONE_OP:
                 self._spend(node, opened)
             yield files
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from pipeline_sim.shuffle.dataset import Dataset
+from pipeline_sim.shuffle.lab_data import Dataset
 from pipeline_sim.shuffle.measures import Run
 
 ColourBy = Literal["class", "file"]

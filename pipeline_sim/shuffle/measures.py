@@ -13,7 +13,7 @@ from pipeline_sim.findings.deliveries import TRAIN, Column, distinct
 from pipeline_sim.findings.flaws import Cells
 from pipeline_sim.findings.mixing import Grade, judge
 from pipeline_sim.shuffle.buffers import Indices, Integers, count_to
-from pipeline_sim.shuffle.dataset import Dataset
+from pipeline_sim.shuffle.lab_data import Dataset
 from pipeline_sim.shuffle.loaders import Loader, Order, TfChain
 from pipeline_sim.words import Text, t
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from pipeline_sim.errors import InputError
 from pipeline_sim.fields import Choice
-from pipeline_sim.shuffle import limits
-from pipeline_sim.shuffle.dataset import Dataset
+from pipeline_sim.shuffle import lab_limits
+from pipeline_sim.shuffle.lab_data import Dataset
 from pipeline_sim.shuffle.loaders import Loader, Queue
 from pipeline_sim.shuffle.measures import Measures, measure
 from pipeline_sim.words import Text, t
@@ -42,10 +42,10 @@ def sweep(data: Dataset, loader: Loader, vary: str, seeds: int = 5, progress: Pr
         raise InputError(t("{loader} has no such setting to vary.", loader=loader.title))
     low, high = 1, data.records
     if vary == "readers":
-        high = min(len(data.files), limits.READERS)
+        high = min(len(data.files), lab_limits.READERS)
     elif isinstance(loader, Queue) and vary == "capacity":
         low = loader.min_after_dequeue + 1
-        high = min(max(high, 2 * low), limits.BUFFER)
+        high = min(max(high, 2 * low), lab_limits.BUFFER)
     else:
         low = max(low, int(float(f"{high / 500:.1g}")))  # a smaller buffer does next to nothing
     values = sorted({low, high} | set(_between(low, high)))

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from pipeline_sim.caching import cached_property
 from pipeline_sim.formats.datafile import DataFile
 from pipeline_sim.pausing import pause
-from pipeline_sim.shuffle.dataset import Dataset
+from pipeline_sim.shuffle.lab_data import Dataset
 
 Vectors = NDArray[np.float32]
 Labels = NDArray[np.int16]

@@ -12,7 +12,7 @@ from pipeline_sim.fields import declared
 from pipeline_sim.formats.datafile import DataFile
 from pipeline_sim.formats.pictures import Picture, thumbnail_url
 from pipeline_sim.scenario import AnyScenario
-from pipeline_sim.story.controls import control
+from pipeline_sim.story.field_controls import control
 from pipeline_sim.story.libraries import LIBRARIES
 from pipeline_sim.story.payload import Story, Trouble
 from pipeline_sim.story.records import Records, letter, own_settings, records_of

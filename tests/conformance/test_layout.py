@@ -10,8 +10,8 @@ from pipeline_sim.formats import samples
 from pipeline_sim.formats.pictures import encode_picture
 from pipeline_sim.layout import walk
 from pipeline_sim.layout.cifar_records import CifarRecords
+from pipeline_sim.layout.dialects import NUMPY, TENSORFLOW, TORCH
 from pipeline_sim.layout.index_map import strides
-from pipeline_sim.layout.libraries import NUMPY, TENSORFLOW, TORCH
 from pipeline_sim.layout.mistakes import mistakes
 from pipeline_sim.layout.packing import Packing, packed, round_trip
 from pipeline_sim.layout.playground import MOST_STEPS, outcomes

@@ -9,7 +9,7 @@ from pipeline_sim.formats import samples
 from pipeline_sim.formats.opening import open_uploads
 from pipeline_sim.layout import packing, walk
 from pipeline_sim.layout.cifar_records import CifarRecords
-from pipeline_sim.layout.libraries import TENSORFLOW
+from pipeline_sim.layout.dialects import TENSORFLOW
 from pipeline_sim.layout.mistakes import mistakes
 from pipeline_sim.ui.layout import payloads
 from pipeline_sim.ui.layout.own_file import follow

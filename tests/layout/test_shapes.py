@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pipeline_sim.errors import InputError
+from pipeline_sim.layout.dialects import TORCH
 from pipeline_sim.layout.index_map import arranged
-from pipeline_sim.layout.libraries import TORCH
+from pipeline_sim.layout.judgement import verdict
 from pipeline_sim.layout.playground import outcomes
 from pipeline_sim.layout.shapes import fit_perm, fit_shape, parse_axes
-from pipeline_sim.layout.verdict import verdict
 
 
 @pytest.mark.parametrize(

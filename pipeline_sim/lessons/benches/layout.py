@@ -9,8 +9,8 @@ from pipeline_sim.formats import samples
 from pipeline_sim.formats.cifar import CIFAR10, PIXEL_BYTES, PLANES
 from pipeline_sim.formats.tfrecord import frame
 from pipeline_sim.layout.cifar_records import pictured
+from pipeline_sim.layout.dialects import DIALECTS
 from pipeline_sim.layout.index_map import IndexMap, cifar_picture, strides
-from pipeline_sim.layout.libraries import LIBRARIES
 from pipeline_sim.layout.packing import round_trip
 from pipeline_sim.layout.playground import FIELDS, Outcome, outcomes
 from pipeline_sim.lessons.benches.base import Bench, Measure, Value
@@ -20,7 +20,7 @@ _PICTURES = {"right": Text("the right one"), "mirrored": Text("mirrored"), "scra
 
 
 def _run(settings: Mapping[str, Any]) -> list[Outcome]:
-    return list(outcomes(settings["shape"], settings["perm"], settings["then"], LIBRARIES[settings["library"]]))
+    return list(outcomes(settings["shape"], settings["perm"], settings["then"], DIALECTS[settings["library"]]))
 
 
 def _of_result(label: Text, of: Callable[[IndexMap], Value], words: Mapping[str, Text] | None = None) -> Measure:

@@ -6,7 +6,7 @@ from typing import Any
 from pipeline_sim.errors import InputError, quoted
 from pipeline_sim.fields import Choice
 from pipeline_sim.scenario.ops import Calls
-from pipeline_sim.shuffle.loaders.base import Loader, Order
+from pipeline_sim.shuffle.loaders.common import Loader, Order
 from pipeline_sim.shuffle.loaders.hugging_face import HuggingFace
 from pipeline_sim.shuffle.loaders.pytorch import Torch
 from pipeline_sim.shuffle.loaders.tf_chain import TfChain

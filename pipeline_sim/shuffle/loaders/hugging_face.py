@@ -8,11 +8,11 @@ from numpy.random import default_rng
 
 from pipeline_sim.errors import InputError
 from pipeline_sim.fields import Whole, setting
-from pipeline_sim.shuffle import limits
+from pipeline_sim.programs.file_format import TFRECORDS, FileFormat
+from pipeline_sim.shuffle import lab_limits
 from pipeline_sim.shuffle.buffers import Indices, Integers
 from pipeline_sim.shuffle.file_lists import FileList, in_turns
-from pipeline_sim.shuffle.loaders.base import BUFFER_HINT, READERS_HINT, SingleStream
-from pipeline_sim.shuffle.readers import TFRECORDS, FileFormat
+from pipeline_sim.shuffle.loaders.common import BUFFER_HINT, READERS_HINT, SingleStream
 from pipeline_sim.words import t
 
 
@@ -24,8 +24,8 @@ class HuggingFace(SingleStream):
     buffer_setting = "buffer_size"
     readers_setting = "max_buffer_input_shards"
 
-    buffer_size: int = setting(Whole("buffer_size", 1000, 1, limits.BUFFER, hint=BUFFER_HINT))
-    max_buffer_input_shards: int = setting(Whole("max_buffer_input_shards", 10, 1, limits.FILES, hint=READERS_HINT))
+    buffer_size: int = setting(Whole("buffer_size", 1000, 1, lab_limits.BUFFER, hint=BUFFER_HINT))
+    max_buffer_input_shards: int = setting(Whole("max_buffer_input_shards", 10, 1, lab_limits.FILES, hint=READERS_HINT))
 
     @property
     def _chunk(self) -> int:

@@ -8,13 +8,13 @@ from pipeline_sim.engine.torch.simulation import work
 from pipeline_sim.errors import InputError
 from pipeline_sim.fields import Field, declared, setting
 from pipeline_sim.programs import torch
+from pipeline_sim.programs.file_format import TFRECORDS, FileFormat
 from pipeline_sim.programs.listing import listing
 from pipeline_sim.scenario import TorchScenario
 from pipeline_sim.scenario.torch import unused
-from pipeline_sim.shuffle import limits, torch_order
+from pipeline_sim.shuffle import lab_limits, torch_order
 from pipeline_sim.shuffle.buffers import Integers
-from pipeline_sim.shuffle.loaders.base import Loader, Order
-from pipeline_sim.shuffle.readers import TFRECORDS, FileFormat
+from pipeline_sim.shuffle.loaders.common import Loader, Order
 from pipeline_sim.words import Text, t
 
 BYTES_PER_INDEX = 40  # the sampler keeps a Python list: an 8-byte pointer to a 32-byte int for each record
@@ -71,13 +71,13 @@ class Torch(Loader):
     def _deliver(self, files: Integers) -> Order:
         scenario = self.scenario(files.tolist())
         once = scenario.total * self.epochs
-        if (delivered := work(scenario) // once * once) > limits.DELIVERED:
+        if (delivered := work(scenario) // once * once) > lab_limits.DELIVERED:
             raise InputError(
                 t(
                     "These ranks and workers would deliver {count:,} records, and the limit is {limit:,}. "
                     "Lower epochs or records.",
                     count=delivered,
-                    limit=limits.DELIVERED,
+                    limit=lab_limits.DELIVERED,
                 )
             )
         return Order.of(torch_order.deliveries(scenario), min(self.batch_size, scenario.total))
@@ -107,7 +107,7 @@ class Torch(Loader):
             sound |= {"split_seed": self.split_seed or 0, "pad_validation": False}
         return self.changed(sampler=sampler, crop=self.crop.replace("numpy", "torch"), **sound)
 
-    def code(self, files: Sequence[int] = (limits.RECORDS,), reader: FileFormat = TFRECORDS) -> str:
+    def code(self, files: Sequence[int] = (lab_limits.RECORDS,), reader: FileFormat = TFRECORDS) -> str:
         scenario = self.scenario(files)
         text = listing([*torch.classes(scenario), *torch.training(scenario)]).text
         needs = "read(path) must yield a file's records" if scenario.reads_files else "dataset[i] must fetch any record"

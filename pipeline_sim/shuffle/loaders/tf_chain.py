@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from pipeline_sim.fields import Field, declared, setting
+from pipeline_sim.programs.file_format import TFRECORDS, FileFormat
 from pipeline_sim.scenario import ChainScenario
 from pipeline_sim.scenario.ops import Batch, Cache, Chain, Interleave, ListFiles, Repeat, Shuffle, Unbatch, Zip, chain
 from pipeline_sim.shuffle.buffers import Integers
 from pipeline_sim.shuffle.chain_order import ChainOrder, may_depend_on_timing
-from pipeline_sim.shuffle.loaders.base import Loader, Order
+from pipeline_sim.shuffle.loaders.common import Loader, Order
 from pipeline_sim.shuffle.loaders.tf_data import TfData, chain_code
-from pipeline_sim.shuffle.readers import TFRECORDS, FileFormat
 from pipeline_sim.words import Text
 
 _USUAL = chain("list_files(seed=1).interleave(4).shuffle(1000,seed=1).batch(128)")

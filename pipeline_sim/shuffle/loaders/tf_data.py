@@ -10,13 +10,13 @@ from pipeline_sim.engine import philox
 from pipeline_sim.engine.tf_data.generators import MOST_PASSES_IN_BUFFER
 from pipeline_sim.fields import Switch, Whole, setting
 from pipeline_sim.programs import tf_data
+from pipeline_sim.programs.file_format import TFRECORDS, FileFormat
 from pipeline_sim.programs.listing import listing
 from pipeline_sim.scenario import ChainScenario, ops
-from pipeline_sim.shuffle import limits
+from pipeline_sim.shuffle import lab_limits
 from pipeline_sim.shuffle.buffers import Integers, count_to, window_shuffle
 from pipeline_sim.shuffle.file_lists import FileList
-from pipeline_sim.shuffle.loaders.base import BUFFER_HINT, READERS_HINT, SHUFFLE_FILES, SingleStream
-from pipeline_sim.shuffle.readers import TFRECORDS, FileFormat
+from pipeline_sim.shuffle.loaders.common import BUFFER_HINT, READERS_HINT, SHUFFLE_FILES, SingleStream
 from pipeline_sim.words import Text
 
 
@@ -28,11 +28,15 @@ class TfData(SingleStream):
     buffer_setting = "buffer_size"
     readers_setting = "cycle_length"
 
-    buffer_size: int = setting(Whole("buffer_size", 1000, 1, limits.BUFFER, hint=BUFFER_HINT))
-    cycle_length: int = setting(Whole("cycle_length", 1, 1, limits.FILES, hint=READERS_HINT))
+    buffer_size: int = setting(Whole("buffer_size", 1000, 1, lab_limits.BUFFER, hint=BUFFER_HINT))
+    cycle_length: int = setting(Whole("cycle_length", 1, 1, lab_limits.FILES, hint=READERS_HINT))
     block_length: int = setting(
         Whole(
-            "block_length", 1, 1, limits.RECORDS, hint=Text("Records taken from one file before the next has a turn.")
+            "block_length",
+            1,
+            1,
+            lab_limits.RECORDS,
+            hint=Text("Records taken from one file before the next has a turn."),
         )
     )
     shuffle_files: bool = setting(SHUFFLE_FILES)

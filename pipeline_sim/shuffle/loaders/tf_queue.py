@@ -9,13 +9,13 @@ import numpy as np
 from pipeline_sim.engine import philox
 from pipeline_sim.fields import Choice, Switch, Whole, declared, setting
 from pipeline_sim.programs import queues
+from pipeline_sim.programs.file_format import TFRECORDS, FileFormat
 from pipeline_sim.programs.listing import listing
 from pipeline_sim.scenario.queues import QueueScenario, check_capacity
-from pipeline_sim.shuffle import limits
+from pipeline_sim.shuffle import lab_limits
 from pipeline_sim.shuffle.buffers import Indices, Integers, count_to, draw_from_list, pick, window_shuffle
 from pipeline_sim.shuffle.file_lists import FileList
-from pipeline_sim.shuffle.loaders.base import READERS_HINT, SHUFFLE_FILES, SingleStream
-from pipeline_sim.shuffle.readers import TFRECORDS, FileFormat
+from pipeline_sim.shuffle.loaders.common import READERS_HINT, SHUFFLE_FILES, SingleStream
 from pipeline_sim.words import Text
 
 SPARE_BATCHES = 3  # the CIFAR-10 tutorial's room above min_after_dequeue
@@ -39,10 +39,12 @@ class Queue(SingleStream):
     main_settings = ("capacity",)
 
     min_after_dequeue: int = setting(
-        Whole("min_after_dequeue", 1000, 0, limits.BUFFER, hint=Text("Records that must stay behind to be mixed."))
+        Whole("min_after_dequeue", 1000, 0, lab_limits.BUFFER, hint=Text("Records that must stay behind to be mixed."))
     )
-    capacity: int = setting(Whole("capacity", 1096, 1, limits.BUFFER, hint=Text("The most records the queue holds.")))
-    readers: int = setting(Whole("readers", 1, 1, limits.READERS, label=Text("Readers"), hint=READERS_HINT))
+    capacity: int = setting(
+        Whole("capacity", 1096, 1, lab_limits.BUFFER, hint=Text("The most records the queue holds."))
+    )
+    readers: int = setting(Whole("readers", 1, 1, lab_limits.READERS, label=Text("Readers"), hint=READERS_HINT))
     trainer: str = setting(TRAINER)
     shuffle_files: bool = setting(SHUFFLE_FILES)
     shuffle: bool = setting(
@@ -157,7 +159,7 @@ class Queue(SingleStream):
         return self.changed(trainer="eager")  # the smaller pool, so that advice holds at any pace
 
     def with_buffer(self, size: int) -> Self:
-        capacity = min(size + SPARE_BATCHES * self.batch_size, limits.BUFFER)
+        capacity = min(size + SPARE_BATCHES * self.batch_size, lab_limits.BUFFER)
         return self.changed(shuffle=True, min_after_dequeue=size, capacity=capacity)
 
     def with_readers(self, readers: int) -> Self:

@@ -7,11 +7,11 @@ from typing import Self
 import numpy as np
 
 from pipeline_sim.fields import Switch, Whole, setting
-from pipeline_sim.shuffle import limits
+from pipeline_sim.programs.file_format import TFRECORDS, FileFormat
+from pipeline_sim.shuffle import lab_limits
 from pipeline_sim.shuffle.buffers import Integers, count_to, draw_from_list
 from pipeline_sim.shuffle.file_lists import FileList
-from pipeline_sim.shuffle.loaders.base import BUFFER_HINT, SingleStream
-from pipeline_sim.shuffle.readers import TFRECORDS, FileFormat
+from pipeline_sim.shuffle.loaders.common import BUFFER_HINT, SingleStream
 from pipeline_sim.words import Text
 
 DEFAULT_INITIAL = 100
@@ -24,14 +24,18 @@ class WebDataset(SingleStream):
     version = "WebDataset 1.0.2"
     buffer_setting = "bufsize"
 
-    bufsize: int = setting(Whole("bufsize", 1000, 1, limits.BUFFER, hint=BUFFER_HINT))
+    bufsize: int = setting(Whole("bufsize", 1000, 1, lab_limits.BUFFER, hint=BUFFER_HINT))
     initial: int = setting(
         Whole(
-            "initial", DEFAULT_INITIAL, 0, limits.BUFFER, hint=Text("Records start to leave once it holds this many.")
+            "initial",
+            DEFAULT_INITIAL,
+            0,
+            lab_limits.BUFFER,
+            hint=Text("Records start to leave once it holds this many."),
         )
     )
     shardshuffle: int = setting(
-        Whole("shardshuffle", 0, 0, limits.BUFFER, hint=Text("The buffer for file names. 0 keeps them in order."))
+        Whole("shardshuffle", 0, 0, lab_limits.BUFFER, hint=Text("The buffer for file names. 0 keeps them in order."))
     )
     detshuffle: bool = setting(
         Switch("detshuffle", False, hint=Text("Without this, a seed gives every epoch the same order."))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pipeline_sim.shuffle.buffers import Integers, count_to
-from pipeline_sim.shuffle.loaders.base import SingleStream
+from pipeline_sim.shuffle.loaders.common import SingleStream
 from pipeline_sim.words import Text
 
 

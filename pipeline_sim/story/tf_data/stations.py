@@ -7,7 +7,7 @@ from typing import Literal
 from pipeline_sim.fields import declared
 from pipeline_sim.scenario import ChainScenario, ops
 from pipeline_sim.scenario.ops import Calls, Chain, Op
-from pipeline_sim.story.controls import control
+from pipeline_sim.story.field_controls import control
 from pipeline_sim.story.payload import Badge, Call, Rows, Shelf, SlotShape, Station, StationPart, Tray
 from pipeline_sim.story.records import Records
 from pipeline_sim.story.tf_data.narration import BRANCHES

@@ -13,12 +13,12 @@ from pipeline_sim.formats.pictures import Picture, thumbnail_url
 from pipeline_sim.formats.record_spans import Span, SpanKind, record_spans
 from pipeline_sim.layout import walk
 from pipeline_sim.layout.cifar_records import CifarRecords, pictured
+from pipeline_sim.layout.dialects import DIALECTS, TENSORFLOW, Dialect
 from pipeline_sim.layout.index_map import IndexMap, arranged, cifar_picture, strides
-from pipeline_sim.layout.libraries import LIBRARIES, TENSORFLOW, Dialect
+from pipeline_sim.layout.judgement import NO_VIEW, verdict
 from pipeline_sim.layout.mistakes import Mistake, Recipe, mistakes
 from pipeline_sim.layout.packing import RoundTrip, round_trip
 from pipeline_sim.layout.playground import Outcome, outcomes
-from pipeline_sim.layout.verdict import NO_VIEW, verdict
 from pipeline_sim.layout.walk_step import WalkStep
 from pipeline_sim.words import Text, t
 
@@ -175,7 +175,7 @@ def _base64(content: bytes) -> str:
 
 def sample_payload(view: str, settings: Mapping[str, Any]) -> Json:
     """Return any view's data for the first sample picture."""
-    records, library = CifarRecords(samples.cifar10(), 0), LIBRARIES[settings["library"]]
+    records, library = CifarRecords(samples.cifar10(), 0), DIALECTS[settings["library"]]
     if view == "tfrecord":
         example, picture = pictured(samples.cifar10(), 0)
         return tfrecord_payload(picture, round_trip(picture, example.label, "raw"))

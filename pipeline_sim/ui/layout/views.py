@@ -8,7 +8,7 @@ import streamlit as st
 from pipeline_sim.errors import InputError
 from pipeline_sim.formats.datafile import DataFile
 from pipeline_sim.layout.cifar_records import CifarRecords, pictured
-from pipeline_sim.layout.libraries import LIBRARIES
+from pipeline_sim.layout.dialects import DIALECTS
 from pipeline_sim.layout.packing import Packing, round_trip
 from pipeline_sim.layout.playground import Outcome, outcomes
 from pipeline_sim.layout.shapes import stars_are_axes
@@ -35,7 +35,7 @@ def show_walk(
     library: str = "tensorflow",
     key: str = "layout-walk",
 ) -> Shown:
-    data = payloads.walk_payload(CifarRecords(file, record), LIBRARIES[library])
+    data = payloads.walk_payload(CifarRecords(file, record), DIALECTS[library])
     return _show("walk", key, data, _start(step, sum(len(scene["steps"]) for scene in data["scenes"])), point)
 
 
@@ -48,7 +48,7 @@ def show_mistakes(
     library: str = "tensorflow",
     key: str = "layout-mistakes",
 ) -> Shown:
-    data = payloads.mistakes_payload(CifarRecords(file, record), LIBRARIES[library])
+    data = payloads.mistakes_payload(CifarRecords(file, record), DIALECTS[library])
     return _show("mistakes", key, data, _start(step, len(data["mistakes"])), point)
 
 
@@ -64,7 +64,7 @@ def show_playground(
     key: str = "layout-playground",
 ) -> Shown | None:
     """Draw the result of each step as it was typed, up to the first that makes no sense."""
-    records, chosen = CifarRecords(file, record), LIBRARIES[library]
+    records, chosen = CifarRecords(file, record), DIALECTS[library]
     done: list[Outcome] = []
     try:
         for outcome in outcomes(shape, perm, then, chosen):

@@ -6,7 +6,7 @@ import streamlit as st
 
 from pipeline_sim.errors import InputError
 from pipeline_sim.link import PRESET
-from pipeline_sim.shuffle.dataset import DESCRIPTION
+from pipeline_sim.shuffle.lab_data import DESCRIPTION
 from pipeline_sim.shuffle.loaders import LOADERS
 from pipeline_sim.ui import component, own_data
 from pipeline_sim.ui.form import Form

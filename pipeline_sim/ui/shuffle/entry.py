@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from pipeline_sim.shuffle.readers import FileFormat
+from pipeline_sim.programs.file_format import FileFormat
 from pipeline_sim.ui import downloads
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.page import Page

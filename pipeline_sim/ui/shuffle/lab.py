@@ -10,7 +10,7 @@ from pipeline_sim.errors import InputError
 from pipeline_sim.findings import Finding
 from pipeline_sim.link import Values
 from pipeline_sim.pausing import pause
-from pipeline_sim.shuffle import Dataset, Loader, Measures, NoShuffle, PerfectShuffle, chart_data, limits, run
+from pipeline_sim.shuffle import Dataset, Loader, Measures, NoShuffle, PerfectShuffle, chart_data, lab_limits, run
 from pipeline_sim.shuffle.sweeps import Progress
 from pipeline_sim.ui.server.turns import progress_bar
 from pipeline_sim.ui.shuffle import work
@@ -65,7 +65,7 @@ def compare(values: Values, data: Dataset) -> Lab:
 
 
 def lab_of(values: Values, data: Dataset, parts: Iterable[Progress] = _UNSEEN) -> Lab:
-    limits.check_size(data.records, values["epochs"])
+    lab_limits.check_size(data.records, values["epochs"])
     lab = Lab(data, {}, {})
     shared = {name: values[name] for name in SHARED}
     yardsticks = {"none": NoShuffle(**shared), "perfect": PerfectShuffle(**shared)}

@@ -6,7 +6,7 @@ from typing import Any
 
 from pipeline_sim.fields import Choice, Field, Number, Switch
 from pipeline_sim.link import PRESET, Settings
-from pipeline_sim.shuffle.dataset import DESCRIPTION
+from pipeline_sim.shuffle.lab_data import DESCRIPTION
 from pipeline_sim.shuffle.loaders import LOADER, LOADERS, Loader
 from pipeline_sim.shuffle.sweeps import VARY
 from pipeline_sim.words import Text

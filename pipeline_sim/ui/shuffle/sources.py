@@ -8,10 +8,10 @@ import streamlit as st
 
 from pipeline_sim.formats.datafile import DataFile
 from pipeline_sim.pausing import pause
+from pipeline_sim.programs.file_format import TFRECORDS, FileFormat
 from pipeline_sim.scenario.ops import ListFiles
 from pipeline_sim.shuffle import Dataset, TfChain, TfData
-from pipeline_sim.shuffle.dataset import DESCRIPTION
-from pipeline_sim.shuffle.readers import TFRECORDS, FileFormat
+from pipeline_sim.shuffle.lab_data import DESCRIPTION
 from pipeline_sim.shuffle.tasks import Photos
 from pipeline_sim.ui import own_data
 from pipeline_sim.ui.form import Form

@@ -10,7 +10,7 @@ from pipeline_sim.lessons import Course
 from pipeline_sim.lessons.tracks import TRACKS
 from pipeline_sim.link import PRESET, Values
 from pipeline_sim.scenario import LIBRARY
-from pipeline_sim.shuffle.dataset import DESCRIPTION, Dataset
+from pipeline_sim.shuffle.lab_data import DESCRIPTION, Dataset
 from pipeline_sim.story.libraries import LIBRARIES, Library
 from pipeline_sim.ui import offline
 from pipeline_sim.ui.feeding import settings as feeding

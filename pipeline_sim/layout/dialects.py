@@ -75,4 +75,4 @@ NUMPY = Dialect(
     contiguous="np.ascontiguousarray({x})",
     view_complaint="ValueError: Unable to avoid creating a copy while reshaping.",
 )
-LIBRARIES = {"tensorflow": TENSORFLOW, "torch": TORCH, "numpy": NUMPY}
+DIALECTS = {"tensorflow": TENSORFLOW, "torch": TORCH, "numpy": NUMPY}

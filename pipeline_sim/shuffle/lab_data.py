@@ -13,12 +13,14 @@ from pipeline_sim.errors import InputError
 from pipeline_sim.fields import Choice, Number, Whole
 from pipeline_sim.formats.datafile import DataFile
 from pipeline_sim.formats.labels import own_labels
-from pipeline_sim.shuffle import limits
+from pipeline_sim.shuffle import lab_limits
 from pipeline_sim.words import Text, t
 
-RECORDS = Whole("records", 50_000, 1, limits.RECORDS, label=Text("Records in all"))
-FILES = Whole("files", 5, 1, limits.FILES, label=Text("Files"), hint=Text("The records are split evenly among them."))
-CLASSES = Whole("classes", 10, 1, limits.CLASSES, label=Text("Classes"))
+RECORDS = Whole("records", 50_000, 1, lab_limits.RECORDS, label=Text("Records in all"))
+FILES = Whole(
+    "files", 5, 1, lab_limits.FILES, label=Text("Files"), hint=Text("The records are split evenly among them.")
+)
+CLASSES = Whole("classes", 10, 1, lab_limits.CLASSES, label=Text("Classes"))
 RECORD_BYTES = Whole(
     "record_bytes",
     3073,
@@ -98,12 +100,12 @@ class Dataset:
         if not files:
             raise InputError(t("files must hold at least one record."))
         sizes = tuple(len(file.examples) for file in files)
-        limits.checked_files(sizes, epochs=1)
+        lab_limits.checked_files(sizes, epochs=1)
         labelled = [file.labels for file in files if file.labels is not None]
         labels = np.concatenate(labelled) if len(labelled) == len(files) else np.repeat(np.arange(len(files)), sizes)
         classes, numbered = np.unique(labels, return_inverse=True)
-        if len(classes) > limits.CLASSES:
-            words = {"count": len(classes), "limit": limits.CLASSES}
+        if len(classes) > lab_limits.CLASSES:
+            words = {"count": len(classes), "limit": lab_limits.CLASSES}
             raise InputError(t("The files have {count:,} different labels, and the limit is {limit:,}.", **words))
         sample = [len(file.examples[index].raw) for file in files[:20] for index in range(min(20, len(file.examples)))]
         names = own_labels(files).values() if len(labelled) == len(files) else (file.name for file in files)

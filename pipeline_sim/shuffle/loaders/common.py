@@ -12,15 +12,15 @@ from numpy.typing import NDArray
 from pipeline_sim.errors import InputError
 from pipeline_sim.fields import Field, Switch, Whole, check_settings, declared, setting
 from pipeline_sim.findings.deliveries import TRAIN, Deliveries
-from pipeline_sim.shuffle import limits
+from pipeline_sim.programs.file_format import TFRECORDS, FileFormat
+from pipeline_sim.shuffle import lab_limits
 from pipeline_sim.shuffle.buffers import Integers
-from pipeline_sim.shuffle.readers import TFRECORDS, FileFormat
 from pipeline_sim.words import Text, t
 
 SEED = Whole("seed", 1, 0, 2**64 - 1, label=Text("Seed"), hint=Text("Another seed gives another random order."))
-EPOCHS = Whole("epochs", 1, 1, limits.EPOCHS, label=Text("Epochs"), hint=Text("Passes over all the data."))
+EPOCHS = Whole("epochs", 1, 1, lab_limits.EPOCHS, label=Text("Epochs"), hint=Text("Passes over all the data."))
 BATCH_SIZE = Whole(
-    "batch_size", 32, 1, limits.BUFFER, label=Text("Batch size"), hint=Text("Records in one training step.")
+    "batch_size", 32, 1, lab_limits.BUFFER, label=Text("Batch size"), hint=Text("Records in one training step.")
 )
 SHUFFLE_FILES = Switch(
     "shuffle_files", False, label=Text("Shuffle the file names"), hint=Text("Open the files in a new order each epoch.")
@@ -70,7 +70,7 @@ class Loader(ABC):
 
     def deliver(self, files: Sequence[int]) -> Order:
         """Run over files with these numbers of records."""
-        sizes = limits.checked_files(files, self.epochs)
+        sizes = lab_limits.checked_files(files, self.epochs)
         if not sizes.any():
             raise InputError(t("files must hold at least one record."))
         return self._deliver(sizes)

@@ -44,15 +44,15 @@ def compare(setup: Setup) -> dict[Way, Figures]:
 
 def measure(setup: Setup, way: Way) -> Figures:
     costs = draw_costs(setup, way)
-    schedule = time_way(setup, way, costs)
+    timing = time_way(setup, way, costs)
     return Figures(
-        total_ms=schedule.total,
-        first_batch_ms=float(schedule.step_start[0]),
-        idle_share=_idle_share(schedule),
-        examples_per_second=_pace(setup, way, schedule),
-        memory_bytes=_memory_bytes(setup, way, schedule),
-        bottleneck=find_bottleneck(setup, way, costs, schedule),
-        schedule=schedule,
+        total_ms=timing.total,
+        first_batch_ms=float(timing.step_start[0]),
+        idle_share=_idle_share(timing),
+        examples_per_second=_pace(setup, way, timing),
+        memory_bytes=_memory_bytes(setup, way, timing),
+        bottleneck=find_bottleneck(setup, way, costs, timing),
+        schedule=timing,
     )
 
 
@@ -63,21 +63,21 @@ def try_margins(setup: Setup) -> list[Trial]:
     margins.setdefault(setup.queue_capacity, None if setup.capacity else setup.margin)
     costs, trials = draw_costs(setup, Way.ONE_READER), []
     for capacity, margin in sorted(margins.items()):
-        schedule = time_way(setup, Way.ONE_READER, costs, room=capacity)
-        trials.append(Trial(margin, capacity, _idle_share(schedule), _memory_bytes(setup, Way.ONE_READER, schedule)))
+        timing = time_way(setup, Way.ONE_READER, costs, room=capacity)
+        trials.append(Trial(margin, capacity, _idle_share(timing), _memory_bytes(setup, Way.ONE_READER, timing)))
     return trials
 
 
-def _pace(setup: Setup, way: Way, schedule: Timing) -> float:
+def _pace(setup: Setup, way: Way, timing: Timing) -> float:
     """Records saved up before the first batch make training look quicker than loading can keep up, so both count."""
-    training = schedule.total - schedule.step_start[0]
-    loading = 0 if way is Way.PRELOADED else least_loading(setup, way, schedule.costs)
+    training = timing.total - timing.step_start[0]
+    loading = 0 if way is Way.PRELOADED else least_loading(setup, way, timing.costs)
     return float(1000 * setup.examples / max(training, loading))
 
 
-def _idle_share(schedule: Timing) -> float:
-    return float(schedule.waits.sum() / (schedule.total - schedule.step_start[0]))
+def _idle_share(timing: Timing) -> float:
+    return float(timing.waits.sum() / (timing.total - timing.step_start[0]))
 
 
-def _memory_bytes(setup: Setup, way: Way, schedule: Timing) -> int:
-    return round(int(np.max(in_memory(way, schedule).counts)) * setup.record_kb * 1000)
+def _memory_bytes(setup: Setup, way: Way, timing: Timing) -> int:
+    return round(int(np.max(in_memory(way, timing).counts)) * setup.record_kb * 1000)
