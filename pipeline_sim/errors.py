@@ -1,6 +1,10 @@
 """The errors that mean "the input is at fault"."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
+
+from pipeline_sim.words import t
 
 
 class InputError(ValueError):
@@ -13,6 +17,22 @@ class ImpossibleSettings(InputError):
     def __init__(self, message: str, way_out: dict[str, Any]) -> None:
         super().__init__(message)
         self.way_out = way_out
+
+
+@contextmanager
+def reading_from(name: object) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(t("{name} can't be read: {reason}.", name=name, reason=error.strerror)) from None
+
+
+@contextmanager
+def writing_to(name: object) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(t("{name} can't be written: {reason}.", name=name, reason=error.strerror)) from None
 
 
 def quoted(value: object, longest: int = 40) -> str:

@@ -13,7 +13,7 @@ import numpy as np
 from PIL import Image
 
 from pipeline_sim.formats import samples
-from pipeline_sim.formats.picture_records import write_tfrecord
+from pipeline_sim.formats.tfrecord_writer import write_tfrecord
 from pipeline_sim.paths import SAMPLE_DATA
 
 # The wheel's file names carry only CIFAR-100's fine label.

@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 
 from pipeline_sim.auditing import read_logs
-from pipeline_sim.errors import InputError
-from pipeline_sim.words import LANGUAGES, speaking, t
+from pipeline_sim.errors import reading_from
+from pipeline_sim.words import LANGUAGES, speaking
 
 FAULT_FOUND = 1
 
@@ -22,12 +22,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def execute(options: argparse.Namespace) -> None:
     with speaking(options.lang):
-        try:
-            logs = [(str(path), path.read_bytes()) for path in options.logs]
-        except OSError as error:
-            words = {"name": error.filename, "reason": error.strerror}
-            raise InputError(t("{name} can't be read: {reason}.", **words)) from None
-        report = read_logs(logs, options.records)
+        report = read_logs([_named(path) for path in options.logs], options.records)
         print(json.dumps(report.to_json()) if options.json else report)
     if options.strict and not report.ok:
         sys.exit(FAULT_FOUND)
+
+
+def _named(path: Path) -> tuple[str, bytes]:
+    with reading_from(path):
+        return str(path), path.read_bytes()

@@ -8,7 +8,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, cast
 
-from pipeline_sim.errors import InputError
+from pipeline_sim.errors import InputError, reading_from
 from pipeline_sim.pasted import patches, wording
 from pipeline_sim.pasted.explanation import Explanation
 from pipeline_sim.pasted.messages.causes import ANY, CAUSES
@@ -30,11 +30,8 @@ def configure(parser: ArgumentParser) -> None:
 def execute(options: Namespace) -> None:
     files, world_size = FILES.parse(options.files), WORLD_SIZE.parse(options.world_size)
     source = sys.stdin.fileno() if options.file == Path("-") else options.file
-    try:
-        with open(source, encoding="utf-8-sig", errors="replace") as file:  # noqa: PTH123
-            text = file.read(MAX_PASTE + 1)
-    except OSError as error:
-        raise InputError(f"{options.file} can't be read: {error.strerror}.") from None
+    with reading_from(options.file), open(source, encoding="utf-8-sig", errors="replace") as file:  # noqa: PTH123
+        text = file.read(MAX_PASTE + 1)
     if len(text) > MAX_PASTE:
         raise InputError(f"{options.file} is longer than the limit of {MAX_PASTE:,} characters.")
     if is_log(text):

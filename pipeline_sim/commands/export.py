@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from pipeline_sim.errors import InputError
+from pipeline_sim.errors import InputError, writing_to
 from pipeline_sim.formats import jsonfile
 from pipeline_sim.scenario.file import from_json
 from pipeline_sim.ui import offline
@@ -24,8 +24,6 @@ def execute(options: Namespace) -> None:
         raise InputError(t("--output names the scenario file itself, which would be lost."))
     with speaking(options.lang):
         page = offline.page(VIEW, staged(scenario), t("From files to batches"))
-    try:
+    with writing_to(options.output):
         options.output.write_text(page, "utf-8")
-    except OSError as error:
-        raise InputError(t("{name} can't be written: {reason}.", name=options.output, reason=error.strerror)) from None
     print(options.output)

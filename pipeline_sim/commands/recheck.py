@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from pipeline_sim.errors import InputError, quoted
+from pipeline_sim.errors import InputError, quoted, writing_to
 from pipeline_sim.formats import jsonfile
 from pipeline_sim.lessons import Course, load_course
 from pipeline_sim.lessons.homework import Results, assignment, objection
@@ -37,11 +37,8 @@ def execute(options: Namespace) -> None:
             [path.relative_to(options.folder).as_posix(), *_row(course, lessons, each, students)]
             for path, each in handed_in.items()
         ]
-        try:
+        with writing_to(options.output):
             options.output.write_bytes(to_csv(["file", "student", "solved", *lessons, "settings", "notes"], rows))
-        except OSError as error:
-            words = {"name": options.output, "reason": error.strerror}
-            raise InputError(t("{name} can't be written: {reason}.", **words)) from None
         counts = {"sound": len(sound), "unread": len(rows) - len(sound)}
         print(t("{name}: {sound} rechecked, {unread} unreadable.", name=options.output, **counts))
 

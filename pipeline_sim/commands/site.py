@@ -4,7 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from pipeline_sim.errors import InputError, quoted
+from pipeline_sim.errors import InputError, quoted, writing_to
 from pipeline_sim.lessons import load_course
 from pipeline_sim.ui.server.turns import taking_turns
 from pipeline_sim.ui.site.files import INDEX, MARK, file_name, files
@@ -25,15 +25,13 @@ def execute(options: Namespace) -> None:
     course.check_whole()
     for blemish in course.problems:
         print(blemish, file=sys.stderr)
-    try:
+    with writing_to(folder):
         folder.mkdir(parents=True, exist_ok=True)
         _check_is_ours(folder)
         for code in LANGUAGES:
             with speaking(code), taking_turns(on_page=False):
                 for name, text in files(course, options.app.partition("?")[0].rstrip("/")):
                     (folder / name).write_text(text, "utf-8")
-    except OSError as error:
-        raise InputError(t("{name} can't be written: {reason}.", name=folder, reason=error.strerror)) from None
     print(folder / file_name(INDEX))
 
 

@@ -1,1 +1,1 @@
-"""File formats, read as TensorFlow's readers read them."""
+"""Users' files. Those that TensorFlow has a reader for are read as it reads them."""

@@ -4,9 +4,7 @@ import io
 import math
 import re
 import struct
-from collections.abc import Sequence
 from dataclasses import replace
-from difflib import SequenceMatcher
 from pathlib import PurePosixPath
 
 import numpy as np
@@ -15,7 +13,8 @@ from numpy.lib import format as npy
 from pipeline_sim.errors import InputError
 from pipeline_sim.formats.datafile import DataFile, Example, LazyExamples
 from pipeline_sim.formats.fixed_length import read_fixed
-from pipeline_sim.formats.labels import could_be_classes, labelled, with_labels
+from pipeline_sim.formats.label_files import LABEL_FILE
+from pipeline_sim.formats.labels import could_be_classes, labelled
 from pipeline_sim.formats.limits import check_records
 from pipeline_sim.formats.options import NO_COLUMN, Options
 from pipeline_sim.formats.pictures import CHANNELS
@@ -26,7 +25,6 @@ from pipeline_sim.words import Text
 _IDX_TYPES = {8: "u1", 9: "i1", 11: ">i2", 12: ">i4", 13: ">f4", 14: ">f8"}
 # Two zeros, a type, a rank, a count, and sides that are neither 0 nor huge.
 _IDX = re.compile(rb"\0\0[\x08\x09\x0b-\x0e](?:\x01[\0-\x0f]|[\x02-\x04][\0-\x0f]...\0\0(?!\0\0))", re.DOTALL)
-_LABEL_FILE = re.compile(r"label|class|target|arr_[13]|(?<![a-z])y(?![a-z])", re.IGNORECASE)
 _LONGEST_NPY_HEADER = 16_384
 _LABEL_BYTES = {1: "u1", 2: "u1", 4: "<i4", 8: "<i8"}  # of two, the second is the class, as in CIFAR-100
 
@@ -84,29 +82,6 @@ def open_fixed(name: str, content: memoryview, options: Options) -> DataFile:
     return labelled(replace(file, notes=(*file.notes, note)), labels.tolist())
 
 
-def paired(files: Sequence[DataFile]) -> list[DataFile]:
-    """Give arrays of records the labels that came in a file of their own, such as MNIST's, or y beside x."""
-    spare = [file for file in files if file.only_labels and file.labels is not None]
-    matches = [
-        (bool(_LABEL_FILE.search(labels.name)), SequenceMatcher(None, file.name, labels.name).ratio(), at, labels)
-        for at, file in enumerate(files)
-        for labels in spare
-        if file.awaits_labels and len(file.examples) == len(labels.examples)
-    ]
-    result, used = list(files), []
-    for *_, at, labels in sorted(matches, key=lambda match: match[:2], reverse=True):
-        if result[at].labels is None and labels not in used and labels.labels is not None:
-            used.append(labels)
-            notes = (*files[at].notes, Text("The labels are those of {column}.", column=labels.name))
-            file = replace(files[at], notes=notes, labels_are_names=labels.labels_are_names)
-            result[at] = with_labels(file, labels.labels, labels.class_names)
-    for at, file in enumerate(result):
-        if file.awaits_labels and file.labels is None and len(spare) > len(used):
-            note = Text("It has no labels, as no file of labels has {count:,} records too.", count=len(file.examples))
-            result[at] = replace(file, notes=(*file.notes, note))
-    return [file for file in result if file not in used]
-
-
 def _open_array(
     name: str,
     detected: Text,
@@ -146,7 +121,7 @@ def _open_array(
             **words,
         )
         file = replace(file, notes=(note, *file.notes))
-    column = "label" if _LABEL_FILE.search(PurePosixPath(name).name) else "target"  # whose values must repeat
+    column = "label" if LABEL_FILE.search(PurePosixPath(name).name) else "target"  # whose values must repeat
     if cells is None or options.label == NO_COLUMN or not could_be_classes(column, cells):
         return replace(file, awaits_labels=cells is None)
     return labelled(replace(file, only_labels=True), cells)

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from pipeline_sim.errors import InputError, quoted
+from pipeline_sim.errors import InputError, quoted, reading_from
 from pipeline_sim.words import t
 
 MAX_BYTES = 1_000_000
@@ -12,11 +12,8 @@ MAX_BYTES = 1_000_000
 
 def load(path: Path) -> dict[str, Any]:
     """Return the object in a JSON file."""
-    try:
-        with path.open("rb") as file:
-            return parse(file.read(MAX_BYTES + 1), str(path))
-    except OSError as error:
-        raise InputError(t("{name} can't be read: {reason}.", name=path, reason=error.strerror)) from None
+    with reading_from(path), path.open("rb") as file:
+        return parse(file.read(MAX_BYTES + 1), str(path))
 
 
 def parse(content: bytes, name: str) -> dict[str, Any]:

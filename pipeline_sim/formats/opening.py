@@ -13,9 +13,9 @@ from pipeline_sim.errors import InputError
 from pipeline_sim.formats import limits
 from pipeline_sim.formats.album import previews_size
 from pipeline_sim.formats.archive import Member, is_archive, is_data, unpack
-from pipeline_sim.formats.array_files import paired
 from pipeline_sim.formats.datafile import DataFile
 from pipeline_sim.formats.detect import UnknownRecords, open_records
+from pipeline_sim.formats.label_files import paired
 from pipeline_sim.formats.labels import numbered_together, with_labels
 from pipeline_sim.formats.options import DEFAULTS, OptionName, Options
 from pipeline_sim.formats.picture_files import open_pictures, open_shard, samples_of

@@ -1,11 +1,11 @@
-"""Pictures and labels inside tf.train.Example records, under the feature names that people use."""
+"""Finding the pictures and labels inside tf.train.Example records, under the feature names that people use."""
 
 import base64
 import binascii
 import math
 import re
 import struct
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
@@ -14,13 +14,10 @@ import numpy as np
 
 from pipeline_sim.errors import quoted
 from pipeline_sim.formats.labels import GivenLabel, as_label
-from pipeline_sim.formats.pictures import Picture, encode_picture, ends_whole, is_picture
+from pipeline_sim.formats.pictures import ends_whole, is_picture
 from pipeline_sim.formats.raw_pixels import SMALLEST_SIDE, PixelValues, Stated
-from pipeline_sim.formats.tf_example import Features, is_tensor, pack_example, parse_tensor
-from pipeline_sim.formats.tfrecord import frame
+from pipeline_sim.formats.tf_example import Features, is_tensor, parse_tensor
 from pipeline_sim.words import Text
-
-Storage = Literal["raw", "PNG", "JPEG"]
 
 PICTURE_NAMES = ("img_raw", "image_raw", "image/encoded", "image", "img", "encoded", "image_data", "data", "tensor")
 OBJECT_NAMES = ("image/object/class/label", "image/object/class/text", "objects/label")  # one for each object
@@ -39,20 +36,6 @@ SHAPE_NAMES = ("shape", "image/shape", "img_shape", "image_shape")
 _BASE64 = re.compile(rb"[A-Za-z0-9+/_\n-]{32,}={0,2}\n?")
 _BYTES_JUDGED = 4096
 _LARGEST_SENSIBLE: dict[Literal["f", "d", "q", "i"], float] = {"f": 1e5, "d": 1e5, "q": 255, "i": 255}
-
-
-def picture_features(picture: Picture, label: int | None = None, storage: Storage = "raw") -> Features:
-    """Return the features of one picture. Raw bytes don't carry their shape, so it is stored beside them."""
-    features: Features = {} if label is None else {"label": [int(label)]}
-    if storage != "raw":
-        return features | {"image/encoded": [encode_picture(picture, storage)]}
-    height, width, depth = picture.shape
-    return features | {"height": [height], "width": [width], "depth": [depth], "img_raw": [picture.tobytes()]}
-
-
-def write_tfrecord(pictures: Iterable[tuple[Picture, int | None]], storage: Storage = "raw") -> bytes:
-    """Return a TFRecord file of (picture, label) pairs."""
-    return b"".join(frame(pack_example(picture_features(picture, label, storage))) for picture, label in pictures)
 
 
 @dataclass(frozen=True, eq=False)

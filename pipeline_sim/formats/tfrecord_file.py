@@ -22,7 +22,7 @@ from pipeline_sim.formats.picture_records import (
 )
 from pipeline_sim.formats.raw_pixels import SAMPLED, Arrangement, arrange
 from pipeline_sim.formats.reader_output import Reading
-from pipeline_sim.formats.tf_example import Features, parse_record, summary
+from pipeline_sim.formats.tf_example import Features, parse_example, parse_record, summary
 from pipeline_sim.formats.tfrecord import read_and_salvage
 from pipeline_sim.words import Text
 
@@ -130,7 +130,7 @@ class _Parser:
 
     def _features(self, index: int) -> Features:
         try:
-            return parse_record(self.reading.record(index))[0]
+            return parse_example(self.reading.record(index))
         except InputError:
             return {}
 

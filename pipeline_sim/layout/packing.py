@@ -10,10 +10,10 @@ import numpy as np
 
 from pipeline_sim.formats.datafile import DataFile
 from pipeline_sim.formats.limits import MAX_FILE_BYTES, MB
-from pipeline_sim.formats.picture_records import Storage, picture_features
 from pipeline_sim.formats.pictures import Picture, decode_picture
 from pipeline_sim.formats.tf_example import Features, pack_example
 from pipeline_sim.formats.tfrecord import frame
+from pipeline_sim.formats.tfrecord_writer import Storage, picture_features
 from pipeline_sim.layout.cifar_records import fitted
 from pipeline_sim.layout.walk_step import WalkStep
 from pipeline_sim.pausing import pause

@@ -1,4 +1,4 @@
-"""How the code that the lab shows reads the files, and how it would rewrite them in a random order."""
+"""How TensorFlow code reads a kind of file, and how it would rewrite the files in a random order."""
 
 from typing import NamedTuple
 

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from pipeline_sim.engine import philox
 from pipeline_sim.engine.tf_data.datasets import Node, TooMuchWork
 from pipeline_sim.engine.tf_data.generators import UnequalShapes, file_numbers
 from pipeline_sim.engine.tf_data.simulation import ChainSimulation, Loop
@@ -132,9 +131,7 @@ class ChainOrder(ChainSimulation):
         return streams.Slice(source)  # map, prefetch and repeat(1) leave the order alone
 
     def _draws(self, node: Node) -> streams.Draws:
-        assert isinstance(node.op, ops.Shuffle)
-        node.passes += 1
-        return streams.Draws(philox.pass_seed(node.seed, node.passes - 1, node.op.reshuffle_each_iteration))
+        return streams.Draws(node.next_seed())
 
     def _files(self, node: Node, names: Iterator[Any]) -> Iterator[list[tuple[int, int]]]:
         opened = 0

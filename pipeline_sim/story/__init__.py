@@ -1,1 +1,1 @@
-"""A trace told for a learner: its records, its steps and sentences, its TensorFlow program, and what went wrong."""
+"""A trace told for a learner: its records, its steps and sentences, its program, and what went wrong."""

@@ -14,10 +14,10 @@ from pipeline_sim.formats import samples
 from pipeline_sim.formats.cifar import PIXEL_BYTES
 from pipeline_sim.formats.datafile import NO_LABEL, DataFile, Example, ReaderKind
 from pipeline_sim.formats.tfrecord import FRAME_BYTES
+from pipeline_sim.programs.file_format import FileFormat
 from pipeline_sim.scenario import AnyScenario, QueueScenario
 from pipeline_sim.words import t
 
-_DATASETS = {"text": "TextLineDataset", "fixed": "FixedLengthRecordDataset", "tfrecord": "TFRecordDataset"}
 _MOST_KEPT = 20_000  # more than a stage has
 Lookup = Callable[[int, int], Example]
 
@@ -63,9 +63,13 @@ class Records:
         return len(self.example(0).raw) if self.starts[-1] else PIXEL_BYTES + 1
 
     @property
+    def file_format(self) -> FileFormat:
+        return FileFormat(self.reader, self.record_bytes if self.reader == "fixed" else 0)
+
+    @property
     def reader_class(self) -> str:
         """The class of tf.data that reads these files."""
-        return _DATASETS[self.reader]
+        return self.file_format.for_tf_data
 
     def label(self, number: int) -> int:
         """Return a record's class, or -1 if it has none."""

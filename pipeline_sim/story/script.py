@@ -6,22 +6,12 @@ from typing import Any, Literal
 
 from pipeline_sim.pausing import pause
 from pipeline_sim.story.payload import END, GONE, Step, Token
-from pipeline_sim.words import t
 
 Weight = Literal["dull", "notable"]
 Tone = Literal["", "wait", "bad", "idle"]
 
 BEATS: dict[Weight, float] = {"dull": 0.7, "notable": 2.4}  # a beat is 0.75 s
 FIRST_BATCH_BEATS = 12.5
-MOST_LISTED = 8
-
-
-def records(count: int) -> str:
-    return t("1 record") if count == 1 else t("{count} records", count=count)
-
-
-def listed(names: Sequence[str]) -> str:
-    return ", ".join(names[:MOST_LISTED]) + (", …" if len(names) > MOST_LISTED else "")
 
 
 class Script:
@@ -87,9 +77,3 @@ def hurry(steps: Sequence[Step]) -> None:
     for group, beats in (notable, kept), (dull, FIRST_BATCH_BEATS - kept):
         for step in group:
             step.beats = round(min(step.beats, beats / len(group)), 4)
-
-
-def settled(batches: Sequence[Sequence[int]], record: int) -> tuple[int | None, str]:
-    """Return a record's first batch in a run that no seed can change, and say so."""
-    number = next((number for number, batch in enumerate(batches, 1) if record in batch), None)
-    return number, t("Nothing is random here, so every seed gives the same order.")

@@ -10,10 +10,10 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from pipeline_sim.formats.picture_records import write_tfrecord
 from pipeline_sim.formats.pictures import decode_picture, opaque
 from pipeline_sim.formats.tf_example import pack_example, parse_example
 from pipeline_sim.formats.tfrecord import frame
+from pipeline_sim.formats.tfrecord_writer import write_tfrecord
 from tests.formats.makers import flipped, saved, upload
 
 CASES = int(os.environ.get("READER_CASES", "80"))

@@ -13,8 +13,8 @@ from hypothesis import strategies as st
 from pipeline_sim.formats import limits
 from pipeline_sim.formats.datafile import NO_LABEL
 from pipeline_sim.formats.opening import open_folder, open_uploads
-from pipeline_sim.formats.picture_records import write_tfrecord
 from pipeline_sim.formats.tfrecord import frame
+from pipeline_sim.formats.tfrecord_writer import write_tfrecord
 from tests.formats.makers import (
     CIFAR10_BYTES,
     DIGITS,

@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pipeline_sim.errors import InputError
-from pipeline_sim.formats.picture_records import write_tfrecord
 from pipeline_sim.formats.raw_pixels import parse_shape
 from pipeline_sim.formats.record_spans import record_spans
 from pipeline_sim.formats.tf_example import pack_example
 from pipeline_sim.formats.tfrecord import frame, read_tfrecord
+from pipeline_sim.formats.tfrecord_writer import write_tfrecord
 from tests.formats.makers import DIGITS, PHOTOS, PLANES, flipped, label_names, notes, pictures, saved, tfrecord, upload
 
 PICTURE = np.arange(30, dtype=np.uint8).reshape(2, 5, 3)

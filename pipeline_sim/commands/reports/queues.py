@@ -7,7 +7,7 @@ from pipeline_sim.engine import Batch, Counters, Trace
 from pipeline_sim.engine.queues.simulation import simulate_queues
 from pipeline_sim.scenario import QueueScenario
 from pipeline_sim.story.queues.deliveries import deliveries
-from pipeline_sim.story.queues.remarks import exactness
+from pipeline_sim.story.queues.remarks import fidelity
 from pipeline_sim.story.queues.trouble import console, remedies
 from pipeline_sim.story.records import Records, sample_records
 from pipeline_sim.story.verdict import Verdict
@@ -16,10 +16,10 @@ _COUNTERS = tuple(Counters.__annotations__)
 
 
 def result(scenario: QueueScenario) -> dict[str, Any]:
-    trace, dataset = simulate_queues(scenario, events=False), sample_records(scenario)
+    trace, records = simulate_queues(scenario, events=False), sample_records(scenario)
     return {
         "start": _counters(trace.start),
-        "batches": (_batch(batch, dataset) for batch in trace.batches),
+        "batches": (_batch(batch, records) for batch in trace.batches),
         "end": trace.end,
         "join_error": trace.join_error,
         "thread_error": trace.failure.raised if trace.failure else None,
@@ -32,8 +32,8 @@ def _counters(counters: Counters | None) -> dict[str, int]:
     return {name: value for name in _COUNTERS if (value := getattr(counters, name, None)) is not None}
 
 
-def _batch(batch: Batch, dataset: Records) -> dict[str, Any]:
-    result = {"records": batch.records, "size": len(batch.records), "keys": [dataset.key(n) for n in batch.records]}
+def _batch(batch: Batch, records: Records) -> dict[str, Any]:
+    result = {"records": batch.records, "size": len(batch.records), "keys": [records.key(n) for n in batch.records]}
     if batch.labels_from != batch.records:
         result["labels_from"] = batch.labels_from
     if batch.thrown_away:
@@ -42,12 +42,12 @@ def _batch(batch: Batch, dataset: Records) -> dict[str, Any]:
 
 
 def table(scenario: QueueScenario) -> Iterator[str]:
-    trace, dataset = simulate_queues(scenario, events=False), sample_records(scenario)
+    trace, records = simulate_queues(scenario, events=False), sample_records(scenario)
 
-    def row(name: object, counters: Counters | None, records: str = "") -> str:
+    def row(name: object, counters: Counters | None, got: str = "") -> str:
         known = _counters(counters)
         cells = "".join([f"{known.get(counter, '-'):>11}" for counter in _COUNTERS])
-        return f"{name:>5}{cells}  {records}".rstrip()
+        return f"{name:>5}{cells}  {got}".rstrip()
 
     def listed(batch: Batch) -> str:
         parts = {"": batch.records, "thrown away: ": batch.thrown_away}
@@ -58,11 +58,11 @@ def table(scenario: QueueScenario) -> Iterator[str]:
     titles = "".join(f"{title:>11}" for title in ("filenames", "examples", "produced", "files done"))
     yield from (f"batch{titles}  records", row("start", trace.start))
     yield from (row(number, batch.counters, listed(batch)) for number, batch in enumerate(trace.batches, 1))
-    yield from ("", *_ending(trace, dataset))
+    yield from ("", *_ending(trace, records))
 
 
-def _ending(trace: Trace, dataset: Records) -> list[str]:
-    verdict = Verdict(deliveries(trace, dataset))
-    found = [f"{each.happened} Fix: {each.remedy}." for each in remedies(trace, dataset, verdict)]
+def _ending(trace: Trace, records: Records) -> list[str]:
+    verdict = Verdict(deliveries(trace, records))
+    found = [f"{each.happened} Fix: {each.remedy}." for each in remedies(trace, records, verdict)]
     end = f"end: {trace.end}" + " (max_batches reached)" * (trace.end == "running")
-    return [end, *console(trace, dataset), *found, ". ".join(filter(None, exactness(trace.scenario)))]
+    return [end, *console(trace, records), *found, ". ".join(filter(None, fidelity(trace.scenario)))]

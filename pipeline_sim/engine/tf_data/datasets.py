@@ -14,7 +14,7 @@ from pipeline_sim.engine.tf_data.generators import Elements, RandomWords
 from pipeline_sim.engine.threads import Thread
 from pipeline_sim.pausing import pause
 from pipeline_sim.scenario import ops
-from pipeline_sim.scenario.data import HEAVY_WORK, MAX_WORK
+from pipeline_sim.scenario.data import HEAVY_WORK
 
 # How far threads get ahead: only as far as they must; while the trainer trains; or at every chance.
 Pace = Literal["lazy", "settled", "eager"]
@@ -42,7 +42,6 @@ class Runtime:
         self.reads = 0
         self.asks = 0
         self.copies = 0  # records that caches have replayed
-        self.most_copies = MAX_WORK
 
     def tell(self, what: Happening, key: str, element: Element | None = None) -> None:
         if self.log is not None:
@@ -141,10 +140,14 @@ class Node:
             generators.shuffle_and_repeat(shuffle.op, times, open_input, words, shuffle._next_order, shuffle.tell)
         )
 
-    def _next_order(self) -> RandomWords:
+    def next_seed(self) -> philox.SeedPair:
+        """Use up one of a shuffle's orders."""
         assert isinstance(self.op, ops.Shuffle)
         self.passes += 1
-        return philox.stream(philox.pass_seed(self.seed, self.passes - 1, self.op.reshuffle_each_iteration))
+        return philox.pass_seed(self.seed, self.passes - 1, self.op.reshuffle_each_iteration)
+
+    def _next_order(self) -> RandomWords:
+        return philox.stream(self.next_seed())
 
     def _read(self, numbers: range) -> Elements:
         is_label = self.key.startswith("labels")
@@ -196,7 +199,7 @@ class Node:
 
     def _count_copies(self, element: Element) -> Element:
         self.runtime.copies += math.prod(shape(element))
-        if self.runtime.copies > self.runtime.most_copies:
+        if self.runtime.copies > self.runtime.limit:
             raise TooManyCopies
         if isinstance(element, Stack):
             pause(heavy=self.runtime.log is not None and self.runtime.copies > 2 * HEAVY_WORK)

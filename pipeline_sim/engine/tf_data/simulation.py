@@ -43,7 +43,7 @@ class ChainTrace:
     loops: list[Loop] = field(default_factory=list)
     failure: UnequalShapes | None = None
     fused: set[str] = field(default_factory=set)  # the shuffles that are merged with a repeat
-    doubts: list[str] = field(default_factory=list)  # why real runs differ from each other. None means it is exact
+    doubts: list[str] = field(default_factory=list)  # why real runs differ from each other. With none, it is exact
 
     @property
     def epochs(self) -> list[dict[str, list[Any]]]:
@@ -97,7 +97,6 @@ class ChainSimulation:
         self.scenario = scenario
         self.trace = ChainTrace(scenario)
         self.runtime = Runtime(scenario.files, limit, self.trace.events if events else None, pace, fuses)
-        self.runtime.most_copies = limit
         self.nodes: list[Node] = []
         self.unseeded = False
         self._op_seeds = random.Random(scenario.global_seed or 0)

@@ -3,8 +3,8 @@
 from pipeline_sim.engine import Trace
 from pipeline_sim.engine.queues import events, failures
 from pipeline_sim.engine.queues.events import COORDINATOR, PRODUCER, TRAINER, Event
+from pipeline_sim.story.phrases import how_many
 from pipeline_sim.story.queues.naming import Naming
-from pipeline_sim.story.script import records
 from pipeline_sim.words import t
 
 
@@ -19,7 +19,7 @@ class Endings:
             return t(
                 "The queue is closed and holds only {records}, too few for a batch, so sess.run "
                 "raises OutOfRangeError.",
-                records=records(len(self.trace.left_over)),
+                records=how_many(len(self.trace.left_over)),
             )
         if event.thread == TRAINER:
             return t("The queue is closed and empty, so sess.run raises OutOfRangeError.")
@@ -88,7 +88,7 @@ class Endings:
             case events.Joined(failure=None) if self.trace.end == "OutOfRangeError" and self.trace.left_over:
                 return t(
                     "coord.join returns cleanly, leaving {records} in the queue that no batch took.",
-                    records=records(len(self.trace.left_over)),
+                    records=how_many(len(self.trace.left_over)),
                 )
             case events.Joined(failure=None):
                 return t("Every thread has ended, so coord.join returns cleanly and the program is over.")

@@ -6,7 +6,7 @@ from pipeline_sim.scenario.queues import QueueScenario
 from pipeline_sim.story.records import Records
 
 
-def message(failure: failures.Failure, scenario: QueueScenario, dataset: Records) -> str:
+def message(failure: failures.Failure, scenario: QueueScenario, records: Records) -> str:
     match failure:
         case failures.OutOfRange(requested, size):
             kind, op = ("RandomShuffleQueue", "random_shuffle") if scenario.shuffles_records else ("FIFOQueue", "fifo")
@@ -15,9 +15,9 @@ def message(failure: failures.Failure, scenario: QueueScenario, dataset: Records
                 f"(requested {requested}, current size {size})"
             )
         case failures.MissingFile(file):
-            return f"{dataset.names[file]}; No such file or directory"
+            return f"{records.names[file]}; No such file or directory"
         case failures.DamagedRecord(record):
-            return f"corrupted record at {dataset.example(record).position + HEADER_BYTES}"
+            return f"corrupted record at {records.example(record).position + HEADER_BYTES}"
         case failures.Uninitialized():
             return f"Attempting to use uninitialized value {_first_local_variable(scenario)}"
         case failures.NoFiles():

@@ -26,9 +26,9 @@ def thread_title(scenario: QueueScenario, name: str) -> str:
 
 
 class Naming:
-    def __init__(self, scenario: QueueScenario, dataset: Records) -> None:
+    def __init__(self, scenario: QueueScenario, records: Records) -> None:
         self.scenario = scenario
-        self.dataset = dataset
+        self.records = records
 
     def thread(self, name: str) -> str:
         fixed = {PRODUCER: t("The producer"), TRAINER: t("The trainer"), COORDINATOR: t("The Coordinator")}
@@ -44,9 +44,9 @@ class Naming:
     def cause(self, failure: failures.Failure) -> str:
         match failure:
             case failures.MissingFile(file):
-                return t("{file} does not exist", file=self.dataset.names[file])
+                return t("{file} does not exist", file=self.records.names[file])
             case failures.DamagedRecord(record):
-                return t("record {key} fails its checksum", key=self.dataset.key(record))
+                return t("record {key} fails its checksum", key=self.records.key(record))
             case failures.Uninitialized():
                 return t("its local variables were never initialised")
         return t("the file pattern matched nothing")

@@ -6,20 +6,20 @@ from functools import cache
 from pipeline_sim.engine import Trace
 from pipeline_sim.engine.queues import events
 from pipeline_sim.engine.queues.events import Event, Item, Wait
+from pipeline_sim.story.phrases import MOST_LISTED, how_many, listed
 from pipeline_sim.story.queues.endings import Endings
 from pipeline_sim.story.queues.naming import Naming
 from pipeline_sim.story.records import Records, letter
-from pipeline_sim.story.script import MOST_LISTED, listed, records
 from pipeline_sim.words import t
 
 
 class Narrator:
     """Call `say` with each event in turn."""
 
-    def __init__(self, trace: Trace, dataset: Records) -> None:
+    def __init__(self, trace: Trace, records: Records) -> None:
         self.scenario = trace.scenario
-        self.dataset = dataset
-        self._naming = Naming(trace.scenario, dataset)
+        self.records = records
+        self._naming = Naming(trace.scenario, records)
         self._who = cache(self._naming.thread)
         self._endings = Endings(trace, self._naming)
         self.fetches = 0  # finished so far
@@ -31,10 +31,10 @@ class Narrator:
             return t("You are the scheduler: choose which thread moves next.")
         if not self.scenario.reads_files:
             return t(
-                "{records} lie in memory, and both queues are empty. Press Play.", records=records(self.scenario.total)
+                "{records} lie in memory, and both queues are empty. Press Play.", records=how_many(self.scenario.total)
             )
         return t(
-            "The files hold {records}, and both queues are empty. Press Play.", records=records(self.scenario.total)
+            "The files hold {records}, and both queues are empty. Press Play.", records=how_many(self.scenario.total)
         )
 
     def listing(self, run: Sequence[Event]) -> str:
@@ -74,12 +74,12 @@ class Narrator:
                 return self._took_name(who, event)
             case events.Read(record=record):
                 self._held[event.thread] = record
-                name = self.dataset.names[self.dataset.locate(record.number)[0]]
+                name = self.records.names[self.records.locate(record.number)[0]]
                 return t(
-                    "{who} reads {record} from {file}.", who=who, record=self.dataset.phrase(record.number), file=name
+                    "{who} reads {record} from {file}.", who=who, record=self.records.phrase(record.number), file=name
                 )
             case events.FileFinished(file=file):
-                name = self.dataset.names[file.number]
+                name = self.records.names[file.number]
                 return t(
                     "{who} asks {file} for another record, and only now finds that it has ended.", who=who, file=name
                 )
@@ -96,7 +96,7 @@ class Narrator:
     def _took_name(self, who: str, event: events.Dequeued) -> str:
         number, epoch = event.item
         if self.scenario.reads_files:
-            name = self.dataset.names[number]
+            name = self.records.names[number]
             return t(
                 "{who} needs a file, so it takes the next name: {file}, of epoch {epoch}.",
                 who=who,
@@ -108,11 +108,11 @@ class Narrator:
             "{who} takes index {index} and picks that row: {record}.",
             who=who,
             index=number,
-            record=self.dataset.phrase(number),
+            record=self.records.phrase(number),
         )
 
     def _enqueued(self, who: str, event: events.Enqueued) -> str:
-        words = {"who": who, "record": self.dataset.phrase(event.items[0].number), "size": event.size}
+        words = {"who": who, "record": self.records.phrase(event.items[0].number), "size": event.size}
         if event.waited:
             return t("{who} has room at last, and puts {record} into the example queue.", **words)
         return t("{who} puts {record} into the example queue, which now holds {size}.", **words)
@@ -123,7 +123,7 @@ class Narrator:
             case Wait.FULL if event.queue == "examples":
                 words = {
                     "who": who,
-                    "record": self.dataset.phrase(self._held[event.thread].number),
+                    "record": self.records.phrase(self._held[event.thread].number),
                     "capacity": scenario.capacity,
                 }
                 return t(
@@ -151,28 +151,28 @@ class Narrator:
             case events.Asked(count=count):
                 self._taken = 0
                 return t(
-                    "The trainer calls sess.run, which asks the example queue for {records}.", records=records(count)
+                    "The trainer calls sess.run, which asks the example queue for {records}.", records=how_many(count)
                 )
             case events.Dequeued(item=item, pool=pool):
                 self._taken += 1
                 if not self.scenario.shuffles_records:
                     return t(
-                        "The trainer takes {record}, the oldest in the queue.", record=self.dataset.phrase(item.number)
+                        "The trainer takes {record}, the oldest in the queue.", record=self.records.phrase(item.number)
                     )
                 if pool == 1:
                     return t(
                         "The trainer takes {record}, the only one in the queue.",
-                        record=self.dataset.phrase(item.number),
+                        record=self.records.phrase(item.number),
                     )
                 return t(
                     "The trainer draws {record} at random from the {pool} in the queue.",
-                    record=self.dataset.phrase(item.number),
+                    record=self.records.phrase(item.number),
                     pool=pool,
                 )
             case events.GaveBack(items=items):
                 return t(
                     "The closed queue can't complete the batch, so it takes back the {records} drawn so far.",
-                    records=records(len(items)),
+                    records=how_many(len(items)),
                 )
             case events.Served(items=items):
                 self.fetches += 1
@@ -181,7 +181,7 @@ class Narrator:
 
     def _delivered(self, items: Sequence[Item]) -> str:
         step, second = divmod(self.fetches - 1, self.scenario.fetches)
-        words = {"number": step + 1, "tags": listed([self.dataset.tag(item.number) for item in items])}
+        words = {"number": step + 1, "tags": listed([self.records.tag(item.number) for item in items])}
         if self.scenario.fetch == "extra" and not second:
             return t("The extra sess.run returns {tags}, which the model will never see.", **words)
         if self.scenario.fetch == "separate" and second:

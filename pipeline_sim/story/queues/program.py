@@ -17,29 +17,29 @@ def train(batch):
 """
 
 
-def code(trace: Trace, dataset: Records) -> Code:
-    decoding = stand_ins.decoding(dataset) if dataset.in_files else None
+def code(trace: Trace, records: Records) -> Code:
+    decoding = stand_ins.decoding(records) if records.in_files else None
     shown = listing(
         [("", f"# {t('tf is tensorflow.compat.v1')}"), *queues.passages(vars(trace.scenario), decoding, False)]
     )
-    return Code(shown.text, shown.lines, program(trace, dataset).text, _prints(trace, dataset))
+    return Code(shown.text, shown.lines, program(trace, records).text, _prints(trace, records))
 
 
-def program(trace: Trace, dataset: Records) -> Listing:
+def program(trace: Trace, records: Records) -> Listing:
     """Return a program that runs as it is on TensorFlow 2, and prints this trace's batches if its order is exact."""
     scenario = trace.scenario
     spins = any(isinstance(event, events.Waits) and event.why == events.Wait.SPINNING for event in trace.events)
     settles = scenario.schedule == "settled" and scenario.start_queue_runners and not spins
     modules = ["itertools"] + ["os", "tempfile"] * scenario.reads_files + ["time"] * settles
     imports = "".join(f"import {module}\n" for module in modules)
-    pipeline = queues.passages(vars(scenario), stand_ins.decoding(dataset) if dataset.in_files else None, settles)
-    return listing([("", f"{imports}\n{queues.IMPORT}"), ("", stand_ins.data(trace, dataset)), ("", _TRAIN), *pipeline])
+    pipeline = queues.passages(vars(scenario), stand_ins.decoding(records) if records.in_files else None, settles)
+    return listing([("", f"{imports}\n{queues.IMPORT}"), ("", stand_ins.data(trace, records)), ("", _TRAIN), *pipeline])
 
 
-def _prints(trace: Trace, dataset: Records) -> str:
-    value = stand_ins.values(trace, dataset)
+def _prints(trace: Trace, records: Records) -> str:
+    value = stand_ins.values(trace, records)
     lines = []
     for number, batch in enumerate(trace.batches, 1):
-        keys = [dataset.key(record).encode() if dataset.in_files else record for record in batch.records]
+        keys = [records.key(record).encode() if records.in_files else record for record in batch.records]
         lines.append(f"batch {number} {keys} {[value(record) for record in batch.labels_from]}")
-    return "\n".join(lines + console(trace, dataset))
+    return "\n".join(lines + console(trace, records))

@@ -7,6 +7,7 @@ from pipeline_sim.engine import Trace
 from pipeline_sim.engine.queues import events
 from pipeline_sim.engine.queues.events import Wait
 from pipeline_sim.scenario import QueueScenario
+from pipeline_sim.story.phrases import one_possible_order
 from pipeline_sim.words import t
 
 
@@ -18,19 +19,10 @@ class Remark(NamedTuple):
     harmless: list[dict[str, Any]]
 
 
-def exactness(scenario: QueueScenario) -> tuple[str, str]:
+def fidelity(scenario: QueueScenario) -> tuple[str, str]:
     """Return a verdict on the order, and its reason."""
     doubts = scenario.doubts()
-    if not doubts:
-        return t("TensorFlow's exact order"), ""
-    reasons = {
-        "threads": t("Several threads race."),
-        "pace": t("A trainer that doesn't wait for a full queue races with the reader."),
-        "seed": t("A shuffle has no seed."),
-    }
-    return t("One possible order"), " ".join(
-        [*(reasons[doubt] for doubt in doubts), t("Real runs differ from each other.")]
-    )
+    return one_possible_order(doubts) if doubts else (t("TensorFlow's exact order"), "")
 
 
 def idle_settings(trace: Trace) -> Iterator[Remark]:

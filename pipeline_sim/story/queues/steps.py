@@ -26,10 +26,10 @@ class QueueSteps:
     Links hold step numbers, so what makes a step must never change.
     """
 
-    def __init__(self, trace: Trace, dataset: Records) -> None:
+    def __init__(self, trace: Trace, records: Records) -> None:
         self._scenario = trace.scenario
-        self._dataset = dataset
-        self._narrator = Narrator(trace, dataset)
+        self._records = records
+        self._narrator = Narrator(trace, records)
         self._listing: list[Event] = []
         self._counts = {"produced": 0, "completed": 0}
         self._trainer_has_waited = False
@@ -222,7 +222,7 @@ class QueueSteps:
             self._pick_up(thread, name)
 
     def _pick_up(self, thread: str, record: Item) -> None:
-        file, index = self._dataset.locate(record.number)
+        file, index = self._records.locate(record.number)
         self.script.fact(f"read:{file}", index + 1)
         self._move(record, f"hand:{thread}")
         self._state(thread, t("holds a record"))

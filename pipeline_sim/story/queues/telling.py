@@ -8,8 +8,8 @@ from pipeline_sim.engine.queues.events import COORDINATOR, PRODUCER, TRAINER
 from pipeline_sim.errors import InputError
 from pipeline_sim.findings import Kind
 from pipeline_sim.scenario import QueueScenario
-from pipeline_sim.story import script
 from pipeline_sim.story.payload import Choices, Delivery, Round, Story, Trouble
+from pipeline_sim.story.phrases import how_many
 from pipeline_sim.story.queues import program, remarks, trouble
 from pipeline_sim.story.queues.deliveries import deliveries
 from pipeline_sim.story.queues.naming import actor, thread_title
@@ -62,7 +62,7 @@ def tell(scenario: QueueScenario, records: Records) -> Story:
         rounds=[_round(trace, steps, verdict)],
         code=program.code(trace, records),
         exact=not scenario.doubts(),
-        fidelity=remarks.exactness(scenario),
+        fidelity=remarks.fidelity(scenario),
         verdict=_sentence(trace, verdict),
         remarks=[remark.sentence for remark in remarked],
         idle={remark.setting: remark.sentence for remark in remarked},
@@ -85,7 +85,7 @@ def _sentence(trace: Trace, verdict: Verdict) -> str:
     ):
         return t(
             "Every record is delivered, but for {records} left over at the end: too few for a batch.",
-            records=script.records(len(trace.left_over)),
+            records=how_many(len(trace.left_over)),
         )
     return verdict.sentence
 

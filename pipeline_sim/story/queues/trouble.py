@@ -8,26 +8,26 @@ from pipeline_sim.engine.queues import events, failures
 from pipeline_sim.engine.queues.events import TRAINER
 from pipeline_sim.findings import Kind
 from pipeline_sim.story.payload import Remedy
+from pipeline_sim.story.phrases import how_many
 from pipeline_sim.story.queues.endings import Endings
 from pipeline_sim.story.queues.messages import message
 from pipeline_sim.story.queues.naming import Naming
 from pipeline_sim.story.records import Records
-from pipeline_sim.story.script import records
 from pipeline_sim.story.verdict import Verdict
 from pipeline_sim.words import t
 
 
-def console(trace: Trace, dataset: Records) -> list[str]:
+def console(trace: Trace, records: Records) -> list[str]:
     """Return TensorFlow's messages, in the order in which the programmer would see them."""
     lines = []
     for event in trace.events:
         match event:
             case events.Failed(failure=failure) if not trace.scenario.coordinator:
-                lines.append(f"Exception in QueueRunner: {message(failure, trace.scenario, dataset)}")
+                lines.append(f"Exception in QueueRunner: {message(failure, trace.scenario, records)}")
             case events.Refused(thread=thread, failure=failure) if thread == TRAINER:
-                lines.append(f"{failure.raised}: {message(failure, trace.scenario, dataset)}")
+                lines.append(f"{failure.raised}: {message(failure, trace.scenario, records)}")
             case events.Joined(failure=failure) if failure:
-                lines.append(f"{failure.raised}: {message(failure, trace.scenario, dataset)}")
+                lines.append(f"{failure.raised}: {message(failure, trace.scenario, records)}")
     return list(dict.fromkeys(lines))
 
 
@@ -41,14 +41,14 @@ def symptom(trace: Trace) -> str:
     return t("Batches delivered: {count}. The program exits with status 0, as if all were well.", count=count)
 
 
-def remedies(trace: Trace, dataset: Records, verdict: Verdict) -> list[Remedy]:
+def remedies(trace: Trace, records: Records, verdict: Verdict) -> list[Remedy]:
     if trace.end == "paused":
         return []
-    return [*_faults(trace, dataset), *_hidden_errors(trace), *_losses(trace, verdict)]
+    return [*_faults(trace, records), *_hidden_errors(trace), *_losses(trace, verdict)]
 
 
-def _faults(trace: Trace, dataset: Records) -> Iterator[Remedy]:
-    scenario, naming = trace.scenario, Naming(trace.scenario, dataset)
+def _faults(trace: Trace, records: Records) -> Iterator[Remedy]:
+    scenario, naming = trace.scenario, Naming(trace.scenario, records)
     endings = Endings(trace, naming)
     if not scenario.start_queue_runners:
         yield Remedy("", endings.hang(), t("Call start_queue_runners"), {"start_queue_runners": True})
@@ -95,12 +95,12 @@ def _losses(trace: Trace, verdict: Verdict) -> Iterator[Remedy]:
         happened = t("Each sess.run takes a new batch, so every image is trained with another record's label.")
         yield Remedy("", happened, t("Fetch both in one call"), together)
     if scenario.fetch == "extra" and trace.batches:
-        lost = records(sum(len(batch.thrown_away) for batch in trace.batches))
+        lost = how_many(sum(len(batch.thrown_away) for batch in trace.batches))
         happened = t("The extra sess.run takes every other batch, so the model never sees {records}.", records=lost)
         yield Remedy("", happened, t("Remove the extra fetch"), together)
     if verdict.has(Kind.LOST) and trace.left_over and not trace.failure:
         happened = t(
             "The last batch could not be filled, so it was dropped: {records} lost.",
-            records=records(len(trace.left_over)),
+            records=how_many(len(trace.left_over)),
         )
         yield Remedy("", happened, t("Allow a smaller final batch"), {"allow_smaller_final_batch": True})

@@ -9,8 +9,8 @@ from pipeline_sim.engine.tf_data.datasets import TooMuchWork
 from pipeline_sim.engine.tf_data.elements import numbers
 from pipeline_sim.engine.tf_data.simulation import ChainSimulation
 from pipeline_sim.scenario import ChainScenario, ops
+from pipeline_sim.story.phrases import settled
 from pipeline_sim.story.records import Records
-from pipeline_sim.story.script import settled
 from pipeline_sim.story.tf_data.deliveries import examples
 from pipeline_sim.story.tf_data.telling import MAX_STAGE_REQUESTS
 from pipeline_sim.words import t

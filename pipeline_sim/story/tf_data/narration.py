@@ -4,8 +4,8 @@ from pipeline_sim.engine.tf_data.elements import Element, Label, Name, Pair, Rec
 from pipeline_sim.engine.tf_data.events import Event, Happening
 from pipeline_sim.engine.tf_data.simulation import ChainTrace, Loop
 from pipeline_sim.scenario import ops
+from pipeline_sim.story.phrases import MOST_LISTED, how_many, listed
 from pipeline_sim.story.records import Records
-from pipeline_sim.story.script import MOST_LISTED, listed, records
 from pipeline_sim.words import Text, t
 
 BRANCHES = {
@@ -18,10 +18,10 @@ _SUBJECTS = BRANCHES | {"train": Text("The trainer")}
 
 
 class Narrator:
-    def __init__(self, trace: ChainTrace, data: Records) -> None:
+    def __init__(self, trace: ChainTrace, records: Records) -> None:
         self._trace = trace
         self._scenario = trace.scenario
-        self._records = data
+        self._records = records
         self._have_drawn: set[str] = set()
         self.ops = {f"{name}:{n}": op for name, chain in trace.scenario.chains.items() for n, op in enumerate(chain)}
 
@@ -31,7 +31,7 @@ class Narrator:
     def opening(self) -> str:
         return t(
             "There are {records}. No op does anything until the one after it asks. Press Play.",
-            records=records(self._scenario.total),
+            records=how_many(self._scenario.total),
         )
 
     def thing(self, element: Element) -> str:

@@ -41,8 +41,7 @@ tf.keras.utils.disable_interactive_logging()
 
 def code(trace: ChainTrace, records: Records) -> Code:
     scenario = trace.scenario
-    size = [records.record_bytes] if records.reader == "fixed" else []
-    shown = listing(tf_data.passages(scenario, records.reader_class, *size))
+    shown = listing(tf_data.passages(scenario, records.reader_class, *records.file_format.arguments))
     scaffolding = (
         "import os\nimport tempfile\n\nimport numpy as np\nimport tensorflow as tf\n\n"
         + _stand_ins(scenario, records)

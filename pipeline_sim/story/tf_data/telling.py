@@ -7,6 +7,7 @@ from pipeline_sim.engine.tf_data.elements import Stack
 from pipeline_sim.engine.tf_data.simulation import ChainTrace, simulate_chain
 from pipeline_sim.scenario import ChainScenario, ops
 from pipeline_sim.story.payload import Delivery, Remedy, Round, Story, Trouble
+from pipeline_sim.story.phrases import one_possible_order
 from pipeline_sim.story.records import Records
 from pipeline_sim.story.tf_data import program, stations
 from pipeline_sim.story.tf_data.causes import causes
@@ -50,15 +51,7 @@ def judge(trace: ChainTrace, records: Records, limit: int) -> Verdict:
 
 
 def fidelity(trace: ChainTrace) -> tuple[str, str]:
-    if not trace.doubts:
-        return t("TensorFlow's exact order"), ""
-    reasons = {
-        "seed": t("A shuffle has no seed."),
-        "ahead": t("Background threads work ahead by varying amounts, and that changes later passes."),
-    }
-    return t("One possible order"), " ".join(
-        [*map(reasons.__getitem__, trace.doubts), t("Real runs differ from each other.")]
-    )
+    return one_possible_order(trace.doubts) if trace.doubts else (t("TensorFlow's exact order"), "")
 
 
 def remarks(trace: ChainTrace) -> Iterator[str]:

@@ -5,8 +5,8 @@ from itertools import zip_longest
 
 from pipeline_sim.engine.torch.simulation import simulate_torch
 from pipeline_sim.scenario import TorchScenario
+from pipeline_sim.story.phrases import settled
 from pipeline_sim.story.records import Records
-from pipeline_sim.story.script import settled
 from pipeline_sim.words import t
 
 

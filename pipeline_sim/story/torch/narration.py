@@ -4,19 +4,19 @@ from collections.abc import Mapping, Sequence
 
 from pipeline_sim.engine.torch.events import Event, Happening, Task
 from pipeline_sim.engine.torch.simulation import RankLoop, TorchTrace
+from pipeline_sim.story.phrases import how_many, listed
 from pipeline_sim.story.records import Records
-from pipeline_sim.story.script import listed, records
 from pipeline_sim.words import t
 
 
 class Narrator:
-    def __init__(self, trace: TorchTrace, data: Records) -> None:
+    def __init__(self, trace: TorchTrace, records: Records) -> None:
         self._trace = trace
         self._scenario = trace.scenario
-        self._records = data
+        self._records = records
 
     def opening(self) -> str:
-        count = records(self._scenario.total)
+        count = how_many(self._scenario.total)
         if self._scenario.reads_files:
             return t(
                 "The files hold {records}. An IterableDataset has no indices: it can only be read through. Press Play.",
@@ -115,7 +115,7 @@ class Narrator:
             case Happening.COLLATED if len(task.samples) < scenario.batch_size:
                 return t(
                     "{who} has only {records} left, and collates a short batch {number}.",
-                    records=records(len(task.samples)),
+                    records=how_many(len(task.samples)),
                     **words,
                 )
             case Happening.COLLATED:

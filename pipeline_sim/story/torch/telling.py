@@ -6,6 +6,7 @@ from pipeline_sim.engine.torch.simulation import TorchTrace, simulate_torch
 from pipeline_sim.findings import Kind
 from pipeline_sim.scenario import TorchScenario
 from pipeline_sim.story.payload import Delivery, Round, Story, Trouble
+from pipeline_sim.story.phrases import one_possible_order
 from pipeline_sim.story.records import Records
 from pipeline_sim.story.torch import program
 from pipeline_sim.story.torch.causes import causes
@@ -48,8 +49,8 @@ def judge(trace: TorchTrace, records: Records, limit: int) -> Verdict:
 
 
 def fidelity(scenario: TorchScenario) -> tuple[str, str]:
-    if scenario.doubts():
-        return t("One possible order"), f"{t('A shuffle has no seed.')} {t('Real runs differ from each other.')}"
+    if doubts := scenario.doubts():
+        return one_possible_order(doubts)
     if scenario.crop == "torch" and not scenario.seeds_globally:
         return t("PyTorch's exact order"), t("The crops are one possibility, since torch.manual_seed is not called.")
     return t("PyTorch's exact order"), ""

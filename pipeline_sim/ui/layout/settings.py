@@ -2,8 +2,8 @@
 
 from pipeline_sim.fields import Choice, Whole
 from pipeline_sim.formats.limits import MAX_FILES, MAX_RECORDS
-from pipeline_sim.formats.picture_records import Storage
 from pipeline_sim.formats.pictures import LONGEST_SIDE
+from pipeline_sim.formats.tfrecord_writer import Storage
 from pipeline_sim.layout import playground
 from pipeline_sim.link import Settings
 from pipeline_sim.words import Text
