@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from pipeline_sim.cli import COMMANDS
 from pipeline_sim.scenario.file import from_json
 from pipeline_sim.story.libraries import LIBRARIES
 from tests.support import ROOT
@@ -21,6 +22,10 @@ def test_the_python_example_prints_what_it_says(capsys):
     [code] = re.findall(r"```python\n(.*?)```", FORMATS, re.DOTALL)
     exec(code, {})
     assert capsys.readouterr().out == code.split("# ")[-1]
+
+
+def test_every_command_is_listed():
+    assert set(COMMANDS) <= set(re.findall(r"^\| `([a-z-]+) ", FORMATS, re.MULTILINE))
 
 
 def test_the_scenario_example_loads():
