@@ -6,7 +6,7 @@ from typing import Any
 from pipeline_sim.errors import InputError, quoted
 from pipeline_sim.fields import Choice
 from pipeline_sim.scenario.ops import Calls
-from pipeline_sim.shuffle.loaders.base import Loader, Order
+from pipeline_sim.shuffle.loaders.common import Loader, Order
 from pipeline_sim.shuffle.loaders.hugging_face import HuggingFace
 from pipeline_sim.shuffle.loaders.pytorch import Torch
 from pipeline_sim.shuffle.loaders.tf_chain import TfChain
@@ -16,9 +16,12 @@ from pipeline_sim.shuffle.loaders.webdataset import WebDataset
 from pipeline_sim.shuffle.loaders.yardsticks import NoShuffle, PerfectShuffle
 from pipeline_sim.words import Text, t
 
+Delivery = Order  # its name in the first release
+
 __all__ = [
     "LOADER",
     "LOADERS",
+    "Delivery",
     "HuggingFace",
     "Loader",
     "NoShuffle",
