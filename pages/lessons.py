@@ -8,5 +8,5 @@ from pipeline_sim.ui.lessons.place import locate
 from pipeline_sim.ui.page import frame
 
 place = locate(load_course(), st.query_params.to_dict())
-with frame(entry.title(place), place.settings) as page:
+with frame(place.title, place.settings) as page:
     entry.draw(page, place)

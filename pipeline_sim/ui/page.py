@@ -15,7 +15,7 @@ from pipeline_sim.fields import Choice
 from pipeline_sim.link import Settings
 from pipeline_sim.paths import APP_ROOT
 from pipeline_sim.ui import downloads, offline, share
-from pipeline_sim.ui.form import Form
+from pipeline_sim.ui.form import Form, keep_edits
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.server import turns, upkeep
 from pipeline_sim.words import LANGUAGES, Text, language, t
@@ -71,7 +71,7 @@ def frame(title: str, settings: Settings) -> Iterator[Page]:
     st.set_page_config(page_title=title if title == PRODUCT else f"{title} · {PRODUCT}")
     st.html(f'<style>{_STYLE}:root {{ --sidebar-label: "{t("Menu and settings")}"; }}</style>')
     header = st.container(horizontal=True, vertical_alignment="center", key="header")
-    header.title(title, anchor=False, width="stretch")
+    header.title(plain(title), anchor=False, width="stretch")
     page = Page(Form(settings), header.container(width="content"))
     _keep_language_in_link(page.form)
     with header:
@@ -129,11 +129,11 @@ def _keep_language_in_link(form: Form) -> None:
 
 def _language_switch() -> None:
     other = next(code for code in LANGUAGES if code != language.get())
+
+    def switch() -> None:
+        keep_edits()
+        st.query_params["lang"] = other
+
     st.button(
-        LANGUAGES[other],
-        icon=":material/translate:",
-        type="tertiary",
-        help=t("Switch language"),
-        on_click=st.query_params.update,
-        kwargs={"lang": other},
+        LANGUAGES[other], icon=":material/translate:", type="tertiary", help=t("Switch language"), on_click=switch
     )

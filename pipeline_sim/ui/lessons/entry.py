@@ -21,10 +21,6 @@ _STYLES = Path(__file__).with_name("page.css"), Path(shuffle.__file__).with_name
 _WHEREABOUTS = ("lesson", "part", "guess", "watching", "homework")
 
 
-def title(place: Place) -> str:
-    return plain(place.title)
-
-
 def draw(page: Page, place: Place) -> None:
     form = page.form
     for style in _STYLES:
