@@ -35,6 +35,7 @@ class Viewer:
         self._assets: dict[str, str] = {}
         self.elements: list[Element] = []
         self.session = NewSession()
+        self.received = 0  # bytes, for the latest run
         self._session_id = ""
         self._uploaded = FileUploaderState()
 
@@ -42,10 +43,12 @@ class Viewer:
         """Have the page drawn, and return the seconds that it took."""
         state = self._request.rerun_script
         state.cached_message_hashes[:] = list(self._kept)
-        started = time.perf_counter()
+        started, self.received = time.perf_counter(), 0
         await self._socket.send(self._request.SerializeToString())
         while True:
-            message = ForwardMsg.FromString(await self._socket.recv(decode=False))
+            frame = await self._socket.recv(decode=False)
+            self.received += len(frame)
+            message = ForwardMsg.FromString(frame)
             if message.metadata.cacheable:
                 self._kept.setdefault(message.hash, message)
             message = self._kept.get(message.ref_hash, message)
@@ -73,8 +76,9 @@ class Viewer:
         widgets.add(id=widget.id, **value)
         return await self.run()
 
-    async def upload(self, label: str, files: Mapping[str, bytes]) -> float:
-        """Add files to those that the labelled uploader lists, and return the seconds until the page is drawn again."""
+    async def upload(self, files: Mapping[str, bytes]) -> float:
+        """Add files to those that the page's uploader lists, and return the seconds until the page is drawn again."""
+        (label,) = (each.file_uploader.label for each in self.elements if each.file_uploader.multiple_files)
         for name, content in files.items():
             file = self._uploaded.uploaded_file_info.add(name=name, size=len(content), file_id=str(uuid.uuid4()))
             await asyncio.to_thread(self._put, file.file_id, name, content)

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from pipeline_sim.errors import InputError, quoted
+from pipeline_sim.errors import InputError, quoted, writing_to
 from pipeline_sim.formats import jsonfile
 from pipeline_sim.lessons import Course, load_course
 from pipeline_sim.lessons.homework import Results, assignment, objection
@@ -25,8 +25,7 @@ def configure(parser: ArgumentParser) -> None:
 def execute(options: Namespace) -> None:
     with speaking(options.lang):
         course = load_course(options.lessons)
-        if course.problems:  # or a student's work on a broken lesson would go unmarked
-            raise InputError(course.problems[0])
+        course.check_whole()  # or a student's work on a broken lesson would go unmarked
         if options.output.suffix.lower() != ".csv":  # so that no student's file is written over
             raise InputError(t("--output must end in .csv."))
         handed_in = {path: _read(path) for path in _files(options.folder, options.output)}
@@ -38,11 +37,8 @@ def execute(options: Namespace) -> None:
             [path.relative_to(options.folder).as_posix(), *_row(course, lessons, each, students)]
             for path, each in handed_in.items()
         ]
-        try:
+        with writing_to(options.output):
             options.output.write_bytes(to_csv(["file", "student", "solved", *lessons, "settings", "notes"], rows))
-        except OSError as error:
-            words = {"name": options.output, "reason": error.strerror}
-            raise InputError(t("{name} can't be written: {reason}.", **words)) from None
         counts = {"sound": len(sound), "unread": len(rows) - len(sound)}
         print(t("{name}: {sound} rechecked, {unread} unreadable.", name=options.output, **counts))
 

@@ -1,9 +1,10 @@
 """`site`: write every example and lesson as a static site."""
 
+import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from pipeline_sim.errors import InputError, quoted
+from pipeline_sim.errors import InputError, quoted, writing_to
 from pipeline_sim.lessons import load_course
 from pipeline_sim.ui.server.turns import taking_turns
 from pipeline_sim.ui.site.files import INDEX, MARK, file_name, files
@@ -21,17 +22,16 @@ def execute(options: Namespace) -> None:
     if options.app and not options.app.startswith(("http://", "https://")):
         raise InputError(t("--app is {value}. It must start with http:// or https://.", value=quoted(options.app)))
     course = load_course(options.lessons)
-    if course.problems:
-        raise InputError("\n".join(course.problems))
-    try:
+    course.check_whole()
+    for blemish in course.problems:
+        print(blemish, file=sys.stderr)
+    with writing_to(folder):
         folder.mkdir(parents=True, exist_ok=True)
         _check_is_ours(folder)
         for code in LANGUAGES:
             with speaking(code), taking_turns(on_page=False):
                 for name, text in files(course, options.app.partition("?")[0].rstrip("/")):
                     (folder / name).write_text(text, "utf-8")
-    except OSError as error:
-        raise InputError(t("{name} can't be written: {reason}.", name=folder, reason=error.strerror)) from None
     print(folder / file_name(INDEX))
 
 

@@ -8,7 +8,7 @@ from pipeline_sim.errors import InputError, quoted
 from pipeline_sim.formats.album import Album
 from pipeline_sim.formats.datafile import DataFile, Example, LazyExamples
 from pipeline_sim.formats.inflate import Compression
-from pipeline_sim.formats.labels import Label, labelled
+from pipeline_sim.formats.labels import GivenLabel, labelled
 from pipeline_sim.formats.limits import MAX_UNPACKED_BYTES
 from pipeline_sim.formats.options import DEFAULTS, NO_COLUMN, Options
 from pipeline_sim.formats.picture_records import (
@@ -21,8 +21,8 @@ from pipeline_sim.formats.picture_records import (
     text_of,
 )
 from pipeline_sim.formats.raw_pixels import SAMPLED, Arrangement, arrange
-from pipeline_sim.formats.reading import Reading
-from pipeline_sim.formats.tf_example import Features, parse_record, summary
+from pipeline_sim.formats.reader_output import Reading
+from pipeline_sim.formats.tf_example import Features, parse_example, parse_record, summary
 from pipeline_sim.formats.tfrecord import read_and_salvage
 from pipeline_sim.words import Text
 
@@ -70,7 +70,7 @@ class _Parser:
         file = replace(file, notes=notes, columns=columns, options=file.options | {"label"})
         return labelled(self.album.describe(file), labels)
 
-    def _survey(self, index: int, feature: str | None) -> Label:
+    def _survey(self, index: int, feature: str | None) -> GivenLabel:
         try:
             features, sequences = parse_record(self.reading.record(index))
         except InputError as error:
@@ -130,7 +130,7 @@ class _Parser:
 
     def _features(self, index: int) -> Features:
         try:
-            return parse_record(self.reading.record(index))[0]
+            return parse_example(self.reading.record(index))
         except InputError:
             return {}
 

@@ -4,6 +4,7 @@ Reading runs the lesson too, so one that loads has one right answer to each ques
 that starts unsolved and can be solved.
 """
 
+from collections.abc import Iterator
 from itertools import combinations
 from typing import Any
 
@@ -14,8 +15,8 @@ from pipeline_sim.lessons.benches.base import Bench
 from pipeline_sim.lessons.benches.pipeline import PIPELINE, record_number
 from pipeline_sim.lessons.experiment import Condition, Experiment, Reference
 from pipeline_sim.lessons.lesson import Challenge, Lesson, Option, Prediction, Term
-from pipeline_sim.lessons.prose import Prose, check, fill
-from pipeline_sim.lessons.toml_table import Table, expect
+from pipeline_sim.lessons.prose import Prose, blemishes, check, fill, unreached
+from pipeline_sim.lessons.toml_table import TomlTable, expect
 from pipeline_sim.lessons.tracks import OTHER, TRACKS
 from pipeline_sim.words import LANGUAGES, speaking, t
 
@@ -27,7 +28,7 @@ _PART_FIELDS = ("bench", "settings", "runs", "controls", "show", "follow", "code
 
 
 def read_lesson(name: str, document: dict[str, Any]) -> Lesson:
-    top = Table(document)
+    top = TomlTable(document)
     with top.at("version"):
         if top.get("version", int) != VERSION:
             raise InputError(t("This app reads only version {version}.", version=VERSION))
@@ -46,30 +47,35 @@ def read_lesson(name: str, document: dict[str, Any]) -> Lesson:
         tuple(map(_term, top.tables("term"))),
         tuple(map(_prediction, top.tables("predict"))),
         _challenge(top.table("challenge")),
+        tuple(dict.fromkeys(top.blemishes)),
     )
 
 
-def _prose(table: Table, key: str, experiment: Experiment | None = None) -> Prose:
+def _prose(table: TomlTable, key: str, experiment: Experiment | None = None) -> Prose:
     with table.at(key):
-        return _as_prose(table.need(key), table.path_to(key), experiment)
+        return _as_prose(table.need(key), table, key, experiment)
 
 
-def _as_prose(value: object, path: str, experiment: Experiment | None) -> Prose:
-    versions = Table(value if isinstance(value, dict) else {"en": expect(value, str)}, path)
+def _as_prose(value: object, table: TomlTable, key: str, experiment: Experiment | None) -> Prose:
+    versions = TomlTable(
+        value if isinstance(value, dict) else {"en": expect(value, str)}, table.path_to(key), table.blemishes
+    )
     versions.allow(*LANGUAGES)
     prose = Prose({code: versions.get(code, str) for code in dict.fromkeys(["en", *versions.content])})
     for code, text in prose.versions.items():
-        with versions.at(code if isinstance(value, dict) else ""):
+        field = code if isinstance(value, dict) else ""
+        with versions.at(field):
             check(text, experiment)
+            versions.note(field, blemishes(text, experiment))
     return prose
 
 
-def _term(table: Table) -> Term:
+def _term(table: TomlTable) -> Term:
     table.allow("name", "means")
     return Term(_prose(table, "name"), _prose(table, "means"))
 
 
-def _settings(table: Table, bench: Bench) -> dict[str, Any]:
+def _settings(table: TomlTable, bench: Bench) -> dict[str, Any]:
     table.allow(*bench.fields)
     settings = {}
     for name, value in table.content.items():
@@ -81,7 +87,7 @@ def _settings(table: Table, bench: Bench) -> dict[str, Any]:
     return settings
 
 
-def _conditions(table: Table, key: str, experiment: Experiment) -> tuple[Condition, ...]:
+def _conditions(table: TomlTable, key: str, experiment: Experiment) -> tuple[Condition, ...]:
     with table.at(key):
         conditions = tuple(map(Condition.parse, table.texts(key)))
         for condition in conditions:
@@ -89,7 +95,7 @@ def _conditions(table: Table, key: str, experiment: Experiment) -> tuple[Conditi
     return conditions
 
 
-def _among(table: Table, key: str, known: tuple[str, ...]) -> tuple[str, ...]:
+def _among(table: TomlTable, key: str, known: tuple[str, ...]) -> tuple[str, ...]:
     with table.at(key):
         for name in table.texts(key):
             if name not in known:
@@ -97,7 +103,7 @@ def _among(table: Table, key: str, known: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(table.texts(key)))
 
 
-def _part(table: Table) -> dict[str, Any]:
+def _part(table: TomlTable) -> dict[str, Any]:
     """Return what predictions and challenges have in common."""
     with table.at("bench"):
         bench = BENCHES[_BENCH.check(table.get("bench", str, PIPELINE.name))]
@@ -119,6 +125,7 @@ def _part(table: Table) -> dict[str, Any]:
         follow = record_number(result.scenario, tag) if tag else None
     with table.at("code"):
         code = fill(table.get("code", str, "").strip("\n"), experiment, code=True)
+        table.note("code", unreached(table.get("code", str, ""), experiment))
     claims = _conditions(table, "claims", experiment)
     for text, claim in zip(table.texts("claims"), claims, strict=True):
         if not experiment.holds(claim):
@@ -135,7 +142,7 @@ def _part(table: Table) -> dict[str, Any]:
     }
 
 
-def _option(table: Table, question: Table, experiment: Experiment) -> Option:
+def _option(table: TomlTable, question: TomlTable, experiment: Experiment) -> Option:
     table.allow("value", "when", "text", "why")
     if "value" not in table.content and not table.texts("when"):
         table.need("value")
@@ -158,7 +165,7 @@ def _option(table: Table, question: Table, experiment: Experiment) -> Option:
     return Option(text, (is_value, *_conditions(table, "when", experiment)), why)
 
 
-def _still(table: Table, experiment: Experiment) -> str | None:
+def _still(table: TomlTable, experiment: Experiment) -> str | None:
     still = table.content.get("still", True)
     if isinstance(still, bool):
         return "" if still else None
@@ -167,23 +174,23 @@ def _still(table: Table, experiment: Experiment) -> str | None:
     return str(still)
 
 
-def _check_distinct(prediction: Prediction) -> None:
+def _repeats(prediction: Prediction) -> Iterator[str]:
     def reading(option: Option, code: str) -> str:
         with speaking(code):
             return "".join(phrase.text for phrase in option.text.line(prediction.experiment))
 
     for (first, one), (second, other) in combinations(enumerate(prediction.options, 1), 2):
         if set(one.when) == set(other.when) or any(reading(one, code) == reading(other, code) for code in LANGUAGES):
-            raise InputError(t("Options {first} and {second} are the same.", first=first, second=second))
+            yield t("Options {first} and {second} are the same.", first=first, second=second)
 
 
-def _prediction(table: Table) -> Prediction:
+def _prediction(table: TomlTable) -> Prediction:
     table.allow("question", "still", "ask", "option", "watch", "explanation", "table", *_PART_FIELDS)
     part = _part(table)
     experiment, entries = part["experiment"], table.tables("option")
     with table.at("table"):
         rows = [expect(row, list) for row in table.get("table", list, [])]
-        cells = tuple(tuple(_as_prose(cell, table.path_to("table"), experiment) for cell in row) for row in rows)
+        cells = tuple(tuple(_as_prose(cell, table, "table", experiment) for cell in row) for row in rows)
     prediction = Prediction(
         **part,
         question=_prose(table, "question", experiment),
@@ -196,7 +203,7 @@ def _prediction(table: Table) -> Prediction:
     with table.at("option"):
         if not 2 <= len(entries) <= MOST_OPTIONS:
             raise InputError(t("A question needs from 2 to {limit} options.", limit=MOST_OPTIONS))
-        _check_distinct(prediction)
+        table.note("option", _repeats(prediction))
         right = sum(map(prediction.is_right, prediction.options))
         if right != 1:
             value = quoted(experiment.value(prediction.options[0].when[0].subject))
@@ -209,7 +216,7 @@ def _prediction(table: Table) -> Prediction:
     return prediction
 
 
-def _challenge(table: Table) -> Challenge:
+def _challenge(table: TomlTable) -> Challenge:
     table.allow("task", "goal", "hint", "solution", "moral", *_PART_FIELDS)
     part = _part(table)
     experiment = part["experiment"]

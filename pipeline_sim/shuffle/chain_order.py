@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from pipeline_sim.engine import philox
 from pipeline_sim.engine.tf_data.datasets import Node, TooMuchWork
 from pipeline_sim.engine.tf_data.generators import UnequalShapes, file_numbers
 from pipeline_sim.engine.tf_data.simulation import ChainSimulation, Loop
@@ -17,7 +16,7 @@ from pipeline_sim.findings.deliveries import TRAIN, VALIDATION
 from pipeline_sim.findings.intent import chain_intent
 from pipeline_sim.scenario import ChainScenario, ops
 from pipeline_sim.scenario.data import MAX_WORK
-from pipeline_sim.shuffle import limits, streams
+from pipeline_sim.shuffle import lab_limits, streams
 from pipeline_sim.shuffle.buffers import Integers, count_to
 from pipeline_sim.shuffle.streams import Groups, Stream
 from pipeline_sim.words import t
@@ -81,13 +80,13 @@ class ChainOrder(ChainSimulation):
     def _spend(self, node: Node, count: int) -> None:
         self.moved[node] += count
         self._requests += 1
-        if self.moved[node] > limits.THROUGH_ONE_OP or self._requests > limits.REQUESTS:
+        if self.moved[node] > lab_limits.THROUGH_ONE_OP or self._requests > lab_limits.REQUESTS:
             raise InputError(
                 t(
                     "{op} is asked for too much: over {limit:,} elements, or thousands of passes. "
                     "Lower epochs, a repeat, a buffer or max_batches.",
                     op=node.op,
-                    limit=limits.THROUGH_ONE_OP,
+                    limit=lab_limits.THROUGH_ONE_OP,
                 )
             )
 
@@ -97,14 +96,14 @@ class ChainOrder(ChainSimulation):
             case ops.FromTensorSlices() | ops.Files():
                 return streams.Listed(count_to(self.scenario.total))
             case ops.Interleave():
-                return streams.Interleave(op, self._files(node, node.inputs[0].iterate()))
+                return streams.InterleaveStream(op, self._files(node, node.inputs[0].iterate()))
             case ops.Shuffle():
-                return streams.Shuffle(op.buffer_size, partial(self._iterate, node.inputs[0]), self._draws(node))
+                return streams.ShuffleStream(op.buffer_size, partial(self._iterate, node.inputs[0]), self._draws(node))
             case ops.Repeat() if op.count != 1:
                 if (shuffle := node.fused_shuffle()) and isinstance(shuffle.op, ops.Shuffle):
                     open_input, draws = partial(self._iterate, shuffle.inputs[0]), partial(self._draws, shuffle)
                     return streams.ShuffleAndRepeat(shuffle.op.buffer_size, op.count, open_input, draws)
-                return streams.Repeat(op.count, partial(self._iterate, node.inputs[0]))
+                return streams.RepeatStream(op.count, partial(self._iterate, node.inputs[0]))
             case ops.Cache() if node in self._caches:
                 return streams.Listed(self._caches[node])
             case ops.Take(count=0):
@@ -112,11 +111,11 @@ class ChainOrder(ChainSimulation):
         source = self._iterate(node.inputs[0])
         match op:
             case ops.Batch():
-                return streams.Batch(op, source, self._groups[node])
+                return streams.BatchStream(op, source, self._groups[node])
             case ops.Unbatch():
                 maker = self._makers[node.inputs[0]]
                 assert maker and isinstance(maker.op, ops.Batch)
-                return streams.Unbatch(source, self._groups[maker], maker.op.batch_size)
+                return streams.UnbatchStream(source, self._groups[maker], maker.op.batch_size)
             case ops.Take():
                 return streams.Slice(source, most=op.count)
             case ops.Skip():
@@ -128,20 +127,18 @@ class ChainOrder(ChainSimulation):
             case ops.Zip():
                 before = self.scenario.ops[: self.scenario.ops.index(op)]
                 remembers = any(isinstance(each, ops.Cache | ops.Repeat) for each in before)
-                return streams.Zip(source, self._iterate(node.inputs[1]), self._groups[node], remembers)
+                return streams.ZipStream(source, self._iterate(node.inputs[1]), self._groups[node], remembers)
         return streams.Slice(source)  # map, prefetch and repeat(1) leave the order alone
 
     def _draws(self, node: Node) -> streams.Draws:
-        assert isinstance(node.op, ops.Shuffle)
-        node.passes += 1
-        return streams.Draws(philox.pass_seed(node.seed, node.passes - 1, node.op.reshuffle_each_iteration))
+        return streams.Draws(node.next_seed())
 
     def _files(self, node: Node, names: Iterator[Any]) -> Iterator[list[tuple[int, int]]]:
         opened = 0
         for name in names:
             files = [(self.runtime.starts[file], self.scenario.files[file]) for file in file_numbers(name)]
             opened += sum(size for _, size in files)
-            if opened > limits.THROUGH_ONE_OP:
+            if opened > lab_limits.THROUGH_ONE_OP:
                 self._spend(node, opened)
             yield files
 

@@ -15,7 +15,7 @@ from pipeline_sim.fields import Choice
 from pipeline_sim.link import Settings
 from pipeline_sim.paths import APP_ROOT
 from pipeline_sim.ui import downloads, offline, share
-from pipeline_sim.ui.form import Form
+from pipeline_sim.ui.form import Form, keep_edits
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.server import turns, upkeep
 from pipeline_sim.words import LANGUAGES, Text, language, t
@@ -43,6 +43,7 @@ class Page:
     on_screen: dict[str, Any] = field(default_factory=dict)  # the view's memory when Share was pressed
     # Each draws something more in the Share dialog, such as a download button.
     keepsakes: list[Callable[[], object]] = field(default_factory=list)
+    share_warning: str = ""  # stands above the link
 
     def offer_offline(self, name: str, title: str, entry: str, data: Mapping[str, Any]) -> None:
         """Let Share save a view as one file, which opens as the view then stands."""
@@ -70,7 +71,7 @@ def frame(title: str, settings: Settings) -> Iterator[Page]:
     st.set_page_config(page_title=title if title == PRODUCT else f"{title} · {PRODUCT}")
     st.html(f'<style>{_STYLE}:root {{ --sidebar-label: "{t("Menu and settings")}"; }}</style>')
     header = st.container(horizontal=True, vertical_alignment="center", key="header")
-    header.title(title, anchor=False, width="stretch")
+    header.title(plain(title), anchor=False, width="stretch")
     page = Page(Form(settings), header.container(width="content"))
     _keep_language_in_link(page.form)
     with header:
@@ -84,7 +85,7 @@ def frame(title: str, settings: Settings) -> Iterator[Page]:
         page.form.report(error)
     if address:
         page.on_screen = share.on_screen(address)
-        share.dialog(address, page.form, page.keepsakes)
+        share.dialog(address, page.form, page.keepsakes, page.share_warning)
 
 
 def link_to(name: str, label: str, query: Mapping[str, str], icon: str = ":material/arrow_forward:") -> None:
@@ -128,11 +129,11 @@ def _keep_language_in_link(form: Form) -> None:
 
 def _language_switch() -> None:
     other = next(code for code in LANGUAGES if code != language.get())
+
+    def switch() -> None:
+        keep_edits()
+        st.query_params["lang"] = other
+
     st.button(
-        LANGUAGES[other],
-        icon=":material/translate:",
-        type="tertiary",
-        help=t("Switch language"),
-        on_click=st.query_params.update,
-        kwargs={"lang": other},
+        LANGUAGES[other], icon=":material/translate:", type="tertiary", help=t("Switch language"), on_click=switch
     )

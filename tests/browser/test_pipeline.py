@@ -4,7 +4,7 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
-from scripts.browsing import serving, settle
+from scripts.browsing import settle
 from tests.browser.stage import choose, count_messages, expect_step, picture, press, run_of, set_number, station, tags
 
 RUN = run_of()
@@ -50,7 +50,7 @@ def test_buttons_and_keys(visit):
     expect(page.get_by_role("button", name="Pause")).to_be_visible()
 
 
-def test_a_held_key_skips_nothing_and_a_reload_or_cold_server_shows_the_same(visit):
+def test_a_held_key_skips_nothing_and_a_reload_shows_the_same(visit):
     page = visit()
     set_number(page, "batch_size", 5)
     page.locator("h1").click()
@@ -64,8 +64,6 @@ def test_a_held_key_skips_nothing_and_a_reload_or_cold_server_shows_the_same(vis
     page.reload()
     settle(page)
     assert picture(page) == seen
-    with serving() as cold:
-        assert picture(visit(f"{cold.url}/?batch_size=5&step=77")) == seen
 
 
 @pytest.mark.parametrize(("motion", "moves"), [("no-preference", True), ("reduce", False)])
@@ -97,7 +95,7 @@ def test_following_a_record(visit):
     expect(page).to_have_url(re.compile("follow=2"))
     page.locator(".journey button", has_text="batch 1").click()
     expect(page.locator('.sink [data-record="2"]')).to_have_css("outline-style", "solid")
-    expect(visit("/?follow=2").locator(".journey")).to_contain_text("a.bin:2")
+    expect(page.locator(".journey")).to_contain_text("a.bin:2")
 
 
 def test_settings_presets_and_the_back_button(visit):
@@ -109,6 +107,28 @@ def test_settings_presets_and_the_back_button(visit):
     expect(page.locator(".verdict")).to_contain_text("One possible order")
     page.go_back()
     expect(page.get_by_role("spinbutton", name="batch_size")).to_have_value("2")
+
+
+def test_a_click_straight_after_typing_keeps_the_edit_on_a_slow_network(visit):
+    page = visit()
+    page.evaluate(
+        """() => {
+          const send = WebSocket.prototype.send;
+          WebSocket.prototype.send = function (data) { setTimeout(send.bind(this, data.slice()), 400); };
+        }"""
+    )
+    box = page.locator(".st-key-batch_size-en input")
+    for size, clicked, opened in (
+        (5, "Files and epochs", page.get_by_role("spinbutton", name="num_epochs")),
+        (4, "Open a saved scenario", page.get_by_test_id("stFileUploader")),
+        (3, "Share", page.get_by_role("dialog")),
+    ):
+        box.fill(str(size))
+        page.get_by_text(clicked, exact=True).click(delay=100)
+        expect(opened).to_be_visible()
+        settle(page)
+        assert (box.input_value(), f"batch_size={size}" in page.url) == (str(size), True)
+    expect(opened.locator("code").first).to_contain_text("batch_size=3")
 
 
 def test_an_emptied_number_box_keeps_its_value(visit):

@@ -1,22 +1,12 @@
+from functools import partial
+
 import pytest
-from streamlit.testing.v1 import AppTest
 
 from pipeline_sim.ui.layout.settings import VIEWS
 from tests.formats.makers import PHOTOS, saved, tfrecord
-from tests.pages import views
-from tests.support import ROOT
+from tests.pages import open_page, views
 
-
-def opened(uploads=(), **query):
-    app = AppTest.from_file(ROOT / "pages/layout.py", default_timeout=60)
-    app.session_state["navigated"] = True
-    app.query_params.update(query)
-    app.run()
-    if uploads:
-        app.file_uploader[0].set_value([(*upload, "application/octet-stream") for upload in uploads]).run()
-    assert not app.exception
-    views(app)
-    return app
+opened = partial(open_page, "layout")
 
 
 def shown(app):

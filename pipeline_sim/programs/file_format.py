@@ -1,4 +1,4 @@
-"""How the code that the lab shows reads the files, and how it would rewrite them in a random order."""
+"""How TensorFlow code reads a kind of file, and how it would rewrite the files in a random order."""
 
 from typing import NamedTuple
 
@@ -7,7 +7,7 @@ from pipeline_sim.formats.datafile import ReaderKind
 _CLASSES = {"text": "TextLine", "fixed": "FixedLengthRecord", "tfrecord": "TFRecord"}
 
 
-class Reader(NamedTuple):
+class FileFormat(NamedTuple):
     kind: ReaderKind = "tfrecord"
     record_bytes: int = 0  # of fixed-length records
 
@@ -43,4 +43,4 @@ for number, path in enumerate(paths):
 """
 
 
-TFRECORDS = Reader()
+TFRECORDS = FileFormat()

@@ -12,15 +12,15 @@ from numpy.typing import NDArray
 from pipeline_sim.errors import InputError
 from pipeline_sim.fields import Field, Switch, Whole, check_settings, declared, setting
 from pipeline_sim.findings.deliveries import TRAIN, Deliveries
-from pipeline_sim.shuffle import limits
+from pipeline_sim.programs.file_format import TFRECORDS, FileFormat
+from pipeline_sim.shuffle import lab_limits
 from pipeline_sim.shuffle.buffers import Integers
-from pipeline_sim.shuffle.readers import TFRECORDS, Reader
 from pipeline_sim.words import Text, t
 
 SEED = Whole("seed", 1, 0, 2**64 - 1, label=Text("Seed"), hint=Text("Another seed gives another random order."))
-EPOCHS = Whole("epochs", 1, 1, limits.EPOCHS, label=Text("Epochs"), hint=Text("Passes over all the data."))
+EPOCHS = Whole("epochs", 1, 1, lab_limits.EPOCHS, label=Text("Epochs"), hint=Text("Passes over all the data."))
 BATCH_SIZE = Whole(
-    "batch_size", 32, 1, limits.BUFFER, label=Text("Batch size"), hint=Text("Records in one training step.")
+    "batch_size", 32, 1, lab_limits.BUFFER, label=Text("Batch size"), hint=Text("Records in one training step.")
 )
 SHUFFLE_FILES = Switch(
     "shuffle_files", False, label=Text("Shuffle the file names"), hint=Text("Open the files in a new order each epoch.")
@@ -30,7 +30,7 @@ READERS_HINT = Text("Files that are read side by side.")
 
 
 @dataclass(frozen=True, eq=False)
-class Delivery:
+class Order:
     """What a loader hands to the trainer, all epochs one after another."""
 
     records: Integers  # numbered from 0 across the files in listed order
@@ -68,15 +68,15 @@ class Loader(ABC):
     def fields(cls) -> dict[str, Field]:
         return declared(cls)
 
-    def deliver(self, files: Sequence[int]) -> Delivery:
+    def deliver(self, files: Sequence[int]) -> Order:
         """Run over files with these numbers of records."""
-        sizes = limits.checked_files(files, self.epochs)
+        sizes = lab_limits.checked_files(files, self.epochs)
         if not sizes.any():
             raise InputError(t("files must hold at least one record."))
         return self._deliver(sizes)
 
     @abstractmethod
-    def _deliver(self, files: Integers) -> Delivery: ...
+    def _deliver(self, files: Integers) -> Order: ...
 
     def unused(self) -> tuple[str, ...]:
         """Return the settings that the others leave without a meaning."""
@@ -86,7 +86,7 @@ class Loader(ABC):
     def memory(self, records: int, record_bytes: int) -> int:
         """Return the most bytes that shuffling holds at once, for data of this size."""
 
-    def code(self, files: Sequence[int] = (), reader: Reader = TFRECORDS) -> str:
+    def code(self, files: Sequence[int] = (), reader: FileFormat = TFRECORDS) -> str:
         """Return Python that reads `paths` with the real library and calls `train(batch)`. Yardsticks have none."""
         return ""
 
@@ -133,11 +133,11 @@ class Loader(ABC):
 class SingleStream(Loader):
     """A loader whose output is one stream, cut into batches of one size."""
 
-    def _deliver(self, files: Integers) -> Delivery:
+    def _deliver(self, files: Integers) -> Order:
         total = int(files.sum())
         tickets, read_first = self._tickets(files)
         epochs = tickets // total
-        return Delivery(tickets - epochs * total, epochs.astype(np.uint8), min(read_first, total * self.epochs))
+        return Order(tickets - epochs * total, epochs.astype(np.uint8), min(read_first, total * self.epochs))
 
     @abstractmethod
     def _tickets(self, files: Integers) -> tuple[Integers, int]:
