@@ -211,6 +211,7 @@ START = "tf.train.start_queue_runners(sess, coord)\n"
         "with tf.control_dependencies([x]):\n  op = tf.no_op()\nfor _ in range(3): sess.run(op)",
         "tf.losses.mean_squared_error(x, 0)\nfor _ in range(3): sess.run(tf.losses.get_total_loss())",
         "tf.summary.histogram('x', x)\nfor _ in range(3): sess.run(tf.summary.merge_all())",
+        "def step():\n  x.eval()\n  sess.run(x)\n[step() for _ in range(3)]",
         "seen = []\nwhile len(seen) < 6: seen.extend(sess.run(x))",
         "n = 0\nwhile not coord.should_stop():\n  n += len(x.eval())\n  if n == 6: coord.request_stop()",
         "sess = tf.train.MonitoredSession(hooks=[tf.train.StopAtStepHook(3)])\nwhile not sess.should_stop(): x.eval()",

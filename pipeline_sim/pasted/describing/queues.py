@@ -64,6 +64,10 @@ def _steps(fetches: list[Fetch]) -> list[list[Fetch]]:
     steps = [list(group) for _, group in groupby(fetches, lambda each: each.turns or id(each))]
     if len(fetches) == 2 and not any(each.turns for each in fetches) and not fetches[0].outputs & fetches[1].outputs:
         return [fetches]
+    sites = [(each.call, each.outputs) for each in fetches if not each.turns]
+    period = len(set(sites))
+    if 0 < period < len(sites) == len(fetches) and sites == sites[:period] * (len(sites) // period):
+        return [fetches[start : start + period] for start in range(0, len(fetches), period)]  # as in a comprehension
     return steps
 
 

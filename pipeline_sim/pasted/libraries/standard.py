@@ -134,7 +134,6 @@ for _function in min, max, sum, any, all:
     CALLS.add(_function.__name__, _reducing(_function))
 for _name in "add", "mul":
     CALLS.add(f"operator.{_name}", lambda run, a, b, name=_name: arithmetic.binary(run, getattr(operator, name), a, b))
-CALLS.add("math.prod numpy.prod", lambda run, items: _reduce(run, Imported("operator.mul"), items, 1))
 
 
 class KnownSet(LibraryObject):
@@ -184,6 +183,7 @@ def _reduce(run: RankRun, function: Any, items: Any, *start: Any) -> Any:
     return functools.reduce(functools.partial(call, run, function), listed(run, items), *start)
 
 
+CALLS.add("math.prod numpy.prod", lambda run, items: _reduce(run, Imported("operator.mul"), items, 1))
 CALLS.add("exec eval globals locals", lambda run, *_: run.not_modelled(objects.called(run)) or Unknown(foreign=True))
 
 

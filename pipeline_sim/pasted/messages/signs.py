@@ -55,8 +55,8 @@ SIGNS = (
     ),
     Sign(
         "no_files",
-        r"Found 0 (files|images) in subfolders|Found no valid file for|Couldn't find any class folder|No (images|audio files|"
-        r"text files) found in directory|doesn't contain any data files",
+        r"Found 0 (files|images) in subfolders|Found no valid file for|Couldn't find any class folder|"
+        r"No (images|audio files|text files) found in directory|doesn't contain any data files",
     ),
     Sign("compressed_or_damaged", rf"(corrupted|truncated) record at (?P<offset>{_N})", figures.offset),
     Sign("compressed_or_damaged", r"inflate\(\) failed|Not a gzipped file|Compressed file ended before"),
@@ -150,7 +150,8 @@ SIGNS = (
     Sign("channel_order", r"Cannot handle this data type: \(1, 1, ([5-9]|\d\d+)\)|pic should not have > 4 channels"),
     Sign(
         "channel_order",
-        r"evenly divisible by filter depth: \d{2,4} vs 3\b|\(\d{2,4}\) is not a multiple of input depth of filter \(3\)",
+        r"evenly divisible by filter depth: \d{2,4} vs 3\b|"
+        r"\(\d{2,4}\) is not a multiple of input depth of filter \(3\)",
     ),
     Sign("channel_order", r"(Unsupported channel number: |image must have 1, 2, 3, or 4 channels, got )\d\d"),
     Sign("not_contiguous", r"view size is not compatible with input tensor's size and stride|input is not contiguous"),
@@ -289,7 +290,8 @@ COMPLAINTS = (
         (
             r"(same|identical) (\w+ )?(order|batches|sequence)|"
             r"(batch(es)?|order|shuffle) (is|are|stays?) (always |exactly )?(the same|identical)|"
-            r"(order|shuffl\w+) (never|does ?n.t|does not) change|(not|n't|never) (\w+ )?reshuffl|顺序(都)?(一样|相同|不变)",
+            r"(order|shuffl\w+) (never|does ?n.t|does not) change|"
+            r"(not|n't|never) (\w+ )?reshuffl|顺序(都)?(一样|相同|不变)",
         ),
     ),
     (
@@ -330,7 +332,8 @@ COMPLAINTS = (
         (
             r"\bin blocks\b|\bblocks of\b|^\W*blocks\W*$|(one|same|single) (class|label) (in|per|at)|"
             r"(only|all) (\w+ )?(one|a single|the same) (class|label)|(not|n't|badly|poorly) (\w+ )?(shuffled|mixed)|"
-            r"(has|holds|contains) (only |just )?(one|a single) (class|label)|(labels|classes) .{0,20}(runs|streaks|chunks|one after)|"
+            r"(has|holds|contains) (only |just )?(one|a single) (class|label)|"
+            r"(labels|classes) .{0,20}(runs|streaks|chunks|one after)|"
             r"(sorted|ordered|grouped) by (class|label)|\ball \w+,? (and )?then all\b|成块|同一类",
         ),
     ),
