@@ -212,6 +212,7 @@ START = "tf.train.start_queue_runners(sess, coord)\n"
         "tf.losses.mean_squared_error(x, 0)\nfor _ in range(3): sess.run(tf.losses.get_total_loss())",
         "tf.summary.histogram('x', x)\nfor _ in range(3): sess.run(tf.summary.merge_all())",
         "def step():\n  x.eval()\n  sess.run(x)\n[step() for _ in range(3)]",
+        "for _ in xrange(7 / 2): print x.eval()",
         "seen = []\nwhile len(seen) < 6: seen.extend(sess.run(x))",
         "n = 0\nwhile not coord.should_stop():\n  n += len(x.eval())\n  if n == 6: coord.request_stop()",
         "sess = tf.train.MonitoredSession(hooks=[tf.train.StopAtStepHook(3)])\nwhile not sess.should_stop(): x.eval()",
@@ -225,3 +226,9 @@ def test_an_initializer_that_is_made_before_the_producer_misses_it():
     made, used = "init = tf.local_variables_initializer()\n", f"sess.run(init)\n{START}x.eval()"
     assert Explanation(QUEUE + made + used).values["local_variables_initializer"]
     assert not Explanation(made + QUEUE + used).values["local_variables_initializer"]
+
+
+def test_what_follows_a_generators_endless_loop_is_read():
+    stream = "def stream():\n  while not coord.should_stop(): yield x.eval()\n  coord.join()\nfor _ in stream(): pass"
+    values = Explanation(QUEUE + START + stream).values
+    assert (values["join"], values["max_batches"]) == (True, None)

@@ -82,7 +82,7 @@ def _int(run: RankRun, value: Any) -> Any:
 def _range(run: RankRun, *bounds: Any, **_: Any) -> Any:
     if isinstance(bounds[-1], Unknown) and len(bounds) < 3:
         return run.by_chance(range(2))
-    return range(*bounds)
+    return range(*(int(each) if isinstance(each, float) else each for each in bounds))  # as Python 2 divided
 
 
 @CALLS("list")

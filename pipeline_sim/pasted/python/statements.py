@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Generator, Iterator
+from itertools import islice
 from typing import Any
 
 from pipeline_sim.pasted.python import objects
@@ -250,6 +251,8 @@ def _loop(frame: Frame, node: ast.For | ast.While, items: Iterator[Any], total: 
                 if skipped:
                     run.undecided(skipped)  # the loop may well have gone on
                 break
+        if loop.cut and total is None and isinstance(node, ast.For):
+            finish(islice(items, 2))  # a generator's own loop is left too, and what follows that is read
     finally:
         run.loops.remove(loop)
         frame.maybe.pop(key, None)

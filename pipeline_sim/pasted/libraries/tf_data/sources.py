@@ -27,6 +27,7 @@ from pipeline_sim.pasted.python.values import (
     Instance,
     Native,
     Partial,
+    PastedIterator,
     Unknown,
     first_part,
     identity_of,
@@ -47,6 +48,8 @@ def _source(
 
 def file_names(run: RankRun, value: Any) -> list[str]:
     value = run.settle(value)
+    if isinstance(value, PastedIterator):  # Python 2's map gave a list
+        value = objects.listed(run, value)
     listed = [run.settle(each) for each in value] if isinstance(value, list | tuple) else [value]
     names = [each.path if isinstance(each, FilePath) else each for each in listed]
     if not all(isinstance(name, str) for name in names):
@@ -246,6 +249,7 @@ CALLS.add(
     "data.experimental.assert_cardinality", lambda run, count: Partial(Native(lambda dataset: dataset.counted(count)))
 )
 CALLS.add("distribute.get_strategy", lambda run: Instance(names={"num_replicas_in_sync": 1}))
+CALLS.add("data.Dataset.concatenate", lambda run, first, second: as_dataset(run, first).do_concatenate(second))
 CALLS.add("data.Options", lambda run: Instance(names={"experimental_optimization": Instance()}))
 CALLS.add("data.experimental.cardinality", lambda run, dataset: as_dataset(run, dataset).do_cardinality())
 CALLS.add("/tensorflow_datasets.as_numpy", lambda run, dataset: dataset)
