@@ -42,8 +42,9 @@ def test_a_page_draws_and_answers(tab, server, page):
     tab.script_errors.clear()
     tab.open(server.url + link)
     tab.wait_for(f"{_DRAWN} && {visible(content)}.length > 0 && {_SAID}.includes('Share')")
-    before = json.dumps(tab.evaluate(_SAID))
     named = f"(each) => (each.ariaLabel ?? each.textContent).trim() === {json.dumps(button)}"
+    tab.wait_for(f"{visible('button')}.some({named})")
+    before = json.dumps(tab.evaluate(_SAID))
     tab.evaluate(f"{visible('button')}.find({named}).click()")
     tab.wait_for(f"{_DRAWN} && {_SAID} !== {before}")
     faults = "[data-testid=stException], [data-testid=stAlertContentError]"

@@ -72,7 +72,7 @@ def test_stepping_and_pointing_happen_in_the_browser(visit):
     board(page, "In the file").press("ArrowRight")
     expect(page.locator(".readout")).to_contain_text("169 = 1 + 0×1024 + 5×32 + 8 holds the R")
     assert lit(picture) == [5 * 32 + 8]
-    page.wait_for_url("**step=8")
+    page.wait_for_url(lambda url: "step=8" in url and "point=169" in url)
     assert page.evaluate("window.sent") == 0
 
 

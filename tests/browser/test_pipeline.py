@@ -70,8 +70,9 @@ def test_a_held_key_skips_nothing_and_a_reload_shows_the_same(visit):
 def test_records_travel_unless_motion_is_reduced(visit, motion, moves):
     page = visit("/?step=5", reduced_motion=motion)
     flights = page.get_by_role("button", name="Step forward").evaluate(
-        """button => {
+        """async button => {
           button.click();
+          await null;
           return button.getRootNode().querySelector("[data-station=example_queue] .tile").getAnimations().length;
         }"""
     )
