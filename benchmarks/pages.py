@@ -31,7 +31,7 @@ READY = {
     "/shuffle": ".role-mark path, .plot path",
     "/feeding": ".charts svg",
     "/check": "textarea",
-    "/lessons": ".view a, .view li",
+    "/lessons": ".track",
 }
 # Notes when that is first painted, and adds up the jumps of the layout as the browser scores them.
 _WATCH_LOADING = """

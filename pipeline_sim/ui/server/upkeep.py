@@ -3,8 +3,10 @@
 import ctypes
 import gc
 import platform
+import socket
 import sys
 import time
+from contextlib import suppress
 from functools import cache
 from threading import Thread
 
@@ -25,6 +27,7 @@ def start() -> None:
     """Call this from every page, since `streamlit run app.py` runs nothing of ours before the first."""
     if internals.is_serving():
         _start_sweeping()
+        send_without_delay()
         prepare()
 
 
@@ -42,6 +45,18 @@ def prepare() -> None:
         if (viewers := viewers_that_fit(limit)) < _ENOUGH_VIEWERS:
             advice = "For more, raise the hard limit (ulimit -Hn)."
             print(f"pipeline-sim: {limit:,} open files allow about {viewers} viewers. {advice}", file=sys.stderr)
+
+
+@cache
+def send_without_delay() -> None:
+    """Turn off Nagle's algorithm, which holds a page's last small messages back for up to 40 ms.
+
+    Streamlit offers no way to its sockets. Later connections take the option from the listening one.
+    """
+    for each in gc.get_objects():
+        if type(each) is socket.socket:
+            with suppress(OSError):  # it is closed, or isn't TCP
+                each.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
 
 
 def viewers_that_fit(open_files: int) -> int:
