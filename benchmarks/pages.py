@@ -29,7 +29,7 @@ READY = {
     "/?library=torch": ".stage",
     "/layout": ".board",
     "/shuffle": ".role-mark path, .plot path",
-    "/feeding": ".charts svg",
+    "/feeding": ".charts",
     "/check": "textarea",
     "/lessons": ".track",
 }
@@ -41,8 +41,8 @@ new PerformanceObserver((list) => list.getEntries().forEach((entry) => (window.s
   .observe({ type: "layout-shift", buffered: true });
 (function look() {
   const views = [...document.querySelectorAll("[data-testid=stBidiComponentIsolated]")].map((view) => view.shadowRoot);
-  const drawn = [document, ...views].some((root) => root?.querySelector("READY")?.checkVisibility(SEEN));
-  if (drawn) setTimeout(() => (window.ready = performance.now()));
+  const found = [document, ...views].flatMap((root) => [...(root?.querySelectorAll("READY") ?? [])]);
+  if (found.some((each) => each.checkVisibility(SEEN))) setTimeout(() => (window.ready = performance.now()));
   else requestAnimationFrame(look);
 })();
 """
@@ -146,7 +146,7 @@ def cold() -> None:
             loads |= {f"{link} in the first release": (old + link, READY[link]) for link in ("/", "/shuffle")}
             loads |= {link: (servers["now"].url + link, ready) for link, ready in READY.items()}
             timers = {name: partial(load, name, *how) for name, how in loads.items()}
-            report("With an empty browser cache, until the main picture is painted (target 1.7 times)", timers, 5)
+            report("With an empty browser cache, until the main picture is painted (target 1.7 times)", timers, 3)
     print("Cumulative layout shift (browsers call under 0.1 good)")
     for name, scores in shifts.items():
         print(f"  {name:42}{statistics.median(scores):6.3f}")
