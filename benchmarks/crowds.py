@@ -8,6 +8,7 @@ import statistics
 import time
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from pathlib import Path
 from urllib.parse import urlencode
 
 import psutil
@@ -204,11 +205,13 @@ async def every_page(server: Server) -> Figures:
             with suppress(TimeoutError):
                 await asyncio.wait_for(open_page(person), 2 * STAY)
 
+    pages = Path(psutil.Process(server.pid).cwd(), "pages")  # the first release has no check page
+    links = [link for link in LARGEST_OF_EACH if (pages / f"{link[1:].partition('?')[0]}.py").exists()]
     async with AsyncExitStack() as room:
-        for link in LARGEST_OF_EACH:
+        for link in links:
             await enter(server, room, link.partition("?")[0])
     async with gauged(server) as gauge, bystander(server) as waits:
-        await asyncio.gather(*map(look, LARGEST_OF_EACH * (CROWD // len(LARGEST_OF_EACH))))
+        await asyncio.gather(*map(look, links * (CROWD // len(links))))
     return {
         f"{CROWD} open the other pages' largest views: a bystander's longest wait": seconds(max(waits)),
         "Peak memory": gauge.peak(),
