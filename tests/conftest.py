@@ -16,7 +16,7 @@ settings.load_profile("seeded")
 def pytest_report_collectionfinish(items):
     """Say how long the chosen tests will take, from the rough mean for each kind. Those that will skip cost little."""
     slow = {
-        "browser": 4.5 if find_chromium() else 0,
+        "browser": 6 if find_chromium() else 0,
         "tf": 0.7 if find_spec("tensorflow") else 0,
         "torch": 1 if find_spec("torch") else 0,
     }

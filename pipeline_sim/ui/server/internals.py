@@ -1,6 +1,7 @@
 """All that the app uses of Streamlit beyond its public API. tests/server/test_serving.py fails if any of it changes."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -62,6 +63,21 @@ def drop_departed_sessions() -> int:
         return int(sessions.num_sessions())
 
     return asyncio.run_coroutine_threadsafe(drop(), server._get_async_objs().eventloop).result()
+
+
+def download_store() -> Any:
+    return runtime.get_instance().media_file_mgr
+
+
+def keep_downloads(store: Any, seconds: float) -> None:
+    """Give a browser time to fetch a download. Streamlit drops one as soon as any two reruns have ended, anyone's."""
+
+    def unwanted() -> set[str]:
+        now = time.monotonic()
+        idle = {name: vars(store._file_metadata[name]) for name in type(store)._get_inactive_file_ids(store)}
+        return {name for name, notes in idle.items() if now - notes.setdefault("idle_since", now) >= seconds}
+
+    store._get_inactive_file_ids = unwanted
 
 
 def is_serving() -> bool:

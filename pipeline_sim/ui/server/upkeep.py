@@ -17,6 +17,7 @@ _FILES_A_VIEWER = 4
 _FILES_BESIDES = 3 * 128 + 32  # for viewers who have left and may come back, and for the server itself
 _ENOUGH_VIEWERS = 1000
 SWEEP_EVERY = 5  # seconds
+DOWNLOADS_KEPT = 30  # seconds
 _YOUNG_OBJECTS = 50_000  # more than a rerun makes, so that few of its objects are still there to be looked at
 _M_ARENA_MAX = -8
 
@@ -66,6 +67,7 @@ def viewers_that_fit(open_files: int) -> int:
 
 @cache
 def _start_sweeping() -> None:
+    internals.keep_downloads(internals.download_store(), DOWNLOADS_KEPT)
     Thread(target=_sweep, name="upkeep", daemon=True).start()
 
 
@@ -79,6 +81,7 @@ def _sweep() -> None:
         time.sleep(SWEEP_EVERY)
         before, sessions = sessions, internals.drop_departed_sessions()
         memory.forget_unused()
+        internals.download_store().remove_orphaned_files()
         earlier, large_things = large_things, (memory.in_files(), turns.heavy_turns())
         if sessions < before or large_things != earlier:
             gc.collect()
