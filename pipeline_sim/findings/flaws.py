@@ -66,7 +66,8 @@ class Cells:
 
 def variety(cells: Cells) -> tuple[float, float]:
     """Return a batch's effective classes as a share of a full shuffle's, and how low luck can take that."""
-    mean, deviation = _shuffled_variety(cells.totals.tobytes(), cells.sizes.tobytes())
+    # Which class has which size makes no difference to the yardstick, so runs with other seeds can share one.
+    mean, deviation = _shuffled_variety(np.sort(cells.totals).tobytes(), cells.sizes.tobytes())
     return min(1.0, cells.effective_classes / mean), 1 - VERY_RARE * deviation / mean
 
 

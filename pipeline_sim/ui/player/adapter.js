@@ -23,8 +23,8 @@ function unpacked(message) {
 
 /** @param {string} script */
 function load(script) {
-  const source = new Blob([script, "export { show, mount };"], { type: "text/javascript" });
-  const module = kept.modules.get(script) ?? import(URL.createObjectURL(source));
+  const source = () => new Blob([script, "export { show, mount };"], { type: "text/javascript" });
+  const module = kept.modules.get(script) ?? import(URL.createObjectURL(source()));
   kept.modules.set(script, module);
   return module;
 }

@@ -1,19 +1,18 @@
 /** The window gets this event just before Share reads the address. */
 export const SHARING = "pipeline-sim:sharing";
 const ESCAPED = /%(?:2C|28|29|3D)/; // the , ( ) and = of a chain, which people should be able to read
-const REPAIR_EVERY_MS = 350;
+const WRITE_EVERY_MS = 350;
 
 /**
  * Keep one parameter of the address bar up to date, without a rerun.
- * Returns a function to call after a change. Browsers limit how often the address may be written, so changes in
- * quick succession wait for the timer, which also repairs the stale value that Streamlit writes back at times.
+ * A write takes as long as drawing a step, and browsers limit how often it may be done, so a timer does it. That also
+ * repairs the stale value that Streamlit writes back at times.
  * @param {string} name
  * @param {() => string | null} value Null leaves the parameter out.
  * @param {import("./host.js").Host} host
  */
 export function keepInAddress(name, value, host) {
   const page = location.pathname;
-  let written = -Infinity;
   const write = () => {
     const url = new URL(location.href);
     const text = value();
@@ -30,15 +29,10 @@ export function keepInAddress(name, value, host) {
     // In a host's frame, as on Community Cloud, the address bar follows only this message of Streamlit's.
     if (parent !== window)
       parent.postMessage({ stCommVersion: 1, type: "SET_QUERY_PARAM", queryParams: location.search }, "*");
-    written = performance.now();
   };
-  const timer = setInterval(write, REPAIR_EVERY_MS);
+  const timer = setInterval(write, WRITE_EVERY_MS);
   host.signal.addEventListener("abort", () => clearInterval(timer));
   // Catch up at once before anything that may read the address: a click on Share, or leaving for the address bar.
   for (const type of [SHARING, "pointerdown", "keyup", "blur"])
     addEventListener(type, write, { capture: true, signal: host.signal });
-  return () => {
-    // A write takes as long as drawing a step, so let the step be painted first.
-    if (performance.now() - written > REPAIR_EVERY_MS) requestAnimationFrame(() => setTimeout(write));
-  };
 }

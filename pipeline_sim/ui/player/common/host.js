@@ -41,7 +41,8 @@ export function show(parent, mount, parcel, send) {
     place.life = new AbortController();
     if (fresh) Object.assign(place.memory, parcel.start);
     setWords(parcel.words);
-    document.documentElement.lang = parcel.language;
+    // Setting it styles the whole page again, even if it is the same.
+    if (document.documentElement.lang !== parcel.language) document.documentElement.lang = parcel.language;
     place.root.replaceChildren();
     mount(parcel.data, { root: place.root, signal: place.life.signal, send, memory: place.memory, fresh });
     if (focused && !place.root.matches(":focus-within")) {

@@ -28,7 +28,7 @@ export function createTransport(walk, host) {
   const { memory, signal } = host;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   let timer;
-  const noteStep = keepInAddress("step", () => (memory.step ? String(memory.step) : null), host);
+  keepInAddress("step", () => (memory.step ? String(memory.step) : null), host);
 
   /** @param {number} step @param {boolean} [moving] */
   function draw(step, moving = true) {
@@ -38,7 +38,6 @@ export function createTransport(walk, host) {
     setText(position, `${memory.step} / ${walk.last}`);
     for (const control of [restart, back]) control.ariaDisabled = String(memory.step === 0);
     for (const control of [forward, jump]) control.ariaDisabled = String(memory.step === walk.last);
-    noteStep();
   }
 
   /** @param {number} step @param {boolean} [moving] */

@@ -7,12 +7,11 @@ import { keepInAddress } from "../common/address.js";
  */
 export function rememberPoint(host) {
   const { memory } = host;
-  const write = keepInAddress("point", () => memory.point?.join() || null, host);
+  keepInAddress("point", () => memory.point?.join() || null, host);
   return {
     start: memory.point ?? [],
     note(point) {
       memory.point = point;
-      write();
     },
   };
 }

@@ -18,6 +18,16 @@ export function mount(_data, host) {
   // Share is on every page, so what every page needs starts here.
   provideClipboard();
   mendMenu(host.signal);
+  silenceEchoes();
   host.root.append(h("button", { class: "button", onclick: share }, icon("share"), t("Share")));
   revealWhenDrawn(host.signal);
+}
+
+/** Streamlit tells its host about every rerun. With no host it hears itself, and takes 10 ms to check the senders. */
+function silenceEchoes() {
+  if (parent !== window || postMessage.name === "unlessEcho") return;
+  const post = postMessage;
+  window.postMessage = function unlessEcho(/** @type {any[]} */ ...call) {
+    if (!call[0]?.stCommVersion) Reflect.apply(post, window, call);
+  };
 }

@@ -12,12 +12,12 @@ const NOTCHES = 31;
  */
 export function keepFitted(stage, room, { memory, signal }) {
   const around = /** @type {HTMLElement} */ (stage.parentElement);
-  const typeSize = () => Number.parseFloat(getComputedStyle(around).fontSize);
+  let type = memory.typeSize ?? 16;
   let fitted = "";
 
   /** @param {number} notch From 0, the largest, to NOTCHES. */
   function size(notch) {
-    const [part, type] = [notch / NOTCHES, typeSize()];
+    const part = notch / NOTCHES;
     const tile = LARGEST_TILE * type + (SMALLEST_TILE * SMALLEST_TYPE - LARGEST_TILE * type) * part;
     stage.style.setProperty("--tile", `${Math.round(tile)}px`);
     stage.style.setProperty("--room-for-text", String(4 - 2.3 * part));
@@ -26,43 +26,46 @@ export function keepFitted(stage, room, { memory, signal }) {
 
   const tooWide = () => stage.scrollWidth > stage.clientWidth + 1;
 
-  /** Return the first notch that fits, and leave the stage at it. @param {number} height @param {number} [guess] */
-  function search(height, guess) {
-    const fits = (/** @type {number} */ notch) => {
-      size(notch);
-      return !tooWide() && stage.offsetHeight <= height;
-    };
-    stage.classList.remove("wrapped");
-    // Each try lays the whole stage out, and a changed setting seldom changes the size.
-    if (guess !== undefined && (guess === 0 || !fits(guess - 1)) && fits(guess)) return guess;
-    size(NOTCHES);
-    if (tooWide()) {
-      stage.classList.add("wrapped");
-      if (around.clientWidth < 40 * SMALLEST_TYPE) {
-        stage.style.setProperty("--tile", `${WRAPPED_TILE * SMALLEST_TYPE}px`);
-        if (!tooWide()) return undefined;
-      }
-    }
+  /**
+   * Return the first notch that fits, or else the last, and leave the stage at it. Each try lays the whole stage out.
+   * @param {number} height
+   * @param {number[]} likely These are tried first.
+   */
+  function bisect(height, likely) {
     let [low, high] = [0, NOTCHES];
     while (low < high) {
-      const middle = (low + high) >> 1;
-      if (fits(middle)) high = middle;
-      else low = middle + 1;
+      const notch = likely.find((each) => low <= each && each < high) ?? (low + high) >> 1;
+      size(notch);
+      if (!tooWide() && stage.offsetHeight <= height) high = notch;
+      else low = notch + 1;
     }
     size(low);
     return low;
   }
 
+  /** @param {number} height @param {number} [last] A changed setting seldom changes the notch by much. */
+  function search(height, last) {
+    stage.classList.remove("wrapped");
+    const notch = bisect(height, last === undefined ? [NOTCHES - 1] : [last - 1, last, last - 2, last + 1]);
+    if (!tooWide()) return notch;
+    stage.classList.add("wrapped");
+    const narrow = around.clientWidth < 40 * SMALLEST_TYPE;
+    if (narrow) stage.style.setProperty("--tile", `${WRAPPED_TILE * SMALLEST_TYPE}px`);
+    if (!narrow || tooWide()) bisect(height, []);
+    return undefined;
+  }
+
   function fit() {
     const height = room();
-    const situation = `${around.clientWidth} ${typeSize()} ${height}`;
+    type = memory.typeSize = Number.parseFloat(getComputedStyle(around).fontSize);
+    const situation = `${around.clientWidth} ${type} ${height}`;
     if (situation === fitted || !around.clientWidth) return;
     fitted = situation;
     memory.notch = search(height, memory.notch);
     around.classList.toggle("tall", stage.offsetHeight > 1.25 * height && stage.offsetHeight > innerHeight / 2);
   }
 
-  size(Math.max(0, (memory.notch ?? 1) - 1)); // the first try, so that measuring the room costs no layout of its own
+  size(Math.max(0, (memory.notch ?? NOTCHES) - 1)); // the first try, so that measuring the room costs no layout of its own
 
   // Sizing inside the observer's own call would count as a loop, so only the width of a bare rule is observed.
   const rule = stage.insertAdjacentElement("beforebegin", document.createElement("i"));

@@ -20,7 +20,7 @@ export function followPanel(run, host, go) {
   const menu = h("select", { class: "button" }, h("option", { value: "" }, t("pick one, or click it")), ...options);
   const journey = h("div", { class: "journey" });
   const ring = h("style");
-  const noteFollowed = keepInAddress("follow", () => memory.follow?.toString() ?? null, host);
+  keepInAddress("follow", () => memory.follow?.toString() ?? null, host);
 
   /** @param {number | null} number */
   function follow(number) {
@@ -29,7 +29,6 @@ export function followPanel(run, host, go) {
     menu.value = String(memory.follow ?? "");
     ring.textContent = known ? `.pipeline [data-record="${number}"] { outline: var(--ring); }` : "";
     journey.replaceChildren(...(known ? [...trips(run, number, go), ...landingChart(run, number, host)] : []));
-    noteFollowed();
   }
 
   menu.addEventListener("change", () => follow(menu.value ? Number(menu.value) : null));
