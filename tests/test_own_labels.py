@@ -2,12 +2,15 @@
 
 import csv
 import io
+import re
 
 import pytest
 
 from pipeline_sim.scenario import QueueScenario
+from pipeline_sim.scenario.ops import chain
 from pipeline_sim.shuffle import Dataset, PerfectShuffle
 from pipeline_sim.shuffle.chart_data import group_names
+from pipeline_sim.story.libraries import LIBRARIES
 from pipeline_sim.story.records import own_settings
 from pipeline_sim.story.stage import stage
 from pipeline_sim.ui.shuffle.measures_table import order_csv
@@ -40,3 +43,16 @@ def test_in_the_labs_legend_and_csv(labels, legend, cells):
     assert group_names(data.classes, names=data.sorted_by_class().names) == legend
     rows = csv.DictReader(io.StringIO(order_csv(data, PerfectShuffle(batch_size=1)).decode("utf-8-sig")))
     assert {int(row["record"]): row["class"] for row in rows} == dict(enumerate(cells))
+
+
+@pytest.mark.parametrize("library", LIBRARIES)
+@pytest.mark.parametrize("labels", [("cat", "dog"), ("-1", "1"), ("300", "-1")])
+def test_in_the_stages_verdict(library, labels):
+    files = [upload(("id,label\n" + "".join(f"{n},{labels[n // 40]}\n" for n in range(80))).encode())]
+    unshuffled = {
+        "queues": {"max_batches": 50, "num_epochs": 1, "batching": "batch", "batch_size": 4},
+        "tf.data": {"ops": chain("files().batch(4)")},
+    }
+    values = LIBRARIES[library].settings.defaults() | unshuffled.get(library, {"sampler": "sequential", "epochs": 1})
+    scenario = LIBRARIES[library].scenario(values | own_settings(files, library) | {"data": "own", "epochs": 1})
+    assert re.search(f"[Cc]lass ({'|'.join(labels)})\\b", stage(scenario, files)["verdict"])

@@ -97,6 +97,7 @@ class _Watcher:
         self.steps = 0  # of the first epoch
         self.ran_dry = False
         self._pick_ids, self._pick_labels, self._max_batches = ids, labels, max_batches
+        self._guesses_labels = labels is None
         self._ids: list[Any] = []
         self._labels: list[Any] = []
         self._batches: list[tuple[int, int, int, int]] = []  # epoch, split, number and size
@@ -105,7 +106,7 @@ class _Watcher:
     def go_through(self, loader: Iterable[Any], epoch: int, split: int) -> None:
         length, before, count, shown = _batch_count(loader), len(self._ids), 0, False
         for count, batch in enumerate(loader, 1):
-            self._batches.append((epoch, split, count - 1, self._take(batch)))
+            self._batches.append((epoch, split, count - 1, self._take(batch, split)))
             if self._progress and time.monotonic() - self._drawn > _REDRAW:
                 self._draw(epoch, split, count, length)
                 shown = True
@@ -121,7 +122,7 @@ class _Watcher:
             self.steps = self.steps if epoch else count
             self.ran_dry |= bool(self.steps) and not count
 
-    def _take(self, batch: Any) -> int:
+    def _take(self, batch: Any, split: int) -> int:
         ids = (
             batch_parts.content_ids(batch)
             if self._pick_ids is None
@@ -132,7 +133,10 @@ class _Watcher:
             fits = guess not in (None, self._pick_ids) and len(batch_parts.picked(batch, guess, "labels")) == len(ids)
             self._pick_labels = guess if fits else None
         if self._pick_labels is not None:
-            labels = batch_parts.picked(batch, self._pick_labels, "labels")
+            unlabelled = split == VALIDATION and self._guesses_labels and batch_parts.label_picker(batch) is None
+            if unlabelled and self._pick_ids is None:  # a label is part of the content, so no leak would be seen
+                raise InputError(t("Only the training batches have labels, so contents can't be compared. Give ids."))
+            labels = [""] * len(ids) if unlabelled else batch_parts.picked(batch, self._pick_labels, "labels")
             if len(labels) != len(ids):
                 raise InputError(t("A batch has {ids} ids, but {labels} labels.", ids=len(ids), labels=len(labels)))
             self._labels += labels

@@ -10,6 +10,7 @@ from string import ascii_lowercase
 from typing import Any
 
 from pipeline_sim.errors import InputError
+from pipeline_sim.findings.deliveries import UNKNOWN
 from pipeline_sim.formats import samples
 from pipeline_sim.formats.cifar import PIXEL_BYTES
 from pipeline_sim.formats.datafile import NO_LABEL, DataFile, Example, ReaderKind
@@ -39,6 +40,8 @@ class Records:
         self.names = list(names)
         self.reader = reader
         self.own_files: Sequence[DataFile] = ()
+        self.class_names: list[str] = []  # by `class_of`'s numbers
+        self._classes: dict[int, int] = {}
         self._lookup = lookup
         self._like = like  # finds a record with the same label, sooner
         self._examples: dict[int, Example] = {}  # a picture may have had to be decoded
@@ -71,15 +74,20 @@ class Records:
         """The class of tf.data that reads these files."""
         return self.file_format.for_tf_data
 
-    def label(self, number: int) -> int:
-        """Return a record's class, or -1 if it has none."""
+    def class_of(self, number: int) -> int:
+        """Number the classes from 0 as they are met, since a user's labels may be any numbers, UNKNOWN too."""
         file, index = self.locate(number)
         labels = self.own_files[file].labels if self.own_files else None  # known without decoding a picture
         if labels is not None and index < len(labels):
             label: int | None = int(labels[index])
         else:
             label = (self._like(file, index) if self._like else self.example(number)).label
-        return -1 if label is None or label == NO_LABEL else label
+        if label is None or label == NO_LABEL:
+            return UNKNOWN
+        if label not in self._classes:
+            self._classes[label] = len(self._classes)
+            self.class_names.append(self.own_files[file].label_name(label) if self.own_files else str(label))
+        return self._classes[label]
 
     def phrase(self, number: int) -> str:
         """Return what a sentence calls a record."""

@@ -110,3 +110,11 @@ def test_every_key_of_the_json_is_an_attribute():
     plain = as_json.keys() - {"findings", "notes"}
     assert {key: getattr(report, key) for key in plain} == {key: as_json[key] for key in plain}
     assert (len(report.findings), len(report.notes)) == (len(as_json["findings"]), len(as_json["notes"]))
+
+
+def test_validation_may_lack_labels_if_there_are_ids():
+    train = [{"id": np.arange(start, start + 4), "label": np.arange(4)} for start in range(0, 40, 4)]
+    test = [{"id": np.arange(38, 42)}]
+    assert audit(train, ids="id", validation=test).to_json()["leaked"] == 2
+    with pytest.raises(InputError, match="Only the training batches have labels"):
+        audit(train, validation=test)

@@ -10,7 +10,7 @@ from pipeline_sim.story.records import Records
 
 def deliveries(trace: Trace, records: Records) -> Deliveries:
     rows = (
-        Delivered(epoch, 0, TRAIN, number, record, records.label(record), label_from)
+        Delivered(epoch, 0, TRAIN, number, record, records.class_of(record), label_from)
         for number, batch in enumerate(trace.batches)
         for record, epoch, label_from in zip(
             batch.records, batch.epochs, chain(batch.labels_from, repeat(UNKNOWN)), strict=False
@@ -18,5 +18,9 @@ def deliveries(trace: Trace, records: Records) -> Deliveries:
     )
     scenario = trace.scenario
     return Deliveries.of(
-        rows, records=scenario.total, epochs=scenario.num_epochs, cut_short=trace.end != "OutOfRangeError"
+        rows,
+        records=scenario.total,
+        epochs=scenario.num_epochs,
+        cut_short=trace.end != "OutOfRangeError",
+        class_name=records.class_names.__getitem__,
     )

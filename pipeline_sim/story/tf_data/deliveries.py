@@ -29,7 +29,7 @@ def deliveries(trace: ChainTrace, records: Records) -> Deliveries:
             splits[loop.branch],
             batch,
             numbers(example),
-            records.label(numbers(example)),
+            records.class_of(numbers(example)),
             numbers(example, 1),
         )
         for loop in trace.loops
@@ -37,4 +37,6 @@ def deliveries(trace: ChainTrace, records: Records) -> Deliveries:
         for example in examples(element)
     )
     stopped = {"epochs": trace.loops[-1].epoch + 1, "steps_per_epoch": None, "cut_short": True}
-    return Deliveries.of(rows, **chain_intent(scenario) | (stopped if trace.failure else {}))
+    return Deliveries.of(
+        rows, class_name=records.class_names.__getitem__, **chain_intent(scenario) | (stopped if trace.failure else {})
+    )

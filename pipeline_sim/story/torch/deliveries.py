@@ -18,7 +18,7 @@ def rows(trace: TorchTrace, records: Records) -> Iterator[tuple[Sample, Delivere
                     split = TRAIN if loop.split == "train" else VALIDATION
                     for sample in task.samples:
                         crop = sample.crop[0] * CROP_OFFSETS + sample.crop[1] if sample.crop else UNKNOWN
-                        label, worker = records.label(sample.number), task.worker or 0
+                        label, worker = records.class_of(sample.number), task.worker or 0
                         yield (
                             sample,
                             Delivered(loop.epoch, rank, split, batch, sample.number, label, UNKNOWN, worker, crop),
@@ -26,4 +26,5 @@ def rows(trace: TorchTrace, records: Records) -> Iterator[tuple[Sample, Delivere
 
 
 def deliveries(trace: TorchTrace, records: Records) -> Deliveries:
-    return Deliveries.of((row for _, row in rows(trace, records)), **torch_intent(trace.scenario))
+    delivered = (row for _, row in rows(trace, records))
+    return Deliveries.of(delivered, class_name=records.class_names.__getitem__, **torch_intent(trace.scenario))
