@@ -18,6 +18,7 @@ _FILES_BESIDES = 3 * 128 + 32  # for viewers who have left and may come back, an
 _ENOUGH_VIEWERS = 1000
 SWEEP_EVERY = 5  # seconds
 DOWNLOADS_KEPT = 30  # seconds
+SENT_TOGETHER = 0.1  # seconds, in which a light page is whole
 _YOUNG_OBJECTS = 50_000  # more than a rerun makes, so that few of its objects are still there to be looked at
 _M_ARENA_MAX = -8
 
@@ -68,6 +69,7 @@ def viewers_that_fit(open_files: int) -> int:
 @cache
 def _start_sweeping() -> None:
     internals.keep_downloads(internals.download_store(), DOWNLOADS_KEPT)
+    internals.send_together(SENT_TOGETHER)
     Thread(target=_sweep, name="upkeep", daemon=True).start()
 
 
