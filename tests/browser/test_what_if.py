@@ -79,3 +79,16 @@ def test_many_seeds_for_a_followed_record(visit):
     expect(page.locator(".landing")).to_contain_text("The batch in which 4 first comes, over 300 seeds")
     assert sum(map(int, page.locator(".column span").all_inner_texts())) == 300
     expect_step(page, run_of(library="torch"), 9)
+
+
+def test_the_stages_size_does_not_depend_on_the_size_that_it_had(visit):
+    def tile(page):
+        return page.locator(".stage").evaluate("(stage) => stage.style.getPropertyValue('--tile')")
+
+    page, tiles = visit(), []
+    for width, height in (1024, 640), (1050, 660), (1920, 1080):
+        page.set_viewport_size({"width": width, "height": height})
+        settle(page)
+        tiles.append(tile(page))
+        assert tiles[-1] == tile(visit(size=(width, height)))
+    assert tiles[0] != tiles[-1]
