@@ -58,13 +58,17 @@ def _single(value: Any, name: str) -> Any:
     return value.decode(errors="backslashreplace") if isinstance(value, bytes) else value
 
 
-def label_picker(batch: Any) -> Picker | None:
-    """Return where a batch keeps its labels, if it is in a usual place."""
+def target_key(batch: Any) -> Picker | None:
+    """Return where a batch keeps its targets, if it is in a usual place."""
     sample = batch[0] if isinstance(batch, list) and batch and isinstance(batch[0], Mapping) else batch
     if isinstance(sample, Mapping):
-        key: Picker | None = next((key for key in _LABEL_KEYS if key in sample), None)
-    else:
-        key = 1 if isinstance(batch, list | tuple) and len(batch) == 2 and _is_many(_plain(batch[0])) else None
+        return next((key for key in _LABEL_KEYS if key in sample), None)
+    return 1 if isinstance(batch, list | tuple) and len(batch) == 2 and _is_many(_plain(batch[0])) else None
+
+
+def label_picker(batch: Any) -> Picker | None:
+    """Return the same, if the targets are classes."""
+    key = target_key(batch)
     try:
         values = [] if key is None else picked(batch, key, "label")
     except InputError:
@@ -110,7 +114,11 @@ def _columns(parts: Any) -> Iterator[Any]:
 
 def _bytes(value: Any) -> Iterator[bytes]:
     value = _plain(value)
-    if isinstance(value, np.ndarray) and value.dtype.kind not in "OSU":
+    if isinstance(value, np.ndarray) and value.size == 1 and value.dtype.kind in "biuf":
+        value = value.item()
+    if isinstance(value, int | float):  # by value, since two loaders may hold the same label in different types
+        yield repr(int(value) if value % 1 == 0 else value).encode()
+    elif isinstance(value, np.ndarray) and value.dtype.kind not in "OSU":
         yield value.tobytes()
     elif isinstance(value, Mapping) or _is_many(value):
         for part in value.values() if isinstance(value, Mapping) else value:

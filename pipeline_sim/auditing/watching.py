@@ -134,7 +134,8 @@ class _Watcher:
             self._pick_labels = guess if fits else None
         if self._pick_labels is not None:
             unlabelled = split == VALIDATION and self._guesses_labels and batch_parts.label_picker(batch) is None
-            if unlabelled and self._pick_ids is None:  # a label is part of the content, so no leak would be seen
+            # A label is part of the content, so no leak would be seen.
+            if unlabelled and self._pick_ids is None and batch_parts.target_key(batch) is None:
                 raise InputError(t("Only the training batches have labels, so contents can't be compared. Give ids."))
             labels = [""] * len(ids) if unlabelled else batch_parts.picked(batch, self._pick_labels, "labels")
             if len(labels) != len(ids):

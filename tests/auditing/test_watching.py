@@ -118,3 +118,18 @@ def test_validation_may_lack_labels_if_there_are_ids():
     assert audit(train, ids="id", validation=test).to_json()["leaked"] == 2
     with pytest.raises(InputError, match="Only the training batches have labels"):
         audit(train, validation=test)
+
+
+@pytest.mark.parametrize(
+    "retyped",
+    [np.int32, np.uint8, np.float32, np.ndarray.tolist, lambda labels: labels[:, None]],
+    ids=["int32", "uint8", "float32", "list", "column"],
+)
+def test_a_leak_is_seen_by_content_whatever_type_holds_the_labels(retyped):
+    pictures, labels = np.random.default_rng(0).random((42, 3, 2)), np.arange(42) % 4
+    train = [(pictures[start : start + 4], labels[start : start + 4]) for start in range(0, 40, 4)]
+    assert audit(train, validation=[(pictures[38:], retyped(labels[38:]))]).leaked == 2
+
+
+def test_targets_that_are_not_finite_are_content_too():
+    assert audit([np.array([np.nan, np.inf, -np.inf, 0.5, 0.5])]).duplicates == 1
