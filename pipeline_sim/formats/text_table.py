@@ -22,6 +22,7 @@ _DELIMITERS = "\t;|,"  # a comma comes last, since it is also found in prose and
 _JSON, _WHOLE_LINE = "json", "\n"
 _NUMBER = re.compile(r"[-+]?(\d[\d.,]*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
 _COLUMN_NAME = re.compile(r"[^\W\d]+( [^\W\d]+)?")
+_TOTAL = re.compile(r'\W*((grand )?(totals?|sum)|合计|总计|合計|總計)[:："\s]*[\t;|,]', re.IGNORECASE)
 _LINES_SNIFFED = 50
 _LINES_SAMPLED = 5_000
 _LATEST_HEADER = 10
@@ -85,6 +86,7 @@ def _read(
     saved.writelines(line.rstrip("\n").encode() + b"\n" for line in islice(lines, table.header_lines))
     cells: dict[str, list[object]] = {column: [] for column in columns}
     known: dict[object, object] = {}  # so that a million rows share ten strings
+    totals: list[int] = []  # the first two rows that begin like one
     count = 0
     for count, (text, row) in enumerate(_rows(lines, table.delimiter, quoted), 1):
         check_records(count)
@@ -92,6 +94,11 @@ def _read(
         for column, found in cells.items():
             cell = table.cell(row, column)
             found.append(known.setdefault(cell, cell))
+        if len(totals) < 2 and _TOTAL.match(text):
+            totals.append(count)
+    if totals == [count]:
+        note = Text("The last row looks like a total. It counts as a record, so delete it if it is none.")
+        file = replace(file, notes=(*file.notes, note))
     if count == len(file.examples) and encodings.unit_bytes(encoding) == 1 and lone_cr(content, encoding) is None:
         return replace(file, repaired=None), cells
     note = Text("It is shown as if saved again in UTF-8, with one row on each line and no empty rows.")

@@ -112,6 +112,18 @@ def test_doubtful_labels_are_mentioned(cells, said):
     assert said in notes(upload(("id,label\n" + "".join(f"1,{cell}\n" for cell in cells.split())).encode()))
 
 
+@pytest.mark.parametrize("last", ["Total,52", '"Grand total",52', "SUM:,52", "合计,52", "Total,52\n,"])
+def test_a_total_row_is_kept_and_mentioned(last):
+    file = upload(f"{PLAIN}{last}\n".encode())
+    assert file.labels.tolist() == [3, 7, 42, 52]
+    assert "The last row looks like a total" in notes(file)
+
+
+@pytest.mark.parametrize("rows", ["a,1\ntotal recall,2", "total,1\nb,2", "sum,1\nmean,2\nsum,1", "a,1\nsummer,2"])
+def test_other_rows_are_not_called_totals(rows):
+    assert "looks like a total" not in notes(upload(f"name,label\n{rows}\n".encode()))
+
+
 def test_a_name_has_one_number_in_every_file():
     tables = [
         ("a.csv", b"id,label\n1,dog\n2,\n"),
