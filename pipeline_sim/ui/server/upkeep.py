@@ -2,6 +2,7 @@
 
 import ctypes
 import gc
+import logging
 import platform
 import socket
 import sys
@@ -70,7 +71,16 @@ def viewers_that_fit(open_files: int) -> int:
 def _start_sweeping() -> None:
     internals.keep_downloads(internals.download_store(), DOWNLOADS_KEPT)
     internals.send_together(SENT_TOGETHER)
-    Thread(target=_sweep, name="upkeep", daemon=True).start()
+    Thread(target=keep_sweeping, name="upkeep", daemon=True).start()
+
+
+def keep_sweeping() -> None:
+    """Outlive a failed sweep. Otherwise departed viewers' files would fill the budget for good."""
+    while True:
+        try:
+            _sweep()
+        except Exception:
+            logging.getLogger(__name__).exception("pipeline-sim: memory could not be freed this time")
 
 
 def _sweep() -> None:
