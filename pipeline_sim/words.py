@@ -12,6 +12,9 @@ from pipeline_sim.paths import PACKAGE
 LANGUAGES = {"en": "English", "zh": "中文"}
 # Finds the literal in a JavaScript call of t("...").
 SCRIPT_TEXT = re.compile(r'\bt\(\s*("(?:[^"\\]|\\.)*")')
+_PLACEHOLDER = re.compile(r"(\{[^{}]*\})")
+# Chinese leaves a space between its own characters and Latin letters or digits.
+_CRAMPED = re.compile(r"[\u4e00-\u9fff][A-Za-z0-9]|[A-Za-z0-9][\u4e00-\u9fff]")
 
 # Each viewer's script runs in a thread of its own, and so has its own value.
 language: ContextVar[str] = ContextVar("language", default="en")
@@ -27,7 +30,16 @@ def catalogue(code: str) -> dict[str, str]:
 def t(english: str, /, **values: object) -> str:
     """Translate now, and fill in the `{placeholders}`. Pass a literal, so that the tests can find it."""
     template = catalogue(language.get()).get(english, english)
-    return template.format(**values) if values else template
+    if not values:
+        return template
+    if template == english:
+        return template.format(**values)
+    # A translator can't know which script a value will begin or end in.
+    text = ""
+    for part in _PLACEHOLDER.split(template):
+        filled = part.format(**values)
+        text += f" {filled}" if _CRAMPED.match(text[-1:] + filled[:1]) else filled
+    return text
 
 
 class Text:

@@ -38,3 +38,16 @@ def test_lazy_text_follows_the_language(code):
     with speaking(code):
         assert str(text) == t("{count} records", count=3) != "3 records"
     assert str(text) == "3 records"
+
+
+@pytest.mark.parametrize(
+    ("who", "record", "sentence"),
+    [
+        ("worker 3", "A1", "worker 3 读取 A1。"),
+        ("主进程", "猫1号", "主进程读取猫1号。"),
+        ("主进程", "{who}", "主进程读取{who}。"),
+    ],
+)
+def test_a_value_is_spaced_from_its_sentence_and_kept_as_it_is(code, who, record, sentence):
+    with speaking(code):
+        assert t("{who} fetches {record}.", who=who, record=record) == sentence
