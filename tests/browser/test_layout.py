@@ -95,6 +95,7 @@ def test_each_view_suits_the_room(visit, query):
     settle(page)
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
     assert view.evaluate("view => view.scrollWidth <= view.clientWidth")
+    expect(page.get_by_role("status")).to_be_in_viewport(ratio=1)
 
     for width, height in ((1024, 768), (1920, 1080)):
         page.set_viewport_size({"width": width, "height": height})

@@ -111,3 +111,33 @@ def test_a_phones_menu_closes_after_a_choice(visit):
     page.get_by_role("link", name="Feeding").tap()
     expect(page).to_have_title("Keeping the trainer fed · pipeline-sim")
     expect(menu).to_have_attribute("data-collapsed", "true")
+
+
+@pytest.mark.parametrize("link", LINKS)
+def test_a_phones_language_switch_and_share_stay_on_one_line(visit, link):
+    page = visit(link, size=(390, 844), is_mobile=True, has_touch=True)
+    switch = page.get_by_role("button", name="中文").bounding_box()
+    share = page.get_by_role("button", name="Share", exact=True).bounding_box()
+    assert share["y"] < switch["y"] + switch["height"]
+
+
+# The badges and notes that, at some step, have more lines than their box has room for.
+CLIPPED = """(view) => {
+  const [scrub, range, clipped] = [view.querySelector('.scrub'), new Range(), new Set()];
+  for (let step = 0; step <= Math.min(scrub.max, 120); step++) {
+    scrub.value = step;
+    scrub.dispatchEvent(new Event('input', { bubbles: true }));
+    for (const box of view.querySelectorAll('.stage .badge, .stage .box > .note')) {
+      range.selectNodeContents(box);
+      if (range.getBoundingClientRect().height > box.getBoundingClientRect().height + 4) clipped.add(box.textContent);
+    }
+  }
+  return [...clipped];
+}"""
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+@pytest.mark.parametrize("link", STAGES)
+def test_no_badge_is_clipped_on_a_projector(visit, link, language):
+    page = visit(f"{link}&lang={language}", size=(1024, 768), reduced_motion="reduce")
+    assert page.locator(".whole").evaluate(CLIPPED) == []
