@@ -14,6 +14,7 @@ from pipeline_sim.formats.options import Options
 from pipeline_sim.paths import SAMPLE_DATA
 from pipeline_sim.scenario.queues import QueueScenario
 from pipeline_sim.story.libraries import LIBRARIES
+from pipeline_sim.story.queues.messages import local_variables
 from pipeline_sim.story.queues.presets import SETTINGS
 from pipeline_sim.story.queues.program import code as shown_code
 from pipeline_sim.story.queues.program import program
@@ -77,9 +78,9 @@ def check(forker, scenario, folder, files=(), own_labels=None):
     assert set(shown.text.splitlines()[1:]) <= set(shown.download.splitlines())
     assert ("OutOfRangeError" in out) == (trace.end == "OutOfRangeError")
     said = re.sub(r"Queue '_\d+_", "Queue '_1_", out + err)
-    if scenario.num_epochs and scenario.shuffle:
-        # Where both are uninitialized, TensorFlow names this one in about 1 run of 100.
-        said = said.replace("value matching_filenames", "value input_producer/limit_epochs/epochs")
+    variables = local_variables(scenario)
+    for rival in variables[1:]:  # the page says that TensorFlow may name this one instead
+        said = said.replace(f"uninitialized value {rival}", f"uninitialized value {variables[0]}")
     for line in console(trace, dataset):
         kind, message = line.split(": ", 1)
         assert kind in said

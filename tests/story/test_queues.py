@@ -116,6 +116,22 @@ def test_each_mistake_is_found_and_its_fix_works(name):
     assert simulate(mended).batches
 
 
+@pytest.mark.parametrize(
+    ("changes", "named", "rival"),
+    [
+        ({"num_epochs": 1, "empty_file_list": True, "shuffle": False}, "matching_filenames", "limit_epochs/epochs"),
+        ({"num_epochs": 1, "empty_file_list": True, "shuffle": True}, "limit_epochs/epochs", "matching_filenames"),
+        ({"num_epochs": 1}, "limit_epochs/epochs", None),
+        ({"num_epochs": None, "empty_file_list": True}, "matching_filenames", None),
+    ],
+)
+def test_where_two_variables_are_uninitialized_the_page_says_that_either_may_be_named(changes, named, rival):
+    trouble = stage(QueueScenario(local_variables_initializer=False, **changes))["trouble"]
+    happened = trouble["findings"][0]["happened"]
+    assert trouble["console"][-1].endswith(named)
+    assert happened.endswith(f"{rival}." if rival else "never initialised.")
+
+
 def test_a_run_too_long_to_draw_is_refused():
     with pytest.raises(InputError, match="draws at most 6,000"):
         stage(preset(num_epochs=None, max_batches=5000))

@@ -19,15 +19,15 @@ def message(failure: failures.Failure, scenario: QueueScenario, records: Records
         case failures.DamagedRecord(record):
             return f"corrupted record at {records.example(record).position + HEADER_BYTES}"
         case failures.Uninitialized():
-            return f"Attempting to use uninitialized value {_first_local_variable(scenario)}"
+            return f"Attempting to use uninitialized value {local_variables(scenario)[0]}"
         case failures.NoFiles():
             return "assertion failed: [string_input_producer requires a non-null input tensor]"
     return "Enqueue operation was cancelled"
 
 
-def _first_local_variable(scenario: QueueScenario) -> str:
-    # With a pattern, epochs and a shuffle, the two variables race, and the counter nearly always fails first.
-    if scenario.empty_file_list and not (scenario.num_epochs and scenario.shuffle):
-        return "matching_filenames"
+def local_variables(scenario: QueueScenario) -> list[str]:
+    """Return the producer's local variables. Uninitialized, they race to fail, and the first nearly always wins."""
     scope = "input_producer/input_producer" if scenario.producer == "slice_input_producer" else "input_producer"
-    return f"{scope}/limit_epochs/epochs"
+    counter = [f"{scope}/limit_epochs/epochs"] if scenario.num_epochs else []
+    pattern = ["matching_filenames"] if scenario.empty_file_list else []
+    return counter + pattern if scenario.shuffle else pattern + counter

@@ -10,7 +10,7 @@ from pipeline_sim.findings import Kind
 from pipeline_sim.story.payload import Remedy
 from pipeline_sim.story.phrases import how_many
 from pipeline_sim.story.queues.endings import Endings
-from pipeline_sim.story.queues.messages import message
+from pipeline_sim.story.queues.messages import local_variables, message
 from pipeline_sim.story.queues.naming import Naming
 from pipeline_sim.story.records import Records
 from pipeline_sim.story.verdict import Verdict
@@ -57,6 +57,8 @@ def _faults(trace: Trace, records: Records) -> Iterator[Remedy]:
         happened = t(
             "A background thread failed with {error}, because {cause}.", error=trace.failure.raised, cause=cause
         )
+        if isinstance(trace.failure, failures.Uninitialized) and (rivals := local_variables(scenario)[1:]):
+            happened += " " + t("Two of them race to fail, so now and then the error names {name}.", name=rivals[0])
         yield Remedy("", happened, *_remedy(trace))
     elif not scenario.total:
         happened = (
