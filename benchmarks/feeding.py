@@ -20,9 +20,9 @@ from typing import Any
 from streamlit.testing.v1 import AppTest
 
 from benchmarks.baseline import BARE_ALTAIR, bare_page, report, run_parts, time_a_click, time_the_baseline, timed
+from pipeline_sim.core.fields import declared
 from pipeline_sim.feeding import Setup, Way, compare, measure, try_margins
 from pipeline_sim.feeding.costs import Costs, draw_costs
-from pipeline_sim.fields import declared
 from scripts.browsing import chromium, serving, settle
 
 # Long sleeps, so that what TensorFlow and Python spend on each record is small beside them.

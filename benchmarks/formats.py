@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 from streamlit.testing.v1 import AppTest
 
 from benchmarks.baseline import report, run_parts, timed
+from pipeline_sim.core.paths import APP_ROOT
 from pipeline_sim.formats import album, samples
 from pipeline_sim.formats.opening import open_uploads
 from pipeline_sim.formats.pictures import decode_picture
@@ -24,7 +25,6 @@ from pipeline_sim.formats.tf_example import parse_example
 from pipeline_sim.formats.tfrecord import read_tfrecord
 from pipeline_sim.formats.tfrecord_writer import write_tfrecord
 from pipeline_sim.layout.cifar_records import fitted
-from pipeline_sim.paths import APP_ROOT
 from pipeline_sim.ui.server.uploads import Upload
 
 BATCH = 10_000  # records in one CIFAR batch: 30,730,000 bytes

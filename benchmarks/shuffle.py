@@ -14,8 +14,9 @@ from functools import partial
 from typing import Any
 
 from benchmarks.baseline import bare_page, medians, report, run_parts, time_a_click, time_the_baseline, timed
-from pipeline_sim.scenario.ops import chain
-from pipeline_sim.shuffle import Dataset, HuggingFace, Loader, Queue, TfChain, TfData, Torch, WebDataset, lab_limits
+from pipeline_sim.core import lab_limits
+from pipeline_sim.libraries.tf_data.ops import chain
+from pipeline_sim.shuffle import Dataset, HuggingFace, Loader, Queue, TfChain, TfData, Torch, WebDataset
 from scripts.browsing import chromium, serving, settle
 
 IMAGENET = Dataset.described(1_281_167, 1024, 1000).files

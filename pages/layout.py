@@ -1,7 +1,7 @@
+from pipeline_sim.core.words import t
 from pipeline_sim.ui.layout.entry import draw
 from pipeline_sim.ui.layout.settings import SETTINGS
 from pipeline_sim.ui.page import frame
-from pipeline_sim.words import t
 
 with frame(t("From bytes to picture"), SETTINGS) as page:
     draw(page)

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pipeline_sim.story.libraries import library_in
+from pipeline_sim.libraries.registry import library_in
 from pipeline_sim.ui.page import PRODUCT, frame
 from pipeline_sim.ui.pipeline import entry
 

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 
-from pipeline_sim.errors import InputError
+from pipeline_sim.core.errors import InputError
 
 COMMANDS = {
     "serve": "open the app; other flags go to Streamlit",

@@ -12,9 +12,9 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from pipeline_sim.core.paths import SAMPLE_DATA
 from pipeline_sim.formats import samples
 from pipeline_sim.formats.tfrecord_writer import write_tfrecord
-from pipeline_sim.paths import SAMPLE_DATA
 
 # The wheel's file names carry only CIFAR-100's fine label.
 COARSE_LABELS = (10, 10, 0, 4, 10, 2, 11, 7, 10, 4, 10, 12, 19, 19, 5, 8, 2, 8, 2, 4)

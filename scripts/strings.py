@@ -9,8 +9,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from pipeline_sim.paths import APP_ROOT, PACKAGE
-from pipeline_sim.words import SCRIPT_TEXT, catalogue
+from pipeline_sim.core.paths import APP_ROOT, PACKAGE
+from pipeline_sim.core.words import SCRIPT_TEXT, catalogue
 
 
 def in_python(path: Path) -> Iterator[str]:

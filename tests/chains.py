@@ -4,7 +4,8 @@ import random
 
 from hypothesis import strategies as st
 
-from pipeline_sim.scenario import ChainScenario, ops
+from pipeline_sim.libraries.tf_data import ops
+from pipeline_sim.libraries.tf_data.scenario import ChainScenario
 
 
 def draw_chain(seed, keras=False, **fixed):

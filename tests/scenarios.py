@@ -4,7 +4,7 @@ import random
 
 from hypothesis import strategies as st
 
-from pipeline_sim.scenario.queues import FIELDS, QueueScenario
+from pipeline_sim.libraries.queues.scenario import FIELDS, QueueScenario
 
 
 def draw(seed, faults=False, **fixed):

@@ -4,8 +4,8 @@ import random
 
 from hypothesis import strategies as st
 
-from pipeline_sim.fields import Choice, Switch, declared
-from pipeline_sim.scenario import TorchScenario
+from pipeline_sim.core.fields import Choice, Switch, declared
+from pipeline_sim.libraries.torch.scenario import TorchScenario
 
 
 def draw_setup(seed, **fixed):

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from pipeline_sim.ui import assets
-from pipeline_sim.ui.bundle import PLAYER, bundle
+from pipeline_sim.web.bundle import PLAYER, bundle
 
 VIEWS = [path for path in sorted(PLAYER.rglob("*.js")) if "export function mount(" in path.read_text("utf-8")]
 

@@ -4,8 +4,8 @@ import re
 import pytest
 
 from pipeline_sim.cli import COMMANDS
+from pipeline_sim.libraries.registry import LIBRARIES
 from pipeline_sim.scenario.file import from_json
-from pipeline_sim.story.libraries import LIBRARIES
 from tests.support import ROOT
 
 DOCS = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

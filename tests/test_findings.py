@@ -2,7 +2,7 @@
 
 import pytest
 
-from pipeline_sim.findings import Delivered, Deliveries, Kind, all_clear, describe, find
+from pipeline_sim.core.findings import Delivered, Deliveries, Kind, all_clear, describe, find
 
 
 def table(*epochs, validation=(), **meant):

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline_sim.link import address
-from pipeline_sim.story.queues.presets import SETTINGS
+from pipeline_sim.core.link import address
+from pipeline_sim.libraries.queues.presets import SETTINGS
 from tests.scenarios import any_scenario, settings_of
 
 

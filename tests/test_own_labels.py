@@ -6,13 +6,13 @@ import re
 
 import pytest
 
-from pipeline_sim.scenario import QueueScenario
-from pipeline_sim.scenario.ops import chain
+from pipeline_sim.libraries.queues.scenario import QueueScenario
+from pipeline_sim.libraries.registry import LIBRARIES
+from pipeline_sim.libraries.tf_data.ops import chain
 from pipeline_sim.shuffle import Dataset, PerfectShuffle
 from pipeline_sim.shuffle.chart_data import group_names
-from pipeline_sim.story.libraries import LIBRARIES
-from pipeline_sim.story.records import own_settings
-from pipeline_sim.story.stage import stage
+from pipeline_sim.stage.records import own_settings
+from pipeline_sim.stage.staging import stage
 from pipeline_sim.ui.shuffle.measures_table import order_csv
 from tests.formats.makers import PHOTOS, saved, upload, zipped
 
@@ -27,7 +27,7 @@ from tests.formats.makers import PHOTOS, saved, upload, zipped
 )
 def test_on_the_stage(content, texts):
     files = [upload(content)]
-    run = stage(QueueScenario(**own_settings(files), data="own"), files)
+    run = stage(QueueScenario(**own_settings(files, QueueScenario), data="own"), files)
     assert [record["text"] for record in run["records"].values()] == texts
 
 
@@ -54,5 +54,7 @@ def test_in_the_stages_verdict(library, labels):
         "tf.data": {"ops": chain("files().batch(4)")},
     }
     values = LIBRARIES[library].settings.defaults() | unshuffled.get(library, {"sampler": "sequential", "epochs": 1})
-    scenario = LIBRARIES[library].scenario(values | own_settings(files, library) | {"data": "own", "epochs": 1})
+    scenario = LIBRARIES[library].scenario(
+        values | own_settings(files, LIBRARIES[library].kind) | {"data": "own", "epochs": 1}
+    )
     assert re.search(f"[Cc]lass ({'|'.join(labels)})\\b", stage(scenario, files)["verdict"])

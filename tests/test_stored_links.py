@@ -12,8 +12,8 @@ import pytest
 from pipeline_sim import feeding, shuffle
 from pipeline_sim.engine import simulate
 from pipeline_sim.lessons import load_course
-from pipeline_sim.story.libraries import LIBRARIES, library_in
-from pipeline_sim.story.stage import stage
+from pipeline_sim.libraries.registry import LIBRARIES, library_in
+from pipeline_sim.stage.staging import stage
 from pipeline_sim.ui.check import settings as check_settings
 from pipeline_sim.ui.feeding import settings as feeding_settings
 from pipeline_sim.ui.layout import settings as layout_settings

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 from packaging.requirements import Requirement
 
+from pipeline_sim.core.words import catalogue
 from pipeline_sim.ui.page import PAGES
-from pipeline_sim.words import catalogue
 from scripts.browsing import ROOT, serving
 from scripts.viewer import look
 
@@ -38,7 +38,7 @@ def site(tmp_path_factory):
 def server(site, tmp_path_factory):
     """The installed command, started where nothing of the clone can be found."""
     elsewhere, environment = tmp_path_factory.mktemp("elsewhere"), {"PYTHONPATH": str(site)}
-    asking = "from pipeline_sim.paths import APP_ROOT; print(APP_ROOT)"
+    asking = "from pipeline_sim.core.paths import APP_ROOT; print(APP_ROOT)"
     assert Path(python("-c", asking, cwd=elsewhere, env=os.environ | environment).strip()).is_relative_to(site)
     with serving((str(site / "bin/pipeline-sim"), "serve"), folder=elsewhere, environment=environment) as running:
         yield running

@@ -4,8 +4,8 @@ from string import Formatter
 
 import pytest
 
-from pipeline_sim.paths import PACKAGE
-from pipeline_sim.words import LANGUAGES, Text, catalogue, speaking, t
+from pipeline_sim.core.paths import PACKAGE
+from pipeline_sim.core.words import LANGUAGES, Text, catalogue, speaking, t
 from scripts.strings import in_source
 
 pytestmark = pytest.mark.parametrize("code", [code for code in LANGUAGES if code != "en"])

@@ -7,12 +7,12 @@ from urllib.parse import parse_qsl
 import pytest
 from hypothesis import given
 
-from pipeline_sim.engine.queues.simulation import simulate_queues
-from pipeline_sim.errors import InputError
-from pipeline_sim.story.libraries import library_in
-from pipeline_sim.story.queues.trouble import console
-from pipeline_sim.story.records import sample_records
-from pipeline_sim.story.stage import stage
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.libraries.queues.causes import console
+from pipeline_sim.libraries.queues.engine.simulation import simulate_queues
+from pipeline_sim.libraries.registry import library_in
+from pipeline_sim.stage.records import sample_records
+from pipeline_sim.stage.staging import stage
 from tests.scenarios import scenarios
 
 CACHED = "library=tf.data&files=900&ops=from_tensor_slices().batch(900).cache().repeat(30)"

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from pipeline_sim.auditing.log_table import CONTENT
-from pipeline_sim.errors import InputError, quoted
-from pipeline_sim.words import t
+from pipeline_sim.core.errors import InputError, quoted
+from pipeline_sim.core.words import t
 
 Picker = Callable[[Any], Any] | Hashable  # a function of the batch, or a key or index into it
 _LABEL_KEYS = ("label", "labels", "cls", "target")

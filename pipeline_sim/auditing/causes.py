@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from pipeline_sim.findings import Deliveries, Finding, Kind
-from pipeline_sim.findings.deliveries import TRAIN, distinct, grouped
-from pipeline_sim.words import Text
+from pipeline_sim.core.findings import Deliveries, Finding, Kind
+from pipeline_sim.core.findings.deliveries import TRAIN, distinct, grouped
+from pipeline_sim.core.words import Text
 
 
 class LikelyCause(NamedTuple):

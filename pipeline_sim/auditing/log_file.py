@@ -12,9 +12,9 @@ import pandas as pd
 
 from pipeline_sim.auditing.log_table import COLUMNS, MOST_ROWS, check_rows
 from pipeline_sim.auditing.report import Report
-from pipeline_sim.errors import InputError, quoted
+from pipeline_sim.core.errors import InputError, quoted
+from pipeline_sim.core.words import t
 from pipeline_sim.formats import encodings
-from pipeline_sim.words import t
 
 _SEPARATORS = ",;\t|"
 _TITLE_LINES = 20  # that may stand above the header

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pipeline_sim.errors import InputError, quoted
-from pipeline_sim.findings.deliveries import TRAIN, UNKNOWN, VALIDATION, Column, Deliveries
-from pipeline_sim.words import t
+from pipeline_sim.core.errors import InputError, quoted
+from pipeline_sim.core.findings.deliveries import TRAIN, UNKNOWN, VALIDATION, Column, Deliveries
+from pipeline_sim.core.words import t
 
 COLUMNS = ("epoch", "rank", "split", "batch", "id", "label")
 CONTENT = "content:"  # starts an id that is a hash, and so says nothing about the order on disk

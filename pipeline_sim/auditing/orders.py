@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from pipeline_sim.findings.deliveries import TRAIN, Deliveries
-from pipeline_sim.shuffle import Dataset, NoShuffle, PerfectShuffle, Run, lab_limits
+from pipeline_sim.core import lab_limits
+from pipeline_sim.core.findings.deliveries import TRAIN, Deliveries
+from pipeline_sim.core.loader import Order
+from pipeline_sim.shuffle import Dataset, NoShuffle, PerfectShuffle, Run
 from pipeline_sim.shuffle.chart_data import group_names
-from pipeline_sim.shuffle.loaders import Order
 
 UNBATCHED = 32  # records in a bar, where the log has no batches
 

@@ -8,12 +8,12 @@ import pandas as pd
 
 from pipeline_sim.auditing import log_table
 from pipeline_sim.auditing.causes import LikelyCause, likely_causes
-from pipeline_sim.findings import Finding, Kind, all_clear, describe, find
-from pipeline_sim.findings.checks import mixing_of
-from pipeline_sim.findings.deliveries import TRAIN, distinct, in_several_splits
-from pipeline_sim.findings.mixing import GRADES
-from pipeline_sim.link import address
-from pipeline_sim.words import Text, t
+from pipeline_sim.core.findings import Finding, Kind, all_clear, describe, find
+from pipeline_sim.core.findings.checks import mixing_of
+from pipeline_sim.core.findings.deliveries import TRAIN, distinct, in_several_splits
+from pipeline_sim.core.findings.mixing import GRADES
+from pipeline_sim.core.link import address
+from pipeline_sim.core.words import Text, t
 
 APP = "http://localhost:8501/"  # where `pipeline-sim serve` shows the stage
 BY_CONTENT = Text(
@@ -119,6 +119,6 @@ class Report:
         return "\n".join([*lines, self.verdict_on_mixing, *map(str, self.notes)])
 
     def _repr_html_(self) -> str:
-        from pipeline_sim.ui.notebook import report_html
+        from pipeline_sim.auditing.html import report_html
 
         return report_html(self)

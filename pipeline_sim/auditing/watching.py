@@ -14,11 +14,11 @@ from pipeline_sim.auditing import batch_parts
 from pipeline_sim.auditing.batch_parts import Picker
 from pipeline_sim.auditing.log_table import MOST_ROWS, check_rows
 from pipeline_sim.auditing.report import Report
-from pipeline_sim.errors import InputError
-from pipeline_sim.fields import Whole
-from pipeline_sim.findings.deliveries import TRAIN, VALIDATION
-from pipeline_sim.spreadsheet import to_csv
-from pipeline_sim.words import Text, t
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.fields import Whole
+from pipeline_sim.core.findings.deliveries import TRAIN, VALIDATION
+from pipeline_sim.core.words import Text, t
+from pipeline_sim.formats.spreadsheet import to_csv
 
 ENDLESS_BATCHES, ENDLESS_RECORDS = 10_000, 100_000  # a loader with no length is stopped when it has given both
 _REDRAW = 0.25  # seconds

@@ -6,8 +6,8 @@ import sys
 from pathlib import Path
 
 from pipeline_sim.auditing import read_logs
-from pipeline_sim.errors import reading_from
-from pipeline_sim.words import LANGUAGES, speaking
+from pipeline_sim.core.errors import reading_from
+from pipeline_sim.core.words import LANGUAGES, speaking
 
 FAULT_FOUND = 1
 

@@ -8,14 +8,14 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, cast
 
-from pipeline_sim.errors import InputError, reading_from
+from pipeline_sim.core.errors import InputError, reading_from
+from pipeline_sim.libraries.queues.scenario import QueueScenario
 from pipeline_sim.pasted import patches, wording
 from pipeline_sim.pasted.explanation import Explanation
 from pipeline_sim.pasted.messages.causes import ANY, CAUSES
 from pipeline_sim.pasted.messages.diagnosis import Diagnosis, diagnose
 from pipeline_sim.pasted.questions import FILES, WORLD_SIZE
 from pipeline_sim.pasted.sorting import MAX_PASTE, is_code, is_log
-from pipeline_sim.scenario import QueueScenario
 from pipeline_sim.scenario.file import to_json
 
 

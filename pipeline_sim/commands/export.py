@@ -3,13 +3,13 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from pipeline_sim.errors import InputError, writing_to
+from pipeline_sim.core.errors import InputError, writing_to
+from pipeline_sim.core.words import LANGUAGES, speaking, t
 from pipeline_sim.formats import jsonfile
 from pipeline_sim.scenario.file import from_json
-from pipeline_sim.ui import offline
 from pipeline_sim.ui.pipeline.player import staged
-from pipeline_sim.ui.pipeline.view import VIEW
-from pipeline_sim.words import LANGUAGES, speaking, t
+from pipeline_sim.web import offline
+from pipeline_sim.web.stage import VIEW
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -13,7 +13,7 @@ import urllib.request
 from pathlib import Path
 from shutil import copyfileobj
 
-from pipeline_sim.errors import InputError, quoted
+from pipeline_sim.core.errors import InputError, quoted
 from pipeline_sim.formats.limits import MAX_FILE_BYTES, MAX_UNPACKED_BYTES, MB, check_unpacked
 
 URL = "https://www.cs.toronto.edu/~kriz/cifar-10-binary.tar.gz"

@@ -4,10 +4,11 @@ import argparse
 import json
 from pathlib import Path
 
-from pipeline_sim.errors import InputError, quoted
+from pipeline_sim.core.errors import InputError, quoted
+from pipeline_sim.core.loader import Loader, Order
+from pipeline_sim.core.words import t
 from pipeline_sim.formats import jsonfile
-from pipeline_sim.shuffle.loaders import Loader, Order, make_loader
-from pipeline_sim.words import t
+from pipeline_sim.shuffle.loaders import make_loader
 
 KEYS = ("loader", "params", "files")
 RECORDED_KEYS = ("version", "order")  # so that a recorded case can be given as it is

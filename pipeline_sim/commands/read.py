@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import fields, replace
 from pathlib import Path
 
-from pipeline_sim.errors import InputError, quoted
+from pipeline_sim.core.datafile import NO_LABEL
+from pipeline_sim.core.errors import InputError, quoted
 from pipeline_sim.formats.cifar import record_size_notes
-from pipeline_sim.formats.datafile import NO_LABEL
 from pipeline_sim.formats.encodings import ENCODINGS
 from pipeline_sim.formats.fixed_length import read_fixed
 from pipeline_sim.formats.inflate import WINDOW_BITS

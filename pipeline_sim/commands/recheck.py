@@ -4,12 +4,12 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
-from pipeline_sim.errors import InputError, quoted, writing_to
+from pipeline_sim.core.errors import InputError, quoted, writing_to
+from pipeline_sim.core.words import LANGUAGES, speaking, t
 from pipeline_sim.formats import jsonfile
+from pipeline_sim.formats.spreadsheet import to_csv
 from pipeline_sim.lessons import Course, load_course
 from pipeline_sim.lessons.homework import Results, assignment, objection
-from pipeline_sim.spreadsheet import to_csv
-from pipeline_sim.words import LANGUAGES, speaking, t
 
 MAX_FILES = 5000
 

@@ -8,11 +8,10 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
-from pipeline_sim.commands.reports import queues, tf_data, torch
 from pipeline_sim.formats import jsonfile
+from pipeline_sim.libraries.registry import LIBRARIES
 from pipeline_sim.scenario.file import from_json
-
-_REPORTS = {"queues": queues, "tf.data": tf_data, "torch": torch}
+from pipeline_sim.stage.records import sample_records
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -22,13 +21,13 @@ def configure(parser: ArgumentParser) -> None:
 
 def execute(options: Namespace) -> None:
     scenario = from_json(jsonfile.load(options.scenario))
-    report = _REPORTS[scenario.library]
+    library, records = LIBRARIES[scenario.library], sample_records(scenario)
     gc.disable()  # it would go through a million live records again and again, and find nothing
     try:
         if options.json:
-            sys.stdout.writelines(chain(_json(report.result(scenario)), "\n"))
+            sys.stdout.writelines(chain(_json(library.result(scenario, records)), "\n"))
         else:
-            sys.stdout.writelines(f"{line}\n" for line in report.table(scenario))
+            sys.stdout.writelines(f"{line}\n" for line in library.table(scenario, records))
     finally:
         gc.enable()
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from streamlit.web import cli as streamlit_cli
 
-from pipeline_sim.errors import InputError
-from pipeline_sim.paths import APP_ROOT
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.paths import APP_ROOT
+from pipeline_sim.core.words import t
 from pipeline_sim.ui.server import memory, upkeep
-from pipeline_sim.words import t
 
 # The pages learn of these folders from the environment, so that a host that runs app.py itself can name them too.
 _FOLDERS = {

@@ -4,11 +4,11 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from pipeline_sim.errors import InputError, quoted, writing_to
+from pipeline_sim.core.errors import InputError, quoted, writing_to
+from pipeline_sim.core.words import LANGUAGES, speaking, t
 from pipeline_sim.lessons import load_course
 from pipeline_sim.ui.server.turns import taking_turns
 from pipeline_sim.ui.site.files import INDEX, MARK, file_name, files
-from pipeline_sim.words import LANGUAGES, speaking, t
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -23,8 +23,8 @@ def execute(options: Namespace) -> None:
         raise InputError(t("--app is {value}. It must start with http:// or https://.", value=quoted(options.app)))
     course = load_course(options.lessons)
     course.check_whole()
-    for blemish in course.problems:
-        print(blemish, file=sys.stderr)
+    for problem in course.problems:
+        print(problem, file=sys.stderr)
     with writing_to(folder):
         folder.mkdir(parents=True, exist_ok=True)
         _check_is_ours(folder)

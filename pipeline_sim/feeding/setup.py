@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from pipeline_sim.errors import InputError
-from pipeline_sim.fields import Number, Whole, check_settings, declared, setting
-from pipeline_sim.scenario.queues import check_capacity
-from pipeline_sim.words import Text, t
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.fields import Number, Whole, check_settings, declared, setting
+from pipeline_sim.core.words import Text, t
+from pipeline_sim.libraries.queues.scenario import check_capacity
 
 MAX_EXAMPLES = 50_000  # about a second for the whole page
 MAX_THREADS = 16  # each is a row of the timeline
@@ -138,11 +138,6 @@ class Setup:
     @property
     def examples(self) -> int:
         return self.records * self.num_epochs
-
-    @property
-    def steps(self) -> int:
-        """The last batch may be smaller, as with allow_smaller_final_batch."""
-        return -(-self.examples // self.batch_size)
 
     @property
     def queue_capacity(self) -> int:

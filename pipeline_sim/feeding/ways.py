@@ -1,12 +1,12 @@
 """Which model times each way of feeding."""
 
+from pipeline_sim.core.pausing import pause
 from pipeline_sim.feeding.costs import Costs
 from pipeline_sim.feeding.parallel_map import parallel_map
 from pipeline_sim.feeding.queued import queued
 from pipeline_sim.feeding.setup import Setup, Way
 from pipeline_sim.feeding.timing import Timing, preloaded, taking_turns
 from pipeline_sim.feeding.workers import with_workers
-from pipeline_sim.pausing import pause
 
 _HEAVY = 20_000  # examples
 

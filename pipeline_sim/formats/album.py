@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import lru_cache, partial
 
-from pipeline_sim.errors import InputError
-from pipeline_sim.formats.datafile import DataFile, Example, Shape
+from pipeline_sim.core.datafile import DataFile, Example, Shape
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.words import Text
 from pipeline_sim.formats.pictures import LONGEST_SIDE, Picture, decode_picture, ends_whole, header_of
-from pipeline_sim.words import Text
 
 PREVIEW_SIDE = 128  # twice the largest tile
 PREVIEWS_KEPT = 1_500  # as many as the stage draws

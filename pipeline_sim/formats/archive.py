@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatch
 from pathlib import PurePosixPath
 
-from pipeline_sim.errors import InputError
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.words import Text
 from pipeline_sim.formats.encodings import decode, detect_encoding
 from pipeline_sim.formats.inflate import GZIP_MAGIC, inflate, peek
 from pipeline_sim.formats.limits import MAX_MEMBERS, check_files, check_unpacked
-from pipeline_sim.words import Text
 
 # What comes with a data set, in an archive or a folder, and holds no records.
 _NOT_DATA = (

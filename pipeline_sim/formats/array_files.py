@@ -10,8 +10,9 @@ from pathlib import PurePosixPath
 import numpy as np
 from numpy.lib import format as npy
 
-from pipeline_sim.errors import InputError
-from pipeline_sim.formats.datafile import DataFile, Example, LazyExamples
+from pipeline_sim.core.datafile import DataFile, Example, LazyExamples
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.words import Text
 from pipeline_sim.formats.fixed_length import read_fixed
 from pipeline_sim.formats.label_files import LABEL_FILE
 from pipeline_sim.formats.labels import could_be_classes, labelled
@@ -20,7 +21,6 @@ from pipeline_sim.formats.options import NO_COLUMN, Options
 from pipeline_sim.formats.pictures import CHANNELS
 from pipeline_sim.formats.raw_pixels import SAMPLED, SMALLEST_SIDE, Arrangement, PixelValues, Stated, arrange, square
 from pipeline_sim.formats.tfrecord import as_tfrecord
-from pipeline_sim.words import Text
 
 _IDX_TYPES = {8: "u1", 9: "i1", 11: ">i2", 12: ">i4", 13: ">f4", 14: ">f8"}
 # Two zeros, a type, a rank, a count, and sides that are neither 0 nor huge.

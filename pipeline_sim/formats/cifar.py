@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from pipeline_sim.core.datafile import DataFile, Example, LazyExamples
+from pipeline_sim.core.file_format import PIXEL_BYTES
+from pipeline_sim.core.words import Text
 from pipeline_sim.formats.class_names import CIFAR10_NAMES, CIFAR100_NAMES
-from pipeline_sim.formats.datafile import DataFile, Example, LazyExamples
 from pipeline_sim.formats.fixed_length import read_fixed
-from pipeline_sim.words import Text
 
 PLANES = (3, 32, 32)
-PIXEL_BYTES = 3 * 32 * 32
 RecordBytes = NDArray[np.uint8]  # one row for each record
 
 

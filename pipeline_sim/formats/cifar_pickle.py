@@ -5,11 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline_sim.errors import InputError
-from pipeline_sim.formats.cifar import CIFAR10, CIFAR100, PIXEL_BYTES, RecordBytes, cifar_file
-from pipeline_sim.formats.datafile import DataFile
+from pipeline_sim.core.datafile import DataFile
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.file_format import PIXEL_BYTES
+from pipeline_sim.core.words import Text
+from pipeline_sim.formats.cifar import CIFAR10, CIFAR100, RecordBytes, cifar_file
 from pipeline_sim.formats.inert_pickle import Unbuilt, as_name, read_pickle
-from pipeline_sim.words import Text
 
 _INTEGER_TYPES = {kind + size for kind in "iu" for size in "1248"}
 

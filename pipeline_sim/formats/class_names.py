@@ -1,6 +1,6 @@
 """The names of CIFAR's classes, in label order."""
 
-from pipeline_sim.words import Text
+from pipeline_sim.core.words import Text
 
 # fmt: off
 CIFAR10_NAMES = (

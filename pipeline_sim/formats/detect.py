@@ -5,11 +5,12 @@ from dataclasses import replace
 
 from numpy.lib.format import MAGIC_PREFIX
 
-from pipeline_sim.errors import InputError
+from pipeline_sim.core.datafile import DataFile
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.words import Text
 from pipeline_sim.formats.array_files import is_idx, open_fixed, open_idx, open_npy
 from pipeline_sim.formats.cifar import open_cifar, recognised_cifar
 from pipeline_sim.formats.cifar_pickle import open_cifar_pickle
-from pipeline_sim.formats.datafile import DataFile
 from pipeline_sim.formats.encodings import detect_encoding, looks_like_text
 from pipeline_sim.formats.inert_pickle import is_pickle
 from pipeline_sim.formats.inflate import GZIP_MAGIC, inflate
@@ -18,7 +19,6 @@ from pipeline_sim.formats.parquet import is_parquet, open_parquet
 from pipeline_sim.formats.text_table import open_lines
 from pipeline_sim.formats.tfrecord import compression_of, is_header
 from pipeline_sim.formats.tfrecord_file import open_tfrecord
-from pipeline_sim.words import Text
 
 _AS_JPEG, _AS_CSV, _AS_NPZ = Text("Save it as JPEG."), Text("Save it as CSV."), Text("Save its arrays with np.savez.")
 _UNPACK = Text("Unpack it first.")

@@ -1,9 +1,9 @@
 """FixedLengthRecordReader: cut the bytes into equal pieces, and check nothing about them."""
 
+from pipeline_sim.core.words import Text
 from pipeline_sim.formats.inflate import Compression, inflate
 from pipeline_sim.formats.limits import check_records
 from pipeline_sim.formats.reader_output import Reading
-from pipeline_sim.words import Text
 
 
 def read_fixed(

@@ -10,8 +10,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from pipeline_sim.errors import InputError
-from pipeline_sim.words import Text
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.words import Text
 
 MAX_STEPS = 1_000_000  # CIFAR-100's training set, the largest, takes about four for each of its 50,000 pictures
 LONGEST_NAME = 256

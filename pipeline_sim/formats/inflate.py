@@ -9,8 +9,8 @@ import zlib
 from dataclasses import dataclass
 from typing import Literal
 
+from pipeline_sim.core.words import Text
 from pipeline_sim.formats.limits import MAX_UNPACKED_BYTES, check_unpacked
-from pipeline_sim.words import Text
 
 Compression = Literal["GZIP", "ZLIB"]
 WINDOW_BITS: dict[Compression, int] = {"GZIP": zlib.MAX_WBITS + 16, "ZLIB": zlib.MAX_WBITS}

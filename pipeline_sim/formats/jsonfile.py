@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 from typing import Any
 
-from pipeline_sim.errors import InputError, quoted, reading_from
-from pipeline_sim.words import t
+from pipeline_sim.core.errors import InputError, quoted, reading_from
+from pipeline_sim.core.words import t
 
 MAX_BYTES = 1_000_000
 

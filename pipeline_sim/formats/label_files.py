@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 
-from pipeline_sim.formats.datafile import DataFile
+from pipeline_sim.core.datafile import DataFile
+from pipeline_sim.core.words import Text
 from pipeline_sim.formats.labels import with_labels
-from pipeline_sim.words import Text
 
 LABEL_FILE = re.compile(r"label|class|target|arr_[13]|(?<![a-z])y(?![a-z])", re.IGNORECASE)
 

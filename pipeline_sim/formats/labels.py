@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline_sim.errors import quoted
-from pipeline_sim.formats.datafile import NO_LABEL, DataFile, Example, LazyExamples
+from pipeline_sim.core.datafile import NO_LABEL, DataFile, Example, LazyExamples
+from pipeline_sim.core.errors import quoted
+from pipeline_sim.core.words import Text
 from pipeline_sim.formats.options import NO_COLUMN
-from pipeline_sim.words import Text
 
 GivenLabel = int | str | None
 # Names of columns and features, the likeliest first. The doubtful ones often hold something else.

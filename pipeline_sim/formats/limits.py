@@ -1,7 +1,7 @@
 """How much data is accepted. Each limit is above what people bring, and is checked before the work is done."""
 
-from pipeline_sim.errors import InputError
-from pipeline_sim.words import Text
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.words import Text
 
 MB = 2**20  # as Streamlit counts its upload limit
 MAX_FILE_BYTES = 200 * MB

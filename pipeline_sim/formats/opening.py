@@ -9,21 +9,21 @@ from itertools import islice
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from pipeline_sim.errors import InputError
+from pipeline_sim.core.datafile import DataFile, OptionName
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.pausing import pause
+from pipeline_sim.core.words import Text
 from pipeline_sim.formats import limits
 from pipeline_sim.formats.album import previews_size
 from pipeline_sim.formats.archive import Member, is_archive, is_data, unpack
-from pipeline_sim.formats.datafile import DataFile
 from pipeline_sim.formats.detect import UnknownRecords, open_records
 from pipeline_sim.formats.label_files import paired
 from pipeline_sim.formats.labels import numbered_together, with_labels
-from pipeline_sim.formats.options import DEFAULTS, OptionName, Options
+from pipeline_sim.formats.options import DEFAULTS, Options
 from pipeline_sim.formats.picture_files import open_pictures, open_shard, samples_of
 from pipeline_sim.formats.pictures import is_picture
 from pipeline_sim.formats.text_table import open_lines
 from pipeline_sim.formats.tfrecord import is_header
-from pipeline_sim.pausing import pause
-from pipeline_sim.words import Text
 
 # What TensorFlow Datasets writes beside its shards.
 _TFDS_FILE = re.compile(r"(.*/)?(dataset_info\.json|features\.json|(image\.image|metadata)\.json|[^/]*\.labels\.txt)")

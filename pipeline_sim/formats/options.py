@@ -1,10 +1,9 @@
 """What a viewer may say about their files, to supply what a file leaves out or to correct a guess."""
 
 from dataclasses import dataclass
-from typing import Literal
 
-PixelOrder = Literal["CHW", "HWC"]  # planes first, or pixels first
-OptionName = Literal["skip_header_lines", "shape", "stored", "record_bytes", "label", "encoding"]
+from pipeline_sim.core.datafile import PixelOrder
+
 NO_COLUMN = "none"
 
 

@@ -7,15 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from pipeline_sim.errors import InputError
+from pipeline_sim.core.datafile import DataFile, Example
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.words import Text
 from pipeline_sim.formats.album import Album
-from pipeline_sim.formats.datafile import DataFile, Example
 from pipeline_sim.formats.labels import candidates, from_columns
 from pipeline_sim.formats.limits import check_records, check_unpacked
 from pipeline_sim.formats.options import Options
 from pipeline_sim.formats.pictures import is_picture
 from pipeline_sim.formats.tfrecord import as_tfrecord
-from pipeline_sim.words import Text
 
 _ROWS_AT_ONCE = 1024
 _COLUMNS_SHOWN = 8

@@ -8,14 +8,14 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import PurePosixPath
 
+from pipeline_sim.core.datafile import DataFile, Example
+from pipeline_sim.core.words import Text
 from pipeline_sim.formats.album import Album
 from pipeline_sim.formats.archive import Member
-from pipeline_sim.formats.datafile import DataFile, Example
 from pipeline_sim.formats.labels import label_rank, labelled
 from pipeline_sim.formats.options import NO_COLUMN, Options
 from pipeline_sim.formats.pictures import is_picture
 from pipeline_sim.formats.tfrecord import as_tfrecord
-from pipeline_sim.words import Text
 
 FOLDER = "folder"  # as a column of labels
 # Folders that divide pictures by something other than their class.

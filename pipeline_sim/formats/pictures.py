@@ -21,10 +21,10 @@ from PIL import (
     WebPImagePlugin,
 )
 
-from pipeline_sim.errors import InputError
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.pausing import pause
+from pipeline_sim.core.words import Text
 from pipeline_sim.formats.limits import check_pixels
-from pipeline_sim.pausing import pause
-from pipeline_sim.words import Text
 
 Picture = NDArray[np.uint8]
 PictureFormat = Literal["PNG", "JPEG"]  # those that are written

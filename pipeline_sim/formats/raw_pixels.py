@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline_sim.errors import InputError, quoted
-from pipeline_sim.formats.datafile import DataFile, Shape
+from pipeline_sim.core.datafile import DataFile, OptionName, PixelOrder, Shape
+from pipeline_sim.core.errors import InputError, quoted
+from pipeline_sim.core.words import Text
 from pipeline_sim.formats.limits import check_pixels
-from pipeline_sim.formats.options import OptionName, Options, PixelOrder
+from pipeline_sim.formats.options import Options
 from pipeline_sim.formats.pictures import CHANNELS, Picture, as_bytes, value_range
-from pipeline_sim.words import Text
 
 SAMPLED = 16  # records that decide for a whole file
 SMALLEST_SIDE = 8  # below this, pixels are no evidence, and a square may well be something else

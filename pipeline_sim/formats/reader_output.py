@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline_sim.words import Text
+from pipeline_sim.core.words import Text
 
 Numbers = range | NDArray[np.int64]
 

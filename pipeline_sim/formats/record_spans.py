@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from pipeline_sim.errors import InputError
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.file_format import CHECKSUM_BYTES, HEADER_BYTES
+from pipeline_sim.core.words import Text
 from pipeline_sim.formats.tf_example import entries, message_class, summary, value_list
-from pipeline_sim.formats.tfrecord import CHECKSUM_BYTES, HEADER_BYTES, LENGTH
-from pipeline_sim.words import Text
+from pipeline_sim.formats.tfrecord import LENGTH
 
 SpanKind = Literal["length", "length_crc", "structure", "name", "value", "payload_crc"]
 LABELS: dict[SpanKind, Text] = {

@@ -2,11 +2,11 @@
 
 from functools import cache
 
+from pipeline_sim.core.datafile import DataFile
+from pipeline_sim.core.paths import SAMPLE_DATA
 from pipeline_sim.formats.cifar import CIFAR10, CIFAR100, open_cifar
-from pipeline_sim.formats.datafile import DataFile
 from pipeline_sim.formats.text_lines import open_text
 from pipeline_sim.formats.tfrecord_file import open_tfrecord
-from pipeline_sim.paths import SAMPLE_DATA
 
 
 @cache

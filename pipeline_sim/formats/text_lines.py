@@ -8,12 +8,12 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from pipeline_sim.core.datafile import DataFile, Example, LazyExamples
+from pipeline_sim.core.words import Text
 from pipeline_sim.formats import encodings
-from pipeline_sim.formats.datafile import DataFile, Example, LazyExamples
 from pipeline_sim.formats.encodings import ENCODINGS
 from pipeline_sim.formats.limits import check_records
 from pipeline_sim.formats.reader_output import Reading
-from pipeline_sim.words import Text
 
 LF, CR = b"\n\r"
 # Control characters would be invisible, so each is shown as its symbol: a CR as ␍.

@@ -10,13 +10,13 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
+from pipeline_sim.core.datafile import DataFile
+from pipeline_sim.core.words import Text
 from pipeline_sim.formats import encodings
-from pipeline_sim.formats.datafile import DataFile
 from pipeline_sim.formats.labels import candidates, could_be_classes, from_columns, label_rank
 from pipeline_sim.formats.limits import check_records
 from pipeline_sim.formats.options import Options
 from pipeline_sim.formats.text_lines import lone_cr, open_text
-from pipeline_sim.words import Text
 
 _DELIMITERS = "\t;|,"  # a comma comes last, since it is also found in prose and in decimals
 _JSON, _WHOLE_LINE = "json", "\n"

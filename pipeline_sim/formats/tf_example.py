@@ -10,8 +10,8 @@ from google.protobuf import descriptor_pb2, descriptor_pool, message_factory, te
 from google.protobuf.message import DecodeError
 from numpy.typing import NDArray
 
-from pipeline_sim.errors import InputError
-from pipeline_sim.words import Text
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.words import Text
 
 FeatureValues = list[bytes] | list[float] | list[int]
 Features = dict[str, FeatureValues]

@@ -8,16 +8,14 @@ import google_crc32c
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline_sim.formats.datafile import DataFile, Example, LazyExamples
+from pipeline_sim.core.datafile import DataFile, Example, LazyExamples
+from pipeline_sim.core.file_format import CHECKSUM_BYTES, FRAME_BYTES, HEADER_BYTES
+from pipeline_sim.core.words import Text
 from pipeline_sim.formats.inflate import WINDOW_BITS, Compression, inflate, peek
 from pipeline_sim.formats.limits import MAX_TFRECORDS, MAX_UNPACKED_BYTES, check_records
 from pipeline_sim.formats.reader_output import Reading
-from pipeline_sim.words import Text
 
 LENGTH = struct.Struct("<Q")
-CHECKSUM_BYTES = 4
-HEADER_BYTES = LENGTH.size + CHECKSUM_BYTES
-FRAME_BYTES = HEADER_BYTES + CHECKSUM_BYTES
 _MASK_DELTA = 0xA282EAD8
 
 

@@ -4,9 +4,10 @@ from collections.abc import Hashable, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from pipeline_sim.errors import InputError, quoted
+from pipeline_sim.core.datafile import DataFile, Example, LazyExamples
+from pipeline_sim.core.errors import InputError, quoted
+from pipeline_sim.core.words import Text
 from pipeline_sim.formats.album import Album
-from pipeline_sim.formats.datafile import DataFile, Example, LazyExamples
 from pipeline_sim.formats.inflate import Compression
 from pipeline_sim.formats.labels import GivenLabel, labelled
 from pipeline_sim.formats.limits import MAX_UNPACKED_BYTES
@@ -24,7 +25,6 @@ from pipeline_sim.formats.raw_pixels import SAMPLED, Arrangement, arrange
 from pipeline_sim.formats.reader_output import Reading
 from pipeline_sim.formats.tf_example import Features, parse_example, parse_record, summary
 from pipeline_sim.formats.tfrecord import read_and_salvage
-from pipeline_sim.words import Text
 
 FEATURES_SHOWN = 8
 

@@ -4,11 +4,12 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import ImageOps
 
-from pipeline_sim.errors import InputError, quoted
-from pipeline_sim.formats.cifar import CIFAR10, CIFAR100, PIXEL_BYTES
-from pipeline_sim.formats.datafile import DataFile, Example
+from pipeline_sim.core.datafile import DataFile, Example
+from pipeline_sim.core.errors import InputError, quoted
+from pipeline_sim.core.file_format import PIXEL_BYTES
+from pipeline_sim.core.words import t
+from pipeline_sim.formats.cifar import CIFAR10, CIFAR100
 from pipeline_sim.formats.pictures import Picture, as_image, opaque
-from pipeline_sim.words import t
 
 _MODES = {1: "L", 3: "RGB", 4: "RGBA"}
 _RECORDS_SEARCHED = 200

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from pipeline_sim.core.words import Text
 from pipeline_sim.formats.cifar import PLANES
 from pipeline_sim.layout.index_map import IndexMap, arranged, cifar_picture
-from pipeline_sim.words import Text
 
 NO_VIEW = Text(
     "A view may only change the strides, and no strides reach the values in this order. "

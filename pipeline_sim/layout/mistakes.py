@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, replace
 
+from pipeline_sim.core.file_format import PIXEL_BYTES
+from pipeline_sim.core.words import Text
 from pipeline_sim.formats import samples
-from pipeline_sim.formats.cifar import CIFAR10, CIFAR100, PIXEL_BYTES, PLANES, Cifar
+from pipeline_sim.formats.cifar import CIFAR10, CIFAR100, PLANES, Cifar
 from pipeline_sim.layout.cifar_records import CifarRecords
 from pipeline_sim.layout.dialects import TENSORFLOW, Dialect
 from pipeline_sim.layout.index_map import PLANES_TO_PIXELS, Axes, IndexMap, arranged
-from pipeline_sim.words import Text
 
 RECORDS_SHOWN = 10
 

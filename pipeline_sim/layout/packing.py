@@ -8,7 +8,9 @@ from typing import Literal
 
 import numpy as np
 
-from pipeline_sim.formats.datafile import DataFile
+from pipeline_sim.core.datafile import DataFile
+from pipeline_sim.core.pausing import pause
+from pipeline_sim.core.words import Text
 from pipeline_sim.formats.limits import MAX_FILE_BYTES, MB
 from pipeline_sim.formats.pictures import Picture, decode_picture
 from pipeline_sim.formats.tf_example import Features, pack_example
@@ -16,8 +18,6 @@ from pipeline_sim.formats.tfrecord import frame
 from pipeline_sim.formats.tfrecord_writer import Storage, picture_features
 from pipeline_sim.layout.cifar_records import fitted
 from pipeline_sim.layout.walk_step import WalkStep
-from pipeline_sim.pausing import pause
-from pipeline_sim.words import Text
 
 MOST_SAVED = 10_000
 MOST_SAVED_BYTES = MAX_FILE_BYTES  # so that it can be uploaded again

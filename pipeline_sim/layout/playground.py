@@ -6,14 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pipeline_sim.errors import InputError, quoted
-from pipeline_sim.fields import Choice, Words
-from pipeline_sim.formats.cifar import PIXEL_BYTES
+from pipeline_sim.core.errors import InputError, quoted
+from pipeline_sim.core.fields import Choice, Words
+from pipeline_sim.core.file_format import PIXEL_BYTES
+from pipeline_sim.core.words import Text, t
 from pipeline_sim.layout.dialects import DIALECTS, TORCH, Dialect
 from pipeline_sim.layout.index_map import Axes, IndexMap, arranged
 from pipeline_sim.layout.shapes import fit_axis, fit_perm, fit_shape, parse_axes, tidied
 from pipeline_sim.layout.strides import Operation, applied
-from pipeline_sim.words import Text, t
 
 MOST_STEPS = 6
 FIELDS = (

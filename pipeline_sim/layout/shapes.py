@@ -4,9 +4,9 @@ import math
 import re
 import unicodedata
 
-from pipeline_sim.errors import InputError, quoted
+from pipeline_sim.core.errors import InputError, quoted
+from pipeline_sim.core.words import t
 from pipeline_sim.layout.index_map import Axes
-from pipeline_sim.words import t
 
 MOST_AXES = 12  # 3,072 has 11 prime factors, so only axes of size 1 could make more
 INFERRED = -1

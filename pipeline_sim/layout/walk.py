@@ -6,12 +6,13 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline_sim.formats.cifar import PIXEL_BYTES, PLANES
+from pipeline_sim.core.file_format import PIXEL_BYTES
+from pipeline_sim.core.words import Text
+from pipeline_sim.formats.cifar import PLANES
 from pipeline_sim.layout.cifar_records import CifarRecords
 from pipeline_sim.layout.dialects import TENSORFLOW, TORCH, Dialect
 from pipeline_sim.layout.index_map import PLANES_TO_PIXELS, IndexMap, arranged, cifar_picture
 from pipeline_sim.layout.walk_step import WalkStep
-from pipeline_sim.words import Text
 
 BATCH_SIZE = 4
 # What a step leaves on the stage. "bytes" aren't yet divided into label and planes.

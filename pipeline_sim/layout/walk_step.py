@@ -5,8 +5,8 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from pipeline_sim.core.words import Text
 from pipeline_sim.layout.dialects import TENSORFLOW, Dialect
-from pipeline_sim.words import Text
 
 _WHOLE_UP_TO = 12
 _BYTES_SHOWN = 7

@@ -9,12 +9,12 @@ from functools import lru_cache
 from pathlib import Path
 from threading import Lock
 
-from pipeline_sim.errors import InputError, quoted
+from pipeline_sim.core.errors import InputError, quoted
+from pipeline_sim.core.words import t
 from pipeline_sim.formats.encodings import ENCODINGS, decode, detect_encoding, first_invalid_byte
 from pipeline_sim.lessons.lesson import Lesson
 from pipeline_sim.lessons.lesson_file import read_lesson
 from pipeline_sim.lessons.toml_table import needs_double_brackets
-from pipeline_sim.words import t
 
 BUILT_IN = Path(__file__).with_name("files")
 FOLDER_VARIABLE = "PIPELINE_SIM_LESSONS"
@@ -29,13 +29,13 @@ _reading = Lock()
 @dataclass
 class Course:
     lessons: dict[str, Lesson] = field(default_factory=dict)  # in order, by name
-    problems: list[str] = field(default_factory=list)  # each file or folder that was left out, and each blemish
+    problems: list[str] = field(default_factory=list)  # each file or folder that was left out, and each file problem
     broken: dict[str, str] = field(default_factory=dict)  # why a file was left out, by its lesson's name
 
     def check_whole(self) -> None:
         """Refuse to go on if a file or a folder had to be left out."""
-        blemishes = tuple(blemish for lesson in self.lessons.values() for blemish in lesson.blemishes)
-        if grave := [problem for problem in self.problems if not problem.endswith(blemishes)]:
+        slight = tuple(problem for lesson in self.lessons.values() for problem in lesson.file_problems)
+        if grave := [problem for problem in self.problems if not problem.endswith(slight)]:
             raise InputError("\n".join(grave))
 
     def number(self, lesson: Lesson) -> int:
@@ -101,7 +101,7 @@ def _add(course: Course, path: Path) -> None:
             words = {"name": path.name, "lesson": quoted(lesson.name)}
             raise InputError(t("{name}: there is already a lesson called {lesson}. Rename the file.", **words))
         course.lessons[lesson.name] = lesson
-        course.problems += (f"{path.name}: {blemish}" for blemish in lesson.blemishes)
+        course.problems += (f"{path.name}: {problem}" for problem in lesson.file_problems)
     except InputError as error:
         course.broken[_name(path)] = str(error)
         course.problems.append(str(error))

@@ -10,9 +10,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
-from pipeline_sim.errors import InputError, quoted
+from pipeline_sim.core.errors import InputError, quoted
+from pipeline_sim.core.words import t
 from pipeline_sim.lessons.benches.base import Bench, Measure, Value
-from pipeline_sim.words import t
 
 REFERENCE = re.compile(r"(?:([A-Za-z_]\w*)\.)?([A-Za-z_]\w*)(?:\(([\w:]+)\))?", re.ASCII)
 _CONDITION = re.compile(r"([^\s=!<>]++)\s*+(==|!=|<=|>=|<|>)\s*+(.++)")

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from pipeline_sim.errors import InputError
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.words import Text, t
 from pipeline_sim.lessons.benches.base import Value
 from pipeline_sim.lessons.experiment import Condition, Experiment, Reference
 from pipeline_sim.lessons.lesson import Challenge
-from pipeline_sim.words import Text, t
 
 _WANTED: dict[str, Text | str] = {
     "==": "{value}",

@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Self
 
-from pipeline_sim.errors import InputError, quoted
-from pipeline_sim.fields import Field
+from pipeline_sim.core.errors import InputError, quoted
+from pipeline_sim.core.fields import Field
+from pipeline_sim.core.words import t
 from pipeline_sim.lessons.course import Course
 from pipeline_sim.lessons.goals import standings
 from pipeline_sim.lessons.lesson import Challenge
-from pipeline_sim.words import t
 
 FORMAT, VERSION = "pipeline-sim results", 1
 

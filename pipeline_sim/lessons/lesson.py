@@ -79,7 +79,7 @@ class Lesson:
     terms: tuple[Term, ...]
     predictions: tuple[Prediction, ...]
     challenge: Challenge
-    blemishes: tuple[str, ...] = ()  # faults that the first release let pass, so they can't keep a file from opening
+    file_problems: tuple[str, ...] = ()  # faults that don't keep a stored lesson from opening
 
     @property
     def parts(self) -> dict[str, Part]:

@@ -8,17 +8,17 @@ from collections.abc import Iterator
 from itertools import combinations
 from typing import Any
 
-from pipeline_sim.errors import InputError, quoted
-from pipeline_sim.fields import Choice, Counts
+from pipeline_sim.core.errors import InputError, quoted
+from pipeline_sim.core.fields import Choice, Counts
+from pipeline_sim.core.words import LANGUAGES, speaking, t
 from pipeline_sim.lessons.benches import BENCHES, STAGES
 from pipeline_sim.lessons.benches.base import Bench
 from pipeline_sim.lessons.benches.pipeline import PIPELINE, record_number
 from pipeline_sim.lessons.experiment import Condition, Experiment, Reference
 from pipeline_sim.lessons.lesson import Challenge, Lesson, Option, Prediction, Term
-from pipeline_sim.lessons.prose import Prose, blemishes, check, fill, unreached
+from pipeline_sim.lessons.prose import Prose, check, file_problems, fill, unreached
 from pipeline_sim.lessons.toml_table import TomlTable, expect
 from pipeline_sim.lessons.tracks import OTHER, TRACKS
-from pipeline_sim.words import LANGUAGES, speaking, t
 
 VERSION = 1
 MOST_OPTIONS = 6
@@ -47,7 +47,7 @@ def read_lesson(name: str, document: dict[str, Any]) -> Lesson:
         tuple(map(_term, top.tables("term"))),
         tuple(map(_prediction, top.tables("predict"))),
         _challenge(top.table("challenge")),
-        tuple(dict.fromkeys(top.blemishes)),
+        tuple(dict.fromkeys(top.file_problems)),
     )
 
 
@@ -58,7 +58,7 @@ def _prose(table: TomlTable, key: str, experiment: Experiment | None = None) -> 
 
 def _as_prose(value: object, table: TomlTable, key: str, experiment: Experiment | None) -> Prose:
     versions = TomlTable(
-        value if isinstance(value, dict) else {"en": expect(value, str)}, table.path_to(key), table.blemishes
+        value if isinstance(value, dict) else {"en": expect(value, str)}, table.path_to(key), table.file_problems
     )
     versions.allow(*LANGUAGES)
     prose = Prose({code: versions.get(code, str) for code in dict.fromkeys(["en", *versions.content])})
@@ -66,7 +66,7 @@ def _as_prose(value: object, table: TomlTable, key: str, experiment: Experiment 
         field = code if isinstance(value, dict) else ""
         with versions.at(field):
             check(text, experiment)
-            versions.note(field, blemishes(text, experiment))
+            versions.note(field, file_problems(text, experiment))
     return prose
 
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from pipeline_sim.errors import InputError, quoted
+from pipeline_sim.core.errors import InputError, quoted
+from pipeline_sim.core.words import language, t
 from pipeline_sim.lessons.experiment import REFERENCE, Experiment, Reference
-from pipeline_sim.words import language, t
 
 PLACEHOLDER = re.compile(r"\{\{(?P<literal>[^{}]*)\}\}|\{(?P<reference>" + REFERENCE.pattern + r")\}", re.ASCII)
 # Chinese has no spaces between words, so a line break beside it must not become one.
@@ -60,7 +60,7 @@ def check(text: str, experiment: Experiment | None) -> None:
             raise InputError(t("{text} is not a placeholder that can be filled in.", text=quoted(stray[0])))
 
 
-def blemishes(text: str, experiment: Experiment | None) -> Iterator[str]:
+def file_problems(text: str, experiment: Experiment | None) -> Iterator[str]:
     """Say what would look wrong in text that can be shown."""
     if any(_STYLED.findall(block).count("**") % 2 for block in _BLANK_LINE.split(text)):
         yield t("A ** has no partner in its paragraph. To show one, put it between backticks.")

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from pipeline_sim.errors import InputError, quoted
-from pipeline_sim.words import Text, t
+from pipeline_sim.core.errors import InputError, quoted
+from pipeline_sim.core.words import Text, t
 
 T = TypeVar("T")
 MOST_ENTRIES = 30
@@ -35,9 +35,9 @@ def expect(value: object, kind: type[T]) -> T:
 
 
 class TomlTable:
-    def __init__(self, content: Mapping[str, Any], path: str = "", blemishes: list[str] | None = None) -> None:
+    def __init__(self, content: Mapping[str, Any], path: str = "", file_problems: list[str] | None = None) -> None:
         self.content = content
-        self.blemishes = [] if blemishes is None else blemishes  # one list for a whole file
+        self.file_problems = [] if file_problems is None else file_problems  # one list for a whole file
         self._path = path
 
     def path_to(self, key: str) -> str:
@@ -53,9 +53,9 @@ class TomlTable:
         except InputError as error:
             raise FieldError(f"{self.path_to(key[:60])}: {error}") from None
 
-    def note(self, key: str, blemishes: Iterable[str]) -> None:
+    def note(self, key: str, file_problems: Iterable[str]) -> None:
         """Blame this field for faults that don't keep the lesson from opening."""
-        self.blemishes += (f"{self.path_to(key)}: {blemish}" for blemish in blemishes)
+        self.file_problems += (f"{self.path_to(key)}: {problem}" for problem in file_problems)
 
     def allow(self, *keys: str) -> None:
         for key in self.content:
@@ -85,7 +85,7 @@ class TomlTable:
         if value and isinstance(value, list) and isinstance(value[0], dict):
             with self.at(key):
                 raise InputError(t("Write [{name}] with single brackets: there is only one.", name=self._heading(key)))
-        return TomlTable(self.get(key, dict, {}), self.path_to(key), self.blemishes)
+        return TomlTable(self.get(key, dict, {}), self.path_to(key), self.file_problems)
 
     def _heading(self, key: str) -> str:
         return re.sub(r"\[\d+\]", "", self.path_to(key))
@@ -97,4 +97,4 @@ class TomlTable:
                 raise needs_double_brackets(self._heading(key))
             entries = [expect(entry, dict) for entry in self.get(key, list, [])]
         path = self.path_to(key)
-        return [TomlTable(entry, f"{path}[{number}]", self.blemishes) for number, entry in enumerate(entries, 1)]
+        return [TomlTable(entry, f"{path}[{number}]", self.file_problems) for number, entry in enumerate(entries, 1)]

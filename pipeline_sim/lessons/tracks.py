@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from pipeline_sim.words import Text
+from pipeline_sim.core.words import Text
 
 
 class Track(NamedTuple):

@@ -1,6 +1,6 @@
 """A few things to paste. Links name them."""
 
-from pipeline_sim.words import Text
+from pipeline_sim.core.words import Text
 
 _TORCH = """\
 import torch

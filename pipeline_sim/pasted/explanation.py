@@ -5,12 +5,24 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from pipeline_sim.caching import cached_property
+from pipeline_sim.core.caching import cached_property
+from pipeline_sim.core.errors import ImpossibleSettings, InputError
+from pipeline_sim.core.findings import Kind, describe, find
+from pipeline_sim.core.scenario import BaseScenario
+from pipeline_sim.core.verdict import Verdict
+from pipeline_sim.core.words import t
 from pipeline_sim.engine import simulate
-from pipeline_sim.engine.tf_data.simulation import simulate_chain
-from pipeline_sim.engine.torch.simulation import simulate_torch
-from pipeline_sim.errors import ImpossibleSettings, InputError
-from pipeline_sim.findings import Kind, describe, find
+from pipeline_sim.libraries.queues import causes as trouble
+from pipeline_sim.libraries.queues import deliveries as queue_deliveries
+from pipeline_sim.libraries.queues.narration import story as queue_telling
+from pipeline_sim.libraries.queues.scenario import QueueScenario
+from pipeline_sim.libraries.tf_data import causes as chain_causes
+from pipeline_sim.libraries.tf_data.engine.simulation import simulate_chain
+from pipeline_sim.libraries.tf_data.narration import story as chain_telling
+from pipeline_sim.libraries.tf_data.scenario import ChainScenario
+from pipeline_sim.libraries.torch.engine.simulation import simulate_torch
+from pipeline_sim.libraries.torch.narration import story as torch_telling
+from pipeline_sim.libraries.torch.scenario import TorchScenario
 from pipeline_sim.pasted import describing, measuring, patches, scaling
 from pipeline_sim.pasted.describing.description import Description
 from pipeline_sim.pasted.describing.tf_data import shuffling_apart
@@ -18,17 +30,8 @@ from pipeline_sim.pasted.loops import loops_of
 from pipeline_sim.pasted.problems import Problem, from_the_code, wasted
 from pipeline_sim.pasted.python.run import Caveat, Tone
 from pipeline_sim.pasted.reading import Transcript, numbers, read
-from pipeline_sim.scenario import AnyScenario, ChainScenario, QueueScenario, TorchScenario
-from pipeline_sim.story.queues import deliveries as queue_deliveries
-from pipeline_sim.story.queues import telling as queue_telling
-from pipeline_sim.story.queues import trouble
-from pipeline_sim.story.records import sample_records
-from pipeline_sim.story.stage import check_fits
-from pipeline_sim.story.tf_data import causes as chain_causes
-from pipeline_sim.story.tf_data import telling as chain_telling
-from pipeline_sim.story.torch import telling as torch_telling
-from pipeline_sim.story.verdict import Verdict
-from pipeline_sim.words import t
+from pipeline_sim.stage.records import sample_records
+from pipeline_sim.stage.staging import check_fits
 
 # These come and go with the exact number of records, so they say nothing about data of another size.
 _BY_SIZE = {
@@ -50,7 +53,7 @@ class Explanation:
             self.values["max_batches"] = 20
         self.refusal = ""  # why there is nothing for the stage
         self.impossible = False  # the library itself refuses it
-        self.scenario: AnyScenario | None = None
+        self.scenario: BaseScenario | None = None
         self.scaled: list[str] = []
         self.resized = False
         self._fit_the_stage()
@@ -98,6 +101,7 @@ class Explanation:
         if isinstance(scenario, TorchScenario):
             drawn = simulate_torch(scenario, events=False).ranks
         else:
+            assert isinstance(scenario, ChainScenario)
             epochs = simulate_chain(scenario, events=False).epochs
             drawn = [
                 [epoch.get(branch, []) for epoch in epochs] for branch in scenario.branches if branch != "validation"
@@ -237,7 +241,7 @@ class Explanation:
         return False, t("One possible order"), reasons[0] if reasons else ""
 
 
-def _judge(scenario: AnyScenario) -> Verdict:
+def _judge(scenario: BaseScenario) -> Verdict:
     """Refuse what the stage would refuse, and else return its verdict."""
     records = sample_records(scenario)
     if isinstance(scenario, QueueScenario):
@@ -246,5 +250,6 @@ def _judge(scenario: AnyScenario) -> Verdict:
     if isinstance(scenario, ChainScenario):
         limit = chain_telling.MAX_STAGE_REQUESTS
         return chain_telling.judge(simulate_chain(scenario, limit, False), records, limit)
+    assert isinstance(scenario, TorchScenario)
     limit = torch_telling.MAX_STAGE_WORK
     return torch_telling.judge(simulate_torch(scenario, limit, False), records, limit)

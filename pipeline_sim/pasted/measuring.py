@@ -3,14 +3,14 @@
 from itertools import count
 from typing import Any, cast
 
-from pipeline_sim.findings import Delivered, Deliveries
-from pipeline_sim.findings.deliveries import TRAIN, UNKNOWN, VALIDATION
+from pipeline_sim.core.findings import Delivered, Deliveries
+from pipeline_sim.core.findings.deliveries import TRAIN, UNKNOWN, VALIDATION
+from pipeline_sim.libraries.tf_data import ops
 from pipeline_sim.pasted.libraries import tf_data, torch
 from pipeline_sim.pasted.loops import loops_of, records
 from pipeline_sim.pasted.python.run import Pass, TooLong
 from pipeline_sim.pasted.python.values import MISHAPS, Identity, Raised
 from pipeline_sim.pasted.reading import Transcript
-from pipeline_sim.scenario import ops
 
 
 def deliveries(reading: Transcript) -> Deliveries:

@@ -7,9 +7,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
+from pipeline_sim.libraries.queues.scenario import QueueScenario
+from pipeline_sim.libraries.tf_data import ops
+from pipeline_sim.libraries.tf_data.scenario import ChainScenario
 from pipeline_sim.pasted.describing.description import Description
 from pipeline_sim.pasted.libraries.tf_data import WrittenOp
-from pipeline_sim.scenario import ChainScenario, QueueScenario, ops
 
 _SHARE = """\
 def __iter__(self):

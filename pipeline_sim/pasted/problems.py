@@ -6,14 +6,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from pipeline_sim.findings import Kind
+from pipeline_sim.core.findings import Kind
+from pipeline_sim.core.words import t
 from pipeline_sim.pasted import patches
 from pipeline_sim.pasted.describing.description import Description
 from pipeline_sim.pasted.libraries import tf_data, torch
 from pipeline_sim.pasted.loops import loops_of
 from pipeline_sim.pasted.python.run import Tone
 from pipeline_sim.pasted.reading import Transcript
-from pipeline_sim.words import t
 
 
 @dataclass

@@ -2,9 +2,9 @@
 
 import re
 
-from pipeline_sim.fields import Counts, Switch, Whole
-from pipeline_sim.scenario import data
-from pipeline_sim.words import Text, t
+from pipeline_sim.core import scenario as data
+from pipeline_sim.core.fields import Counts, Switch, Whole
+from pipeline_sim.core.words import Text, t
 
 
 class Sizes(Counts):

@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from pipeline_sim.engine.tf_data.datasets import TooMuchWork
-from pipeline_sim.engine.tf_data.generators import UnequalShapes
-from pipeline_sim.errors import InputError
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.words import Text, t
+from pipeline_sim.libraries.tf_data.engine.datasets import TooMuchWork
+from pipeline_sim.libraries.tf_data.engine.generators import UnequalShapes
 from pipeline_sim.pasted.libraries import arrays, dice, flags, queues, standard, tf_data, torch
 from pipeline_sim.pasted.python import objects, source
 from pipeline_sim.pasted.python.expressions import Frame
@@ -17,7 +18,6 @@ from pipeline_sim.pasted.python.given import STAND_IN_RECORDS, Given
 from pipeline_sim.pasted.python.run import HURRY_FROM, MAX_STEPS, Caveat, RankRun, Tone, TooLong
 from pipeline_sim.pasted.python.statements import block, finish
 from pipeline_sim.pasted.python.values import MISHAPS, Class, Function, Raised, likely
-from pipeline_sim.words import Text, t
 
 CALLS = {**standard.CALLS, **flags.CALLS, **arrays.CALLS, **dice.CALLS, **tf_data.CALLS, **queues.CALLS, **torch.CALLS}
 _ASSUMED_EPOCHS = 2

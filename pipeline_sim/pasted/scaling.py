@@ -4,9 +4,10 @@ import math
 from dataclasses import replace
 from typing import Any
 
+from pipeline_sim.libraries.queues.scenario import QueueScenario
+from pipeline_sim.libraries.tf_data import ops
+from pipeline_sim.libraries.tf_data.scenario import CHAINS, ChainScenario
 from pipeline_sim.pasted.describing.description import Description
-from pipeline_sim.scenario import ChainScenario, QueueScenario, ops
-from pipeline_sim.scenario.tf_data import CHAINS
 
 MOST_AS_IT_IS = 120  # records
 RECORDS = 24  # it divides evenly among up to four files, ranks or workers

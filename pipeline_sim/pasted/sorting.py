@@ -3,10 +3,10 @@
 import ast
 import re
 
-from pipeline_sim.errors import InputError
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.words import t
 from pipeline_sim.pasted.messages.diagnosis import diagnose, has_exception
 from pipeline_sim.pasted.python import source
-from pipeline_sim.words import t
 
 MAX_PASTE = 500_000  # characters
 _TRACEBACK = re.compile(r"^[^#\"'\n]{0,80}Traceback \(most recent call last\)", re.MULTILINE)

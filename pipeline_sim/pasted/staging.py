@@ -2,11 +2,11 @@
 
 import re
 
+from pipeline_sim.core.words import t
 from pipeline_sim.pasted import wording
 from pipeline_sim.pasted.describing.description import span
 from pipeline_sim.pasted.explanation import Explanation
-from pipeline_sim.story.stage import Stage
-from pipeline_sim.words import t
+from pipeline_sim.stage.staging import Stage
 
 MOST_LINES = 28  # of a longer paste, only the pipeline's lines are shown
 _LONGEST_PASSAGE = 12

@@ -3,11 +3,14 @@
 from itertools import accumulate
 from typing import Any
 
+from pipeline_sim.core.words import t
 from pipeline_sim.engine import simulate
+from pipeline_sim.libraries.queues import file as queues_file
+from pipeline_sim.libraries.queues.scenario import QueueScenario
+from pipeline_sim.libraries.tf_data.scenario import ChainScenario
+from pipeline_sim.libraries.torch import scenario as torch
 from pipeline_sim.pasted.explanation import Explanation
 from pipeline_sim.pasted.python.run import Caveat, Tone
-from pipeline_sim.scenario import ChainScenario, QueueScenario, queues_file, torch
-from pipeline_sim.words import t
 
 _LONGEST_LIST = 400  # characters of one loop's batches
 _MOST_NOTES = 12

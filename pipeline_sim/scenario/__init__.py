@@ -1,28 +1,16 @@
-"""What to simulate: a frozen, validated description for each library."""
+"""Scenarios for users' programs and notebooks: `Scenario` for the queues, and `file.from_json` for any library."""
 
-from pipeline_sim.errors import ImpossibleSettings
-from pipeline_sim.fields import Choice
-from pipeline_sim.scenario.queues import QueueScenario
-from pipeline_sim.scenario.tf_data import ChainScenario
-from pipeline_sim.scenario.torch import TorchScenario
-from pipeline_sim.words import Text
+from pipeline_sim.core.scenario import BaseScenario
+from pipeline_sim.libraries.queues.scenario import QueueScenario as Scenario
 
-AnyScenario = QueueScenario | ChainScenario | TorchScenario
-Scenario = QueueScenario  # its name in the first release
+__all__ = ["Scenario"]
 
-LIBRARY = Choice(
-    "library",
-    "queues",
-    {"queues": Text("Queues (TensorFlow 1)"), "tf.data": "tf.data", "torch": "PyTorch"},
-    label=Text("Library"),
-)
 
-__all__ = [
-    "LIBRARY",
-    "AnyScenario",
-    "ChainScenario",
-    "ImpossibleSettings",
-    "QueueScenario",
-    "Scenario",
-    "TorchScenario",
-]
+def _as_player(scenario: BaseScenario) -> str:
+    from pipeline_sim.web.notebook import player_html  # only a notebook pays for this import
+
+    return player_html(scenario)
+
+
+# Added here, above the player, so that the libraries needn't import what draws them.
+BaseScenario._repr_html_ = _as_player  # type: ignore[attr-defined]

@@ -4,9 +4,10 @@ from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cache
 
-from pipeline_sim.shuffle import lab_limits
+from pipeline_sim.core import lab_limits
+from pipeline_sim.core.loader import Loader
+from pipeline_sim.libraries.queues.loader import Queue
 from pipeline_sim.shuffle.lab_data import Dataset
-from pipeline_sim.shuffle.loaders import Loader, Queue
 from pipeline_sim.shuffle.measures import Measures, measure
 from pipeline_sim.shuffle.sweeps import Progress, with_seeds
 

@@ -8,13 +8,13 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline_sim.caching import cached_property
-from pipeline_sim.errors import InputError
-from pipeline_sim.fields import Choice, Number, Whole
-from pipeline_sim.formats.datafile import DataFile
+from pipeline_sim.core import lab_limits
+from pipeline_sim.core.caching import cached_property
+from pipeline_sim.core.datafile import DataFile
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.fields import Choice, Number, Whole
+from pipeline_sim.core.words import Text, t
 from pipeline_sim.formats.labels import own_labels
-from pipeline_sim.shuffle import lab_limits
-from pipeline_sim.words import Text, t
 
 RECORDS = Whole("records", 50_000, 1, lab_limits.RECORDS, label=Text("Records in all"))
 FILES = Whole(

@@ -5,17 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline_sim.caching import cached_property
-from pipeline_sim.errors import InputError
-from pipeline_sim.findings import Finding, Kind
-from pipeline_sim.findings.checks import faults
-from pipeline_sim.findings.deliveries import TRAIN, Column, distinct
-from pipeline_sim.findings.flaws import Cells
-from pipeline_sim.findings.mixing import Grade, judge
-from pipeline_sim.shuffle.buffers import Indices, Integers, count_to
+from pipeline_sim.core.buffers import Indices, Integers, count_to
+from pipeline_sim.core.caching import cached_property
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.findings import Finding, Kind
+from pipeline_sim.core.findings.checks import faults
+from pipeline_sim.core.findings.deliveries import TRAIN, Column, distinct
+from pipeline_sim.core.findings.flaws import Cells
+from pipeline_sim.core.findings.mixing import Grade, judge
+from pipeline_sim.core.loader import Loader, Order
+from pipeline_sim.core.words import Text, t
+from pipeline_sim.libraries.tf_data.chain_loader import TfChain
 from pipeline_sim.shuffle.lab_data import Dataset
-from pipeline_sim.shuffle.loaders import Loader, Order, TfChain
-from pipeline_sim.words import Text, t
 
 _FULL_SHUFFLE = Text("This is a full shuffle: every order is equally likely.")
 

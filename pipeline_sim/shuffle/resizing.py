@@ -3,7 +3,9 @@
 from dataclasses import replace
 from typing import TypeVar
 
-from pipeline_sim.scenario import ChainScenario, TorchScenario, ops
+from pipeline_sim.libraries.tf_data import ops
+from pipeline_sim.libraries.tf_data.scenario import ChainScenario
+from pipeline_sim.libraries.torch.scenario import TorchScenario
 
 S = TypeVar("S", ChainScenario, TorchScenario)
 

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from pipeline_sim.errors import InputError
-from pipeline_sim.fields import Choice
-from pipeline_sim.shuffle import lab_limits
+from pipeline_sim.core import lab_limits
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.fields import Choice
+from pipeline_sim.core.loader import Loader
+from pipeline_sim.core.words import Text, t
+from pipeline_sim.libraries.queues.loader import Queue
 from pipeline_sim.shuffle.lab_data import Dataset
-from pipeline_sim.shuffle.loaders import Loader, Queue
 from pipeline_sim.shuffle.measures import Measures, measure
-from pipeline_sim.words import Text, t
 
 Progress = Callable[[float], object]  # told what share of the work is done
 

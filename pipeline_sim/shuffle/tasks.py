@@ -8,9 +8,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from pipeline_sim.caching import cached_property
-from pipeline_sim.formats.datafile import DataFile
-from pipeline_sim.pausing import pause
+from pipeline_sim.core.caching import cached_property
+from pipeline_sim.core.datafile import DataFile
+from pipeline_sim.core.pausing import pause
 from pipeline_sim.shuffle.lab_data import Dataset
 
 Vectors = NDArray[np.float32]

@@ -8,17 +8,17 @@ import streamlit as st
 
 from pipeline_sim.auditing import Report, read_logs
 from pipeline_sim.auditing.log_table import MOST_RECORDS
-from pipeline_sim.errors import InputError
-from pipeline_sim.findings import describe
-from pipeline_sim.pausing import pause
+from pipeline_sim.auditing.pictures import pictures_of
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.findings import describe
+from pipeline_sim.core.pausing import pause
+from pipeline_sim.core.words import language, t
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.page import link_to
 from pipeline_sim.ui.server import memory, uploads
 from pipeline_sim.ui.server.uploads import Upload
 from pipeline_sim.ui.shuffle import gallery
-from pipeline_sim.ui.shuffle.log_pictures import pictures_of
-from pipeline_sim.ui.shuffle.picture import Figure
-from pipeline_sim.words import language, t
+from pipeline_sim.web.shuffle.picture import Figure
 
 _HEAVY_BYTES = 2_000_000
 

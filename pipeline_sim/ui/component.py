@@ -9,9 +9,9 @@ from typing import Any
 
 import streamlit as st
 
+from pipeline_sim.core.words import language
 from pipeline_sim.ui import assets
-from pipeline_sim.ui.bundle import PLAYER, bundle
-from pipeline_sim.words import language
+from pipeline_sim.web.bundle import PLAYER, bundle
 
 _ADAPTER = (PLAYER / "adapter.js").read_text("utf-8")
 _compact = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode

@@ -5,8 +5,8 @@ from typing import Any
 
 import streamlit as st
 
+from pipeline_sim.core.words import language, speaking, t
 from pipeline_sim.ui.server.turns import taking_turns
-from pipeline_sim.words import language, speaking, t
 
 Maker = Callable[[], str | bytes]
 

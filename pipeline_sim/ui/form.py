@@ -6,11 +6,11 @@ from typing import Any, cast
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pipeline_sim.errors import InputError, quoted
-from pipeline_sim.fields import Choice, Field, Number, Switch, Whole
-from pipeline_sim.link import EVERY_CONTROL, PRESET, VIEW_PARAMETERS, Settings
+from pipeline_sim.core.errors import InputError, quoted
+from pipeline_sim.core.fields import Choice, Field, Number, Switch, Whole
+from pipeline_sim.core.link import EVERY_CONTROL, PRESET, VIEW_PARAMETERS, Settings
+from pipeline_sim.core.words import language, t
 from pipeline_sim.ui.markdown import plain
-from pipeline_sim.words import language, t
 
 _LARGEST_IN_BROWSER = 2**53 - 1
 _MOST_PROBLEMS_SHOWN = 12

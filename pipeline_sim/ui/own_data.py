@@ -12,18 +12,18 @@ from typing import TypeVar
 
 import streamlit as st
 
-from pipeline_sim.errors import InputError
-from pipeline_sim.formats.datafile import DataFile
+from pipeline_sim.core.datafile import DataFile
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.pausing import pause, without_pauses
+from pipeline_sim.core.words import Text, t
 from pipeline_sim.formats.encodings import ENCODINGS
 from pipeline_sim.formats.limits import HEAVY_BYTES, MAX_FILE_BYTES, MAX_RECORDS
 from pipeline_sim.formats.opening import Opened, Spare, open_folder, open_typed, open_uploads
 from pipeline_sim.formats.options import DEFAULTS, NO_COLUMN, Options
 from pipeline_sim.formats.raw_pixels import parse_shape
-from pipeline_sim.pausing import pause, without_pauses
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.server import memory, uploads
 from pipeline_sim.ui.server.uploads import Upload
-from pipeline_sim.words import Text, t
 
 FOLDER_VARIABLE = "PIPELINE_SIM_DATA"
 SOURCES = {"upload": Text("Upload files"), "type": Text("Type the lines"), "server": Text("The server's folder")}

@@ -10,15 +10,16 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pipeline_sim.errors import InputError
-from pipeline_sim.fields import Choice
-from pipeline_sim.link import Settings
-from pipeline_sim.paths import APP_ROOT
-from pipeline_sim.ui import downloads, offline, share
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.fields import Choice
+from pipeline_sim.core.link import Settings
+from pipeline_sim.core.paths import APP_ROOT
+from pipeline_sim.core.words import LANGUAGES, Text, language, t
+from pipeline_sim.ui import downloads, share
 from pipeline_sim.ui.form import Form, keep_edits
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.server import turns, upkeep
-from pipeline_sim.words import LANGUAGES, Text, language, t
+from pipeline_sim.web import offline
 
 # A page's address must be its file's stem, or a cold server tells its first visitor "Page not found".
 PAGES = {
@@ -42,12 +43,12 @@ class Page:
     tools: DeltaGenerator  # a place in the title row
     on_screen: dict[str, Any] = field(default_factory=dict)  # the view's memory when Share was pressed
     # Each draws something more in the Share dialog, such as a download button.
-    keepsakes: list[Callable[[], object]] = field(default_factory=list)
+    downloads: list[Callable[[], object]] = field(default_factory=list)
     share_warning: str = ""  # stands above the link
 
     def offer_offline(self, name: str, title: str, entry: str, data: Mapping[str, Any]) -> None:
         """Let Share save a view as one file, which opens as the view then stands."""
-        self.keepsakes.append(
+        self.downloads.append(
             lambda: downloads.offer_page(name, lambda: offline.page(entry, data, title, **self.on_screen))
         )
 
@@ -85,7 +86,7 @@ def frame(title: str, settings: Settings) -> Iterator[Page]:
         page.form.report(error)
     if address:
         page.on_screen = share.on_screen(address)
-        share.dialog(address, page.form, page.keepsakes, page.share_warning)
+        share.dialog(address, page.form, page.downloads, page.share_warning)
 
 
 def link_to(name: str, label: str, query: Mapping[str, str], icon: str = ":material/arrow_forward:") -> None:

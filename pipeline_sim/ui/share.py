@@ -10,12 +10,12 @@ from urllib.parse import parse_qsl, urlsplit
 import segno
 import streamlit as st
 
-from pipeline_sim import link
-from pipeline_sim.errors import InputError
-from pipeline_sim.fields import Whole
+from pipeline_sim.core import link
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.fields import Whole
+from pipeline_sim.core.words import language, t
 from pipeline_sim.ui import component
 from pipeline_sim.ui.form import Form, keep_edits
-from pipeline_sim.words import language, t
 
 _THIS_COMPUTER = re.compile(r"(.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|::1?")
 
@@ -37,7 +37,7 @@ def on_screen(address: str) -> dict[str, Any]:
     return memory
 
 
-def dialog(address: str, form: Form, keepsakes: Sequence[Callable[[], object]], warning: str = "") -> None:
+def dialog(address: str, form: Form, downloads: Sequence[Callable[[], object]], warning: str = "") -> None:
     code = language.get()
 
     @st.dialog(t("Share this view"), width="medium")
@@ -46,7 +46,7 @@ def dialog(address: str, form: Form, keepsakes: Sequence[Callable[[], object]], 
         if warning:
             st.warning(warning, icon=":material/warning:")
         _draw_link(address, form)
-        for draw in keepsakes:
+        for draw in downloads:
             draw()
 
     contents()

@@ -4,7 +4,7 @@ import pytest
 
 from pipeline_sim.auditing import read_logs
 from pipeline_sim.auditing.causes import CAUSES
-from pipeline_sim.story.libraries import LIBRARIES
+from pipeline_sim.libraries.registry import LIBRARIES
 from tests.support import recorded
 
 CASES = {case["name"]: case for case in recorded("logs")}

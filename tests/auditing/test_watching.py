@@ -9,8 +9,10 @@ import pytest
 
 from pipeline_sim import audit
 from pipeline_sim.auditing import watching
-from pipeline_sim.errors import InputError
-from pipeline_sim.scenario import ChainScenario, QueueScenario, TorchScenario
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.libraries.queues.scenario import QueueScenario
+from pipeline_sim.libraries.tf_data.scenario import ChainScenario
+from pipeline_sim.libraries.torch.scenario import TorchScenario
 from pipeline_sim.ui.shuffle.logs import CODE
 from tests.support import ROOT
 
@@ -98,7 +100,7 @@ def test_a_scenario_shows_itself_or_says_why_not(kind):
 def test_it_imports_neither_streamlit_nor_a_framework():
     program = """
 import sys, pipeline_sim, pipeline_sim.scenario
-pipeline_sim.audit([[1, 2]])._repr_html_(), pipeline_sim.scenario.TorchScenario()._repr_html_()
+pipeline_sim.audit([[1, 2]])._repr_html_(), pipeline_sim.scenario.Scenario()._repr_html_()
 print({"streamlit", "torch", "tensorflow", "datasets"} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True) == "set()\n"

@@ -4,8 +4,8 @@ import shutil
 
 from playwright.sync_api import expect
 
-from pipeline_sim.story.libraries import library_in
-from pipeline_sim.story.stage import stage
+from pipeline_sim.libraries.registry import library_in
+from pipeline_sim.stage.staging import stage
 from scripts.browsing import settle
 
 

@@ -1,4 +1,4 @@
-from pipeline_sim.ui.bundle import bundle
+from pipeline_sim.web.bundle import bundle
 
 # Streamlit cleans up after a call at once if newer data has overtaken it, and again when the element is removed.
 OVERTAKEN_THEN_REMOVED = """

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import numpy as np
 from playwright.sync_api import expect
 
-from pipeline_sim.scenario import ChainScenario
+from pipeline_sim.libraries.tf_data.scenario import ChainScenario
 from pipeline_sim.shuffle import TfData
 from scripts.browsing import settle
 from tests.browser.stage import choose, downloaded

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 from pipeline_sim.cli import main
 from pipeline_sim.lessons import load_course
-from pipeline_sim.story.libraries import LIBRARIES, library_in
+from pipeline_sim.libraries.registry import LIBRARIES, library_in
 from tests.browser.stage import expect_step, press, run_of
 
 APP = "http://127.0.0.1:1/live"

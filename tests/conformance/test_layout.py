@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from pipeline_sim.core.paths import SAMPLE_DATA
 from pipeline_sim.formats import samples
 from pipeline_sim.formats.pictures import encode_picture
 from pipeline_sim.layout import walk
@@ -15,7 +16,6 @@ from pipeline_sim.layout.index_map import strides
 from pipeline_sim.layout.mistakes import mistakes
 from pipeline_sim.layout.packing import Packing, packed, round_trip
 from pipeline_sim.layout.playground import MOST_STEPS, outcomes
-from pipeline_sim.paths import SAMPLE_DATA
 
 BOTH = pytest.mark.parametrize("file", [samples.cifar10(), samples.cifar100()], ids=lambda file: file.name)
 PACKINGS = pytest.mark.parametrize(

@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pipeline_sim.errors import InputError
-from pipeline_sim.programs.file_format import FileFormat
-from pipeline_sim.scenario.ops import chain
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.file_format import FileFormat
+from pipeline_sim.libraries.tf_data.ops import chain
 from pipeline_sim.shuffle import HuggingFace, Queue, TfChain, TfData, Torch, WebDataset
 from tests.conformance.forking import FIRST_SEED, forking, start, until
 from tests.setups import draw_setup

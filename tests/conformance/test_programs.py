@@ -7,19 +7,19 @@ import signal
 
 import pytest
 
+from pipeline_sim.core.paths import SAMPLE_DATA
 from pipeline_sim.engine import simulate
 from pipeline_sim.formats import samples
 from pipeline_sim.formats.opening import open_uploads
 from pipeline_sim.formats.options import Options
-from pipeline_sim.paths import SAMPLE_DATA
-from pipeline_sim.scenario.queues import QueueScenario
-from pipeline_sim.story.libraries import LIBRARIES
-from pipeline_sim.story.queues.messages import local_variables
-from pipeline_sim.story.queues.presets import SETTINGS
-from pipeline_sim.story.queues.program import code as shown_code
-from pipeline_sim.story.queues.program import program
-from pipeline_sim.story.queues.trouble import console
-from pipeline_sim.story.records import own_records, own_settings, sample_records
+from pipeline_sim.libraries.queues.causes import console
+from pipeline_sim.libraries.queues.download import code as shown_code
+from pipeline_sim.libraries.queues.download import runnable
+from pipeline_sim.libraries.queues.narration.messages import local_variables
+from pipeline_sim.libraries.queues.presets import SETTINGS
+from pipeline_sim.libraries.queues.scenario import QueueScenario
+from pipeline_sim.libraries.registry import LIBRARIES
+from pipeline_sim.stage.records import own_records, own_settings, sample_records
 from tests.conformance.forking import FIRST_SEED, forking, start, until
 from tests.formats import makers
 from tests.scenarios import draw
@@ -54,7 +54,7 @@ def check(forker, scenario, folder, files=(), own_labels=None):
     trace = simulate(scenario)
     dataset = own_records(scenario, files) if files else sample_records(scenario)
     hangs = trace.end == "hang"
-    out, err, status = execute(forker, program(trace, dataset), folder, len(trace.batches) if hangs else None)
+    out, err, status = execute(forker, runnable(trace, dataset), folder, len(trace.batches) if hangs else None)
     assert status == (None if hangs else int(bool(trace.join_error))), err
     printed = [
         ast.literal_eval(f"{keys}, {labels}") for keys, labels in re.findall(r"(?m)^batch \d+ (\[.*?\]) (\[.*\])$", out)
@@ -141,7 +141,12 @@ def test_own_files(forker, tmp_path, kind):
     }[kind]
     files = open_uploads([(name, content)], Options(skip_header_lines=1)).files
     shuffled = {"batching": "shuffle_batch", "capacity": 5, "min_after_dequeue": 2, "seed": 3, "batch_size": 2}
-    check(forker, QueueScenario(**own_settings(files), **shuffled, data="own", max_batches=4), tmp_path, files)
+    check(
+        forker,
+        QueueScenario(**own_settings(files, QueueScenario), **shuffled, data="own", max_batches=4),
+        tmp_path,
+        files,
+    )
 
 
 @pytest.mark.parametrize("producer", ["string_input_producer", "slice_input_producer", "range_input_producer"])
@@ -149,7 +154,12 @@ def test_own_files(forker, tmp_path, kind):
 def test_the_learners_own_lines_arrive_whole(forker, tmp_path, producer, count):
     files = open_uploads([("long.txt", "".join(f"{n} {'飞机' * 40}\n" for n in range(count)).encode())]).files
     scenario = QueueScenario(
-        **own_settings(files), data="own", producer=producer, producer_seed=1, batch_size=2, max_batches=2
+        **own_settings(files, QueueScenario),
+        data="own",
+        producer=producer,
+        producer_seed=1,
+        batch_size=2,
+        max_batches=2,
     )
     check(forker, scenario, tmp_path, files)
 
@@ -167,7 +177,7 @@ def test_the_learners_own_lines_arrive_whole(forker, tmp_path, producer, count):
 def test_the_program_prints_the_learners_own_labels(forker, tmp_path, content, producer, labels):
     files = open_uploads([("own.bin", content)], Options(record_bytes=785)).files
     scenario = QueueScenario(
-        **own_settings(files),
+        **own_settings(files, QueueScenario),
         data="own",
         producer=producer,
         shuffle=False,

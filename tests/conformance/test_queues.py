@@ -10,8 +10,8 @@ from dataclasses import replace
 import pytest
 
 from pipeline_sim.engine import simulate
-from pipeline_sim.engine.queues import events
-from pipeline_sim.engine.queues.events import PRODUCER, TRAINER
+from pipeline_sim.libraries.queues.engine import events
+from pipeline_sim.libraries.queues.engine.events import PRODUCER, TRAINER
 from tests.scenarios import draw
 
 PATIENCE = 60

@@ -8,12 +8,12 @@ import pytest
 
 from pipeline_sim.engine import simulate
 from pipeline_sim.formats import samples
-from pipeline_sim.scenario import ChainScenario
-from pipeline_sim.scenario.ops import chain
-from pipeline_sim.story.libraries import LIBRARIES
-from pipeline_sim.story.records import own_settings, records_of
-from pipeline_sim.story.tf_data.program import code
-from pipeline_sim.story.tf_data.telling import console, tell
+from pipeline_sim.libraries.registry import LIBRARIES
+from pipeline_sim.libraries.tf_data.download import code
+from pipeline_sim.libraries.tf_data.narration.story import console, tell
+from pipeline_sim.libraries.tf_data.ops import chain
+from pipeline_sim.libraries.tf_data.scenario import ChainScenario
+from pipeline_sim.stage.records import own_settings, records_of
 from tests.chains import draw_chain
 from tests.conformance.forking import FIRST_SEED
 
@@ -84,7 +84,7 @@ def test_batches_of_unequal_batches_fail(check):
 
 def test_own_tfrecords(check):
     files = (samples.tfrecord(),)
-    values = LIBRARY.settings.defaults() | own_settings(files, "tf.data") | {"data": "own"}
+    values = LIBRARY.settings.defaults() | own_settings(files, LIBRARY.kind) | {"data": "own"}
     check(LIBRARY.scenario(values), files)
 
 

@@ -6,10 +6,10 @@ from dataclasses import replace
 import pytest
 
 from pipeline_sim.engine import simulate
-from pipeline_sim.story.libraries import LIBRARIES
-from pipeline_sim.story.records import sample_records
-from pipeline_sim.story.torch.program import PATIENCE, code
-from pipeline_sim.story.torch.telling import ONE_VALUE, tell
+from pipeline_sim.libraries.registry import LIBRARIES
+from pipeline_sim.libraries.torch.download import PATIENCE, code
+from pipeline_sim.libraries.torch.narration.story import ONE_VALUE, tell
+from pipeline_sim.stage.records import sample_records
 from tests.conformance.forking import FIRST_SEED, forking, start, until
 from tests.setups import draw_setup
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 from hypothesis import given
 
 from pipeline_sim.engine import simulate
-from pipeline_sim.engine.queues import events
+from pipeline_sim.libraries.queues.engine import events
 from tests.scenarios import any_scenario, scenarios
 
 

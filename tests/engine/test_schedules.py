@@ -2,10 +2,10 @@ from dataclasses import replace
 
 import pytest
 
+from pipeline_sim.core.errors import ImpossibleSettings
 from pipeline_sim.engine import simulate
-from pipeline_sim.engine.queues import events
-from pipeline_sim.errors import ImpossibleSettings
-from pipeline_sim.scenario.queues import QueueScenario
+from pipeline_sim.libraries.queues.engine import events
+from pipeline_sim.libraries.queues.scenario import QueueScenario
 
 SHUFFLED = QueueScenario(files=(60,), batching="shuffle_batch", capacity=20, min_after_dequeue=5, seed=1, max_batches=9)
 BY_HAND = QueueScenario(files=(4,), num_epochs=1, num_threads=2, batch_size=2, capacity=4, schedule="manual")

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from pipeline_sim.errors import InputError
+from pipeline_sim.core.errors import InputError
 from pipeline_sim.feeding import Bottleneck, Setup, Way, compare, measure, try_margins
 from tests.support import ROOT
 

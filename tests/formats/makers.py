@@ -9,11 +9,11 @@ import pandas as pd
 from hypothesis import strategies as st
 from PIL import Image
 
+from pipeline_sim.core.paths import SAMPLE_DATA
 from pipeline_sim.formats.opening import open_uploads
 from pipeline_sim.formats.options import Options
 from pipeline_sim.formats.tf_example import pack_example
 from pipeline_sim.formats.tfrecord import frame
-from pipeline_sim.paths import SAMPLE_DATA
 
 CIFAR10_BYTES = (SAMPLE_DATA / "cifar10_sample.bin").read_bytes()
 CIFAR100_BYTES = (SAMPLE_DATA / "cifar100_sample.bin").read_bytes()

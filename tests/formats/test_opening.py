@@ -10,8 +10,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from pipeline_sim.core.datafile import NO_LABEL
 from pipeline_sim.formats import limits
-from pipeline_sim.formats.datafile import NO_LABEL
 from pipeline_sim.formats.opening import open_folder, open_uploads
 from pipeline_sim.formats.tfrecord import frame
 from pipeline_sim.formats.tfrecord_writer import write_tfrecord

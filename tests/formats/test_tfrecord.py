@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline_sim.errors import InputError
+from pipeline_sim.core.errors import InputError
 from pipeline_sim.formats.raw_pixels import parse_shape
 from pipeline_sim.formats.record_spans import record_spans
 from pipeline_sim.formats.tf_example import pack_example

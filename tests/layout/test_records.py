@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from pipeline_sim.errors import InputError
+from pipeline_sim.core.errors import InputError
 from pipeline_sim.formats import samples
 from pipeline_sim.formats.opening import open_uploads
 from pipeline_sim.layout import packing, walk

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline_sim.errors import InputError
+from pipeline_sim.core.errors import InputError
 from pipeline_sim.layout.dialects import TORCH
 from pipeline_sim.layout.index_map import arranged
 from pipeline_sim.layout.judgement import verdict

@@ -5,11 +5,11 @@ import tomllib
 
 import pytest
 
-from pipeline_sim.errors import ImpossibleSettings
+from pipeline_sim.core.errors import ImpossibleSettings
+from pipeline_sim.core.words import speaking
 from pipeline_sim.lessons.goals import standings
 from pipeline_sim.lessons.prose import PLACEHOLDER
-from pipeline_sim.scenario.ops import chain
-from pipeline_sim.words import speaking
+from pipeline_sim.libraries.tf_data.ops import chain
 from tests.lessons.examples import COURSE, FILES, right_answer, words
 
 each_lesson = pytest.mark.parametrize("lesson", COURSE.lessons.values(), ids=COURSE.lessons)

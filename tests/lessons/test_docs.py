@@ -7,7 +7,7 @@ import pytest
 
 from pipeline_sim.lessons.benches import BENCHES
 from pipeline_sim.lessons.experiment import Experiment, Reference
-from pipeline_sim.story.libraries import library_in
+from pipeline_sim.libraries.registry import library_in
 from pipeline_sim.ui.feeding import settings as feeding
 from pipeline_sim.ui.layout import settings as layout
 from pipeline_sim.ui.lessons.place import locate

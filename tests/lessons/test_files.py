@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline_sim.errors import InputError
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.words import speaking
 from pipeline_sim.lessons import load_course
 from pipeline_sim.lessons.course import FOLDER_VARIABLE, MAX_BYTES
-from pipeline_sim.words import speaking
 from tests.lessons.examples import COURSE, EXAMPLE, right_answer, words
 
 

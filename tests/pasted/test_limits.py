@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from pipeline_sim.errors import InputError
+from pipeline_sim.core.errors import InputError
 from pipeline_sim.pasted import wording
 from pipeline_sim.pasted.explanation import Explanation
 from pipeline_sim.pasted.messages.diagnosis import diagnose
@@ -13,7 +13,7 @@ from pipeline_sim.pasted.python.source import MAX_CODE
 from pipeline_sim.pasted.reading import read
 from pipeline_sim.pasted.sorting import MAX_PASTE, is_code
 from pipeline_sim.pasted.staging import with_own_lines
-from pipeline_sim.story.stage import stage
+from pipeline_sim.stage.staging import stage
 from tests.pasted.programs import programs, scripts
 from tests.support import recorded
 

@@ -1,11 +1,11 @@
 import pytest
 
+from pipeline_sim.libraries.queues.presets import MISTAKES, SETTINGS
+from pipeline_sim.libraries.registry import LIBRARIES, library_in
 from pipeline_sim.pasted.messages.causes import CAUSES, SYMPTOMS
 from pipeline_sim.pasted.messages.diagnosis import diagnose
 from pipeline_sim.pasted.sorting import is_code
-from pipeline_sim.story.libraries import LIBRARIES, library_in
-from pipeline_sim.story.queues.presets import MISTAKES, SETTINGS
-from pipeline_sim.story.stage import stage
+from pipeline_sim.stage.staging import stage
 from pipeline_sim.ui.layout.settings import SETTINGS as LAYOUT
 from tests.support import recorded
 

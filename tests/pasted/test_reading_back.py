@@ -4,16 +4,17 @@ from dataclasses import replace
 
 import pytest
 
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.listing import listing
 from pipeline_sim.engine import simulate
-from pipeline_sim.errors import InputError
+from pipeline_sim.libraries.queues import file as queues_file
+from pipeline_sim.libraries.queues.presets import SETTINGS
+from pipeline_sim.libraries.registry import LIBRARIES
+from pipeline_sim.libraries.tf_data import program as tf_data
+from pipeline_sim.libraries.torch import program as torch
 from pipeline_sim.pasted.describing import describe
 from pipeline_sim.pasted.reading import read
-from pipeline_sim.programs import tf_data, torch
-from pipeline_sim.programs.listing import listing
-from pipeline_sim.scenario import queues_file
-from pipeline_sim.story.libraries import LIBRARIES
-from pipeline_sim.story.queues.presets import SETTINGS
-from pipeline_sim.story.stage import stage
+from pipeline_sim.stage.staging import stage
 from tests.chains import draw_chain
 from tests.setups import draw_setup
 

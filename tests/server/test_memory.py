@@ -7,14 +7,14 @@ import numpy as np
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from pipeline_sim.core.words import Text
 from pipeline_sim.formats.limits import MB
 from pipeline_sim.formats.opening import Spare, open_uploads
 from pipeline_sim.formats.options import Options
-from pipeline_sim.scenario import QueueScenario
-from pipeline_sim.story.stage import stage
+from pipeline_sim.libraries.queues.scenario import QueueScenario
+from pipeline_sim.stage.staging import stage
 from pipeline_sim.ui.server import memory
 from pipeline_sim.ui.server.weighing import weigh
-from pipeline_sim.words import Text
 from tests.formats.makers import CIFAR10_BYTES
 
 

@@ -6,7 +6,7 @@ from threading import Event
 
 import pytest
 
-from pipeline_sim.pausing import pause
+from pipeline_sim.core.pausing import pause
 from pipeline_sim.ui.server import memory, turns
 
 

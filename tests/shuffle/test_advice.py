@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pipeline_sim import shuffle
-from pipeline_sim.errors import InputError
+from pipeline_sim.core.errors import InputError
 from pipeline_sim.shuffle import Dataset, HuggingFace, Queue, TfData, Torch, WebDataset, advise, measure, sweep
 from pipeline_sim.shuffle.advisor import ROUND_SIZES
 from pipeline_sim.shuffle.loaders import LOADERS

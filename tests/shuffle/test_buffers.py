@@ -8,9 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline_sim.engine import philox
-from pipeline_sim.shuffle import buffers
-from pipeline_sim.shuffle.loaders.webdataset import random_below
+from pipeline_sim.core import buffers, philox
+from pipeline_sim.libraries.webdataset import random_below
 
 
 def int32(values):

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from pipeline_sim.formats.datafile import DataFile, Example
+from pipeline_sim.core.datafile import DataFile, Example
+from pipeline_sim.core.words import Text
 from pipeline_sim.shuffle import Dataset, NoShuffle, PerfectShuffle, TfData, run
 from pipeline_sim.shuffle.classifier import MOST_STEPS, train
 from pipeline_sim.shuffle.tasks import LearningTask, Photos
-from pipeline_sim.words import Text
 
 
 def final_accuracy(data, loader, task):

@@ -7,16 +7,17 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
-from pipeline_sim.engine.tf_data.elements import numbers
-from pipeline_sim.engine.tf_data.simulation import simulate_chain
-from pipeline_sim.engine.torch.simulation import simulate_torch
-from pipeline_sim.errors import InputError
-from pipeline_sim.findings import Kind, find
-from pipeline_sim.scenario import ops
-from pipeline_sim.shuffle import Dataset, TfChain, TfData, Torch, run, torch_order
-from pipeline_sim.story.records import sample_records
-from pipeline_sim.story.tf_data import deliveries as chain_story
-from pipeline_sim.story.torch import deliveries as torch_story
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.findings import Kind, find
+from pipeline_sim.libraries.tf_data import deliveries as chain_story
+from pipeline_sim.libraries.tf_data import ops
+from pipeline_sim.libraries.tf_data.engine.elements import numbers
+from pipeline_sim.libraries.tf_data.engine.simulation import simulate_chain
+from pipeline_sim.libraries.torch import deliveries as torch_story
+from pipeline_sim.libraries.torch import order as torch_order
+from pipeline_sim.libraries.torch.engine.simulation import simulate_torch
+from pipeline_sim.shuffle import Dataset, TfChain, TfData, Torch, run
+from pipeline_sim.stage.records import sample_records
 from tests.chains import chains
 from tests.setups import setups
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from pipeline_sim.findings.mixing import judge
+from pipeline_sim.core.findings.mixing import judge
 from pipeline_sim.shuffle import Dataset, NoShuffle, Queue, TfData, advise, measure, run
 
 BALANCES = {

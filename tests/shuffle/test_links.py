@@ -2,9 +2,9 @@
 
 import pytest
 
+from pipeline_sim.libraries.registry import LIBRARIES
 from pipeline_sim.shuffle import run
-from pipeline_sim.story.libraries import LIBRARIES
-from pipeline_sim.story.stage import stage
+from pipeline_sim.stage.staging import stage
 from pipeline_sim.ui.pipeline import lab_link
 from pipeline_sim.ui.shuffle import sources, stage_link
 from pipeline_sim.ui.shuffle.settings import SETTINGS, loader_of

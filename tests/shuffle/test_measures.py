@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 
-from pipeline_sim.errors import InputError
-from pipeline_sim.formats.datafile import DataFile, Example
+from pipeline_sim.core.datafile import DataFile, Example
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.words import Text
 from pipeline_sim.shuffle import Dataset, NoShuffle, PerfectShuffle, Queue, TfData, Torch, WebDataset, measure, run
 from pipeline_sim.shuffle.measures import correlation
-from pipeline_sim.words import Text
 
 ESSAY_RECORDS = 16384
 EIGHT = [3, 1, 0, 4, 5, 2, 7, 6]
@@ -87,7 +87,7 @@ def test_early_repeats_in_real_tensorflow(loader, fewest, most):
     assert fewest <= np.mean([measure(data, loader.changed(seed=seed)).repeats for seed in range(30)]) <= most
 
 
-def test_the_yardsticks_are_the_ends_of_the_scale():
+def test_the_baselines_are_the_ends_of_the_scale():
     none, perfect = (measure(ONE_CLASS_PER_FILE, kind(batch_size=50, seed=5)) for kind in (NoShuffle, PerfectShuffle))
     assert (none.correlation, none.classes_per_batch, none.grade) == (pytest.approx(1), 1, "poorly")
     assert (perfect.correlation, perfect.grade) == (pytest.approx(0, abs=0.05), "well")

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 from pipeline_sim.shuffle import Dataset, NoShuffle, PerfectShuffle, Queue, TfData, chart_data, run
 from pipeline_sim.shuffle.loaders import LOADERS
-from pipeline_sim.ui.shuffle.picture import Figure
-from pipeline_sim.ui.shuffle.plot import plots, ticks
+from pipeline_sim.web.shuffle.picture import Figure
+from pipeline_sim.web.shuffle.plot import plots, ticks
 
 
 def tables(ran):

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pipeline_sim.engine import simulate
-from pipeline_sim.engine.queues import events
+from pipeline_sim.libraries.queues.engine import events
 from pipeline_sim.shuffle import Queue
 
 

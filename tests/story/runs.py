@@ -3,8 +3,8 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from pipeline_sim.story.libraries import LIBRARIES, library_in
-from pipeline_sim.story.stage import stage
+from pipeline_sim.libraries.registry import LIBRARIES, library_in
+from pipeline_sim.stage.staging import stage
 
 
 def scenario_of(values):

@@ -8,18 +8,18 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.words import speaking
 from pipeline_sim.engine import simulate
-from pipeline_sim.errors import InputError
 from pipeline_sim.formats.opening import open_uploads
+from pipeline_sim.libraries.registry import LIBRARIES
+from pipeline_sim.libraries.tf_data.branching import rebranched
+from pipeline_sim.libraries.tf_data.ops import chain
 from pipeline_sim.scenario.file import from_json, to_json
-from pipeline_sim.scenario.ops import chain
-from pipeline_sim.story.landing import landings
-from pipeline_sim.story.libraries import LIBRARIES
-from pipeline_sim.story.records import own_settings, sample_records
-from pipeline_sim.story.stage import stage
-from pipeline_sim.story.tf_data.branching import rebranched
-from pipeline_sim.story.trace_csv import trace_csv
-from pipeline_sim.words import speaking
+from pipeline_sim.stage.positions import positions
+from pipeline_sim.stage.records import own_settings, sample_records
+from pipeline_sim.stage.staging import stage
+from pipeline_sim.stage.trace_csv import trace_csv
 from tests.chains import chains
 from tests.scenarios import scenarios
 from tests.setups import setups
@@ -138,7 +138,7 @@ def test_play_reaches_the_first_batch_in_ten_seconds_and_every_sentence_has_its_
 @pytest.mark.parametrize("library", ["tf.data", "torch"])
 def test_own_files_travel(library):
     files = open_uploads([("it's.txt", "一\n</script>\nthree\n".encode())]).files
-    run = stage(preset_of(library, "cifar", data="own", **own_settings(files, library)), files)
+    run = stage(preset_of(library, "cifar", data="own", **own_settings(files, LIBRARIES[library].kind)), files)
     assert [record["text"] for record in run["records"].values()] == ["一", "</script>", "three"]
     compile(run["code"]["download"], "pipeline.py", "exec")
 
@@ -192,7 +192,7 @@ def test_no_seed_brings_a_record_sooner_than_is_said_to_be_possible(scenario, se
     ],
 )
 def test_the_last_of_100_records_comes_as_early_as_is_said_to_be_possible(scenario, earliest):
-    found = landings(scenario, sample_records(scenario), [99], steps=1000)
+    found = positions(scenario, sample_records(scenario), [99], steps=1000)
     landed = found["records"][99]
     assert min(landed["counts"]) == landed["earliest"] == earliest
     assert sum(landed["counts"].values()) == found["seeds"] == 200

@@ -7,20 +7,20 @@ from dataclasses import replace
 import pytest
 from hypothesis import given, settings
 
+from pipeline_sim.core.errors import InputError
 from pipeline_sim.engine import simulate
-from pipeline_sim.engine.queues.events import Enqueued, Read
-from pipeline_sim.errors import InputError
 from pipeline_sim.formats import samples
 from pipeline_sim.formats.opening import open_uploads
+from pipeline_sim.libraries.queues.engine.events import Enqueued, Read
+from pipeline_sim.libraries.queues.narration.remarks import idle_settings
+from pipeline_sim.libraries.queues.presets import MISTAKES, SETTINGS
+from pipeline_sim.libraries.queues.scenario import QueueScenario
 from pipeline_sim.scenario.file import from_json
-from pipeline_sim.scenario.queues import QueueScenario
-from pipeline_sim.story.queues.presets import MISTAKES, SETTINGS
-from pipeline_sim.story.queues.remarks import idle_settings
-from pipeline_sim.story.records import own_settings, sample_records
-from pipeline_sim.story.stage import stage
-from pipeline_sim.story.trace_csv import trace_csv
-from pipeline_sim.ui import offline
+from pipeline_sim.stage.records import own_settings, sample_records
+from pipeline_sim.stage.staging import stage
+from pipeline_sim.stage.trace_csv import trace_csv
 from pipeline_sim.ui.pipeline.player import VIEW, staged
+from pipeline_sim.web import offline
 from tests.scenarios import any_scenario
 from tests.story.runs import final_places, fixed, preset_of
 from tests.support import recorded
@@ -144,7 +144,7 @@ def test_the_default_run_exports_under_300_kb():
 def test_a_users_text_stays_text():
     lines = ["=1+1", "</script><b>", '"""); import os  #\\']
     files = open_uploads([("=a'b\".txt", "\n".join(lines).encode())]).files
-    run = stage(QueueScenario(**own_settings(files), data="own", num_epochs=1), files)
+    run = stage(QueueScenario(**own_settings(files, QueueScenario), data="own", num_epochs=1), files)
     cells = [cell for row in csv.reader(io.StringIO(trace_csv(run).decode("utf-8-sig"))) for cell in row]
     assert "'=1+1" in cells
     assert not any(cell.startswith("=") for cell in cells)
@@ -155,6 +155,6 @@ def test_a_users_text_stays_text():
 
 def test_a_large_upload_sends_only_what_comes_into_view():
     files = open_uploads([("big.bin", bytes(3073) * 10_000)]).files
-    run = stage(QueueScenario(**own_settings(files), data="own", batch_size=4), files)
+    run = stage(QueueScenario(**own_settings(files, QueueScenario), data="own", batch_size=4), files)
     assert len(json.dumps(run)) < 150_000
     assert "cut short" in run["code"]["download"]

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
-from pipeline_sim.fields import Field
-from pipeline_sim.words import Text
+from pipeline_sim.core.fields import Field
+from pipeline_sim.core.words import Text
 
 # None means that the run never got as far as what is measured.
 Value = bool | int | float | str | None
@@ -32,6 +32,7 @@ class Bench:
     measures: Mapping[str, Measure]
     views: tuple[str, ...] = ()  # what a lesson may ask to `show`
     shortfall: Callable[[Any], str] = lambda _: ""  # says why a run got no further
+    library: str = ""  # whose stage shows it, if any
 
     def defaults(self) -> dict[str, Any]:
         return {name: setting.default for name, setting in self.fields.items()}

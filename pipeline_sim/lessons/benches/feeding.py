@@ -3,11 +3,11 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
+from pipeline_sim.core.fields import Choice
+from pipeline_sim.core.words import Text
 from pipeline_sim.feeding import Figures, Setup, Way, compare
 from pipeline_sim.feeding.setup import FIELDS
-from pipeline_sim.fields import Choice
 from pipeline_sim.lessons.benches.base import Bench, Measure
-from pipeline_sim.words import Text
 
 _WAY = Choice("WAY", Way.ONE_READER.value, {way.value: way.value for way in Way})
 

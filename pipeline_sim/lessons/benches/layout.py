@@ -5,8 +5,10 @@ from typing import Any
 
 import numpy as np
 
+from pipeline_sim.core.file_format import PIXEL_BYTES
+from pipeline_sim.core.words import Text
 from pipeline_sim.formats import samples
-from pipeline_sim.formats.cifar import CIFAR10, PIXEL_BYTES, PLANES
+from pipeline_sim.formats.cifar import CIFAR10, PLANES
 from pipeline_sim.formats.tfrecord import frame
 from pipeline_sim.layout.cifar_records import pictured
 from pipeline_sim.layout.dialects import DIALECTS
@@ -14,7 +16,6 @@ from pipeline_sim.layout.index_map import IndexMap, cifar_picture, strides
 from pipeline_sim.layout.packing import round_trip
 from pipeline_sim.layout.playground import FIELDS, Outcome, outcomes
 from pipeline_sim.lessons.benches.base import Bench, Measure, Value
-from pipeline_sim.words import Text
 
 _PICTURES = {"right": Text("the right one"), "mirrored": Text("mirrored"), "scrambled": Text("scrambled")}
 

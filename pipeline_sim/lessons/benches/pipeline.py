@@ -4,18 +4,19 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from pipeline_sim.engine import Batch, Trace, simulate
-from pipeline_sim.engine.queues import events
-from pipeline_sim.errors import InputError, quoted
-from pipeline_sim.fields import Words
+from pipeline_sim.core.errors import InputError, quoted
+from pipeline_sim.core.fields import Words
+from pipeline_sim.core.scenario import BaseScenario, letter
+from pipeline_sim.core.words import Text, t
 from pipeline_sim.lessons.benches.base import Bench, Measure, Value
 from pipeline_sim.lessons.benches.staged import COUNT, stage_fields
-from pipeline_sim.scenario import AnyScenario
-from pipeline_sim.scenario.queues import FIELDS, QueueScenario
-from pipeline_sim.story.queues.telling import check_work
-from pipeline_sim.story.records import letter, sample_records
-from pipeline_sim.story.stage import check_fits
-from pipeline_sim.words import Text, t
+from pipeline_sim.libraries.queues.engine import events
+from pipeline_sim.libraries.queues.engine.simulation import simulate_queues
+from pipeline_sim.libraries.queues.engine.trace import Batch, Trace
+from pipeline_sim.libraries.queues.narration.story import check_work
+from pipeline_sim.libraries.queues.scenario import FIELDS, QueueScenario
+from pipeline_sim.stage.records import sample_records
+from pipeline_sim.stage.staging import check_fits
 
 _ENDINGS: dict[str, Text | str] = {
     "hang": Text("it hangs"),
@@ -32,10 +33,10 @@ def _run(settings: Mapping[str, Any]) -> Trace:
     scenario = QueueScenario(**{field.name: settings[field.name] for field in FIELDS})
     check_fits(scenario)
     check_work(scenario)
-    return simulate(scenario)
+    return simulate_queues(scenario)
 
 
-def record_number(scenario: AnyScenario, tag: str) -> int:
+def record_number(scenario: BaseScenario, tag: str) -> int:
     """Return the record that the stage tags like this, as in b:2."""
     dataset = sample_records(scenario)
     for number in range(min(scenario.total, COUNT.high)):
@@ -208,4 +209,5 @@ PIPELINE = Bench(
     },
     views=("remarks", "trouble", "output", "code", "counters", "size", "console"),
     shortfall=_shortfall,
+    library=QueueScenario.library,
 )

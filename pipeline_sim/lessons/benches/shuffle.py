@@ -4,13 +4,13 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from pipeline_sim.errors import InputError
-from pipeline_sim.findings.mixing import GRADES
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.findings.mixing import GRADES
+from pipeline_sim.core.words import Text, t
 from pipeline_sim.lessons.benches.base import Bench, Measure
 from pipeline_sim.shuffle import Dataset, PerfectShuffle, Run, measure, run
 from pipeline_sim.shuffle.lab_data import DESCRIPTION
 from pipeline_sim.shuffle.loaders import LOADER, LOADERS
-from pipeline_sim.words import Text, t
 
 MOST_DELIVERED = 200_000
 

@@ -7,15 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from pipeline_sim.caching import cached_property
-from pipeline_sim.fields import Field, Whole, declared
-from pipeline_sim.findings import Deliveries
-from pipeline_sim.findings.deliveries import TRAIN, VALIDATION, grouped, in_several_splits
+from pipeline_sim.core.caching import cached_property
+from pipeline_sim.core.fields import Field, Whole, declared
+from pipeline_sim.core.findings import Deliveries
+from pipeline_sim.core.findings.deliveries import TRAIN, VALIDATION, grouped, in_several_splits
+from pipeline_sim.core.words import Text, t
 from pipeline_sim.lessons.benches.base import Measure
-from pipeline_sim.scenario import ChainScenario, TorchScenario
-from pipeline_sim.story.libraries import LIBRARIES
-from pipeline_sim.story.records import sample_records
-from pipeline_sim.words import Text, t
+from pipeline_sim.libraries.registry import LIBRARIES
+from pipeline_sim.libraries.tf_data.scenario import ChainScenario
+from pipeline_sim.libraries.torch.scenario import TorchScenario
+from pipeline_sim.stage.records import sample_records
 
 COUNT = Whole("N", 1, 1, 5000)
 Batches = list[list[int]]

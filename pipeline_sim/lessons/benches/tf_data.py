@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
-from pipeline_sim.engine.tf_data.simulation import simulate_chain
+from pipeline_sim.core.words import Text
 from pipeline_sim.lessons.benches.base import Bench, Measure
 from pipeline_sim.lessons.benches.staged import MEASURES, StagedRun, shortfall, stage_fields
-from pipeline_sim.scenario import ChainScenario
-from pipeline_sim.story.records import sample_records
-from pipeline_sim.story.tf_data.deliveries import deliveries
-from pipeline_sim.story.tf_data.telling import MAX_STAGE_REQUESTS
-from pipeline_sim.words import Text
+from pipeline_sim.libraries.tf_data.deliveries import deliveries
+from pipeline_sim.libraries.tf_data.engine.simulation import simulate_chain
+from pipeline_sim.libraries.tf_data.narration.story import MAX_STAGE_REQUESTS
+from pipeline_sim.libraries.tf_data.scenario import ChainScenario
+from pipeline_sim.stage.records import sample_records
 
 
 def _run(settings: Mapping[str, Any]) -> StagedRun:
@@ -30,4 +30,5 @@ TF_DATA = Bench(
     MEASURES | {"reads": Measure(Text("Records read from the source"), _reads)},
     views=("remarks", "trouble", "output", "code", "counters"),
     shortfall=shortfall,
+    library=ChainScenario.library,
 )

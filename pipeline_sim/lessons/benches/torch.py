@@ -3,15 +3,15 @@
 from collections.abc import Mapping
 from typing import Any
 
-from pipeline_sim.engine.torch.simulation import simulate_torch
-from pipeline_sim.findings.deliveries import TRAIN
+from pipeline_sim.core.findings.deliveries import TRAIN
+from pipeline_sim.core.words import Text
 from pipeline_sim.lessons.benches.base import Bench, Measure
 from pipeline_sim.lessons.benches.staged import MEASURES, StagedRun, shortfall, stage_fields
-from pipeline_sim.scenario import TorchScenario
-from pipeline_sim.story.records import sample_records
-from pipeline_sim.story.torch.deliveries import deliveries
-from pipeline_sim.story.torch.telling import MAX_STAGE_WORK
-from pipeline_sim.words import Text
+from pipeline_sim.libraries.torch.deliveries import deliveries
+from pipeline_sim.libraries.torch.engine.simulation import simulate_torch
+from pipeline_sim.libraries.torch.narration.story import MAX_STAGE_WORK
+from pipeline_sim.libraries.torch.scenario import TorchScenario
+from pipeline_sim.stage.records import sample_records
 
 
 def _run(settings: Mapping[str, Any]) -> StagedRun:
@@ -37,4 +37,5 @@ TORCH = Bench(
     },
     views=("remarks", "trouble", "output", "code"),
     shortfall=shortfall,
+    library=TorchScenario.library,
 )

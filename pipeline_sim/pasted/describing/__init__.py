@@ -1,10 +1,10 @@
 """From a reading to the description that the widgets build, with the user's lines for each of its parts."""
 
-from pipeline_sim.errors import InputError
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.words import t
 from pipeline_sim.pasted.describing import queues, tf_data, torch
 from pipeline_sim.pasted.describing.description import Description
 from pipeline_sim.pasted.reading import Transcript
-from pipeline_sim.words import t
 
 _DESCRIBERS = {"queues": queues.describe, "tf.data": tf_data.describe, "torch": torch.describe}
 

@@ -2,15 +2,15 @@ import ast
 from dataclasses import dataclass, field
 from typing import Any
 
+from pipeline_sim.core.scenario import BaseScenario
 from pipeline_sim.pasted.python.run import Caveat
-from pipeline_sim.scenario import AnyScenario
 
 
 @dataclass
 class Description:
     """`values` are a scenario's settings at the program's own size, which may be more than an engine would run."""
 
-    kind: type[AnyScenario]
+    kind: type[BaseScenario]
     values: dict[str, Any]
     passages: dict[str, ast.AST]  # the user's code for each passage that the stage lights
     notes: list[Caveat] = field(default_factory=list)

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
-from pipeline_sim.errors import InputError
-from pipeline_sim.fields import declared
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.fields import declared
+from pipeline_sim.core.words import Text, t
+from pipeline_sim.libraries.queues.scenario import QueueScenario
 from pipeline_sim.pasted.describing.description import Description, span
 from pipeline_sim.pasted.libraries import tf_data
 from pipeline_sim.pasted.libraries.queues import Fetch, Graph, GraphOp
 from pipeline_sim.pasted.python.run import Caveat, Tone
 from pipeline_sim.pasted.reading import Transcript
-from pipeline_sim.scenario import QueueScenario
-from pipeline_sim.words import Text, t
 
 _SESSION = ("start_queue_runners", "local_variables_initializer", "coordinator", "join", "should_stop")
 

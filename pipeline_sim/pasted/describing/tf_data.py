@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from pipeline_sim.libraries.tf_data import ops
+from pipeline_sim.libraries.tf_data.scenario import WORKERS, ChainScenario
 from pipeline_sim.pasted.describing.description import Description
 from pipeline_sim.pasted.libraries.tf_data import PastedDataset, WrittenOp
 from pipeline_sim.pasted.loops import loops_of
 from pipeline_sim.pasted.python.run import Pass
 from pipeline_sim.pasted.reading import Transcript
-from pipeline_sim.scenario import ChainScenario, ops
-from pipeline_sim.scenario.tf_data import WORKERS
 
 Path = Sequence[WrittenOp]
 

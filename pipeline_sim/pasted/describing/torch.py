@@ -4,8 +4,10 @@ import ast
 import re
 from dataclasses import replace
 
-from pipeline_sim.engine.torch.datasets import share
-from pipeline_sim.fields import declared
+from pipeline_sim.core.fields import declared
+from pipeline_sim.core.words import Text
+from pipeline_sim.libraries.torch.engine.datasets import share
+from pipeline_sim.libraries.torch.scenario import TorchScenario
 from pipeline_sim.pasted.describing.description import Description, span
 from pipeline_sim.pasted.libraries import torch
 from pipeline_sim.pasted.libraries.dice import Dice
@@ -14,8 +16,6 @@ from pipeline_sim.pasted.loops import Loops, loops_of
 from pipeline_sim.pasted.python.run import MAX_FOLLOWED, Caveat, RankRun, Tone
 from pipeline_sim.pasted.python.values import Function, Instance
 from pipeline_sim.pasted.reading import Transcript
-from pipeline_sim.scenario import TorchScenario
-from pipeline_sim.words import Text
 
 _OF_THE_LOADER = ("dataset", "batch_size", "drop_last", "num_workers", "prefetch_factor", "persistent_workers")
 

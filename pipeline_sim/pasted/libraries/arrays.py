@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from pipeline_sim.core.words import Text
 from pipeline_sim.pasted.libraries.table import CallTable
 from pipeline_sim.pasted.python import arithmetic, objects
 from pipeline_sim.pasted.python.run import MAX_FOLLOWED, RankRun, Tone
@@ -26,7 +27,6 @@ from pipeline_sim.pasted.python.values import (
     Unknown,
     identity_of,
 )
-from pipeline_sim.words import Text
 
 CALLS = CallTable()
 SIZES = {

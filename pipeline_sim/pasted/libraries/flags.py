@@ -2,11 +2,11 @@
 
 from typing import Any
 
+from pipeline_sim.core.words import Text
 from pipeline_sim.pasted.libraries.table import CallTable
 from pipeline_sim.pasted.python.objects import call
 from pipeline_sim.pasted.python.run import RankRun, Tone
 from pipeline_sim.pasted.python.values import Instance, LibraryObject, Raised, Unknown, guessed
-from pipeline_sim.words import Text
 
 CALLS = CallTable()
 _DEFAULTS = Text("The script is run with no arguments, so each flag has its default.")

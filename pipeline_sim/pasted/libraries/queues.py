@@ -6,6 +6,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from pipeline_sim.core.words import Text
 from pipeline_sim.pasted.libraries import arrays, tf_data
 from pipeline_sim.pasted.libraries.table import CallTable
 from pipeline_sim.pasted.python import objects
@@ -20,7 +21,6 @@ from pipeline_sim.pasted.python.values import (
     likely,
     made_from,
 )
-from pipeline_sim.words import Text
 
 CALLS = CallTable("tensorflow.", pure=False)
 MAX_FETCHES = 400  # after these, a loop's length says how many more there are

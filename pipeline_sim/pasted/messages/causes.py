@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from pipeline_sim.words import Text
+from pipeline_sim.core.words import Text
 
 ANY = "any"  # as a library
 

@@ -4,7 +4,7 @@ import math
 import re
 from re import Match
 
-from pipeline_sim.words import t
+from pipeline_sim.core.words import t
 
 _CHANNELS = (1, 3, 4)
 _PICTURES = {3072: "3 x 32 x 32", 784: "28 x 28"}

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+from pipeline_sim.core.words import Text
 from pipeline_sim.pasted.python import arithmetic
 from pipeline_sim.pasted.python.given import STAND_IN_FILES
 from pipeline_sim.pasted.python.names import KNOWN_MODULES
@@ -34,7 +35,6 @@ from pipeline_sim.pasted.python.values import (
     made_from,
     parts,
 )
-from pipeline_sim.words import Text
 
 _SYNONYMS = re.compile(r"\.compat\.v[12]|(?<=^torch\.utils\.data)\.(distributed|sampler|dataset|dataloader)(?=\.)")
 # These only look at what they are given.

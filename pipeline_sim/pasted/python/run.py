@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple, TypeVar
 
+from pipeline_sim.core.pausing import pause
+from pipeline_sim.core.words import Text
 from pipeline_sim.pasted.python.given import Given
 from pipeline_sim.pasted.python.values import MAX_ITEMS, SCALARS, Delivery, Feed, Guess, Native, Unknown, parts, stacked
-from pipeline_sim.pausing import pause
-from pipeline_sim.words import Text
 
 T = TypeVar("T")
 MAX_STEPS = 70_000  # for one reading, over all its ranks

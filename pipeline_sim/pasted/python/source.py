@@ -5,8 +5,8 @@ import re
 import textwrap
 import warnings
 
-from pipeline_sim.errors import InputError, quoted
-from pipeline_sim.words import t
+from pipeline_sim.core.errors import InputError, quoted
+from pipeline_sim.core.words import t
 
 MAX_CODE = 60_000  # characters
 MAX_NESTING = 100

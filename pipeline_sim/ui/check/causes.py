@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from pipeline_sim.core.words import t
+from pipeline_sim.libraries.registry import LIBRARY
 from pipeline_sim.pasted.messages.causes import ANY, CAUSES, SYMPTOMS
 from pipeline_sim.pasted.messages.diagnosis import Diagnosis
-from pipeline_sim.scenario import LIBRARY
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.page import link_to
-from pipeline_sim.words import t
 
 
 def diagnosis(found: Diagnosis) -> None:

@@ -5,7 +5,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from pipeline_sim import link
+from pipeline_sim.core import link
+from pipeline_sim.core.words import t
 from pipeline_sim.pasted.examples import EXAMPLES
 from pipeline_sim.pasted.messages.causes import SYMPTOMS
 from pipeline_sim.pasted.messages.diagnosis import diagnose
@@ -16,7 +17,6 @@ from pipeline_sim.ui.check.settings import LONGEST_IN_LINK
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.page import Page
-from pipeline_sim.words import t
 
 _BOX = "paste"
 _KEPT = "kept_paste"  # a widget's state goes when its page is left, so the text is kept apart from it
@@ -49,7 +49,7 @@ def draw(page: Page) -> None:
         if not empty:
             form.show("symptom")
         logs = audit.log_uploader(t("Or a loader's log"), "check-logs")
-    page.keepsakes.append(partial(_offer_link_with_text, form, text))
+    page.downloads.append(partial(_offer_link_with_text, form, text))
     if logs:
         st.caption(t("This is the report on the log in the sidebar. Remove it to check pasted text."))
         audit.draw_joined_report(logs, "check-logs")

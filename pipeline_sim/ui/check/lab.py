@@ -2,9 +2,11 @@
 
 from typing import Any
 
+from pipeline_sim.libraries.queues.scenario import QueueScenario
+from pipeline_sim.libraries.tf_data import ops
+from pipeline_sim.libraries.tf_data.scenario import ChainScenario
 from pipeline_sim.pasted.explanation import Explanation
 from pipeline_sim.pasted.python.run import Tone
-from pipeline_sim.scenario import ChainScenario, QueueScenario, ops
 from pipeline_sim.ui.shuffle.settings import SETTINGS
 
 

@@ -7,22 +7,22 @@ from collections.abc import Callable
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
+from pipeline_sim.core.words import language, t
+from pipeline_sim.libraries.registry import LIBRARIES
 from pipeline_sim.pasted import patches, wording
 from pipeline_sim.pasted.explanation import Explanation
 from pipeline_sim.pasted.problems import Problem
 from pipeline_sim.pasted.python.run import Tone
 from pipeline_sim.pasted.staging import with_own_lines
-from pipeline_sim.story.libraries import LIBRARIES
-from pipeline_sim.story.stage import Stage, stage
+from pipeline_sim.stage.staging import Stage, stage
 from pipeline_sim.ui import component
 from pipeline_sim.ui.check.lab import lab_query
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.page import Page, link_to
 from pipeline_sim.ui.pipeline.player import followed
-from pipeline_sim.ui.pipeline.view import VIEW, dressed
 from pipeline_sim.ui.server import memory
-from pipeline_sim.words import language, t
+from pipeline_sim.web.stage import VIEW, dressed
 
 _PANELS = ("remarks", "output", "code")
 

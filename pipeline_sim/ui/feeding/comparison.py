@@ -4,12 +4,13 @@ from collections.abc import Callable
 from itertools import product
 from typing import Any
 
+from pipeline_sim.core.words import language
 from pipeline_sim.feeding import Setup, Way
 from pipeline_sim.feeding.timeline import Moment
-from pipeline_sim.ui import component, offline
+from pipeline_sim.ui import component
 from pipeline_sim.ui.feeding.drawing import comparison_data, margins_data
 from pipeline_sim.ui.server import memory
-from pipeline_sim.words import language
+from pipeline_sim.web import offline
 
 COMPARISON = "feeding/comparison.js"
 _MARGINS = "feeding/margins.js"

@@ -5,16 +5,16 @@ from functools import partial
 
 import streamlit as st
 
+from pipeline_sim.core.link import PRESET
+from pipeline_sim.core.words import Text, t
 from pipeline_sim.feeding import Setup, Way
 from pipeline_sim.feeding.timeline import Moment
-from pipeline_sim.link import PRESET
 from pipeline_sim.ui import downloads
 from pipeline_sim.ui.feeding.comparison import comparison_file, show_comparison, show_margins
 from pipeline_sim.ui.feeding.settings import PRESETS
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.page import Page
-from pipeline_sim.words import Text, t
 
 _IN_VIEW = ("read_ms", "preprocess_ms", "train_ms", "num_threads")
 _OF_WAY = {Way.TF_DATA: ("num_parallel_calls", "prefetch"), Way.DATA_LOADER: ("num_workers", "prefetch_factor")}
@@ -56,7 +56,7 @@ def comparison(page: Page, setup: Setup, title: str) -> None:
         moment=moment,
         on_pick=lambda way, moment: form.change({"way": way.value, "moment": moment.value}),
     )
-    page.keepsakes.append(
+    page.downloads.append(
         partial(downloads.offer_page, "feeding.html", partial(comparison_file, setup, way, moment, title))
     )
 

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from pipeline_sim.core.fields import Choice
+from pipeline_sim.core.link import PRESET, Settings
+from pipeline_sim.core.words import Text
 from pipeline_sim.feeding.setup import FIELDS, Setup, Way
 from pipeline_sim.feeding.timeline import Moment
-from pipeline_sim.fields import Choice
-from pipeline_sim.link import PRESET, Settings
 from pipeline_sim.ui.feeding.wording import MOMENTS, NAMES
-from pipeline_sim.words import Text
 
 
 class Preset(NamedTuple):

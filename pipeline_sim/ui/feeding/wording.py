@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
+from pipeline_sim.core.words import Text, t
 from pipeline_sim.feeding import Bottleneck, Figures, Setup, Way
 from pipeline_sim.feeding.timeline import Moment
-from pipeline_sim.ui.units import duration, memory, percent
-from pipeline_sim.words import Text, t
+from pipeline_sim.web.units import duration, memory, percent
 
 NAMES = {
     Way.PRELOADED: Text("Preloaded in memory"),

@@ -4,12 +4,13 @@ import time
 
 import streamlit as st
 
-from pipeline_sim.errors import InputError
+from pipeline_sim.core.datafile import DataFile
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.link import POINT
+from pipeline_sim.core.words import t
 from pipeline_sim.formats import samples
-from pipeline_sim.formats.datafile import DataFile
 from pipeline_sim.layout.cifar_records import CifarRecords, nearest_pictured, pictured
 from pipeline_sim.layout.packing import Packing, packed
-from pipeline_sim.link import POINT
 from pipeline_sim.ui import component, own_data
 from pipeline_sim.ui.form import Form, keep_edits
 from pipeline_sim.ui.layout import views
@@ -17,7 +18,6 @@ from pipeline_sim.ui.layout.own_file import choose_own_file
 from pipeline_sim.ui.layout.settings import STORAGES
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.page import Page
-from pipeline_sim.words import t
 
 # A shape, a permutation and further steps that are worth trying.
 _SUGGESTIONS = (

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from pipeline_sim.formats.datafile import DataFile
+from pipeline_sim.core.datafile import DataFile
+from pipeline_sim.core.words import t
 from pipeline_sim.ui import own_data
 from pipeline_sim.ui.page import Page
-from pipeline_sim.words import t
 
 FileSizes = list[tuple[str, int]]  # each file's name and number of records
 
@@ -14,7 +14,7 @@ def choose_own_file(page: Page) -> DataFile | None:
     form = page.form
     files = own_data.picker()
     files = tuple(file for file in files if file.shape) or files
-    page.keepsakes.append(lambda: st.warning(t("Your files are not in this link. Whoever opens it must add them.")))
+    page.downloads.append(lambda: st.warning(t("Your files are not in this link. Whoever opens it must add them.")))
     now = [(file.name, len(file.examples)) for file in files]
     before, st.session_state["layout_files"] = st.session_state.get("layout_files", now), now
     chosen = form["file"], form["record"]

@@ -7,8 +7,10 @@ from typing import Any
 
 import numpy as np
 
+from pipeline_sim.core.file_format import PIXEL_BYTES
+from pipeline_sim.core.words import Text, t
 from pipeline_sim.formats import samples
-from pipeline_sim.formats.cifar import PIXEL_BYTES, PLANES
+from pipeline_sim.formats.cifar import PLANES
 from pipeline_sim.formats.pictures import Picture, thumbnail_url
 from pipeline_sim.formats.record_spans import Span, SpanKind, record_spans
 from pipeline_sim.layout import walk
@@ -20,7 +22,6 @@ from pipeline_sim.layout.mistakes import Mistake, Recipe, mistakes
 from pipeline_sim.layout.packing import RoundTrip, round_trip
 from pipeline_sim.layout.playground import Outcome, outcomes
 from pipeline_sim.layout.walk_step import WalkStep
-from pipeline_sim.words import Text, t
 
 Json = dict[str, Any]
 _LONGEST_SPAN_SHOWN = 16

@@ -1,12 +1,12 @@
 """The settings of /layout. Their names and defaults are part of every link."""
 
-from pipeline_sim.fields import Choice, Whole
+from pipeline_sim.core.fields import Choice, Whole
+from pipeline_sim.core.link import Settings
+from pipeline_sim.core.words import Text
 from pipeline_sim.formats.limits import MAX_FILES, MAX_RECORDS
 from pipeline_sim.formats.pictures import LONGEST_SIDE
 from pipeline_sim.formats.tfrecord_writer import Storage
 from pipeline_sim.layout import playground
-from pipeline_sim.link import Settings
-from pipeline_sim.words import Text
 
 VIEWS = {
     "walk": Text("Steps"),

@@ -5,18 +5,18 @@ from typing import Any
 
 import streamlit as st
 
-from pipeline_sim.errors import InputError
-from pipeline_sim.formats.datafile import DataFile
+from pipeline_sim.core.datafile import DataFile
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.pausing import pause
+from pipeline_sim.core.words import t
 from pipeline_sim.layout.cifar_records import CifarRecords, pictured
 from pipeline_sim.layout.dialects import DIALECTS
 from pipeline_sim.layout.packing import Packing, round_trip
 from pipeline_sim.layout.playground import Outcome, outcomes
 from pipeline_sim.layout.shapes import stars_are_axes
-from pipeline_sim.pausing import pause
 from pipeline_sim.ui import component
 from pipeline_sim.ui.layout import payloads
 from pipeline_sim.ui.markdown import plain
-from pipeline_sim.words import t
 
 # The step to open on, or a function from the last step to it, such as `form.step`.
 Start = int | Callable[[int], int]

@@ -6,23 +6,22 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from pipeline_sim.engine import Trace
+from pipeline_sim.core.link import POINT
+from pipeline_sim.core.words import t
 from pipeline_sim.feeding import Setup, Way
 from pipeline_sim.feeding.timeline import Moment
 from pipeline_sim.formats import samples
 from pipeline_sim.lessons import Part
 from pipeline_sim.lessons.benches import STAGES
 from pipeline_sim.lessons.experiment import Experiment
-from pipeline_sim.link import POINT
-from pipeline_sim.scenario import torch
-from pipeline_sim.scenario.ops import Zip
-from pipeline_sim.scenario.queues_file import unused
-from pipeline_sim.scenario.tf_data import CHAINS
+from pipeline_sim.libraries.queues import causes
+from pipeline_sim.libraries.queues.engine.trace import Trace
+from pipeline_sim.libraries.registry import LIBRARIES
+from pipeline_sim.libraries.tf_data.ops import Zip
+from pipeline_sim.libraries.tf_data.scenario import CHAINS
 from pipeline_sim.shuffle import PerfectShuffle, Run
 from pipeline_sim.shuffle.chart_data import group_names
-from pipeline_sim.story.libraries import LIBRARIES
-from pipeline_sim.story.queues import trouble
-from pipeline_sim.story.records import sample_records
+from pipeline_sim.stage.records import sample_records
 from pipeline_sim.ui import component
 from pipeline_sim.ui.feeding import settings as feeding_settings
 from pipeline_sim.ui.feeding import show_comparison
@@ -34,10 +33,9 @@ from pipeline_sim.ui.page import link_to
 from pipeline_sim.ui.pipeline.player import play, staged
 from pipeline_sim.ui.shuffle import gallery, lab, work
 from pipeline_sim.ui.shuffle import settings as shuffle_settings
-from pipeline_sim.ui.shuffle.picture import Figure
-from pipeline_sim.ui.shuffle.plot import plots
-from pipeline_sim.ui.units import memory
-from pipeline_sim.words import t
+from pipeline_sim.web.shuffle.picture import Figure
+from pipeline_sim.web.shuffle.plot import plots
+from pipeline_sim.web.units import memory
 
 Query = dict[str, str]  # opens the same run on the bench's own page
 # What the stage would otherwise say about the run's end, before the learner has watched it.
@@ -65,9 +63,8 @@ def _edits_chains(form: Form, experiment: Experiment) -> bool:
 
 def _idle(experiment: Experiment) -> tuple[str, ...]:
     """Return the settings that the others leave without a meaning."""
-    if experiment.bench.name == "torch":
-        return torch.unused(experiment.settings)
-    return unused(experiment.settings["batching"]) if "batching" in experiment.settings else ()
+    library = LIBRARIES.get(experiment.bench.library)
+    return library.unused(experiment.settings) if library else ()
 
 
 def draw(form: Form, part: Part, experiment: Experiment) -> Query:
@@ -81,7 +78,7 @@ def link(experiment: Experiment, query: Query) -> None:
 
 
 def console(trace: Trace) -> str:
-    return "\n".join([trouble.symptom(trace), *trouble.console(trace, sample_records(trace.scenario))])
+    return "\n".join([causes.symptom(trace), *causes.console(trace, sample_records(trace.scenario))])
 
 
 def _stage(form: Form, part: Part, experiment: Experiment) -> Query:

@@ -7,7 +7,8 @@ from typing import Any
 
 import streamlit as st
 
-from pipeline_sim.errors import InputError
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.words import t
 from pipeline_sim.lessons import Challenge, Prediction
 from pipeline_sim.ui import component, downloads, shuffle
 from pipeline_sim.ui.form import Form
@@ -15,7 +16,6 @@ from pipeline_sim.ui.lessons import benches, cards, offline
 from pipeline_sim.ui.lessons.place import Json, Place
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.page import Page
-from pipeline_sim.words import t
 
 _STYLES = Path(__file__).with_name("page.css"), Path(shuffle.__file__).with_name("page.css")
 _WHEREABOUTS = ("lesson", "part", "guess", "watching", "homework")
@@ -41,7 +41,7 @@ def draw(page: Page, place: Place) -> None:
         if isinstance(part, Prediction) and "verdict" in card:
             component.show("lessons/debrief.js", cards.debrief(place, part), key="debrief", on_message=go)
     page.share_warning = _spoiler(card)
-    page.keepsakes.append(
+    page.downloads.append(
         lambda: downloads.offer_page(
             f"{lesson.name}.html", lambda: offline.page(place.course, lesson, form.values | page.on_screen)
         )

@@ -3,25 +3,25 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from pipeline_sim.errors import InputError
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.words import t
 from pipeline_sim.feeding import Setup, Way
 from pipeline_sim.feeding.timeline import Moment
 from pipeline_sim.lessons import Challenge, Course, Lesson, Part, Prediction
 from pipeline_sim.lessons.benches import STAGES
 from pipeline_sim.lessons.experiment import Experiment
 from pipeline_sim.shuffle.chart_data import group_names
-from pipeline_sim.ui import offline
 from pipeline_sim.ui.feeding.comparison import COMPARISON, STEPS
 from pipeline_sim.ui.feeding.drawing import comparison_data
 from pipeline_sim.ui.layout import payloads
 from pipeline_sim.ui.lessons import benches, cards
 from pipeline_sim.ui.lessons.place import FIRST, NO_GUESS, Json, Place
-from pipeline_sim.ui.palette import PALETTE
 from pipeline_sim.ui.pipeline.player import staged
-from pipeline_sim.ui.pipeline.view import VIEW
-from pipeline_sim.ui.shuffle.picture import Figure
-from pipeline_sim.ui.shuffle.plot import plots
-from pipeline_sim.words import t
+from pipeline_sim.web import offline
+from pipeline_sim.web.palette import PALETTE
+from pipeline_sim.web.shuffle.picture import Figure
+from pipeline_sim.web.shuffle.plot import plots
+from pipeline_sim.web.stage import VIEW
 
 _CARD, _DEBRIEF, _EXHIBIT = "lessons/card.js", "lessons/debrief.js", "lessons/exhibit.js"
 

@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from pipeline_sim.fields import Choice, Field, Switch, Whole, Words
+from pipeline_sim.core.fields import Choice, Field, Switch, Whole, Words
+from pipeline_sim.core.link import VIEW_PARAMETERS, Settings
+from pipeline_sim.core.words import Text, t
 from pipeline_sim.lessons import Course, Lesson, Part, Prediction
 from pipeline_sim.lessons.benches.feeding import FEEDING
 from pipeline_sim.lessons.course import CONTENTS
 from pipeline_sim.lessons.homework import assignment
-from pipeline_sim.link import VIEW_PARAMETERS, Settings
 from pipeline_sim.ui.feeding import settings as feeding
-from pipeline_sim.words import Text, t
 
 FIRST = "1"
 NO_GUESS = 0  # the teacher has gone on without a vote

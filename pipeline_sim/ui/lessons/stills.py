@@ -5,15 +5,15 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from pipeline_sim.core.words import t
 from pipeline_sim.lessons import Prediction
 from pipeline_sim.lessons.benches import STAGES
 from pipeline_sim.lessons.experiment import Experiment
 from pipeline_sim.shuffle import Run
-from pipeline_sim.story.stage import Stage
+from pipeline_sim.stage.staging import Stage
 from pipeline_sim.ui.lessons.place import Json
-from pipeline_sim.ui.palette import PALETTE
 from pipeline_sim.ui.pipeline.player import staged
-from pipeline_sim.words import t
+from pipeline_sim.web.palette import PALETTE
 
 _DRAWN = ("id", "stations", "records", "pictures", "files", "window", "palette", "lanes", "offers")
 _MOST_FILES, _CELLS = 12, 24

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
+from pipeline_sim.core.words import t
 from pipeline_sim.ui.check import causes
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.page import link_to
-from pipeline_sim.words import t
 
 
 def draw(form: Form) -> None:

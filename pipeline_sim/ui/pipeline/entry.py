@@ -5,20 +5,21 @@ from typing import Any
 
 import streamlit as st
 
-from pipeline_sim.errors import ImpossibleSettings, InputError
-from pipeline_sim.formats.datafile import DataFile
-from pipeline_sim.link import PRESET
-from pipeline_sim.scenario import LIBRARY, AnyScenario
-from pipeline_sim.story.libraries import LIBRARIES, Library
-from pipeline_sim.story.presets import MANY_SEEDS, MAX_FILES
-from pipeline_sim.story.records import own_settings, plain_name
-from pipeline_sim.story.stage import Stage
+from pipeline_sim.core.datafile import DataFile
+from pipeline_sim.core.errors import ImpossibleSettings, InputError
+from pipeline_sim.core.library import Library
+from pipeline_sim.core.link import PRESET
+from pipeline_sim.core.presets import MANY_SEEDS, MAX_FILES
+from pipeline_sim.core.scenario import BaseScenario
+from pipeline_sim.core.words import t
+from pipeline_sim.libraries.registry import LIBRARIES, LIBRARY
+from pipeline_sim.stage.records import own_settings, plain_name
+from pipeline_sim.stage.staging import Stage
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.page import Page
-from pipeline_sim.ui.pipeline import diagnosis, introduction, keepsakes, lab_link, pinning, sidebar
+from pipeline_sim.ui.pipeline import diagnosis, downloads, introduction, lab_link, pinning, sidebar
 from pipeline_sim.ui.pipeline.player import over_many_seeds, play, staged
-from pipeline_sim.words import t
 
 
 def draw(page: Page, library: Library) -> None:
@@ -26,7 +27,7 @@ def draw(page: Page, library: Library) -> None:
     with st.sidebar:
         files = sidebar.draw(form, library)
         if form.visible(PRESET):
-            keepsakes.scenario_upload(form)
+            downloads.scenario_upload(form)
     introduction.draw(form, library)
     if form.values.get("symptom", "none") != "none":
         with st.container(border=True):
@@ -42,12 +43,12 @@ def draw(page: Page, library: Library) -> None:
         return
     play(form, scenario, run, used)
     lab_link.draw(form, scenario)
-    page.keepsakes.append(lambda: keepsakes.downloads(scenario, run, page.on_screen))
+    page.downloads.append(lambda: downloads.draw(scenario, run, page.on_screen))
 
 
 def _scenario(
     library: Library, values: Mapping[str, Any], files: Sequence[DataFile]
-) -> tuple[AnyScenario, Sequence[DataFile]]:
+) -> tuple[BaseScenario, Sequence[DataFile]]:
     if values["data"] != "own":
         return library.scenario(values), ()
     if len(files) > MAX_FILES:
@@ -58,21 +59,21 @@ def _scenario(
                 **words,
             )
         )
-    if library.kind.library == "tf.data":
-        files = sorted(files, key=plain_name)  # as list_files does
-    return library.scenario({**values, **own_settings(files, library.kind.library)}), files
+    if library.kind.sorts_files:
+        files = sorted(files, key=plain_name)
+    return library.scenario({**values, **own_settings(files, library.kind)}), files
 
 
-def _show(form: Form, library: Library, scenario: AnyScenario, files: Sequence[DataFile]) -> Stage:
+def _show(form: Form, library: Library, scenario: BaseScenario, files: Sequence[DataFile]) -> Stage:
     run = staged(scenario, files)
     run |= {
         "family": f"{scenario.library} {form[PRESET]}",
         "main": [name for name in library.main if form.visible(name)],
     }
-    if scenario.library != LIBRARY.default and any(file.damaged for file in files):
+    if scenario.damaged_record is None and any(file.damaged for file in files):
         run["remarks"] = [*run["remarks"], t("A file is damaged. A real reader would fail there; here it just ends.")]
     if form[MANY_SEEDS.name]:
-        run["landings"] = over_many_seeds(scenario, files)
+        run["positions"] = over_many_seeds(scenario, files)
     if values := pinning.pinned_values(form):
         try:
             if values["data"] == "own" and not files:

@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from pipeline_sim.scenario import LIBRARY
-from pipeline_sim.story.libraries import LIBRARIES, Library
+from pipeline_sim.core.library import Library
+from pipeline_sim.core.words import t
+from pipeline_sim.libraries.registry import LIBRARIES, LIBRARY
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.page import link_to
 from pipeline_sim.ui.pipeline import pinning
-from pipeline_sim.words import t
 
 
 def draw(form: Form, library: Library) -> None:

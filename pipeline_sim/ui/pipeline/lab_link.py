@@ -2,20 +2,22 @@
 
 from contextlib import suppress
 
-from pipeline_sim.errors import InputError
-from pipeline_sim.scenario import AnyScenario, ChainScenario, QueueScenario, TorchScenario
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.scenario import BaseScenario
+from pipeline_sim.core.words import t
+from pipeline_sim.libraries.tf_data.scenario import ChainScenario
+from pipeline_sim.libraries.torch.scenario import TorchScenario
 from pipeline_sim.shuffle import Dataset, TfChain, Torch
 from pipeline_sim.shuffle.resizing import resized
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.page import link_to
 from pipeline_sim.ui.shuffle.settings import SETTINGS, values_of
-from pipeline_sim.words import t
 
 RECORDS, BATCH_SIZE = 50_000, 128
 
 
-def draw(form: Form, scenario: AnyScenario) -> None:
-    if not form.hidden and not isinstance(scenario, QueueScenario):
+def draw(form: Form, scenario: BaseScenario) -> None:
+    if not form.hidden and isinstance(scenario, ChainScenario | TorchScenario):
         with suppress(InputError):  # it has no counterpart at that size
             link_to("shuffle", t("Try it on {count:,} records in the shuffle lab", count=RECORDS), query(scenario))
 

@@ -4,11 +4,11 @@ from typing import Any
 
 import streamlit as st
 
-from pipeline_sim.link import PRESET
-from pipeline_sim.story.libraries import library_in
-from pipeline_sim.story.presets import MANY_SEEDS, PINNED
+from pipeline_sim.core.link import PRESET
+from pipeline_sim.core.presets import MANY_SEEDS, PINNED
+from pipeline_sim.core.words import t
+from pipeline_sim.libraries.registry import library_in
 from pipeline_sim.ui.form import Form
-from pipeline_sim.words import t
 
 
 def is_pinned(form: Form) -> bool:

@@ -6,42 +6,44 @@ from typing import Any
 
 import streamlit as st
 
-from pipeline_sim.errors import InputError
-from pipeline_sim.fields import Whole
-from pipeline_sim.formats.datafile import DataFile
-from pipeline_sim.pausing import pause
-from pipeline_sim.scenario import AnyScenario, QueueScenario
-from pipeline_sim.story.landing import landings
-from pipeline_sim.story.libraries import LIBRARIES
-from pipeline_sim.story.records import records_of
-from pipeline_sim.story.stage import Stage, stage
+from pipeline_sim.core.datafile import DataFile
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.fields import Whole
+from pipeline_sim.core.pausing import pause
+from pipeline_sim.core.scenario import BaseScenario
+from pipeline_sim.core.words import Text, language
+from pipeline_sim.libraries.registry import LIBRARIES
+from pipeline_sim.stage.positions import positions
+from pipeline_sim.stage.records import records_of
+from pipeline_sim.stage.staging import Stage, stage
 from pipeline_sim.ui import component
 from pipeline_sim.ui.form import Form
-from pipeline_sim.ui.pipeline.view import PANELS, VIEW, dressed
 from pipeline_sim.ui.server import memory
-from pipeline_sim.words import Text, language
+from pipeline_sim.web.stage import PANELS, VIEW, dressed
 
 HEAVY_TO_SEND = 3000  # steps
 
 
-def staged(scenario: AnyScenario, own_files: Sequence[DataFile] = (), panels: Sequence[str] = PANELS) -> Stage:
+def staged(scenario: BaseScenario, own_files: Sequence[DataFile] = (), panels: Sequence[str] = PANELS) -> Stage:
     """Return the player's data."""
     run = _kept(stage, scenario, own_files)
     pause(heavy=len(run["steps"]) > HEAVY_TO_SEND)
     return dressed(run, panels)
 
 
-def over_many_seeds(scenario: AnyScenario, own_files: Sequence[DataFile]) -> dict[str, Any]:
-    return _kept(_landings, scenario, own_files)
+def over_many_seeds(scenario: BaseScenario, own_files: Sequence[DataFile]) -> dict[str, Any]:
+    return _kept(_positions, scenario, own_files)
 
 
-def _landings(scenario: AnyScenario, own_files: Sequence[DataFile]) -> dict[str, Any]:
+def _positions(scenario: BaseScenario, own_files: Sequence[DataFile]) -> dict[str, Any]:
     run = staged(scenario, own_files)
-    return landings(scenario, records_of(scenario, own_files), run["records"], len(run["steps"]))
+    return positions(scenario, records_of(scenario, own_files), run["records"], len(run["steps"]))
 
 
 def _kept(
-    make: Callable[[AnyScenario, Sequence[DataFile]], dict[str, Any]], scenario: AnyScenario, files: Sequence[DataFile]
+    make: Callable[[BaseScenario, Sequence[DataFile]], dict[str, Any]],
+    scenario: BaseScenario,
+    files: Sequence[DataFile],
 ) -> dict[str, Any]:
     """Results on samples are shared between viewers, and those on a viewer's own files never are."""
     keep = memory.private if files else memory.shared
@@ -49,7 +51,7 @@ def _kept(
 
 
 def play(
-    form: Form, scenario: AnyScenario, run: Stage, files: Sequence[DataFile] = (), follow: int | None = None
+    form: Form, scenario: BaseScenario, run: Stage, files: Sequence[DataFile] = (), follow: int | None = None
 ) -> None:
     """Draw a run. Its fixes, its edits and the learner's choices change the form's settings, if they work."""
     settings = LIBRARIES[scenario.library].settings
@@ -58,8 +60,7 @@ def play(
         texts = {"choices": message["choices"]} if "choices" in message else message["change"]
         try:
             changes = {name: settings[name].parse(text) for name, text in texts.items()}
-            if isinstance(scenario, QueueScenario):
-                changes = {"choices": ""} | changes
+            changes = {name: settings[name].default for name in settings.fleeting} | changes
             changed = replace(scenario, **{name: value for name, value in changes.items() if hasattr(scenario, name)})
             last = len(staged(changed, files)["steps"]) - 1
         except InputError as error:
@@ -74,6 +75,6 @@ def play(
     component.show(VIEW, data, key="player", step=form.step(longest), memory=memory, on_message=heard)
 
 
-def followed(form: Form, scenario: AnyScenario, default: int | None = None) -> int | None:
+def followed(form: Form, scenario: BaseScenario, default: int | None = None) -> int | None:
     number: int | None = form.view(Whole("follow", default, 0, max(0, scenario.total - 1), Text("no record")))
     return number

@@ -1,37 +1,18 @@
 """The home page's settings: the few that matter, and the rest folded away."""
 
+from contextlib import nullcontext
 from uuid import uuid4
 
 import streamlit as st
 
-from pipeline_sim.fields import declared
-from pipeline_sim.formats.datafile import DataFile
-from pipeline_sim.link import PRESET
-from pipeline_sim.scenario import ops
-from pipeline_sim.scenario.tf_data import CHAINS
-from pipeline_sim.story.libraries import Library
-from pipeline_sim.story.tf_data.branching import rebranched
+from pipeline_sim.core.controls import Caption, Group, Menu, Shortcut
+from pipeline_sim.core.datafile import DataFile
+from pipeline_sim.core.fields import declared
+from pipeline_sim.core.library import Library
+from pipeline_sim.core.link import PRESET
+from pipeline_sim.core.words import language, t
 from pipeline_sim.ui import own_data
 from pipeline_sim.ui.form import Form
-from pipeline_sim.words import language, t
-
-_SESSION = ("start_queue_runners", "local_variables_initializer", "coordinator", "join", "should_stop")
-
-
-class Sidebar:
-    """Draws only the settings that have a meaning, given the others."""
-
-    def __init__(self, form: Form, library: Library) -> None:
-        self.form = form
-        self.unused = library.unused(form.values) + ("files",) * (form["data"] == "own")
-
-    def show(self, *names: str) -> None:
-        self.form.show(*(name for name in names if name not in self.unused))
-
-    def fold(self, title: str, *names: str) -> None:
-        if fold := self.form.fold(title, names[0], *(name for name in names if name not in self.unused)):
-            with fold:
-                self.show(*names)
 
 
 def draw(form: Form, library: Library) -> tuple[DataFile, ...]:
@@ -39,7 +20,10 @@ def draw(form: Form, library: Library) -> tuple[DataFile, ...]:
     _presets(form, library)
     form.show("data")
     files = own_data.picker() if form["data"] == "own" else ()
-    {"queues": _queues, "tf.data": _tf_data, "torch": _torch}[library.kind.library](Sidebar(form, library))
+    unused = library.unused(form.values) + ("files",) * (form["data"] == "own")
+    for group in library.groups(form.values):
+        if form.visible(group.needs):
+            _group(form, group, unused)
     return files
 
 
@@ -58,7 +42,7 @@ def _presets(form: Form, library: Library) -> None:
     for is_mistake, (label, placeholder) in enumerate(menus):
         labels = {name: str(title) for name, title in titles.items() if (name in library.mistakes) == is_mistake}
         showing = form[PRESET] if form[PRESET] in labels and not edited else None
-        menu = f"preset-{is_mistake}-{library.kind.library}-{language.get()}"
+        menu = f"preset-{is_mistake}-{library.name}-{language.get()}"
         # A browser that hasn't drawn an edit yet still sends the preset, as if the viewer had picked it again.
         # So a menu whose value changes by any other means gives way to a new one, and is no longer heard.
         key = state.get(menu)
@@ -83,68 +67,37 @@ def _start_from(form: Form, menu: str, key: str) -> None:
         form.replace({PRESET: st.session_state[key] or form[PRESET]} | own)
 
 
-def _queues(sidebar: Sidebar) -> None:
-    form = sidebar.form
-    sidebar.show("batching", "batch_size", "capacity", "min_after_dequeue", "seed", "schedule")
-    defaults = form.settings.defaults(form[PRESET])
-    if idle := [name for name in sidebar.unused if form[name] != defaults[name] and name != "files"]:
-        st.caption(
-            t("No effect here, as {kind} doesn't take it: {names}.", kind=form["batching"], names=", ".join(idle))
-        )
-    if form["schedule"] == "random":
-        sidebar.show("schedule_seed")
-    sidebar.fold(
-        t("Files and epochs"), "files", "num_epochs", "shuffle", "producer_seed", "producer", "producer_capacity"
-    )
-    sidebar.fold(t("Threads and batches"), "num_threads", "num_readers", "allow_smaller_final_batch", "max_batches")
-    if fold := form.fold(t("Make a mistake"), "mistakes", *_SESSION, "fetch", "empty_file_list", "damaged_record"):
-        with fold:
-            sidebar.show(*_SESSION, "fetch")
-            if form["producer"] == "string_input_producer":
-                sidebar.show("empty_file_list", "damaged_record")
-                if form.visible("files") and form["files"] and form["data"] != "own":
-                    _file_mistakes(form)
+def _group(form: Form, group: Group, unused: tuple[str, ...]) -> None:
+    """Draw only the settings that have a meaning, given the others."""
+    items = [item for item in group.items if item not in unused]
+    names = [item for item in items if isinstance(item, str)]
+    place = form.fold(group.title, str(group.items[0]), *names) if group.title else nullcontext()
+    if not place:
+        return
+    with place:
+        for item in items:
+            match item:
+                case str():
+                    form.show(item)
+                case Caption():
+                    st.caption(item.text)
+                case Shortcut() if _allowed(form, item):
+                    st.button(item.label, on_click=form.change, args=(item.changes,), width="stretch")
+                case Menu() if _allowed(form, item.options[item.chosen]):
+                    _menu(form, item)
 
 
-def _file_mistakes(form: Form) -> None:
-    files = form["files"]
-    lost = min(1, len(files) - 1)
-    missing = tuple(None if index == lost else count for index, count in enumerate(files))
-    st.button(t("Let a file go missing"), on_click=form.change, args=({"files": missing},), width="stretch")
-    st.button(t("Empty every file"), on_click=form.change, args=({"files": (0,) * len(files)},), width="stretch")
+def _allowed(form: Form, shortcut: Shortcut) -> bool:
+    return all(map(form.visible, shortcut.changes))
 
 
-def _tf_data(sidebar: Sidebar) -> None:
-    form = sidebar.form
-    sidebar.show("files", "epochs")
-    if form.visible("ops"):
-        _branches(form)
-    sidebar.fold(t("Seed and loop"), "global_seed", "steps_per_epoch", "max_batches")
-    # The stage edits the chain. These boxes mend one that can't be staged, and take a pasted one.
-    used = [name for name in CHAINS if form[name] is not None and (name != "labels" or ops.Zip() in form["ops"])]
-    if form.visible("ops"):
-        sidebar.fold(t("The chain as text"), *used)
-
-
-def _branches(form: Form) -> None:
-    labels = {"one": t("One loop"), "split": t("Train and validation"), "workers": t("Two workers")}
-    key = f"branches-{language.get()}"
-    st.session_state[key] = (
-        "workers" if form["worker0"] is not None else "one" if form["validation"] is None else "split"
-    )
+def _menu(form: Form, menu: Menu) -> None:
+    key = f"menu-{menu.label}"
+    st.session_state[key] = menu.chosen
     st.selectbox(
-        t("Branches"),
-        labels,
-        format_func=labels.__getitem__,
+        menu.label,
+        menu.options,
+        format_func=lambda name: menu.options[name].label,
         key=key,
-        on_change=lambda: form.change(rebranched(form.values, st.session_state[key])),
+        on_change=lambda: form.change(menu.options[st.session_state[key]].changes),
     )
-
-
-def _torch(sidebar: Sidebar) -> None:
-    sidebar.show("dataset", "sampler", "split", "set_epoch", "batch_size", "num_workers", "world_size")
-    sidebar.fold(t("Files and epochs"), "files", "epochs", "validation", "split_seed", "pad_validation", "crop")
-    sidebar.fold(
-        t("Order and seed"), "seed", "seeded_by", "reseed", "shuffle", "indices", "sampler_drop_last", "equal_shares"
-    )
-    sidebar.fold(t("Workers and batches"), "drop_last", "prefetch_factor", "persistent_workers", "slow_worker")

@@ -13,11 +13,11 @@ from weakref import ref
 import streamlit as st
 from cachetools import TTLCache
 
-from pipeline_sim.errors import InputError, quoted
+from pipeline_sim.core.errors import InputError, quoted
+from pipeline_sim.core.words import t
 from pipeline_sim.formats.limits import MB
 from pipeline_sim.ui.server import internals, turns
 from pipeline_sim.ui.server.weighing import weigh
-from pipeline_sim.words import t
 
 T = TypeVar("T")
 

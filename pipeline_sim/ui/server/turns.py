@@ -15,8 +15,8 @@ from threading import Event, Lock
 
 import streamlit as st
 
-from pipeline_sim.pausing import on_pause
-from pipeline_sim.words import t
+from pipeline_sim.core.pausing import on_pause
+from pipeline_sim.core.words import t
 
 HEAD_START = 0.06  # seconds for which a page may keep the next from starting
 LIGHT = 0.1  # seconds of the processor, until which a page needs no turn

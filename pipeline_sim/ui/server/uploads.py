@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 import streamlit as st
 from cachetools import LRUCache
 
+from pipeline_sim.core.words import Text
 from pipeline_sim.formats.limits import MAX_FILE_BYTES, MB
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.server import internals, memory
-from pipeline_sim.words import Text
 
 _LONGEST_NAME = 255
 

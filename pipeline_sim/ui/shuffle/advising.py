@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import streamlit as st
 
-from pipeline_sim.fields import Choice, Field
-from pipeline_sim.findings.flaws import share
+from pipeline_sim.core.fields import Choice, Field
+from pipeline_sim.core.findings.flaws import share
+from pipeline_sim.core.words import t
 from pipeline_sim.shuffle import Advice, Loader, Plan, Queue, advise
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain
@@ -13,8 +14,7 @@ from pipeline_sim.ui.server.turns import progress_bar
 from pipeline_sim.ui.shuffle import sources, work
 from pipeline_sim.ui.shuffle.lab import Lab
 from pipeline_sim.ui.shuffle.settings import values_of
-from pipeline_sim.ui.units import memory
-from pipeline_sim.words import t
+from pipeline_sim.web.units import memory
 
 
 def show(form: Form, lab: Lab) -> None:

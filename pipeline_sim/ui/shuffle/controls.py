@@ -4,15 +4,15 @@ from contextlib import suppress
 
 import streamlit as st
 
-from pipeline_sim.errors import InputError
-from pipeline_sim.link import PRESET
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.link import PRESET
+from pipeline_sim.core.words import t
 from pipeline_sim.shuffle.lab_data import DESCRIPTION
 from pipeline_sim.shuffle.loaders import LOADERS
 from pipeline_sim.ui import component, own_data
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.shuffle import sources
 from pipeline_sim.ui.shuffle.settings import PICTURES, SHARED, SIDES, VIEWS, loader_of, own_settings
-from pipeline_sim.words import t
 
 _SLIDES = [*({"view": "pictures", "picture": name} for name in PICTURES), {"view": "measures"}, {"view": "training"}]
 _CHARTS = ("training", "sweep")  # views that are listed among the pictures

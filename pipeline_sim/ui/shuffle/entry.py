@@ -5,7 +5,8 @@ from pathlib import Path
 
 import streamlit as st
 
-from pipeline_sim.programs.file_format import FileFormat
+from pipeline_sim.core.file_format import FileFormat
+from pipeline_sim.core.words import t
 from pipeline_sim.ui import downloads
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.page import Page
@@ -22,7 +23,6 @@ from pipeline_sim.ui.shuffle import (
     verdicts,
 )
 from pipeline_sim.ui.shuffle.lab import Lab, compare
-from pipeline_sim.words import t
 
 _STYLE = Path(__file__).with_name("page.css")
 
@@ -53,11 +53,11 @@ def draw(page: Page) -> None:
             case "pictures":
                 gallery.show(form, lab)
                 make = partial(offline.pictures_page, form.values, lab, files_are_classes=bool(why))
-                page.keepsakes.append(partial(downloads.offer_page, "shuffle.html", make))
+                page.downloads.append(partial(downloads.offer_page, "shuffle.html", make))
             case "measures":
                 measures_table.show(lab)
-            case "sweep" | "advice" if lab.yardstick.too_little:
-                st.markdown(str(lab.yardstick.reason))
+            case "sweep" | "advice" if lab.baseline.too_little:
+                st.markdown(str(lab.baseline.reason))
             case "sweep":
                 sweeping.show(form, lab)
             case "advice":

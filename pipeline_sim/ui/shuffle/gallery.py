@@ -1,4 +1,4 @@
-"""The pictures: one kind at a time, drawn for both set-ups and the two yardsticks."""
+"""The pictures: one kind at a time, drawn for both set-ups and the two baselines."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,17 +6,18 @@ from html import escape
 
 import streamlit as st
 
-from pipeline_sim.link import Values
+from pipeline_sim.core.link import Values
+from pipeline_sim.core.words import t
 from pipeline_sim.shuffle.chart_data import COLOURS, group_names
 from pipeline_sim.ui import component, downloads
 from pipeline_sim.ui.form import Form
-from pipeline_sim.ui.palette import PALETTE
-from pipeline_sim.ui.shuffle import poster, verdicts
+from pipeline_sim.ui.shuffle import verdicts
 from pipeline_sim.ui.shuffle.lab import Lab
-from pipeline_sim.ui.shuffle.picture import Figure
-from pipeline_sim.ui.shuffle.plot import plots
 from pipeline_sim.ui.shuffle.settings import SIDES
-from pipeline_sim.words import t
+from pipeline_sim.web.palette import PALETTE
+from pipeline_sim.web.shuffle import poster
+from pipeline_sim.web.shuffle.picture import Figure
+from pipeline_sim.web.shuffle.plot import plots
 
 COLOURED = ("batches", "stream")
 

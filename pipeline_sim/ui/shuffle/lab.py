@@ -1,4 +1,4 @@
-"""What the page compares: the data, the two set-ups, and the two yardsticks."""
+"""What the page compares: the data, the two set-ups, and the two baselines."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -6,16 +6,17 @@ from itertools import repeat
 
 import pandas as pd
 
-from pipeline_sim.errors import InputError
-from pipeline_sim.findings import Finding
-from pipeline_sim.link import Values
-from pipeline_sim.pausing import pause
-from pipeline_sim.shuffle import Dataset, Loader, Measures, NoShuffle, PerfectShuffle, chart_data, lab_limits, run
+from pipeline_sim.core import lab_limits
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.findings import Finding
+from pipeline_sim.core.link import Values
+from pipeline_sim.core.pausing import pause
+from pipeline_sim.core.words import t
+from pipeline_sim.shuffle import Dataset, Loader, Measures, NoShuffle, PerfectShuffle, chart_data, run
 from pipeline_sim.shuffle.sweeps import Progress
 from pipeline_sim.ui.server.turns import progress_bar
 from pipeline_sim.ui.shuffle import work
 from pipeline_sim.ui.shuffle.settings import SHARED, SIDES, loader_of
-from pipeline_sim.words import t
 
 _ENTRIES = ("none", *SIDES, "perfect")
 _UNSEEN = repeat(lambda done: None)
@@ -54,7 +55,7 @@ class Lab:
         return [self.entries[side] for side in SIDES if side in self.entries]
 
     @property
-    def yardstick(self) -> Measures:
+    def baseline(self) -> Measures:
         """The perfect shuffle's measures. Whether there is enough to judge holds for all."""
         return self.entries["perfect"].summary.measures
 
@@ -68,10 +69,10 @@ def lab_of(values: Values, data: Dataset, parts: Iterable[Progress] = _UNSEEN) -
     lab_limits.check_size(data.records, values["epochs"])
     lab = Lab(data, {}, {})
     shared = {name: values[name] for name in SHARED}
-    yardsticks = {"none": NoShuffle(**shared), "perfect": PerfectShuffle(**shared)}
+    baselines = {"none": NoShuffle(**shared), "perfect": PerfectShuffle(**shared)}
     for key, progress in zip(_ENTRIES, parts, strict=False):
         try:
-            loader = yardsticks.get(key) or loader_of(values, key)
+            loader = baselines.get(key) or loader_of(values, key)
             lab.entries[key] = Entry(key, loader, work.shared(summarise, data, loader, progress=progress))
         except InputError as error:
             lab.refusals[key] = error

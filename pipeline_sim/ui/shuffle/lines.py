@@ -5,7 +5,7 @@ from typing import Any
 
 import altair as alt
 
-from pipeline_sim.ui.palette import PALETTE
+from pipeline_sim.web.palette import PALETTE
 
 HEIGHT = 300
 _COLOURS = {"a": PALETTE[0], "b": PALETTE[1], "none": PALETTE[7], "perfect": PALETTE[2]}

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from pipeline_sim.core.words import t
 from pipeline_sim.ui import audit
-from pipeline_sim.words import t
 
 CODE = """\
 import pipeline_sim

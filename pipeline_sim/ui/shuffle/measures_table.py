@@ -9,18 +9,18 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from pipeline_sim.findings.flaws import share
-from pipeline_sim.findings.mixing import WELL_MIXED
+from pipeline_sim.core.findings.flaws import share
+from pipeline_sim.core.findings.mixing import WELL_MIXED
+from pipeline_sim.core.pausing import pause
+from pipeline_sim.core.words import Text, t
 from pipeline_sim.formats.labels import as_label
-from pipeline_sim.pausing import pause
+from pipeline_sim.formats.spreadsheet import defused, to_csv
 from pipeline_sim.shuffle import Dataset, Loader, Measures, run
-from pipeline_sim.spreadsheet import defused, to_csv
 from pipeline_sim.ui import downloads
 from pipeline_sim.ui.shuffle import work
 from pipeline_sim.ui.shuffle.lab import Lab
 from pipeline_sim.ui.shuffle.verdicts import allowance
-from pipeline_sim.ui.units import memory
-from pipeline_sim.words import Text, t
+from pipeline_sim.web.units import memory
 
 _ROWS: list[tuple[Text, Text, Callable[[Measures], str]]] = [
     (
@@ -77,7 +77,7 @@ def show(lab: Lab) -> None:
         rows.append(f'<tr><th scope="row">{escape(str(name))}<small>{escape(str(meaning))}</small></th>{cells}</tr>')
     st.html(f'<table class="shuffle-measures">{"".join(rows)}</table>')
     rule = t("“Well mixed” means that no difference beyond luck takes mixing below {share}.", share=share(WELL_MIXED))
-    st.markdown(" ".join([rule, *allowance(lab.yardstick)]))
+    st.markdown(" ".join([rule, *allowance(lab.baseline)]))
     with st.container(horizontal=True):
         downloads.offer(t("Measures (CSV)"), "measures.csv", partial(measures_csv, lab))
         for entry in lab.setups:

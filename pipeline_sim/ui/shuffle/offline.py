@@ -1,15 +1,15 @@
 """The lab's verdicts and pictures as one HTML file."""
 
-from pipeline_sim.link import Values
-from pipeline_sim.ui import offline
-from pipeline_sim.ui.palette import PALETTE
+from pipeline_sim.core.link import Values
+from pipeline_sim.core.words import t
 from pipeline_sim.ui.shuffle import verdicts
 from pipeline_sim.ui.shuffle.gallery import picture_of
 from pipeline_sim.ui.shuffle.lab import Lab
-from pipeline_sim.ui.shuffle.picture import Figure
-from pipeline_sim.ui.shuffle.plot import plots
 from pipeline_sim.ui.shuffle.settings import PICTURES, SIDES
-from pipeline_sim.words import t
+from pipeline_sim.web import offline
+from pipeline_sim.web.palette import PALETTE
+from pipeline_sim.web.shuffle.picture import Figure
+from pipeline_sim.web.shuffle.plot import plots
 
 
 def pictures_page(values: Values, lab: Lab, files_are_classes: bool = False) -> str:

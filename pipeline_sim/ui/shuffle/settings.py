@@ -4,12 +4,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from pipeline_sim.fields import Choice, Field, Number, Switch
-from pipeline_sim.link import PRESET, Settings
+from pipeline_sim.core.fields import Choice, Field, Number, Switch
+from pipeline_sim.core.link import PRESET, Settings
+from pipeline_sim.core.loader import Loader
+from pipeline_sim.core.words import Text
 from pipeline_sim.shuffle.lab_data import DESCRIPTION
-from pipeline_sim.shuffle.loaders import LOADER, LOADERS, Loader
+from pipeline_sim.shuffle.loaders import LOADER, LOADERS
 from pipeline_sim.shuffle.sweeps import VARY
-from pipeline_sim.words import Text
 
 SIDES = ("a", "b")
 SHARED = Loader.fields()  # the same in both set-ups, so that they can be compared

@@ -6,10 +6,11 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from pipeline_sim.formats.datafile import DataFile
-from pipeline_sim.pausing import pause
-from pipeline_sim.programs.file_format import TFRECORDS, FileFormat
-from pipeline_sim.scenario.ops import ListFiles
+from pipeline_sim.core.datafile import DataFile
+from pipeline_sim.core.file_format import TFRECORDS, FileFormat
+from pipeline_sim.core.pausing import pause
+from pipeline_sim.core.words import t
+from pipeline_sim.libraries.tf_data.ops import ListFiles
 from pipeline_sim.shuffle import Dataset, TfChain, TfData
 from pipeline_sim.shuffle.lab_data import DESCRIPTION
 from pipeline_sim.shuffle.tasks import Photos
@@ -18,7 +19,6 @@ from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.server import memory
 from pipeline_sim.ui.shuffle.settings import SIDES
 from pipeline_sim.ui.shuffle.work import LARGE
-from pipeline_sim.words import t
 
 T = TypeVar("T")
 DataFiles = tuple[DataFile, ...]

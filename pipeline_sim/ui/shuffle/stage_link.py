@@ -3,15 +3,16 @@
 from contextlib import suppress
 from dataclasses import replace
 
-from pipeline_sim.errors import InputError
-from pipeline_sim.scenario import AnyScenario, TorchScenario
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.scenario import BaseScenario
+from pipeline_sim.core.words import t
+from pipeline_sim.libraries.queues.narration.story import check_work
+from pipeline_sim.libraries.registry import LIBRARIES
+from pipeline_sim.libraries.torch.scenario import TorchScenario
 from pipeline_sim.shuffle import Dataset, Loader, Queue, TfChain, TfData, Torch
 from pipeline_sim.shuffle.resizing import resized
-from pipeline_sim.story import stage
-from pipeline_sim.story.libraries import LIBRARIES
-from pipeline_sim.story.queues.telling import check_work
+from pipeline_sim.stage import staging as stage
 from pipeline_sim.ui.page import link_to
-from pipeline_sim.words import t
 
 MOST_RECORDS = 100  # more are scaled down
 SMALL_FILES, FILE_RECORDS, BATCH_SIZE, MOST_AT_ONCE = 4, 6, 3, 4
@@ -25,7 +26,7 @@ def draw(data: Dataset, loader: Loader) -> None:
             link_to("pipeline", label, LIBRARIES[scenario.library].settings.write(vars(scenario)))
 
 
-def on_stage(data: Dataset, loader: Loader) -> AnyScenario | None:
+def on_stage(data: Dataset, loader: Loader) -> BaseScenario | None:
     if isinstance(loader, Queue) and data.records <= stage.MAX_PICTURES:
         queue = loader.scenario(data.files)
         stage.check_fits(queue)

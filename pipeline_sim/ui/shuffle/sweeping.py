@@ -7,10 +7,11 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
-from pipeline_sim.findings.flaws import share
-from pipeline_sim.findings.mixing import WELL_MIXED
+from pipeline_sim.core.findings.flaws import share
+from pipeline_sim.core.findings.mixing import WELL_MIXED
+from pipeline_sim.core.words import t
+from pipeline_sim.libraries.queues.loader import SPARE_BATCHES
 from pipeline_sim.shuffle import Loader, Queue, sweep
-from pipeline_sim.shuffle.loaders.tf_queue import SPARE_BATCHES
 from pipeline_sim.shuffle.sweeps import VARY, Point, setting_name
 from pipeline_sim.ui import charts
 from pipeline_sim.ui.form import Form
@@ -19,8 +20,7 @@ from pipeline_sim.ui.server.turns import progress_bar
 from pipeline_sim.ui.shuffle import lines, work
 from pipeline_sim.ui.shuffle.lab import Lab
 from pipeline_sim.ui.shuffle.verdicts import allowance
-from pipeline_sim.ui.units import memory
-from pipeline_sim.words import t
+from pipeline_sim.web.units import memory
 
 
 def show(form: Form, lab: Lab) -> None:
@@ -57,7 +57,7 @@ def show(form: Form, lab: Lab) -> None:
         "seeds and the band its range. The level line marks “well mixed”.",
         seeds=seeds,
     )
-    st.markdown(" ".join([key, *allowance(lab.yardstick)]))
+    st.markdown(" ".join([key, *allowance(lab.baseline)]))
 
 
 def _swept(lab: Lab, vary: str) -> dict[str, tuple[str, Loader]]:

@@ -4,7 +4,8 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
-from pipeline_sim.pausing import pause
+from pipeline_sim.core.pausing import pause
+from pipeline_sim.core.words import t
 from pipeline_sim.shuffle import Dataset, Loader, classifier, run
 from pipeline_sim.shuffle.classifier import Curve
 from pipeline_sim.shuffle.sweeps import Progress
@@ -13,7 +14,6 @@ from pipeline_sim.ui import charts
 from pipeline_sim.ui.server.turns import progress_bar
 from pipeline_sim.ui.shuffle import lines, work
 from pipeline_sim.ui.shuffle.lab import Lab
-from pipeline_sim.words import t
 
 
 def show(lab: Lab, photos: Photos | None) -> None:

@@ -2,17 +2,17 @@
 
 import streamlit as st
 
-from pipeline_sim import findings
-from pipeline_sim.findings.mixing import GRADES, SMALLEST_JUDGED, WELL_MIXED
-from pipeline_sim.link import Values
+from pipeline_sim.core import findings
+from pipeline_sim.core.findings.mixing import GRADES, SMALLEST_JUDGED, WELL_MIXED
+from pipeline_sim.core.link import Values
+from pipeline_sim.core.words import Text, t
 from pipeline_sim.shuffle import Dataset, Loader, Measures, Queue, TfChain, Torch
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.shuffle import stage_link
 from pipeline_sim.ui.shuffle.lab import Entry, Lab
 from pipeline_sim.ui.shuffle.settings import SIDES
-from pipeline_sim.ui.units import memory
-from pipeline_sim.words import Text, t
+from pipeline_sim.web.units import memory
 
 _LOOKS = {  # an icon as well as a colour
     "well": ("green", "check_circle"),

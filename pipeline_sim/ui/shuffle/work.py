@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-from pipeline_sim.pausing import pause
+from pipeline_sim.core.pausing import pause
 from pipeline_sim.shuffle import Dataset, Loader
 from pipeline_sim.shuffle.sweeps import Progress
 from pipeline_sim.ui.server import memory

@@ -5,10 +5,10 @@ from html import escape
 from pathlib import Path
 from urllib.parse import quote
 
-from pipeline_sim import link
+from pipeline_sim.core import link
+from pipeline_sim.core.words import LANGUAGES, language, t
 from pipeline_sim.lessons import Course
 from pipeline_sim.ui.site.contents import Section, SitePage, sections
-from pipeline_sim.words import LANGUAGES, language, t
 
 INDEX = "index"
 MARK = '<meta name="generator" content="pipeline-sim">'

@@ -8,11 +8,13 @@ from dataclasses import dataclass
 from itertools import islice, starmap, takewhile
 from typing import Any
 
-from pipeline_sim.engine import philox
-from pipeline_sim.engine.tf_data import elements
-from pipeline_sim.engine.tf_data.datasets import Node, Runtime
-from pipeline_sim.engine.tf_data.elements import Element, Name, Record, Stack
-from pipeline_sim.engine.tf_data.generators import Elements
+from pipeline_sim.core import philox
+from pipeline_sim.core.words import Text
+from pipeline_sim.libraries.tf_data import ops
+from pipeline_sim.libraries.tf_data.engine import elements
+from pipeline_sim.libraries.tf_data.engine.datasets import Node, Runtime
+from pipeline_sim.libraries.tf_data.engine.elements import Element, Name, Record, Stack
+from pipeline_sim.libraries.tf_data.engine.generators import Elements
 from pipeline_sim.pasted.libraries import dice
 from pipeline_sim.pasted.libraries.batches import may_reorder
 from pipeline_sim.pasted.libraries.tf_data.tracing import Traced
@@ -31,8 +33,6 @@ from pipeline_sim.pasted.python.values import (
     first_part,
     likely,
 )
-from pipeline_sim.scenario import ops
-from pipeline_sim.words import Text
 
 AUTOTUNE = -1
 MAX_REQUESTS = 60_000

@@ -4,8 +4,10 @@ import ast
 import math
 from typing import Any
 
-from pipeline_sim.engine.tf_data.simulation import ChainSimulation
-from pipeline_sim.engine.tf_data.simulation import Loop as Epoch
+from pipeline_sim.core.words import Text
+from pipeline_sim.libraries.tf_data.engine.simulation import ChainSimulation
+from pipeline_sim.libraries.tf_data.engine.simulation import Loop as Epoch
+from pipeline_sim.libraries.tf_data.scenario import ChainScenario
 from pipeline_sim.pasted.libraries.table import CallTable
 from pipeline_sim.pasted.libraries.tf_data.dataset import (
     BEGINS_A_CHAIN,
@@ -18,8 +20,6 @@ from pipeline_sim.pasted.libraries.tf_data.sources import as_dataset
 from pipeline_sim.pasted.python.objects import matters
 from pipeline_sim.pasted.python.run import ProgramLoop, RankRun, Tone
 from pipeline_sim.pasted.python.values import Function, Instance, Native, Unknown, likely, parts
-from pipeline_sim.scenario import ChainScenario
-from pipeline_sim.words import Text
 
 CALLS = CallTable("keras.callbacks.")
 ONLOOKER = Unknown()  # a callback that never stops the training

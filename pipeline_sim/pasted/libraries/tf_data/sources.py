@@ -4,8 +4,10 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from pipeline_sim.engine.tf_data.elements import Name, Record
-from pipeline_sim.engine.tf_data.generators import Elements
+from pipeline_sim.core.words import Text
+from pipeline_sim.libraries.tf_data import ops
+from pipeline_sim.libraries.tf_data.engine.elements import Name, Record
+from pipeline_sim.libraries.tf_data.engine.generators import Elements
 from pipeline_sim.pasted.libraries import arrays, dice
 from pipeline_sim.pasted.libraries.standard import FilePath
 from pipeline_sim.pasted.libraries.table import CallTable
@@ -33,8 +35,6 @@ from pipeline_sim.pasted.python.values import (
     identity_of,
     likely,
 )
-from pipeline_sim.scenario import ops
-from pipeline_sim.words import Text
 
 CALLS = CallTable("tensorflow.", pure=False)
 

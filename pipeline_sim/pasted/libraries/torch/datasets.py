@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import accumulate
 from typing import Any
 
+from pipeline_sim.core.words import Text
 from pipeline_sim.pasted.libraries import arrays, standard
 from pipeline_sim.pasted.libraries.table import CallTable
 from pipeline_sim.pasted.libraries.torch.generators import Generator, TorchState, generator_for, permutation
@@ -26,7 +27,6 @@ from pipeline_sim.pasted.python.values import (
     identity_of,
     likely,
 )
-from pipeline_sim.words import Text
 
 CALLS = CallTable("torch.utils.data.", pure=False)
 

@@ -7,12 +7,12 @@ from collections.abc import Callable, Sequence
 from copy import deepcopy
 from typing import Any, NamedTuple
 
-from pipeline_sim.engine.twister import Twister
+from pipeline_sim.core.words import Text
+from pipeline_sim.libraries.torch.engine.twister import Twister
 from pipeline_sim.pasted.libraries import arrays
 from pipeline_sim.pasted.libraries.table import CallTable
 from pipeline_sim.pasted.python.run import RankRun, Tone
 from pipeline_sim.pasted.python.values import MAX_ITEMS, Instance, LibraryObject, Unknown, likely
-from pipeline_sim.words import Text
 
 CALLS = CallTable(pure=False)
 

@@ -4,9 +4,11 @@ from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from typing import Any
 
-from pipeline_sim.engine.torch.datasets import DatasetCopy
-from pipeline_sim.engine.torch.loader import DataLoader
-from pipeline_sim.engine.twister import Twister
+from pipeline_sim.core.words import Text
+from pipeline_sim.libraries.torch.engine.datasets import DatasetCopy
+from pipeline_sim.libraries.torch.engine.loader import DataLoader
+from pipeline_sim.libraries.torch.engine.twister import Twister
+from pipeline_sim.libraries.torch.scenario import TorchScenario
 from pipeline_sim.pasted.libraries import arrays, dice
 from pipeline_sim.pasted.libraries.batches import may_reorder
 from pipeline_sim.pasted.libraries.table import CallTable
@@ -27,8 +29,6 @@ from pipeline_sim.pasted.python.values import (
     identity_of,
     likely,
 )
-from pipeline_sim.scenario import TorchScenario
-from pipeline_sim.words import Text
 
 CALLS = CallTable("torch.utils.data.", pure=False)
 _COPIED = (Instance, list, dict, dice.Dice, arrays.Array)

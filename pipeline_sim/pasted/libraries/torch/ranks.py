@@ -2,13 +2,13 @@
 
 from typing import Any
 
+from pipeline_sim.core.words import Text
 from pipeline_sim.pasted.libraries import dice
 from pipeline_sim.pasted.libraries.table import CallTable
 from pipeline_sim.pasted.libraries.torch.generators import TorchState
 from pipeline_sim.pasted.python import objects
 from pipeline_sim.pasted.python.run import RankRun, Tone
 from pipeline_sim.pasted.python.values import guessed
-from pipeline_sim.words import Text
 
 CALLS = CallTable(pure=False)
 

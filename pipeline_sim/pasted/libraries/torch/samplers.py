@@ -6,15 +6,15 @@ from collections.abc import Callable, Iterator
 from itertools import accumulate
 from typing import Any
 
-from pipeline_sim.engine.torch import samplers
-from pipeline_sim.engine.twister import Twister
+from pipeline_sim.core.words import Text
+from pipeline_sim.libraries.torch.engine import samplers
+from pipeline_sim.libraries.torch.engine.twister import Twister
 from pipeline_sim.pasted.libraries.arrays import Array
 from pipeline_sim.pasted.libraries.table import CallTable
 from pipeline_sim.pasted.libraries.torch.datasets import as_dataset, indices_in, size_of
 from pipeline_sim.pasted.libraries.torch.generators import Generator, generator_for
 from pipeline_sim.pasted.python.run import MAX_FOLLOWED, RankRun, Tone
 from pipeline_sim.pasted.python.values import MAX_ITEMS, LibraryObject, Unknown
-from pipeline_sim.words import Text
 
 CALLS = CallTable("torch.utils.data.", pure=False)
 

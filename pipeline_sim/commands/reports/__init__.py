@@ -1,1 +1,0 @@
-"""What `run` prints for each library: `result` for --json, and `table` for people. Long lists come as iterators."""

@@ -1,0 +1,46 @@
+"""Settings as controls: how a library lays them out, and how the player sees one."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from pipeline_sim.core.fields import Choice, Field, Switch, Whole
+from pipeline_sim.core.payload import Control
+
+
+class Shortcut(NamedTuple):
+    """A button that changes some settings."""
+
+    label: str
+    changes: dict[str, Any]
+
+
+class Menu(NamedTuple):
+    """A choice between shortcuts, of which one describes the settings as they are."""
+
+    label: str
+    options: dict[str, Shortcut]
+    chosen: str
+
+
+class Caption(NamedTuple):
+    text: str
+
+
+class Group(NamedTuple):
+    """Controls that stand together. A group with a title is folded away."""
+
+    title: str
+    items: Sequence[str | Shortcut | Menu | Caption]  # a string names a setting
+    needs: str = ""  # a setting that the group is hidden with
+
+
+def control(field: Field, value: Any) -> Control:
+    words = field.name, str(field.label or field.name), str(field.hint), field.to_text(value)
+    match field:
+        case Choice():
+            return Control(*words, options={name: str(text) for name, text in field.options.items()})
+        case Switch():
+            return Control(*words, options={"true": "True", "false": "False"})
+        case Whole():
+            return Control(*words, lowest=max(field.low, -(2**53)), if_empty=str(field.if_none or ""))
+    return Control(*words)

@@ -1,0 +1,55 @@
+"""All that the rest of the program knows about a library."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from pipeline_sim.core.controls import Group
+from pipeline_sim.core.fields import Choice, declared
+from pipeline_sim.core.link import Settings
+from pipeline_sim.core.payload import Story
+from pipeline_sim.core.records import Records
+from pipeline_sim.core.scenario import BaseScenario
+from pipeline_sim.core.words import Text
+
+Values = Mapping[str, Any]  # of settings, by name
+
+
+@dataclass(frozen=True, kw_only=True)
+class Library:
+    """Where a function takes `Any`, that is a scenario of this library's `kind`."""
+
+    kind: type[BaseScenario]
+    title: Text | str
+    introduction: Text
+
+    settings: Settings
+    mistakes: Collection[str]  # among its presets
+    main: tuple[str, ...]  # the settings that full screen keeps at hand
+    unused: Callable[[Values], tuple[str, ...]]  # the settings that others leave without a meaning
+    groups: Callable[[Values], Iterable[Group]]  # how the settings are laid out
+
+    from_json: Callable[[Values], BaseScenario]
+    to_json: Callable[[Any], dict[str, Any]]
+
+    simulate: Callable[[Any], Any]  # returns the engine's trace
+    narrate: Callable[[Any, Records], Story]
+    batches: Callable[[Any, int], list[list[int]]]  # the first epoch's, with another seed
+    earliest: Callable[[Any, Records, int], tuple[int | None, str]]  # a batch that a record can't come before, and why
+
+    result: Callable[[Any, Records], dict[str, Any]]  # what `run --json` prints. Long lists come as iterators
+    table: Callable[[Any, Records], Iterable[str]]  # what `run` prints for people
+
+    @property
+    def name(self) -> str:
+        return self.kind.library
+
+    def scenario(self, values: Values) -> BaseScenario:
+        """Return the scenario among a page's settings."""
+        return self.kind(**{name: values[name] for name in declared(self.kind)})
+
+    def among(self, libraries: Choice) -> Self:
+        """Add the setting that chooses between libraries. A link leaves it out only for the default one."""
+        fields = (replace(libraries, default=self.name), *self.settings.fields)
+        always = () if self.name == libraries.default else (libraries.name,)
+        return replace(self, settings=replace(self.settings, fields=fields, always=always))

@@ -1,0 +1,144 @@
+"""What every loader has in common."""
+
+import dataclasses
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pipeline_sim.core import lab_limits
+from pipeline_sim.core.buffers import Integers
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.fields import Field, Switch, Whole, check_settings, declared, setting
+from pipeline_sim.core.file_format import TFRECORDS, FileFormat
+from pipeline_sim.core.findings.deliveries import TRAIN, Deliveries
+from pipeline_sim.core.words import Text, t
+
+SEED = Whole("seed", 1, 0, 2**64 - 1, label=Text("Seed"), hint=Text("Another seed gives another random order."))
+EPOCHS = Whole("epochs", 1, 1, lab_limits.EPOCHS, label=Text("Epochs"), hint=Text("Passes over all the data."))
+BATCH_SIZE = Whole(
+    "batch_size", 32, 1, lab_limits.BUFFER, label=Text("Batch size"), hint=Text("Records in one training step.")
+)
+SHUFFLE_FILES = Switch(
+    "shuffle_files", False, label=Text("Shuffle the file names"), hint=Text("Open the files in a new order each epoch.")
+)
+BUFFER_HINT = Text("Records held in memory. Each one that leaves is picked at random from among them.")
+READERS_HINT = Text("Files that are read side by side.")
+
+
+@dataclass(frozen=True, eq=False)
+class Order:
+    """What a loader hands to the trainer, all epochs one after another."""
+
+    records: Integers  # numbered from 0 across the files in listed order
+    epochs: NDArray[np.uint8]  # the epoch in which each was read
+    read_first: int  # records read from disk before the first batch is ready
+    table: Deliveries | None = None  # where there may be ranks, workers or a validation split, all that was delivered
+
+    @classmethod
+    def of(cls, table: Deliveries, read_first: int) -> Self:
+        """Take the training batches, step by step. Where an epoch repeats the data, each pass counts as an epoch."""
+        passes = [table.record[table.in_training_order(rows)] for rows in table.passes(TRAIN)]
+        epochs = np.arange(len(passes)).clip(max=255).astype(np.uint8).repeat([len(each) for each in passes])
+        return cls(np.concatenate([table.record[:0], *passes], dtype=np.int32), epochs, read_first, table)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Loader(ABC):
+    """A library's input pipeline with its settings, which have the library's own names."""
+
+    name: ClassVar[str]  # in JSON and in links
+    title: ClassVar[Text | str]
+    version: ClassVar[str] = ""  # the release whose order it matches
+    buffer_setting: ClassVar[str] = ""  # the attribute that sizes the shuffle buffer, if there is one
+    readers_setting: ClassVar[str] = ""  # the attribute that says how many files are read side by side
+    main_settings: ClassVar[tuple[str, ...]] = ()  # those to keep in view, beside the buffer's size
+
+    seed: int = setting(SEED)
+    epochs: int = setting(EPOCHS)
+    batch_size: int = setting(BATCH_SIZE)
+
+    def __post_init__(self) -> None:
+        check_settings(self)
+
+    @classmethod
+    def fields(cls) -> dict[str, Field]:
+        return declared(cls)
+
+    def deliver(self, files: Sequence[int]) -> Order:
+        """Run over files with these numbers of records."""
+        sizes = lab_limits.checked_files(files, self.epochs)
+        if not sizes.any():
+            raise InputError(t("files must hold at least one record."))
+        return self._deliver(sizes)
+
+    @abstractmethod
+    def _deliver(self, files: Integers) -> Order: ...
+
+    def unused(self) -> tuple[str, ...]:
+        """Return the settings that the others leave without a meaning."""
+        return ()
+
+    @abstractmethod
+    def memory(self, records: int, record_bytes: int) -> int:
+        """Return the most bytes that shuffling holds at once, for data of this size."""
+
+    def code(self, files: Sequence[int] = (), reader: FileFormat = TFRECORDS) -> str:
+        """Return Python that reads `paths` with the real library and calls `train(batch)`. Baselines have none."""
+        return ""
+
+    @property
+    def why_inexact(self) -> Text | None:
+        """Say why the real library may give another order for the same seed, if it may."""
+        return None
+
+    @property
+    def fidelity(self) -> Text:
+        if self.why_inexact:
+            return Text("One possible order in {version}: {reason}.", version=self.version, reason=self.why_inexact)
+        return Text("The exact order of {version}.", version=self.version)
+
+    @property
+    def epochs_overlap(self) -> bool:
+        return False
+
+    @property
+    def shuffles_files(self) -> bool:
+        return False
+
+    def is_full_shuffle(self, records: int) -> bool:
+        """Say whether every order of this many records is equally likely."""
+        waiting = records * (self.epochs if self.epochs_overlap else 1)
+        return bool(self.buffer_setting) and getattr(self, self.buffer_setting) >= waiting
+
+    def changed(self, **settings: Any) -> Self:
+        return dataclasses.replace(self, **settings)
+
+    def mended(self) -> "Loader":
+        """Return the nearest set-up whose only possible fault is too small a buffer."""
+        return self
+
+    def with_buffer(self, size: int) -> Self:
+        return self.changed(**{self.buffer_setting: size})
+
+    def with_readers(self, readers: int) -> Self:
+        """Read this many files side by side, in a shuffled order."""
+        return self.changed(**{self.readers_setting: readers})
+
+
+@dataclass(frozen=True, kw_only=True)
+class SingleStream(Loader):
+    """A loader whose output is one stream, cut into batches of one size."""
+
+    def _deliver(self, files: Integers) -> Order:
+        total = int(files.sum())
+        tickets, read_first = self._tickets(files)
+        epochs = tickets // total
+        return Order(tickets - epochs * total, epochs.astype(np.uint8), min(read_first, total * self.epochs))
+
+    @abstractmethod
+    def _tickets(self, files: Integers) -> tuple[Integers, int]:
+        """Return the order as tickets (see `file_lists.py`), and how many records the first batch waits for."""

@@ -1,0 +1,33 @@
+"""Words that every library's story uses."""
+
+from collections.abc import Sequence
+
+from pipeline_sim.core.words import Text, t
+
+MOST_LISTED = 8
+_DOUBTS = {
+    "threads": Text("Several threads race."),
+    "pace": Text("A trainer that doesn't wait for a full queue races with the reader."),
+    "seed": Text("A shuffle has no seed."),
+    "ahead": Text("Background threads work ahead by varying amounts, and that changes later passes."),
+}
+
+
+def how_many(count: int) -> str:
+    return t("1 record") if count == 1 else t("{count} records", count=count)
+
+
+def listed(names: Sequence[str]) -> str:
+    return ", ".join(names[:MOST_LISTED]) + (", …" if len(names) > MOST_LISTED else "")
+
+
+def one_possible_order(doubts: Sequence[str]) -> tuple[str, str]:
+    """Return the verdict on an order that real runs don't keep to, and its reason."""
+    reasons = [str(_DOUBTS[doubt]) for doubt in doubts]
+    return t("One possible order"), " ".join([*reasons, t("Real runs differ from each other.")])
+
+
+def settled(batches: Sequence[Sequence[int]], record: int) -> tuple[int | None, str]:
+    """Return a record's first batch in a run that no seed can change, and say so."""
+    number = next((number for number, batch in enumerate(batches, 1) if record in batch), None)
+    return number, t("Nothing is random here, so every seed gives the same order.")

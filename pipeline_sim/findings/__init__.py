@@ -1,7 +1,0 @@
-"""What went wrong, measured on what was delivered. It knows no library, so a simulation and a real log fare alike."""
-
-from pipeline_sim.findings.checks import Finding, Kind, find
-from pipeline_sim.findings.deliveries import Delivered, Deliveries
-from pipeline_sim.findings.wording import all_clear, describe
-
-__all__ = ["Delivered", "Deliveries", "Finding", "Kind", "all_clear", "describe", "find"]

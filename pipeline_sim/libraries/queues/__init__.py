@@ -1,0 +1,1 @@
+"""TensorFlow 1: the filename queue, readers and the example queue."""

@@ -1,0 +1,118 @@
+"""Puts a chain's story together."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from pipeline_sim.core.payload import Delivery, Remedy, Round, Story, Trouble
+from pipeline_sim.core.phrases import one_possible_order
+from pipeline_sim.core.records import Records
+from pipeline_sim.core.verdict import Verdict
+from pipeline_sim.core.words import t
+from pipeline_sim.libraries.tf_data import download, ops
+from pipeline_sim.libraries.tf_data.causes import causes
+from pipeline_sim.libraries.tf_data.deliveries import deliveries, examples
+from pipeline_sim.libraries.tf_data.engine.elements import Stack
+from pipeline_sim.libraries.tf_data.engine.simulation import ChainTrace, simulate_chain
+from pipeline_sim.libraries.tf_data.narration import stations
+from pipeline_sim.libraries.tf_data.narration.sentences import Narrator
+from pipeline_sim.libraries.tf_data.narration.steps import ChainSteps
+from pipeline_sim.libraries.tf_data.scenario import ChainScenario
+
+MAX_STAGE_REQUESTS = 12_000
+RAN_OUT = "UserWarning: Your input ran out of data; interrupting training."
+
+
+def narrate(scenario: ChainScenario, records: Records) -> Story:
+    trace = simulate_chain(scenario, MAX_STAGE_REQUESTS)
+    steps, verdict = ChainSteps(trace, records), judge(trace, records, MAX_STAGE_REQUESTS)
+    return Story(
+        stations=list(stations.stations(scenario, steps, records)),
+        tokens=steps.script.tokens,
+        steps=steps.script.steps,
+        places=steps.script.places,
+        rounds=list(_rounds(trace, steps, verdict, records)),
+        code=download.code(trace, records),
+        exact=not trace.doubts,
+        fidelity=fidelity(trace),
+        verdict=verdict.sentence,
+        remarks=list(remarks(trace)),
+        idle=_idle(scenario, steps),
+        trouble=_trouble(trace, verdict),
+        counters=[(t("records read"), "", "reads")],
+        chains={name: [stations.spelled(op) for op in chain] for name, chain in scenario.chains.items()},
+        offers=stations.offers(),
+        unfinished=bool(scenario.steps_per_epoch or trace.failure) or any(map(scenario.endless, scenario.branches)),
+    )
+
+
+def judge(trace: ChainTrace, records: Records, limit: int) -> Verdict:
+    verdict = Verdict(deliveries(trace, records))
+    verdict.explain(trace.scenario, causes, lambda changed: deliveries(simulate_chain(changed, limit, False), records))
+    return verdict
+
+
+def fidelity(trace: ChainTrace) -> tuple[str, str]:
+    return one_possible_order(trace.doubts) if trace.doubts else (t("TensorFlow's exact order"), "")
+
+
+def remarks(trace: ChainTrace) -> Iterator[str]:
+    scenario = trace.scenario
+    if any(len(loop.elements) == scenario.max_batches and scenario.bounded(loop.branch) for loop in trace.loops):
+        yield t(
+            "repeat() never ends, so a plain loop would run for ever. Here it stops after {count} steps (max_batches).",
+            count=scenario.max_batches,
+        )
+
+
+def console(trace: ChainTrace) -> list[str]:
+    """Return TensorFlow's own messages, which are never translated."""
+    lines = [RAN_OUT] * any(loop.ran_out for loop in trace.loops)
+    if failure := trace.failure:
+        first, other = (str(list(shape)).replace(" ", "") for shape in (failure.first, failure.other))
+        lines.append(
+            "InvalidArgumentError: Cannot batch tensors with different shapes in component 0. "
+            f"First element had shape {first} and element {failure.place} had shape {other}."
+        )
+    return lines
+
+
+def _trouble(trace: ChainTrace, verdict: Verdict) -> Trouble | None:
+    remedies = verdict.remedies
+    if trace.failure:
+        fix = {
+            name: tuple(ops.Batch(op.batch_size, True) if isinstance(op, ops.Batch) else op for op in chain)
+            for name, chain in trace.scenario.chains.items()
+        }
+        because = t("An earlier batch ends with a short one, and only equal shapes can be stacked.")
+        remedies = [Remedy(t("batch fails."), because, t("Set drop_remainder"), fix)]
+    return Trouble("", console(trace), remedies, ends_normally=False) if remedies else None
+
+
+def _rounds(trace: ChainTrace, steps: ChainSteps, verdict: Verdict, records: Records) -> Iterator[Round]:
+    narrator, marks = Narrator(trace, records), iter(verdict.marks)
+    last_branch = list(trace.scenario.branches)[-1]
+    for loop, arrivals, end in zip(trace.loops, steps.arrivals, steps.ends, strict=True):
+        got = [[steps.token(example) for example in examples(element)] for element in loop.elements]
+        listed = [
+            Delivery(step, tokens, list(islice(marks, len(tokens)))) for step, tokens in zip(arrivals, got, strict=True)
+        ]
+        lost = verdict.lost([loop.epoch] if loop.branch == last_branch else [])
+        yield Round(narrator.destination(loop), listed, end, *lost, any(isinstance(x, Stack) for x in loop.elements))
+
+
+def _idle(scenario: ChainScenario, steps: ChainSteps) -> dict[str, str]:
+    reasons = {
+        "prefetch": t("prefetch only works ahead, and never changes the order."),
+        "map": t("map changes what is in each record, and never the order."),
+        "cache": t("cache replays the order that it was given, which saves reading."),
+    }
+    reasons |= {f"with {name}": reason for name, reason in reasons.items()}  # added or removed, and not changed
+    sizes = [
+        (op.buffer_size, steps.script.most[f"{name}:{place}"])
+        for name, chain in scenario.chains.items()
+        for place, op in enumerate(chain)
+        if isinstance(op, ops.Shuffle)
+    ]
+    if sizes and all(most < size or most == scenario.total for size, most in sizes):
+        reasons["shuffle"] = t("The buffer already holds all that comes, so a larger one adds nothing.")
+    return reasons

@@ -1,0 +1,40 @@
+"""The entry in the registry, and how the settings are laid out."""
+
+from collections.abc import Iterator
+
+from pipeline_sim.core.controls import Group
+from pipeline_sim.core.library import Library, Values
+from pipeline_sim.core.words import Text, t
+from pipeline_sim.libraries.torch import file, positions, presets, report
+from pipeline_sim.libraries.torch.engine.simulation import simulate_torch
+from pipeline_sim.libraries.torch.narration.story import narrate
+from pipeline_sim.libraries.torch.scenario import TorchScenario, unused
+
+
+def _groups(values: Values) -> Iterator[Group]:
+    yield Group("", ["dataset", "sampler", "split", "set_epoch", "batch_size", "num_workers", "world_size"])
+    yield Group(t("Files and epochs"), ["files", "epochs", "validation", "split_seed", "pad_validation", "crop"])
+    yield Group(
+        t("Order and seed"), ["seed", "seeded_by", "reseed", "shuffle", "indices", "sampler_drop_last", "equal_shares"]
+    )
+    yield Group(t("Workers and batches"), ["drop_last", "prefetch_factor", "persistent_workers", "slow_worker"])
+
+
+TORCH = Library(
+    kind=TorchScenario,
+    title="PyTorch",
+    introduction=Text("DataLoader's sampler, workers and ranks."),
+    settings=presets.SETTINGS,
+    mistakes=presets.MISTAKES,
+    main=("batch_size", "num_workers", "world_size", "seed"),
+    unused=unused,
+    groups=_groups,
+    from_json=file.from_json,
+    to_json=file.to_json,
+    simulate=simulate_torch,
+    narrate=narrate,
+    batches=positions.batches,
+    earliest=positions.earliest,
+    result=report.result,
+    table=report.table,
+)

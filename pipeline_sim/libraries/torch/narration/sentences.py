@@ -1,0 +1,200 @@
+"""One plain sentence for each thing that happens in a DataLoader."""
+
+from collections.abc import Mapping, Sequence
+
+from pipeline_sim.core.phrases import how_many, listed
+from pipeline_sim.core.records import Records
+from pipeline_sim.core.words import t
+from pipeline_sim.libraries.torch.engine.events import Event, EventKind, Task
+from pipeline_sim.libraries.torch.engine.simulation import RankLoop, TorchTrace
+
+
+class Narrator:
+    def __init__(self, trace: TorchTrace, records: Records) -> None:
+        self._trace = trace
+        self._scenario = trace.scenario
+        self._records = records
+
+    def opening(self) -> str:
+        count = how_many(self._scenario.total)
+        if self._scenario.reads_files:
+            return t(
+                "The files hold {records}. An IterableDataset has no indices: it can only be read through. Press Play.",
+                records=count,
+            )
+        return t("The dataset has {records}, and gives any of them by its index. Press Play.", records=count)
+
+    def fetcher(self, rank: int, worker: int | None) -> str:
+        name = t("The main process") if worker is None else t("Worker {number}", number=worker)
+        return t("{who} of rank {rank}", who=name, rank=rank) if self._scenario.world_size > 1 else name
+
+    def destination(self, loop: RankLoop, rank: int, batch: str = "") -> str:
+        parts = [
+            t("Validation") * (loop.split == "validation"),
+            t("epoch {number}", number=loop.epoch + 1),
+            t("rank {number}", number=rank) * (self._scenario.world_size > 1),
+            batch,
+        ]
+        return t(", ").join(filter(None, parts))
+
+    def say(self, group: Sequence[Event], loop: RankLoop, numbers: Mapping[Task, int]) -> str:
+        """Return the sentence for things that happen side by side, or "" if they need no step."""
+        what, task = group[0].what, group[0].task
+        if task is None:
+            return self._began(loop) if what is EventKind.LOOP_BEGAN else self._ended(what, loop)
+        if what is EventKind.DELIVERED and len(group) > 1:
+            words = {"number": numbers[task], "ranks": ", ".join(str(event.rank) for event in group)}
+            if loop.split == "train":
+                return t(
+                    "Ranks {ranks} each get their batch {number}. A step ends only when every rank has taken it.",
+                    **words,
+                )
+            return t("Ranks {ranks} each get their batch {number}.", **words)
+        if len(group) > 1 and (together := self._together(group)):
+            return together
+        sentence = self._of_task(group[0], task, numbers.get(task, 0), loop)
+        if sentence and len(group) > 1 and what is not EventKind.HELD_UP:
+            return t("{finding} {cause}", finding=sentence, cause=t("Each other rank does so with its own."))
+        return sentence
+
+    def _together(self, group: Sequence[Event]) -> str:
+        """Return the sentence for several workers, or for several ranks that have none."""
+        samples, count = [event.sample for event in group if event.sample], len(group)
+        match group[0].what:
+            case EventKind.FETCHED if len({sample.number for sample in samples}) == 1:
+                record = self._records.phrase(samples[0].number)
+                return t("{count} processes each fetch the very same record, {record}.", count=count, record=record)
+            case EventKind.FETCHED:
+                tags = listed([self._records.tag(sample.number) for sample in samples])
+                if samples[0].crop:
+                    crops = listed(["({},{})".format(*sample.crop) for sample in samples if sample.crop])
+                    return t(
+                        "Side by side, {count} processes fetch {tags}, and crop at {crops}.",
+                        count=count,
+                        tags=tags,
+                        crops=crops,
+                    )
+                return t("Side by side, {count} processes fetch a record each: {tags}.", count=count, tags=tags)
+            case EventKind.COLLATED:
+                sizes = listed([str(len(event.task.samples)) for event in group if event.task])
+                return t("{count} processes each collate a batch. Their sizes are {sizes}.", count=count, sizes=sizes)
+            case EventKind.RAN_OUT if samples:
+                return t(
+                    "{count} processes end, and drop_last throws away what was too little for a batch.", count=count
+                )
+            case EventKind.RAN_OUT:
+                return t("{count} processes have nothing left, so they end.", count=count)
+        return ""
+
+    def _of_task(self, event: Event, task: Task, number: int, loop: RankLoop) -> str:
+        scenario = self._scenario
+        words = {
+            "who": self.fetcher(event.rank, task.worker),
+            "number": number,
+            "indices": listed([*map(str, task.indices or ())]),
+        }
+        match event.what:
+            case EventKind.GROUPED if task.indices:
+                return t("The next indices, [{indices}], will make batch {number}.", **words)
+            case EventKind.INDICES_DROPPED:
+                return t(
+                    "The last indices, [{indices}], are too few for a batch, so drop_last leaves them out.", **words
+                )
+            case EventKind.SENT if task.indices and task.worker is not None:
+                return t("{who} has the next turn, so [{indices}] goes into its queue.", **words)
+            case EventKind.FETCHED if event.sample:
+                words["record"] = self._records.phrase(event.sample.number)
+                if event.sample.crop:
+                    top, left = event.sample.crop
+                    return t(
+                        "{who} fetches {record}, and crops it at row {top}, column {left}.", top=top, left=left, **words
+                    )
+                if scenario.reads_files:
+                    return t("{who} reads {record} from its own copy of the dataset.", **words)
+                return t("{who} fetches {record}.", **words)
+            case EventKind.COLLATED if len(task.samples) < scenario.batch_size:
+                return t(
+                    "{who} has only {records} left, and collates a short batch {number}.",
+                    records=how_many(len(task.samples)),
+                    **words,
+                )
+            case EventKind.COLLATED:
+                return t("{who} collates batch {number}.", **words)
+            case EventKind.RAN_OUT if event.sample:
+                return t("{who} has too little left for a batch, so it drops the rest and ends.", **words)
+            case EventKind.RAN_OUT:
+                return t("{who} has nothing left, so it ends.", **words)
+            case EventKind.HELD_UP:
+                return t(
+                    "A later batch is ready, but batches keep their order, so the trainer waits for worker {worker}.",
+                    worker=task.worker,
+                )
+            case EventKind.DELIVERED:
+                where = self.destination(loop, event.rank, t("batch {number}", number=number))
+                return t(
+                    "Delivered: {where}, with {tags}.",
+                    where=where,
+                    tags=listed([self._records.tag(x.number) for x in task.samples]),
+                )
+        return ""
+
+    def _began(self, loop: RankLoop) -> str:
+        scenario, words = self._scenario, {"number": loop.epoch + 1, "seed": self._scenario.seed or 0}
+        if loop.split == "validation":
+            if (
+                scenario.sampler == "distributed"
+                and scenario.pad_validation
+                and scenario.held_out % scenario.world_size
+            ):
+                return t(
+                    "Validation begins. Its records don't divide evenly, so DistributedSampler pads the list with "
+                    "repeats."
+                )
+            return t("Validation begins, on the records that random_split held out.")
+        if scenario.reads_files:
+            if scenario.num_workers:
+                return t("Epoch {number} begins. Each worker runs __iter__ on its own copy of the dataset.", **words)
+            return t("Epoch {number} begins, and the main process runs the dataset's __iter__.", **words)
+        match scenario.sampler:
+            case "distributed" if scenario.shuffle and loop.epoch and not scenario.set_epoch:
+                return t(
+                    "Epoch {number} begins. Without set_epoch, the sampler still shuffles with seed {seed} + 0, just "
+                    "as before.",
+                    **words,
+                )
+            case "distributed" if scenario.shuffle:
+                return t(
+                    "Epoch {number} begins. Every rank shuffles alike, with seed {seed} + {epoch}, and keeps its own "
+                    "share.",
+                    epoch=loop.epoch,
+                    **words,
+                )
+            case "distributed":
+                return t("Epoch {number} begins. Every rank keeps its own share of the indices, in order.", **words)
+            case "sequential":
+                return t("Epoch {number} begins, and the sampler lists the indices in order.", **words)
+            case "replacement":
+                return t(
+                    "Epoch {number} begins, and the sampler draws each index afresh, so it may draw one twice.", **words
+                )
+        orders = [[task.indices for task in each.tasks] for each in self._trace.loops[0] if each.split == "train"]
+        if scenario.reseed and loop.epoch and orders[loop.epoch] == orders[loop.epoch - 1]:
+            return t(
+                "Epoch {number} begins. The seed has been set again, so the sampler shuffles just as before.", **words
+            )
+        return t(
+            "Epoch {number} begins, and the sampler shuffles the indices. No picture has been touched yet.", **words
+        )
+
+    def _ended(self, what: EventKind, loop: RankLoop) -> str:
+        if what is EventKind.HUNG:
+            stuck = self._trace.stuck
+            left = [rank for rank in range(self._scenario.world_size) if rank not in stuck]
+            return t(
+                "It hangs: rank {stuck} waits for the gradients of rank {left}, which has no batch left and waits at "
+                "the barrier.",
+                stuck=stuck[0], left=left[0],
+            )  # fmt: skip
+        if loop.split == "validation":
+            return t("Validation is over.")
+        return t("No batch is left, so epoch {number} is over.", number=loop.epoch + 1)

@@ -1,0 +1,37 @@
+"""Where a record lands in a DataLoader's first epoch."""
+
+from dataclasses import replace
+from itertools import zip_longest
+
+from pipeline_sim.core.phrases import settled
+from pipeline_sim.core.records import Records
+from pipeline_sim.core.words import t
+from pipeline_sim.libraries.torch.engine.simulation import simulate_torch
+from pipeline_sim.libraries.torch.scenario import TorchScenario
+
+
+def batches(scenario: TorchScenario, seed: int) -> list[list[int]]:
+    """The ranks' batches of one step count as one."""
+    trace = simulate_torch(replace(scenario, epochs=1, seed=seed), events=False)
+    steps = zip_longest(*(epochs[0] for epochs in trace.ranks), fillvalue=[])
+    return [[record for batch in step for record in batch] for step in steps]
+
+
+def earliest(scenario: TorchScenario, records: Records, record: int) -> tuple[int | None, str]:
+    if scenario.held_out and scenario.split_seed is None:
+        return 1, t("random_split draws from the global generator, so each seed holds out other records.")
+    if scenario.held_out:
+        loops = simulate_torch(replace(scenario, epochs=1, world_size=1), events=False).loops[0]
+        if any(record in (task.indices or ()) for task in loops[1].tasks):
+            return None, t("No seed can bring it: random_split has a generator of its own, and holds it out.")
+    if (
+        scenario.reads_files
+        or scenario.sampler == "sequential"
+        or (scenario.sampler == "distributed" and not scenario.shuffle)
+    ):
+        return settled(batches(scenario, 0), record)
+    if scenario.sampler == "subset" and not any(
+        record in batch for batch in batches(replace(scenario, drop_last=False), 0)
+    ):
+        return None, t("No seed can bring it: it is not among the sampler's indices.")
+    return 1, t("All the indices are shuffled at once, so it can come first.")

@@ -1,0 +1,54 @@
+"""Ready-made DataLoaders."""
+
+from typing import Any
+
+from pipeline_sim.core.presets import Preset, settings_of
+from pipeline_sim.core.words import Text
+from pipeline_sim.libraries.torch.scenario import TorchScenario
+
+_CIFAR = {"files": (4, 4, 4), "epochs": 2, "sampler": "random", "seed": 1, "batch_size": 3, "num_workers": 2}
+_STREAM: dict[str, Any] = {"dataset": "iterable", "epochs": 1, "batch_size": 2}
+_RANKS: dict[str, Any] = {"world_size": 2, "sampler": "distributed", "num_workers": 0}
+
+EXAMPLES = {
+    "cifar": Preset(Text("CIFAR images"), {}),
+    "no_workers": Preset(Text("No workers"), {"num_workers": 0}),
+    "slow_worker": Preset(
+        Text("A slow worker"), {"files": (6, 6, 6), "batch_size": 2, "num_workers": 3, "slow_worker": 0, "epochs": 1}
+    ),
+    "split": Preset(Text("Train and validation"), {"validation": 3}),
+    "iterable": Preset(Text("An IterableDataset"), _STREAM | {"files": (4, 4, 4, 4), "split": "files_by_worker"}),
+    "ranks": Preset(Text("Two ranks"), _RANKS),
+}
+MISTAKES = {
+    "unsplit": Preset(Text("IterableDataset, not split"), _STREAM | {"files": (4, 4), "num_workers": 4}),
+    "unsplit_ranks": Preset(
+        Text("Split by worker, not rank"),
+        _STREAM | {"files": (4, 4), "world_size": 2, "split": "records_by_worker"},
+    ),
+    "few_files": Preset(
+        Text("Fewer files than workers"), _STREAM | {"files": (4, 4), "num_workers": 4, "split": "files_by_worker"}
+    ),
+    "no_set_epoch": Preset(Text("No set_epoch"), _RANKS | {"set_epoch": False}),
+    "no_sampler": Preset(Text("No DistributedSampler"), _RANKS | {"sampler": "random", "epochs": 1}),
+    "padding": Preset(
+        Text("Padding in validation"), _RANKS | {"files": (5, 4, 4), "validation": 5, "batch_size": 2, "epochs": 1}
+    ),
+    "uneven": Preset(
+        Text("Ranks with unequal batches"), _STREAM | _RANKS | {"files": (4, 4, 4), "split": "files_by_rank_and_worker"}
+    ),
+    "short_batches": Preset(
+        Text("Many short last batches"),
+        _STREAM | {"files": (5, 5, 5), "batch_size": 3, "num_workers": 3, "split": "files_by_worker"},
+    ),
+    "batch_of_one": Preset(Text("A last batch of one"), {"files": (5, 4, 4), "batch_size": 4, "epochs": 1}),
+    "reseeded": Preset(Text("Seed set in every epoch"), {"reseed": True}),
+    "same_crops": Preset(Text("A copied NumPy generator"), {"crop": "numpy", "epochs": 1}),
+}
+
+SETTINGS = settings_of(
+    TorchScenario,
+    _CIFAR,
+    {"epochs": 20, "world_size": 4, "num_workers": 8, "prefetch_factor": 8, "batch_size": 128, "slow_worker": 7},
+    EXAMPLES | MISTAKES,
+)

@@ -1,1 +1,0 @@
-"""A trace told for a learner: its records, its steps and sentences, its program, and what went wrong."""

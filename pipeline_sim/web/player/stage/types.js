@@ -1,0 +1,110 @@
+// The shape of what story/stage.py sends. story/payload.py declares and explains it.
+
+/** @typedef {"record" | "label" | "name" | "index" | "batch" | "pair"} TokenKind */
+/** @typedef {[kind: TokenKind, number: number, mark: string, members: number[], crop: [number, number] | null]} Token */
+/** @typedef {"tile" | "chip" | "label" | "pair"} Shape */
+
+/**
+ * @typedef {object} Step
+ * @property {string} say
+ * @property {string} actor
+ * @property {string} line
+ * @property {number} beats
+ * @property {[token: number, place: string, index: number][]} moves An index of -1 means the end.
+ * @property {Record<string, any>} facts
+ */
+
+/** @typedef {{type: "shelf", named: boolean, progress: string, labels: boolean, fades: boolean, damaged: number | null}} Shelf */
+/** @typedef {{type: "tray", place: string, size: number, shape: Shape, each: number, order: string, flat: boolean}} Tray */
+/** @typedef {{type: "badge", actor: string}} Badge */
+/** @typedef {{type: "note", text: string, fact: string}} Note */
+/** @typedef {{type: "gauge", place: string, capacity: number, top: string, level: number | null, level_name: string}} Gauge */
+/** @typedef {{place: string, title: string, opens: number, unused: boolean, captions: string}} Row */
+/** @typedef {{type: "rows", size: number, rows: Row[], shape: Shape}} Rows */
+/** @typedef {{type: "crew", members: [string, Part[]][]}} Crew */
+/** @typedef {Shelf | Tray | Badge | Note | Gauge | Rows | Crew} Part */
+
+/**
+ * @typedef {object} Control
+ * @property {string} name
+ * @property {string} label
+ * @property {string} hint
+ * @property {string} value
+ * @property {Record<string, string> | null} options
+ * @property {number | null} lowest
+ * @property {string} if_empty
+ */
+
+/** @typedef {{chain: string, index: number, controls: Control[], swaps: Record<string, string>}} Call */
+
+/**
+ * @typedef {object} Station
+ * @property {string} key
+ * @property {"source" | "buffer" | "gate" | "worker" | "sink"} kind
+ * @property {string} title
+ * @property {Part[]} parts
+ * @property {string} detail
+ * @property {string} hint
+ * @property {number | null} lane
+ * @property {[place: string, capacity: number] | null} count
+ * @property {Call | null} call
+ * @property {[chain: string, index: number] | null} adds
+ */
+
+/** @typedef {{step: number, tokens: number[], marks: string[], unused: boolean}} Delivery */
+/** @typedef {{title: string, deliveries: Delivery[], ends: number, lost: number[], lost_count: number, batched: boolean}} Round */
+/** @typedef {{seen: string, happened: string, remedy: string, fix: Record<string, string>}} Remedy */
+/** @typedef {{symptom: string, console: string[], findings: Remedy[], ends_normally: boolean, from_step: number}} Trouble */
+/** @typedef {{made: string[], made_by: number[], threads: [string, string, string][], can_move: string[][]}} Choices */
+/** @typedef {{file: number, tag: string, key: string, text: string, picture: number | null}} Example */
+/** @typedef {{name: string, letter: string, start: number, count: number | null}} DataFile */
+/** @typedef {{counts: Record<number, number>, earliest: number | null, reason: string}} Positions */
+
+/**
+ * @typedef {object} Run
+ * @property {string} id
+ * @property {string} library
+ * @property {Station[]} stations
+ * @property {Token[]} tokens
+ * @property {Step[]} steps
+ * @property {number[]} stops The steps at which something is delivered.
+ * @property {Record<string, string>} places
+ * @property {Round[]} rounds
+ * @property {{text: string, lines: Record<string, [number, number]>, download: string, prints: string}} code
+ * @property {boolean} exact
+ * @property {[verdict: string, reason: string]} fidelity
+ * @property {string} verdict
+ * @property {string[]} remarks
+ * @property {Record<string, string>} idle
+ * @property {Trouble | null} trouble
+ * @property {string[]} lanes
+ * @property {[name: string, hint: string, source: string][]} counters
+ * @property {Choices | null} choices
+ * @property {Record<string, string[]>} chains
+ * @property {[name: string, hint: string, call: string][]} offers
+ * @property {boolean} unfinished
+ * @property {Control[]} settings
+ * @property {DataFile[]} files
+ * @property {number} window How many records of a file are in view at a time.
+ * @property {Record<number, Example>} records By number; only those that can come into view.
+ * @property {string[]} pictures
+ * @property {string[]} palette
+ */
+
+/**
+ * What the page adds to a run.
+ * @typedef {object} Setting
+ * @property {string[]} panels Which parts to show besides the stage.
+ * @property {boolean} [folded] Whether the counters start folded away.
+ * @property {string} [family] Runs of one family continue each other, so the learner keeps their place.
+ * @property {string[]} [main] The settings that full screen keeps at hand.
+ * @property {string[]} [locked] Those that the link hides.
+ * @property {string} [notice] Why the last edit was refused.
+ * @property {Run} [pinned] Run A, to compare with.
+ * @property {{seeds: number, batches: number, records: Record<number, Positions>}} [positions]
+ */
+
+/** @typedef {Run & Setting} Show */
+/** @typedef {{element: HTMLElement, draw: (state: import("./state.js").State) => void}} Panel */
+
+export {};
