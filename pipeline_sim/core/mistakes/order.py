@@ -1,0 +1,195 @@
+"""Mistakes in shuffling, and in the random numbers behind it."""
+
+from pipeline_sim.core.findings import Kind
+from pipeline_sim.core.mistakes.entry import ANY, QUEUES, TF_DATA, TORCH, Fix, Mistake, on_stage
+from pipeline_sim.core.words import Text
+
+MISTAKES = (
+    Mistake(
+        "weak_mixing",
+        question=Text("How big should my buffer be?"),
+        title=Text("The shuffle buffer is too small"),
+        cause=Text(
+            "A shuffle buffer can only mix records that lie close together on disk. If the data is sorted by "
+            "class, the buffer must span many classes, and only one as large as the data gives a full shuffle."
+        ),
+        fixes=(
+            Fix(ANY, Text("Make the buffer as large as the data")),
+            Fix(
+                ANY,
+                Text("Shuffle the files, and read several at once"),
+                Text("That helps when the data is too large for memory."),
+                name="files",
+            ),
+        ),
+        findings=(Kind.WEAK_MIXING, Kind.WEAK_SHUFFLE, Kind.FROZEN_ORDER),
+        symptoms=("blocks",),
+        examples=(on_stage(TF_DATA, "small_buffer"), on_stage(QUEUES, "by_class", batch_size="4")),
+        keywords="buffer_size, min_after_dequeue",
+    ),
+    Mistake(
+        "not_shuffled",
+        question=Text("Why does each batch hold only one class?"),
+        title=Text("Nothing shuffles the records"),
+        cause=Text(
+            "Without a shuffle, the records come in their order on disk, in every epoch. Data is often stored "
+            "class by class, so the model learns one class at a time and forgets the others."
+        ),
+        fixes=(
+            Fix(TORCH, Text("Set shuffle=True"), Text("With a DistributedSampler, set it on the sampler.")),
+            Fix(TF_DATA, Text("Add a shuffle"), Text("Put it before batch.")),
+            Fix(QUEUES, Text("Use shuffle_batch")),
+        ),
+        findings=(Kind.WEAK_MIXING, Kind.WEAK_SHUFFLE, Kind.FROZEN_ORDER),
+        symptoms=("blocks", "same_order"),
+        examples=(
+            on_stage(TORCH, data="by_class", files="8,8,8", sampler="sequential", batch_size="4", epochs="1"),
+            on_stage(TF_DATA, "small_buffer", ops="files().batch(4)"),
+        ),
+    ),
+    Mistake(
+        "no_set_epoch",
+        question=Text("Why is every epoch the same?"),
+        title=Text("set_epoch is never called"),
+        cause=Text(
+            "DistributedSampler shuffles with its seed plus the number of the epoch. That number stays 0 until "
+            "you call set_epoch, so every epoch gets the same order."
+        ),
+        fixes=(
+            Fix(
+                TORCH,
+                Text("Call set_epoch"),
+                Text(
+                    "Put sampler.set_epoch(epoch) at the start of each epoch. Lightning and Accelerate do that for you."
+                ),
+            ),
+        ),
+        findings=(Kind.FROZEN_ORDER,),
+        symptoms=("same_order",),
+        examples=(on_stage(TORCH, "no_set_epoch"),),
+        keywords=Text("DistributedSampler, several GPUs"),
+    ),
+    Mistake(
+        "reseeded",
+        question=Text("I set shuffle=True, so why does the order never change?"),
+        title=Text("The seed is set in every epoch"),
+        cause=Text(
+            "Setting a seed starts the random numbers again from the beginning. Inside the loop, that makes the "
+            "sampler draw the same order in each epoch."
+        ),
+        fixes=(Fix(TORCH, Text("Set the seed once, before the loop")),),
+        findings=(Kind.FROZEN_ORDER, Kind.FROZEN_LATER),
+        symptoms=("same_order",),
+        examples=(on_stage(TORCH, "reseeded"),),
+        keywords="manual_seed",
+    ),
+    Mistake(
+        "cache_after_shuffle",
+        question=Text("Why does shuffle stop working when I add cache?"),
+        title=Text("cache comes after shuffle"),
+        cause=Text(
+            "cache stores the records in the order of the first epoch, and replays them from then on. The shuffle "
+            "before it never runs again."
+        ),
+        fixes=(
+            Fix(TF_DATA, Text("Cache before shuffle")),
+            Fix(TF_DATA, Text("Shuffle again after cache"), name="again"),
+        ),
+        findings=(Kind.FROZEN_ORDER, Kind.FROZEN_LATER, Kind.FROZEN_BATCHES),
+        symptoms=("same_order",),
+        examples=(on_stage(TF_DATA, "cache_last"),),
+    ),
+    Mistake(
+        "no_reshuffle",
+        question=Text("What does reshuffle_each_iteration do?"),
+        title=Text("reshuffle_each_iteration is off"),
+        cause=Text(
+            "With reshuffle_each_iteration=False, shuffle draws the same random numbers in every epoch. That is "
+            "right before a split, but training needs a new order each time."
+        ),
+        fixes=(
+            Fix(TF_DATA, Text("Reshuffle each epoch")),
+            Fix(TF_DATA, Text("Shuffle again after the split"), name="again"),
+        ),
+        findings=(Kind.FROZEN_ORDER, Kind.FROZEN_BATCHES),
+        symptoms=("same_order",),
+        examples=(on_stage(TF_DATA, "no_reshuffle"),),
+    ),
+    Mistake(
+        "batch_before_shuffle",
+        question=Text("Should shuffle come before or after batch?"),
+        title=Text("batch comes before shuffle"),
+        cause=Text(
+            "After batch, shuffle can only move whole batches. The same records stay together in every epoch, so "
+            "no batch is any better mixed."
+        ),
+        fixes=(Fix(TF_DATA, Text("Shuffle before batch")),),
+        findings=(Kind.FROZEN_BATCHES, Kind.WEAK_MIXING, Kind.WEAK_SHUFFLE),
+        symptoms=("blocks",),
+        examples=(on_stage(TF_DATA, "batch_first"),),
+        keywords=Text("same records always together"),
+    ),
+    Mistake(
+        "early_repeats",
+        question=Text("Why do some records come twice before others come once?"),
+        title=Text("repeat comes before shuffle"),
+        cause=Text(
+            "After repeat, the shuffle buffer holds the end of one epoch and the start of the next. It draws from "
+            "both, so the epochs blur together."
+        ),
+        fixes=(Fix(TF_DATA, Text("Shuffle before repeat")),),
+        findings=(Kind.EARLY_REPEATS,),
+        symptoms=("duplicates",),
+        examples=(on_stage(TF_DATA, "repeat_first"),),
+    ),
+    Mistake(
+        "shuffled_apart",
+        question=Text("Why don't my labels match my pictures after a shuffle?"),
+        title=Text("Labels are shuffled apart"),
+        cause=Text(
+            "Pictures and labels each get an order of their own, and are then paired as they come. Comparing "
+            "predictions with labels from a second pass over shuffled data goes wrong in the same way."
+        ),
+        fixes=(Fix(TF_DATA, Text("Zip first, then shuffle")),),
+        findings=(Kind.MISLABELLED,),
+        symptoms=("labels",),
+        examples=(on_stage(TF_DATA, "shuffled_apart"),),
+        keywords=Text("predict, confusion matrix, accuracy at chance"),
+    ),
+    Mistake(
+        "copied_generator",
+        question=Text("Why does my random augmentation repeat itself?"),
+        title=Text("A random generator is copied"),
+        cause=Text(
+            "PyTorch gives each worker new seeds for torch, random and np.random. A generator that you keep on "
+            "the dataset is only copied, so each new worker draws the same numbers from it."
+        ),
+        fixes=(
+            Fix(
+                TORCH,
+                Text("Draw from torch"),
+                Text("Or seed your generator in each worker, from get_worker_info().seed."),
+            ),
+        ),
+        findings=(Kind.SAME_AUGMENTATION, Kind.FROZEN_AUGMENTATION),
+        examples=(on_stage(TORCH, "same_crops"),),
+        keywords=Text("NumPy, identical crops, same random numbers in workers"),
+    ),
+    Mistake(
+        "shuffle_not_allowed",
+        question=Text("Why does DataLoader refuse shuffle=True?"),
+        title=Text("shuffle=True can't be used here"),
+        cause=Text(
+            "shuffle=True only picks a sampler, which lists indices. So it can't go with another sampler, or with "
+            "an IterableDataset, which has no indices."
+        ),
+        fixes=(
+            Fix(
+                TORCH,
+                Text("Leave shuffle out of DataLoader"),
+                Text("Let the sampler shuffle. An IterableDataset takes no sampler, and must shuffle inside __iter__."),
+            ),
+        ),
+        messages=("ValueError: sampler option is mutually exclusive with shuffle",),
+    ),
+)
