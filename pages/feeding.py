@@ -2,8 +2,8 @@ import streamlit as st
 
 from pipeline_sim.core.words import t
 from pipeline_sim.ui.feeding import entry
-from pipeline_sim.ui.feeding.settings import SETTINGS, setup_of
 from pipeline_sim.ui.page import frame
+from pipeline_sim.web.feeding.settings import SETTINGS, setup_of
 
 title = t("Keeping the trainer fed")
 with frame(title, SETTINGS) as page:

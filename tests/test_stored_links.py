@@ -11,15 +11,15 @@ import pytest
 
 from pipeline_sim import feeding, shuffle
 from pipeline_sim.engine import simulate
+from pipeline_sim.layout import settings as layout_settings
 from pipeline_sim.lessons import load_course
 from pipeline_sim.libraries.registry import LIBRARIES, library_in
+from pipeline_sim.shuffle import settings as shuffle_settings
 from pipeline_sim.stage.staging import stage
 from pipeline_sim.ui.check import settings as check_settings
-from pipeline_sim.ui.feeding import settings as feeding_settings
-from pipeline_sim.ui.layout import settings as layout_settings
-from pipeline_sim.ui.lessons.place import locate
-from pipeline_sim.ui.shuffle import settings as shuffle_settings
 from pipeline_sim.ui.shuffle import sources
+from pipeline_sim.web.feeding import settings as feeding_settings
+from pipeline_sim.web.lessons.place import locate
 from tests.pages import open_page
 from tests.support import only_like, recorded
 

@@ -7,9 +7,8 @@ from pipeline_sim.core.errors import InputError, writing_to
 from pipeline_sim.core.words import LANGUAGES, speaking, t
 from pipeline_sim.formats import jsonfile
 from pipeline_sim.scenario.file import from_json
-from pipeline_sim.ui.pipeline.player import staged
 from pipeline_sim.web import offline
-from pipeline_sim.web.stage import VIEW
+from pipeline_sim.web.stage import VIEW, staged
 
 
 def configure(parser: ArgumentParser) -> None:

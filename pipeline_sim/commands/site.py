@@ -7,8 +7,7 @@ from pathlib import Path
 from pipeline_sim.core.errors import InputError, quoted, writing_to
 from pipeline_sim.core.words import LANGUAGES, speaking, t
 from pipeline_sim.lessons import load_course
-from pipeline_sim.ui.server.turns import taking_turns
-from pipeline_sim.ui.site.files import INDEX, MARK, file_name, files
+from pipeline_sim.web.site.files import INDEX, MARK, file_name, files
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -29,7 +28,7 @@ def execute(options: Namespace) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         _check_is_ours(folder)
         for code in LANGUAGES:
-            with speaking(code), taking_turns(on_page=False):
+            with speaking(code):
                 for name, text in files(course, options.app.partition("?")[0].rstrip("/")):
                     (folder / name).write_text(text, "utf-8")
     print(folder / file_name(INDEX))

@@ -8,7 +8,7 @@ from pipeline_sim.core.fields import Choice, Switch
 from pipeline_sim.core.words import speaking, t
 from pipeline_sim.lessons.course import FOLDER_VARIABLE
 from pipeline_sim.lessons.homework import objection
-from pipeline_sim.ui.lessons import offline
+from pipeline_sim.web.lessons import offline
 from scripts.browsing import serving, settle
 from tests.browser.axe import SERIOUS, violations
 from tests.browser.stage import press

@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 from pipeline_sim.feeding import Bottleneck, Setup, Way, compare, measure
 from pipeline_sim.feeding.setup import FIELDS
 from pipeline_sim.feeding.timeline import Doing
-from pipeline_sim.ui.feeding.drawing import comparison_data
-from pipeline_sim.ui.feeding.settings import PRESETS, SETTINGS, setup_of
 from pipeline_sim.web import units
+from pipeline_sim.web.feeding.drawing import comparison_data
+from pipeline_sim.web.feeding.settings import PRESETS, SETTINGS, setup_of
 from tests.pages import open_page, views
 
 opened = partial(open_page, "feeding")

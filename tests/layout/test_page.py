@@ -2,7 +2,7 @@ from functools import partial
 
 import pytest
 
-from pipeline_sim.ui.layout.settings import VIEWS
+from pipeline_sim.layout.settings import VIEWS
 from tests.formats.makers import PHOTOS, saved, tfrecord
 from tests.pages import open_page, views
 

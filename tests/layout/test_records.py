@@ -11,8 +11,8 @@ from pipeline_sim.layout import packing, walk
 from pipeline_sim.layout.cifar_records import CifarRecords
 from pipeline_sim.layout.dialects import TENSORFLOW
 from pipeline_sim.layout.mistakes import mistakes
-from pipeline_sim.ui.layout import payloads
 from pipeline_sim.ui.layout.own_file import follow
+from pipeline_sim.web.layout import payloads
 from tests.formats.makers import PHOTOS, saved, tfrecord
 
 

@@ -5,12 +5,12 @@ from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 
+from pipeline_sim.layout import settings as layout
 from pipeline_sim.lessons.benches import BENCHES
 from pipeline_sim.lessons.experiment import Experiment, Reference
 from pipeline_sim.libraries.registry import library_in
-from pipeline_sim.ui.feeding import settings as feeding
-from pipeline_sim.ui.layout import settings as layout
-from pipeline_sim.ui.lessons.place import locate
+from pipeline_sim.web.feeding import settings as feeding
+from pipeline_sim.web.lessons.place import locate
 from tests.lessons.examples import COURSE, GUIDE
 from tests.support import ROOT
 

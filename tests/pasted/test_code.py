@@ -11,9 +11,9 @@ from pipeline_sim.pasted.examples import EXAMPLES
 from pipeline_sim.pasted.explanation import Explanation
 from pipeline_sim.pasted.reading import read
 from pipeline_sim.pasted.staging import with_own_lines
+from pipeline_sim.shuffle.settings import SETTINGS as LAB
 from pipeline_sim.stage.staging import stage
 from pipeline_sim.ui.check.lab import lab_query
-from pipeline_sim.ui.shuffle.settings import SETTINGS as LAB
 from tests.pasted.programs import programs, scripts
 from tests.support import only_like, recorded
 

@@ -1,12 +1,12 @@
 import pytest
 
+from pipeline_sim.layout.settings import SETTINGS as LAYOUT
 from pipeline_sim.libraries.queues.presets import MISTAKES, SETTINGS
 from pipeline_sim.libraries.registry import LIBRARIES, library_in
 from pipeline_sim.pasted.messages.causes import CAUSES, SYMPTOMS
 from pipeline_sim.pasted.messages.diagnosis import diagnose
 from pipeline_sim.pasted.sorting import is_code
 from pipeline_sim.stage.staging import stage
-from pipeline_sim.ui.layout.settings import SETTINGS as LAYOUT
 from tests.support import recorded
 
 FILLING = "I0000 shuffle_dataset_op.cc:453] Filling up shuffle buffer (this may take a while): 8123 of 50000\n"

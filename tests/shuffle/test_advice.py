@@ -10,12 +10,12 @@ from pipeline_sim.core.errors import InputError
 from pipeline_sim.shuffle import Dataset, HuggingFace, Queue, TfData, Torch, WebDataset, advise, measure, sweep
 from pipeline_sim.shuffle.advisor import ROUND_SIZES
 from pipeline_sim.shuffle.loaders import LOADERS
+from pipeline_sim.shuffle.settings import SETTINGS, loader_of
 from pipeline_sim.shuffle.sweeps import with_seeds
 from pipeline_sim.ui.shuffle import sources
 from pipeline_sim.ui.shuffle.advising import offers
-from pipeline_sim.ui.shuffle.lab import Entry, summarise
-from pipeline_sim.ui.shuffle.settings import SETTINGS, loader_of
 from pipeline_sim.ui.shuffle.verdicts import verdict
+from pipeline_sim.web.shuffle.lab import Entry, summarise
 
 BY_FILE = Dataset.described(5000, 10, 10, "per_file", record_bytes=1000)
 ONE_FILE = Dataset.described(5000, 1, 10, "sorted", record_bytes=1000)

@@ -4,10 +4,10 @@ import pytest
 
 from pipeline_sim.libraries.registry import LIBRARIES
 from pipeline_sim.shuffle import run
+from pipeline_sim.shuffle.settings import SETTINGS, loader_of
 from pipeline_sim.stage.staging import stage
 from pipeline_sim.ui.pipeline import lab_link
 from pipeline_sim.ui.shuffle import sources, stage_link
-from pipeline_sim.ui.shuffle.settings import SETTINGS, loader_of
 from tests.pages import open_page
 
 

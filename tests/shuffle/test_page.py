@@ -5,7 +5,7 @@ from urllib.parse import parse_qsl
 import pytest
 
 from pipeline_sim.shuffle import HuggingFace, Queue, TfData, Torch, WebDataset
-from pipeline_sim.ui.shuffle.settings import SETTINGS, loader_of, values_of
+from pipeline_sim.shuffle.settings import SETTINGS, loader_of, values_of
 from tests.pages import open_page
 
 SHARED = {"batch_size": 128, "epochs": 2}

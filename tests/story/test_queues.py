@@ -19,8 +19,8 @@ from pipeline_sim.scenario.file import from_json
 from pipeline_sim.stage.records import own_settings, sample_records
 from pipeline_sim.stage.staging import stage
 from pipeline_sim.stage.trace_csv import trace_csv
-from pipeline_sim.ui.pipeline.player import VIEW, staged
 from pipeline_sim.web import offline
+from pipeline_sim.web.stage import VIEW, staged
 from tests.scenarios import any_scenario
 from tests.story.runs import final_places, fixed, preset_of
 from tests.support import recorded

@@ -7,7 +7,7 @@ from pipeline_sim.libraries.tf_data import ops
 from pipeline_sim.libraries.tf_data.scenario import ChainScenario
 from pipeline_sim.pasted.explanation import Explanation
 from pipeline_sim.pasted.python.run import Tone
-from pipeline_sim.ui.shuffle.settings import SETTINGS
+from pipeline_sim.shuffle.settings import SETTINGS
 
 
 def lab_query(explanation: Explanation) -> dict[str, str]:

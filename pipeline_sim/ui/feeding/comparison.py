@@ -1,21 +1,15 @@
 """Draws the comparison and the queue sizes for a set-up, on any page."""
 
 from collections.abc import Callable
-from itertools import product
 from typing import Any
 
-from pipeline_sim.core.words import language
 from pipeline_sim.feeding import Setup, Way
 from pipeline_sim.feeding.timeline import Moment
 from pipeline_sim.ui import component
-from pipeline_sim.ui.feeding.drawing import comparison_data, margins_data
-from pipeline_sim.ui.server import memory
-from pipeline_sim.web import offline
+from pipeline_sim.web.feeding.comparison import COMPARISON, STEPS, kept
+from pipeline_sim.web.feeding.drawing import comparison_data, margins_data
 
-COMPARISON = "feeding/comparison.js"
 _MARGINS = "feeding/margins.js"
-# The view's steps: every way at every moment.
-STEPS = list(product(Way, Moment))
 
 
 def show_comparison(
@@ -33,19 +27,10 @@ def show_comparison(
             on_pick(*STEPS[step])
 
     step = STEPS.index((way, moment))
-    data = _kept(comparison_data, setup) | ({"inLink": step} if on_pick else {})
+    data = kept(comparison_data, setup) | ({"inLink": step} if on_pick else {})
     component.show(COMPARISON, data, key=key, step=step, on_message=picked)
 
 
 def show_margins(setup: Setup, *, key: str = "feeding-margins") -> None:
     """Draw the trainer's idle time and the memory, for several sizes of the queue with one reader."""
-    component.show(_MARGINS, _kept(margins_data, setup), key=key)
-
-
-def comparison_file(setup: Setup, way: Way, moment: Moment, title: str) -> str:
-    """Return the comparison as one HTML file."""
-    return offline.page(COMPARISON, _kept(comparison_data, setup), title, STEPS.index((way, moment)))
-
-
-def _kept(make: Callable[[Setup], dict[str, Any]], setup: Setup) -> dict[str, Any]:
-    return memory.shared((make, setup, language.get()), lambda: make(setup))
+    component.show(_MARGINS, kept(margins_data, setup), key=key)

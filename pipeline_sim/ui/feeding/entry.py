@@ -10,11 +10,12 @@ from pipeline_sim.core.words import Text, t
 from pipeline_sim.feeding import Setup, Way
 from pipeline_sim.feeding.timeline import Moment
 from pipeline_sim.ui import downloads
-from pipeline_sim.ui.feeding.comparison import comparison_file, show_comparison, show_margins
-from pipeline_sim.ui.feeding.settings import PRESETS
+from pipeline_sim.ui.feeding.comparison import show_comparison, show_margins
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.page import Page
+from pipeline_sim.web.feeding.comparison import comparison_file
+from pipeline_sim.web.feeding.settings import PRESETS
 
 _IN_VIEW = ("read_ms", "preprocess_ms", "train_ms", "num_threads")
 _OF_WAY = {Way.TF_DATA: ("num_parallel_calls", "prefetch"), Way.DATA_LOADER: ("num_workers", "prefetch_factor")}

@@ -11,11 +11,11 @@ from pipeline_sim.core.words import t
 from pipeline_sim.formats import samples
 from pipeline_sim.layout.cifar_records import CifarRecords, nearest_pictured, pictured
 from pipeline_sim.layout.packing import Packing, packed
+from pipeline_sim.layout.settings import STORAGES
 from pipeline_sim.ui import component, own_data
 from pipeline_sim.ui.form import Form, keep_edits
 from pipeline_sim.ui.layout import views
 from pipeline_sim.ui.layout.own_file import choose_own_file
-from pipeline_sim.ui.layout.settings import STORAGES
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.page import Page
 

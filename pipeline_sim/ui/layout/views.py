@@ -15,8 +15,8 @@ from pipeline_sim.layout.packing import Packing, round_trip
 from pipeline_sim.layout.playground import Outcome, outcomes
 from pipeline_sim.layout.shapes import stars_are_axes
 from pipeline_sim.ui import component
-from pipeline_sim.ui.layout import payloads
 from pipeline_sim.ui.markdown import plain
+from pipeline_sim.web.layout import payloads
 
 # The step to open on, or a function from the last step to it, such as `form.step`.
 Start = int | Callable[[int], int]

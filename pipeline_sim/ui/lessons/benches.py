@@ -1,9 +1,7 @@
 """Draws a part's bench with the very views that the other pages use."""
 
 from collections.abc import Callable
-from typing import Any
 
-import pandas as pd
 import streamlit as st
 
 from pipeline_sim.core.link import POINT
@@ -11,35 +9,31 @@ from pipeline_sim.core.words import t
 from pipeline_sim.feeding import Setup, Way
 from pipeline_sim.feeding.timeline import Moment
 from pipeline_sim.formats import samples
+from pipeline_sim.layout import settings as layout_settings
 from pipeline_sim.lessons import Part
 from pipeline_sim.lessons.benches import STAGES
 from pipeline_sim.lessons.experiment import Experiment
-from pipeline_sim.libraries.queues import causes
-from pipeline_sim.libraries.queues.engine.trace import Trace
 from pipeline_sim.libraries.registry import LIBRARIES
 from pipeline_sim.libraries.tf_data.ops import Zip
 from pipeline_sim.libraries.tf_data.scenario import CHAINS
-from pipeline_sim.shuffle import PerfectShuffle, Run
+from pipeline_sim.shuffle import Run
+from pipeline_sim.shuffle import settings as shuffle_settings
 from pipeline_sim.shuffle.chart_data import group_names
-from pipeline_sim.stage.records import sample_records
 from pipeline_sim.ui import component
-from pipeline_sim.ui.feeding import settings as feeding_settings
 from pipeline_sim.ui.feeding import show_comparison
 from pipeline_sim.ui.form import Form
-from pipeline_sim.ui.layout import settings as layout_settings
 from pipeline_sim.ui.layout import views
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.page import link_to
-from pipeline_sim.ui.pipeline.player import play, staged
-from pipeline_sim.ui.shuffle import gallery, lab, work
-from pipeline_sim.ui.shuffle import settings as shuffle_settings
+from pipeline_sim.ui.pipeline.player import play
+from pipeline_sim.ui.shuffle import gallery
+from pipeline_sim.web.feeding import settings as feeding_settings
+from pipeline_sim.web.lessons.benches import UNSPOILT, charts_of, console, layout_view
 from pipeline_sim.web.shuffle.picture import Figure
 from pipeline_sim.web.shuffle.plot import plots
-from pipeline_sim.web.units import memory
+from pipeline_sim.web.stage import staged
 
 Query = dict[str, str]  # opens the same run on the bench's own page
-# What the stage would otherwise say about the run's end, before the learner has watched it.
-UNSPOILT: dict[str, Any] = {"verdict": "", "trouble": None, "remarks": []}
 
 
 def controls(form: Form, part: Part, experiment: Experiment) -> None:
@@ -77,10 +71,6 @@ def link(experiment: Experiment, query: Query) -> None:
     )
 
 
-def console(trace: Trace) -> str:
-    return "\n".join([causes.symptom(trace), *causes.console(trace, sample_records(trace.scenario))])
-
-
 def _stage(form: Form, part: Part, experiment: Experiment) -> Query:
     scenario = experiment.result().scenario
     if "console" in part.show:
@@ -90,17 +80,6 @@ def _stage(form: Form, part: Part, experiment: Experiment) -> Query:
     run = staged(scenario, panels=part.show) | (UNSPOILT if form.values.get("watching") else {})
     play(form, scenario, run, follow=follow)
     return LIBRARIES[scenario.library].settings.write(vars(scenario))
-
-
-def charts_of(ran: Run) -> list[tuple[str, str, pd.DataFrame]]:
-    """Return the title, figures and batches of a loader, and of a perfect shuffle."""
-    found = []
-    for loader in ran.loader, PerfectShuffle(batch_size=ran.loader.batch_size):
-        summary = work.shared(lab.summarise, ran.data, loader, progress=lambda done: None)
-        figures = t("{classes:.1f} classes per batch", classes=summary.measures.classes_per_batch)
-        cost = f" · {memory(summary.measures.memory)}" if loader is ran.loader else ""
-        found.append((str(loader.title), figures + cost, summary.tables["batches class"]))
-    return found
 
 
 def _shuffle(form: Form, part: Part, experiment: Experiment) -> Query:
@@ -114,10 +93,6 @@ def _shuffle(form: Form, part: Part, experiment: Experiment) -> Query:
     if "code" in part.show:
         st.code(ran.loader.code(), wrap_lines=True)
     return shuffle_settings.SETTINGS.write({**experiment.settings, **shuffle_settings.values_of(ran.loader, "a")})
-
-
-def layout_view(part: Part) -> str:
-    return next(iter(part.show), "playground")
 
 
 def _layout(form: Form, part: Part, experiment: Experiment) -> Query:

@@ -12,10 +12,11 @@ from pipeline_sim.core.words import t
 from pipeline_sim.lessons import Challenge, Prediction
 from pipeline_sim.ui import component, downloads, shuffle
 from pipeline_sim.ui.form import Form
-from pipeline_sim.ui.lessons import benches, cards, offline
-from pipeline_sim.ui.lessons.place import Json, Place
+from pipeline_sim.ui.lessons import benches
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.page import Page
+from pipeline_sim.web.lessons import cards, offline
+from pipeline_sim.web.lessons.place import Json, Place
 
 _STYLES = Path(__file__).with_name("page.css"), Path(shuffle.__file__).with_name("page.css")
 _WHEREABOUTS = ("lesson", "part", "guess", "watching", "homework")

@@ -19,7 +19,8 @@ from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.page import Page
 from pipeline_sim.ui.pipeline import diagnosis, downloads, introduction, lab_link, pinning, sidebar
-from pipeline_sim.ui.pipeline.player import over_many_seeds, play, staged
+from pipeline_sim.ui.pipeline.player import play
+from pipeline_sim.web.stage import over_many_seeds, staged
 
 
 def draw(page: Page, library: Library) -> None:

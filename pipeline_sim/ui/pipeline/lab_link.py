@@ -9,9 +9,9 @@ from pipeline_sim.libraries.tf_data.scenario import ChainScenario
 from pipeline_sim.libraries.torch.scenario import TorchScenario
 from pipeline_sim.shuffle import Dataset, TfChain, Torch
 from pipeline_sim.shuffle.resizing import resized
+from pipeline_sim.shuffle.settings import SETTINGS, values_of
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.page import link_to
-from pipeline_sim.ui.shuffle.settings import SETTINGS, values_of
 
 RECORDS, BATCH_SIZE = 50_000, 128
 

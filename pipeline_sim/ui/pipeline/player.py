@@ -1,6 +1,6 @@
-"""The stage, inside a page or as a file."""
+"""The stage, inside a page."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,45 +9,13 @@ import streamlit as st
 from pipeline_sim.core.datafile import DataFile
 from pipeline_sim.core.errors import InputError
 from pipeline_sim.core.fields import Whole
-from pipeline_sim.core.pausing import pause
 from pipeline_sim.core.scenario import BaseScenario
-from pipeline_sim.core.words import Text, language
+from pipeline_sim.core.words import Text
 from pipeline_sim.libraries.registry import LIBRARIES
-from pipeline_sim.stage.positions import positions
-from pipeline_sim.stage.records import records_of
-from pipeline_sim.stage.staging import Stage, stage
+from pipeline_sim.stage.staging import Stage
 from pipeline_sim.ui import component
 from pipeline_sim.ui.form import Form
-from pipeline_sim.ui.server import memory
-from pipeline_sim.web.stage import PANELS, VIEW, dressed
-
-HEAVY_TO_SEND = 3000  # steps
-
-
-def staged(scenario: BaseScenario, own_files: Sequence[DataFile] = (), panels: Sequence[str] = PANELS) -> Stage:
-    """Return the player's data."""
-    run = _kept(stage, scenario, own_files)
-    pause(heavy=len(run["steps"]) > HEAVY_TO_SEND)
-    return dressed(run, panels)
-
-
-def over_many_seeds(scenario: BaseScenario, own_files: Sequence[DataFile]) -> dict[str, Any]:
-    return _kept(_positions, scenario, own_files)
-
-
-def _positions(scenario: BaseScenario, own_files: Sequence[DataFile]) -> dict[str, Any]:
-    run = staged(scenario, own_files)
-    return positions(scenario, records_of(scenario, own_files), run["records"], len(run["steps"]))
-
-
-def _kept(
-    make: Callable[[BaseScenario, Sequence[DataFile]], dict[str, Any]],
-    scenario: BaseScenario,
-    files: Sequence[DataFile],
-) -> dict[str, Any]:
-    """Results on samples are shared between viewers, and those on a viewer's own files never are."""
-    keep = memory.private if files else memory.shared
-    return keep((make, scenario, *files, language.get()), lambda: make(scenario, files))
+from pipeline_sim.web.stage import VIEW, staged
 
 
 def play(

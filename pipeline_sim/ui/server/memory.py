@@ -18,6 +18,7 @@ from pipeline_sim.core.words import t
 from pipeline_sim.formats.limits import MB
 from pipeline_sim.ui.server import internals, turns
 from pipeline_sim.ui.server.weighing import weigh
+from pipeline_sim.web import results
 
 T = TypeVar("T")
 
@@ -139,3 +140,6 @@ def _kept(key: _Key, make: Callable[[], T]) -> T:
         with _lock:
             del _under_way[key]
         mine.set()
+
+
+results.keep_in(lambda key, make, is_private: (private if is_private else shared)(key, make))

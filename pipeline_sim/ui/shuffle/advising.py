@@ -8,12 +8,13 @@ from pipeline_sim.core.fields import Choice, Field
 from pipeline_sim.core.findings.flaws import share
 from pipeline_sim.core.words import t
 from pipeline_sim.shuffle import Advice, Loader, Plan, Queue, advise
+from pipeline_sim.shuffle.settings import values_of
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.server.turns import progress_bar
-from pipeline_sim.ui.shuffle import sources, work
-from pipeline_sim.ui.shuffle.lab import Lab
-from pipeline_sim.ui.shuffle.settings import values_of
+from pipeline_sim.ui.shuffle import sources
+from pipeline_sim.web.shuffle import work
+from pipeline_sim.web.shuffle.lab import Lab
 from pipeline_sim.web.units import memory
 
 

@@ -9,10 +9,10 @@ from pipeline_sim.core.link import PRESET
 from pipeline_sim.core.words import t
 from pipeline_sim.shuffle.lab_data import DESCRIPTION
 from pipeline_sim.shuffle.loaders import LOADERS
+from pipeline_sim.shuffle.settings import PICTURES, SHARED, SIDES, VIEWS, loader_of, own_settings
 from pipeline_sim.ui import component, own_data
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.shuffle import sources
-from pipeline_sim.ui.shuffle.settings import PICTURES, SHARED, SIDES, VIEWS, loader_of, own_settings
 
 _SLIDES = [*({"view": "pictures", "picture": name} for name in PICTURES), {"view": "measures"}, {"view": "training"}]
 _CHARTS = ("training", "sweep")  # views that are listed among the pictures

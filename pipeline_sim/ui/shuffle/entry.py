@@ -10,19 +10,21 @@ from pipeline_sim.core.words import t
 from pipeline_sim.ui import downloads
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.page import Page
+from pipeline_sim.ui.server.turns import progress_bar
 from pipeline_sim.ui.shuffle import (
     advising,
     controls,
     gallery,
     logs,
     measures_table,
-    offline,
     sources,
     sweeping,
     training,
     verdicts,
 )
-from pipeline_sim.ui.shuffle.lab import Lab, compare
+from pipeline_sim.web.shuffle import offline
+from pipeline_sim.web.shuffle.lab import ENTRIES, Lab, lab_of
+from pipeline_sim.web.shuffle.verdicts import about
 
 _STYLE = Path(__file__).with_name("page.css")
 
@@ -40,10 +42,11 @@ def draw(page: Page) -> None:
         return
     with st.container(gap=None):
         why = sources.why_files_are_classes(form)
-        st.markdown(verdicts.about(form.values, data, files_are_classes=bool(why)))
+        st.markdown(about(form.values, data, files_are_classes=bool(why)))
         if remarks := " ".join([why, *sources.remarks(form)]).strip():
             st.markdown(plain(remarks))
-        lab = compare(form.values, data)
+        with progress_bar(t("Shuffling…"), len(ENTRIES)) as parts:
+            lab = lab_of(form.values, data, parts)
     verdicts.cards(form, lab)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="picture-buttons"):
         controls.views(form)

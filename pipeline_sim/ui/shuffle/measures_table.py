@@ -17,9 +17,9 @@ from pipeline_sim.formats.labels import as_label
 from pipeline_sim.formats.spreadsheet import defused, to_csv
 from pipeline_sim.shuffle import Dataset, Loader, Measures, run
 from pipeline_sim.ui import downloads
-from pipeline_sim.ui.shuffle import work
-from pipeline_sim.ui.shuffle.lab import Lab
 from pipeline_sim.ui.shuffle.verdicts import allowance
+from pipeline_sim.web.shuffle import work
+from pipeline_sim.web.shuffle.lab import Lab
 from pipeline_sim.web.units import memory
 
 _ROWS: list[tuple[Text, Text, Callable[[Measures], str]]] = [

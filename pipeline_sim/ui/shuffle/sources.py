@@ -13,12 +13,12 @@ from pipeline_sim.core.words import t
 from pipeline_sim.libraries.tf_data.ops import ListFiles
 from pipeline_sim.shuffle import Dataset, TfChain, TfData
 from pipeline_sim.shuffle.lab_data import DESCRIPTION
+from pipeline_sim.shuffle.settings import SIDES
 from pipeline_sim.shuffle.tasks import Photos
 from pipeline_sim.ui import own_data
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.server import memory
-from pipeline_sim.ui.shuffle.settings import SIDES
-from pipeline_sim.ui.shuffle.work import LARGE
+from pipeline_sim.web.shuffle.work import LARGE
 
 T = TypeVar("T")
 DataFiles = tuple[DataFile, ...]

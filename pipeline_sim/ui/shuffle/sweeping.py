@@ -17,9 +17,10 @@ from pipeline_sim.ui import charts
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.server.turns import progress_bar
-from pipeline_sim.ui.shuffle import lines, work
-from pipeline_sim.ui.shuffle.lab import Lab
+from pipeline_sim.ui.shuffle import lines
 from pipeline_sim.ui.shuffle.verdicts import allowance
+from pipeline_sim.web.shuffle import work
+from pipeline_sim.web.shuffle.lab import Lab
 from pipeline_sim.web.units import memory
 
 

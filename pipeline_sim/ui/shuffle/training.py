@@ -12,8 +12,9 @@ from pipeline_sim.shuffle.sweeps import Progress
 from pipeline_sim.shuffle.tasks import MOST_CLASSES, LearningTask, Photos
 from pipeline_sim.ui import charts
 from pipeline_sim.ui.server.turns import progress_bar
-from pipeline_sim.ui.shuffle import lines, work
-from pipeline_sim.ui.shuffle.lab import Lab
+from pipeline_sim.ui.shuffle import lines
+from pipeline_sim.web.shuffle import work
+from pipeline_sim.web.shuffle.lab import Lab
 
 
 def show(lab: Lab, photos: Photos | None) -> None:

@@ -10,8 +10,8 @@ from pipeline_sim.lessons.homework import FORMAT, VERSION
 from pipeline_sim.lessons.lesson import Term
 from pipeline_sim.lessons.prose import Prose
 from pipeline_sim.lessons.tracks import TRACKS
-from pipeline_sim.ui.lessons.place import Json, Place
-from pipeline_sim.ui.lessons.stills import still
+from pipeline_sim.web.lessons.place import Json, Place
+from pipeline_sim.web.lessons.stills import still
 
 
 def contents(course: Course, homework: tuple[str, ...]) -> Json:

@@ -9,21 +9,20 @@ from pipeline_sim.core.link import PRESET, Values
 from pipeline_sim.core.words import t
 from pipeline_sim.feeding import Way
 from pipeline_sim.feeding.timeline import Moment
+from pipeline_sim.layout import settings as layout
 from pipeline_sim.lessons import Course
 from pipeline_sim.lessons.tracks import TRACKS
 from pipeline_sim.libraries.registry import LIBRARIES, LIBRARY
+from pipeline_sim.shuffle import settings as shuffle
 from pipeline_sim.shuffle.lab_data import DESCRIPTION, Dataset
-from pipeline_sim.ui.feeding import settings as feeding
-from pipeline_sim.ui.feeding.comparison import comparison_file
-from pipeline_sim.ui.layout import settings as layout
-from pipeline_sim.ui.layout.payloads import sample_payload
-from pipeline_sim.ui.lessons import offline as lessons
-from pipeline_sim.ui.pipeline.player import staged
-from pipeline_sim.ui.shuffle import settings as shuffle
-from pipeline_sim.ui.shuffle.lab import lab_of
-from pipeline_sim.ui.shuffle.offline import pictures_page
 from pipeline_sim.web import offline
-from pipeline_sim.web.stage import VIEW
+from pipeline_sim.web.feeding import settings as feeding
+from pipeline_sim.web.feeding.comparison import comparison_file
+from pipeline_sim.web.layout.payloads import sample_payload
+from pipeline_sim.web.lessons import offline as lessons
+from pipeline_sim.web.shuffle.lab import lab_of
+from pipeline_sim.web.shuffle.offline import pictures_page
+from pipeline_sim.web.stage import VIEW, staged
 
 
 @dataclass(frozen=True)

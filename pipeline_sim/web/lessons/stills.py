@@ -11,9 +11,9 @@ from pipeline_sim.lessons.benches import STAGES
 from pipeline_sim.lessons.experiment import Experiment
 from pipeline_sim.shuffle import Run
 from pipeline_sim.stage.staging import Stage
-from pipeline_sim.ui.lessons.place import Json
-from pipeline_sim.ui.pipeline.player import staged
+from pipeline_sim.web.lessons.place import Json
 from pipeline_sim.web.palette import PALETTE
+from pipeline_sim.web.stage import staged
 
 _DRAWN = ("id", "stations", "records", "pictures", "files", "window", "palette", "lanes", "offers")
 _MOST_FILES, _CELLS = 12, 24

@@ -11,17 +11,16 @@ from pipeline_sim.lessons import Challenge, Course, Lesson, Part, Prediction
 from pipeline_sim.lessons.benches import STAGES
 from pipeline_sim.lessons.experiment import Experiment
 from pipeline_sim.shuffle.chart_data import group_names
-from pipeline_sim.ui.feeding.comparison import COMPARISON, STEPS
-from pipeline_sim.ui.feeding.drawing import comparison_data
-from pipeline_sim.ui.layout import payloads
-from pipeline_sim.ui.lessons import benches, cards
-from pipeline_sim.ui.lessons.place import FIRST, NO_GUESS, Json, Place
-from pipeline_sim.ui.pipeline.player import staged
 from pipeline_sim.web import offline
+from pipeline_sim.web.feeding.comparison import COMPARISON, STEPS
+from pipeline_sim.web.feeding.drawing import comparison_data
+from pipeline_sim.web.layout import payloads
+from pipeline_sim.web.lessons import benches, cards
+from pipeline_sim.web.lessons.place import FIRST, NO_GUESS, Json, Place
 from pipeline_sim.web.palette import PALETTE
 from pipeline_sim.web.shuffle.picture import Figure
 from pipeline_sim.web.shuffle.plot import plots
-from pipeline_sim.web.stage import VIEW
+from pipeline_sim.web.stage import VIEW, staged
 
 _CARD, _DEBRIEF, _EXHIBIT = "lessons/card.js", "lessons/debrief.js", "lessons/exhibit.js"
 

@@ -6,7 +6,7 @@ from typing import TypeVar
 from pipeline_sim.core.pausing import pause
 from pipeline_sim.shuffle import Dataset, Loader
 from pipeline_sim.shuffle.sweeps import Progress
-from pipeline_sim.ui.server import memory
+from pipeline_sim.web import results
 
 T = TypeVar("T")
 
@@ -24,4 +24,4 @@ def shared(job: Callable[..., T], data: Dataset, loader: Loader, *arguments: obj
         pause(heavy=is_large(data, loader))
         return job(data, loader, *arguments, progress=progress)
 
-    return memory.shared((job, repr((data, loader, arguments))), work)
+    return results.kept((job, repr((data, loader, arguments))), work)

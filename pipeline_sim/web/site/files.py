@@ -8,7 +8,7 @@ from urllib.parse import quote
 from pipeline_sim.core import link
 from pipeline_sim.core.words import LANGUAGES, language, t
 from pipeline_sim.lessons import Course
-from pipeline_sim.ui.site.contents import Section, SitePage, sections
+from pipeline_sim.web.site.contents import Section, SitePage, sections
 
 INDEX = "index"
 MARK = '<meta name="generator" content="pipeline-sim">'

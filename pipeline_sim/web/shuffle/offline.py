@@ -2,12 +2,12 @@
 
 from pipeline_sim.core.link import Values
 from pipeline_sim.core.words import t
-from pipeline_sim.ui.shuffle import verdicts
-from pipeline_sim.ui.shuffle.gallery import picture_of
-from pipeline_sim.ui.shuffle.lab import Lab
-from pipeline_sim.ui.shuffle.settings import PICTURES, SIDES
+from pipeline_sim.shuffle.settings import PICTURES, SIDES
 from pipeline_sim.web import offline
 from pipeline_sim.web.palette import PALETTE
+from pipeline_sim.web.shuffle import verdicts
+from pipeline_sim.web.shuffle.gallery import picture_of
+from pipeline_sim.web.shuffle.lab import Lab
 from pipeline_sim.web.shuffle.picture import Figure
 from pipeline_sim.web.shuffle.plot import plots
 

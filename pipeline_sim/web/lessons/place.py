@@ -11,7 +11,7 @@ from pipeline_sim.lessons import Course, Lesson, Part, Prediction
 from pipeline_sim.lessons.benches.feeding import FEEDING
 from pipeline_sim.lessons.course import CONTENTS
 from pipeline_sim.lessons.homework import assignment
-from pipeline_sim.ui.feeding import settings as feeding
+from pipeline_sim.web.feeding import settings as feeding
 
 FIRST = "1"
 NO_GUESS = 0  # the teacher has gone on without a vote

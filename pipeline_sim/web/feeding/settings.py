@@ -8,7 +8,7 @@ from pipeline_sim.core.link import PRESET, Settings
 from pipeline_sim.core.words import Text
 from pipeline_sim.feeding.setup import FIELDS, Setup, Way
 from pipeline_sim.feeding.timeline import Moment
-from pipeline_sim.ui.feeding.wording import MOMENTS, NAMES
+from pipeline_sim.web.feeding.wording import MOMENTS, NAMES
 
 
 class Preset(NamedTuple):

@@ -11,14 +11,12 @@ from pipeline_sim.core.errors import InputError
 from pipeline_sim.core.findings import Finding
 from pipeline_sim.core.link import Values
 from pipeline_sim.core.pausing import pause
-from pipeline_sim.core.words import t
 from pipeline_sim.shuffle import Dataset, Loader, Measures, NoShuffle, PerfectShuffle, chart_data, run
+from pipeline_sim.shuffle.settings import SHARED, SIDES, loader_of
 from pipeline_sim.shuffle.sweeps import Progress
-from pipeline_sim.ui.server.turns import progress_bar
-from pipeline_sim.ui.shuffle import work
-from pipeline_sim.ui.shuffle.settings import SHARED, SIDES, loader_of
+from pipeline_sim.web.shuffle import work
 
-_ENTRIES = ("none", *SIDES, "perfect")
+ENTRIES = ("none", *SIDES, "perfect")
 _UNSEEN = repeat(lambda done: None)
 
 
@@ -60,17 +58,12 @@ class Lab:
         return self.entries["perfect"].summary.measures
 
 
-def compare(values: Values, data: Dataset) -> Lab:
-    with progress_bar(t("Shuffling…"), len(_ENTRIES)) as parts:
-        return lab_of(values, data, parts)
-
-
 def lab_of(values: Values, data: Dataset, parts: Iterable[Progress] = _UNSEEN) -> Lab:
     lab_limits.check_size(data.records, values["epochs"])
     lab = Lab(data, {}, {})
     shared = {name: values[name] for name in SHARED}
     baselines = {"none": NoShuffle(**shared), "perfect": PerfectShuffle(**shared)}
-    for key, progress in zip(_ENTRIES, parts, strict=False):
+    for key, progress in zip(ENTRIES, parts, strict=False):
         try:
             loader = baselines.get(key) or loader_of(values, key)
             lab.entries[key] = Entry(key, loader, work.shared(summarise, data, loader, progress=progress))

@@ -1,0 +1,1 @@
+"""What the browser gets for the layout page."""
