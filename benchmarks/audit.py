@@ -13,7 +13,8 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.baseline import medians, run_parts, timed
-from pipeline_sim.auditing import audit, read_logs
+from pipeline_sim.auditing.log_file import read_logs
+from pipeline_sim.auditing.watching import audit
 
 
 def _log(rows: int, named: bool) -> bytes:

@@ -15,8 +15,14 @@ from typing import Any
 
 from benchmarks.baseline import bare_page, medians, report, run_parts, time_a_click, time_the_baseline, timed
 from pipeline_sim.core import lab_limits
+from pipeline_sim.core.loader import Loader
+from pipeline_sim.libraries.hugging_face import HuggingFace
+from pipeline_sim.libraries.queues.loader import Queue
+from pipeline_sim.libraries.tf_data.chain_loader import TfChain
 from pipeline_sim.libraries.tf_data.ops import chain
-from pipeline_sim.shuffle import Dataset, HuggingFace, Loader, Queue, TfChain, TfData, Torch, WebDataset
+from pipeline_sim.libraries.torch.loader import Torch
+from pipeline_sim.libraries.webdataset import WebDataset
+from pipeline_sim.shuffle import Dataset, TfData
 from scripts.browsing import chromium, serving, settle
 
 IMAGENET = Dataset.described(1_281_167, 1024, 1000).files

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from pipeline_sim.lessons import load_course
+from pipeline_sim.lessons.course import load_course
 from pipeline_sim.ui.lessons import entry
 from pipeline_sim.ui.page import frame
 from pipeline_sim.web.lessons.place import locate

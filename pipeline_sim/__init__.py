@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from pipeline_sim.auditing import audit
+    from pipeline_sim.auditing.watching import audit
 
 __all__ = ["audit"]
 
@@ -12,6 +12,6 @@ def __getattr__(name: str) -> Any:
     """Import `audit` when it is first used, so that the other commands don't wait for pandas."""
     if name != "audit":
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from pipeline_sim.auditing import audit
+    from pipeline_sim.auditing.watching import audit
 
     return audit

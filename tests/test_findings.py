@@ -2,7 +2,9 @@
 
 import pytest
 
-from pipeline_sim.core.findings import Delivered, Deliveries, Kind, all_clear, describe, find
+from pipeline_sim.core.findings.checks import Kind, find
+from pipeline_sim.core.findings.deliveries import Delivered, Deliveries
+from pipeline_sim.core.findings.wording import all_clear, describe
 
 
 def table(*epochs, validation=(), **meant):

@@ -9,7 +9,8 @@ import pytest
 from pipeline_sim.libraries.queues.scenario import QueueScenario
 from pipeline_sim.libraries.registry import LIBRARIES
 from pipeline_sim.libraries.tf_data.ops import chain
-from pipeline_sim.shuffle import Dataset, PerfectShuffle
+from pipeline_sim.shuffle import Dataset
+from pipeline_sim.shuffle.baselines import PerfectShuffle
 from pipeline_sim.shuffle.chart_data import group_names
 from pipeline_sim.stage.records import own_settings
 from pipeline_sim.stage.staging import stage

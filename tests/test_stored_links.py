@@ -12,7 +12,7 @@ import pytest
 from pipeline_sim import feeding, shuffle
 from pipeline_sim.engine import simulate
 from pipeline_sim.layout import settings as layout_settings
-from pipeline_sim.lessons import load_course
+from pipeline_sim.lessons.course import load_course
 from pipeline_sim.libraries.registry import LIBRARIES, library_in
 from pipeline_sim.shuffle import settings as shuffle_settings
 from pipeline_sim.stage.staging import stage

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from pipeline_sim.core.findings import Deliveries, Finding, Kind
-from pipeline_sim.core.findings.deliveries import TRAIN, distinct, grouped
+from pipeline_sim.core.findings.checks import Finding, Kind
+from pipeline_sim.core.findings.deliveries import TRAIN, Deliveries, distinct, grouped
 from pipeline_sim.core.words import Text
 
 

@@ -5,8 +5,10 @@ import numpy as np
 from pipeline_sim.core import lab_limits
 from pipeline_sim.core.findings.deliveries import TRAIN, Deliveries
 from pipeline_sim.core.loader import Order
-from pipeline_sim.shuffle import Dataset, NoShuffle, PerfectShuffle, Run
+from pipeline_sim.shuffle import Dataset
+from pipeline_sim.shuffle.baselines import NoShuffle, PerfectShuffle
 from pipeline_sim.shuffle.chart_data import group_names
+from pipeline_sim.shuffle.measures import Run
 
 UNBATCHED = 32  # records in a bar, where the log has no batches
 

@@ -1,15 +1,14 @@
 """The lab's pictures of a real loader's log."""
 
-from pipeline_sim.auditing import Report, orders
-from pipeline_sim.core.findings.deliveries import TRAIN
+from pipeline_sim.auditing import orders
+from pipeline_sim.core.findings.deliveries import TRAIN, Deliveries
 from pipeline_sim.core.words import t
 from pipeline_sim.shuffle import chart_data
 from pipeline_sim.web.shuffle.picture import Figure
 
 
-def pictures_of(report: Report) -> list[Figure]:
+def pictures_of(table: Deliveries) -> list[Figure]:
     """Show the classes if there are any, and the places on disk if the ids give them."""
-    table = report.table
     if TRAIN not in table.splits:
         return []
     runs = dict(zip((t("Your loader"), t("Perfect shuffle")), orders.beside_a_full_shuffle(table), strict=True))

@@ -1,6 +1,7 @@
 """What an audit found: for people, for a notebook and as JSON."""
 
 from collections.abc import Iterator, Sequence
+from html import escape
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,12 +9,14 @@ import pandas as pd
 
 from pipeline_sim.auditing import log_table
 from pipeline_sim.auditing.causes import LikelyCause, likely_causes
-from pipeline_sim.core.findings import Finding, Kind, all_clear, describe, find
-from pipeline_sim.core.findings.checks import mixing_of
+from pipeline_sim.auditing.pictures import pictures_of
+from pipeline_sim.core.findings.checks import Finding, Kind, find, mixing_of
 from pipeline_sim.core.findings.deliveries import TRAIN, distinct, in_several_splits
 from pipeline_sim.core.findings.mixing import GRADES
+from pipeline_sim.core.findings.wording import all_clear, describe
 from pipeline_sim.core.link import address
 from pipeline_sim.core.words import Text, t
+from pipeline_sim.web.shuffle import poster
 
 APP = "http://localhost:8501/"  # where `pipeline-sim serve` shows the stage
 BY_CONTENT = Text(
@@ -119,6 +122,20 @@ class Report:
         return "\n".join([*lines, self.verdict_on_mixing, *map(str, self.notes)])
 
     def _repr_html_(self) -> str:
-        from pipeline_sim.auditing.html import report_html
-
-        return report_html(self)
+        """What a notebook shows."""
+        items = []
+        for finding, causes in self.findings:
+            tag = "span" if finding.slight else "b"
+            lines = [f"<{tag}>{escape(describe(finding))}</{tag}>"]
+            for cause in causes:
+                link = f'<a href="{escape(address(APP, cause.query))}" target="_blank">{t("Watch this mistake")}</a>'
+                lines.append(f"{escape(t('Likely cause: {cause}', cause=cause.because))} {link}")
+            items.append(f"<li>{'<br>'.join(lines)}</li>")
+        small_print = " ".join([f"{self.extent}.", *map(str, self.notes)])
+        pictures = "".join(
+            poster.svg(picture, t("Is my data really shuffled?")) for picture in pictures_of(self.table)[:1]
+        )
+        return (
+            f"<div><h4>{escape(self.headline)}</h4><ul>{''.join(items)}</ul><p>{escape(self.verdict_on_mixing)}</p>"
+            f"{pictures}<p><small>{escape(small_print)}</small></p></div>"
+        )

@@ -5,7 +5,7 @@ import json
 import sys
 from pathlib import Path
 
-from pipeline_sim.auditing import read_logs
+from pipeline_sim.auditing.log_file import read_logs
 from pipeline_sim.core.errors import reading_from
 from pipeline_sim.core.words import LANGUAGES, speaking
 

@@ -8,7 +8,7 @@ from pipeline_sim.core.errors import InputError, quoted, writing_to
 from pipeline_sim.core.words import LANGUAGES, speaking, t
 from pipeline_sim.formats import jsonfile
 from pipeline_sim.formats.spreadsheet import to_csv
-from pipeline_sim.lessons import Course, load_course
+from pipeline_sim.lessons.course import Course, load_course
 from pipeline_sim.lessons.homework import Results, assignment, objection
 
 MAX_FILES = 5000

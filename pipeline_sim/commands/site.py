@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pipeline_sim.core.errors import InputError, quoted, writing_to
 from pipeline_sim.core.words import LANGUAGES, speaking, t
-from pipeline_sim.lessons import load_course
+from pipeline_sim.lessons.course import load_course
 from pipeline_sim.web.site.files import INDEX, MARK, file_name, files
 
 

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 from pipeline_sim.core.errors import InputError
-from pipeline_sim.core.findings import Deliveries, Kind, all_clear, describe, find
-from pipeline_sim.core.findings.checks import MOST_LOST_NAMED
+from pipeline_sim.core.findings.checks import MOST_LOST_NAMED, Kind, find
+from pipeline_sim.core.findings.deliveries import Deliveries
+from pipeline_sim.core.findings.wording import all_clear, describe
 from pipeline_sim.core.payload import Remedy
 from pipeline_sim.core.scenario import BaseScenario
 from pipeline_sim.core.words import t

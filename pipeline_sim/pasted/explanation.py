@@ -7,7 +7,8 @@ from typing import Any
 
 from pipeline_sim.core.caching import cached_property
 from pipeline_sim.core.errors import ImpossibleSettings, InputError
-from pipeline_sim.core.findings import Kind, describe, find
+from pipeline_sim.core.findings.checks import Kind, find
+from pipeline_sim.core.findings.wording import describe
 from pipeline_sim.core.scenario import BaseScenario
 from pipeline_sim.core.verdict import Verdict
 from pipeline_sim.core.words import t

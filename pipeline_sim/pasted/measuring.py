@@ -3,8 +3,7 @@
 from itertools import count
 from typing import Any, cast
 
-from pipeline_sim.core.findings import Delivered, Deliveries
-from pipeline_sim.core.findings.deliveries import TRAIN, UNKNOWN, VALIDATION
+from pipeline_sim.core.findings.deliveries import TRAIN, UNKNOWN, VALIDATION, Delivered, Deliveries
 from pipeline_sim.libraries.tf_data import ops
 from pipeline_sim.pasted.libraries import tf_data, torch
 from pipeline_sim.pasted.loops import loops_of, records

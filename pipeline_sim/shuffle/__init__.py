@@ -7,38 +7,9 @@
 10
 """
 
-from pipeline_sim.core.loader import Loader
-from pipeline_sim.libraries.hugging_face import HuggingFace
-from pipeline_sim.libraries.queues.loader import Queue
-from pipeline_sim.libraries.tf_data.chain_loader import TfChain
 from pipeline_sim.libraries.tf_data.loader import TfData
-from pipeline_sim.libraries.torch.loader import Torch
-from pipeline_sim.libraries.webdataset import WebDataset
-from pipeline_sim.shuffle.advisor import Advice, Plan, advise
-from pipeline_sim.shuffle.baselines import NoShuffle, PerfectShuffle
+from pipeline_sim.shuffle.advisor import advise
 from pipeline_sim.shuffle.lab_data import Dataset
-from pipeline_sim.shuffle.loaders import make_loader
-from pipeline_sim.shuffle.measures import Measures, Run, measure, run
-from pipeline_sim.shuffle.sweeps import sweep
+from pipeline_sim.shuffle.measures import run
 
-__all__ = [
-    "Advice",
-    "Dataset",
-    "HuggingFace",
-    "Loader",
-    "Measures",
-    "NoShuffle",
-    "PerfectShuffle",
-    "Plan",
-    "Queue",
-    "Run",
-    "TfChain",
-    "TfData",
-    "Torch",
-    "WebDataset",
-    "advise",
-    "make_loader",
-    "measure",
-    "run",
-    "sweep",
-]
+__all__ = ["Dataset", "TfData", "advise", "run"]

@@ -8,8 +8,7 @@ from numpy.typing import NDArray
 from pipeline_sim.core.buffers import Indices, Integers, count_to
 from pipeline_sim.core.caching import cached_property
 from pipeline_sim.core.errors import InputError
-from pipeline_sim.core.findings import Finding, Kind
-from pipeline_sim.core.findings.checks import faults
+from pipeline_sim.core.findings.checks import Finding, Kind, faults
 from pipeline_sim.core.findings.deliveries import TRAIN, Column, distinct
 from pipeline_sim.core.findings.flaws import Cells
 from pipeline_sim.core.findings.mixing import Grade, judge

@@ -6,11 +6,12 @@ from typing import Any
 
 import streamlit as st
 
-from pipeline_sim.auditing import Report, read_logs
+from pipeline_sim.auditing.log_file import read_logs
 from pipeline_sim.auditing.log_table import MOST_RECORDS
 from pipeline_sim.auditing.pictures import pictures_of
+from pipeline_sim.auditing.report import Report
 from pipeline_sim.core.errors import InputError
-from pipeline_sim.core.findings import describe
+from pipeline_sim.core.findings.wording import describe
 from pipeline_sim.core.pausing import pause
 from pipeline_sim.core.words import language, t
 from pipeline_sim.ui.markdown import plain
@@ -42,7 +43,7 @@ def draw_joined_report(logs: Sequence[Upload], uploader: str = "") -> None:
         with st.spinner(t("Reading the log…")):
             pause(heavy=sum(len(log.content) for log in logs) > _HEAVY_BYTES)
             report = read_logs([(log.name, log.content) for log in logs], records)
-            return _said(report), pictures_of(report)
+            return _said(report), pictures_of(report.table)
 
     try:
         said, pictures = memory.private((read_logs, *(log.id for log in logs), records, language.get()), read)

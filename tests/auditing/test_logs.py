@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from pipeline_sim.auditing import read_logs
 from pipeline_sim.auditing.causes import CAUSES
+from pipeline_sim.auditing.log_file import read_logs
 from pipeline_sim.libraries.registry import LIBRARIES
 from tests.support import recorded
 

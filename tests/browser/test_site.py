@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from pipeline_sim.cli import main
-from pipeline_sim.lessons import load_course
+from pipeline_sim.lessons.course import load_course
 from pipeline_sim.libraries.registry import LIBRARIES, library_in
 from tests.browser.stage import expect_step, press, run_of
 

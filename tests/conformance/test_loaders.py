@@ -13,8 +13,13 @@ import pytest
 
 from pipeline_sim.core.errors import InputError
 from pipeline_sim.core.file_format import FileFormat
+from pipeline_sim.libraries.hugging_face import HuggingFace
+from pipeline_sim.libraries.queues.loader import Queue
+from pipeline_sim.libraries.tf_data.chain_loader import TfChain
 from pipeline_sim.libraries.tf_data.ops import chain
-from pipeline_sim.shuffle import HuggingFace, Queue, TfChain, TfData, Torch, WebDataset
+from pipeline_sim.libraries.torch.loader import Torch
+from pipeline_sim.libraries.webdataset import WebDataset
+from pipeline_sim.shuffle import TfData
 from tests.conformance.forking import FIRST_SEED, forking, start, until
 from tests.setups import draw_setup
 

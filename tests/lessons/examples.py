@@ -2,8 +2,7 @@
 
 import re
 
-from pipeline_sim.lessons import load_course
-from pipeline_sim.lessons.course import BUILT_IN
+from pipeline_sim.lessons.course import BUILT_IN, load_course
 from tests.support import ROOT
 
 COURSE = load_course()

@@ -6,8 +6,7 @@ from hypothesis import strategies as st
 
 from pipeline_sim.core.errors import InputError
 from pipeline_sim.core.words import speaking
-from pipeline_sim.lessons import load_course
-from pipeline_sim.lessons.course import FOLDER_VARIABLE, MAX_BYTES
+from pipeline_sim.lessons.course import FOLDER_VARIABLE, MAX_BYTES, load_course
 from tests.lessons.examples import COURSE, EXAMPLE, right_answer, words
 
 

@@ -3,7 +3,8 @@ import pytest
 
 from pipeline_sim.core.datafile import DataFile, Example
 from pipeline_sim.core.words import Text
-from pipeline_sim.shuffle import Dataset, NoShuffle, PerfectShuffle, TfData, run
+from pipeline_sim.shuffle import Dataset, TfData, run
+from pipeline_sim.shuffle.baselines import NoShuffle, PerfectShuffle
 from pipeline_sim.shuffle.classifier import MOST_STEPS, train
 from pipeline_sim.shuffle.tasks import LearningTask, Photos
 

@@ -8,15 +8,17 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from pipeline_sim.core.errors import InputError
-from pipeline_sim.core.findings import Kind, find
+from pipeline_sim.core.findings.checks import Kind, find
 from pipeline_sim.libraries.tf_data import deliveries as chain_story
 from pipeline_sim.libraries.tf_data import ops
+from pipeline_sim.libraries.tf_data.chain_loader import TfChain
 from pipeline_sim.libraries.tf_data.engine.elements import numbers
 from pipeline_sim.libraries.tf_data.engine.simulation import simulate_chain
 from pipeline_sim.libraries.torch import deliveries as torch_story
 from pipeline_sim.libraries.torch import order as torch_order
 from pipeline_sim.libraries.torch.engine.simulation import simulate_torch
-from pipeline_sim.shuffle import Dataset, TfChain, TfData, Torch, run
+from pipeline_sim.libraries.torch.loader import Torch
+from pipeline_sim.shuffle import Dataset, TfData, run
 from pipeline_sim.stage.records import sample_records
 from tests.chains import chains
 from tests.setups import setups

@@ -6,7 +6,10 @@ import numpy as np
 import pytest
 
 from pipeline_sim.core.findings.mixing import judge
-from pipeline_sim.shuffle import Dataset, NoShuffle, Queue, TfData, advise, measure, run
+from pipeline_sim.libraries.queues.loader import Queue
+from pipeline_sim.shuffle import Dataset, TfData, advise, run
+from pipeline_sim.shuffle.baselines import NoShuffle
+from pipeline_sim.shuffle.measures import measure
 
 BALANCES = {
     "one class": lambda count: np.zeros(count, int),

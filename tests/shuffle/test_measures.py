@@ -6,8 +6,12 @@ import pytest
 from pipeline_sim.core.datafile import DataFile, Example
 from pipeline_sim.core.errors import InputError
 from pipeline_sim.core.words import Text
-from pipeline_sim.shuffle import Dataset, NoShuffle, PerfectShuffle, Queue, TfData, Torch, WebDataset, measure, run
-from pipeline_sim.shuffle.measures import correlation
+from pipeline_sim.libraries.queues.loader import Queue
+from pipeline_sim.libraries.torch.loader import Torch
+from pipeline_sim.libraries.webdataset import WebDataset
+from pipeline_sim.shuffle import Dataset, TfData, run
+from pipeline_sim.shuffle.baselines import NoShuffle, PerfectShuffle
+from pipeline_sim.shuffle.measures import correlation, measure
 
 ESSAY_RECORDS = 16384
 EIGHT = [3, 1, 0, 4, 5, 2, 7, 6]

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from pipeline_sim.shuffle import HuggingFace
+from pipeline_sim.libraries.hugging_face import HuggingFace
 from tests.support import recorded
 
 CASES = recorded("loaders")

@@ -4,7 +4,11 @@ from urllib.parse import parse_qsl
 
 import pytest
 
-from pipeline_sim.shuffle import HuggingFace, Queue, TfData, Torch, WebDataset
+from pipeline_sim.libraries.hugging_face import HuggingFace
+from pipeline_sim.libraries.queues.loader import Queue
+from pipeline_sim.libraries.torch.loader import Torch
+from pipeline_sim.libraries.webdataset import WebDataset
+from pipeline_sim.shuffle import TfData
 from pipeline_sim.shuffle.settings import SETTINGS, loader_of, values_of
 from tests.pages import open_page
 

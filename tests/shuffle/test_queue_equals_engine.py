@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from pipeline_sim.engine import simulate
 from pipeline_sim.libraries.queues.engine import events
-from pipeline_sim.shuffle import Queue
+from pipeline_sim.libraries.queues.loader import Queue
 
 
 @st.composite

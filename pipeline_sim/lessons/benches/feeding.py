@@ -5,7 +5,8 @@ from typing import Any
 
 from pipeline_sim.core.fields import Choice
 from pipeline_sim.core.words import Text
-from pipeline_sim.feeding import Figures, Setup, Way, compare
+from pipeline_sim.feeding import Setup, Way, compare
+from pipeline_sim.feeding.measuring import Figures
 from pipeline_sim.feeding.setup import FIELDS
 from pipeline_sim.lessons.benches.base import Bench, Measure
 

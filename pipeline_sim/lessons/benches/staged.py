@@ -9,8 +9,7 @@ import numpy as np
 
 from pipeline_sim.core.caching import cached_property
 from pipeline_sim.core.fields import Field, Whole, declared
-from pipeline_sim.core.findings import Deliveries
-from pipeline_sim.core.findings.deliveries import TRAIN, VALIDATION, grouped, in_several_splits
+from pipeline_sim.core.findings.deliveries import TRAIN, VALIDATION, Deliveries, grouped, in_several_splits
 from pipeline_sim.core.words import Text, t
 from pipeline_sim.lessons.benches.base import Measure
 from pipeline_sim.libraries.registry import LIBRARIES

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from pipeline_sim.core.findings import Kind
+from pipeline_sim.core.findings.checks import Kind
 from pipeline_sim.core.payload import Remedy
 from pipeline_sim.core.phrases import how_many
 from pipeline_sim.core.records import Records

@@ -2,8 +2,7 @@
 
 from itertools import chain, repeat
 
-from pipeline_sim.core.findings import Delivered, Deliveries
-from pipeline_sim.core.findings.deliveries import TRAIN, UNKNOWN
+from pipeline_sim.core.findings.deliveries import TRAIN, UNKNOWN, Delivered, Deliveries
 from pipeline_sim.core.records import Records
 from pipeline_sim.libraries.queues.engine.trace import Trace
 

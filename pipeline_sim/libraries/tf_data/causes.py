@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from pipeline_sim.core.findings import Kind
+from pipeline_sim.core.findings.checks import Kind
 from pipeline_sim.core.verdict import Cause, chance
 from pipeline_sim.core.words import t
 from pipeline_sim.libraries.tf_data import ops

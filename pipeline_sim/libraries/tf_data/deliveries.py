@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from pipeline_sim.core.findings import Delivered, Deliveries
-from pipeline_sim.core.findings.deliveries import TRAIN, VALIDATION
+from pipeline_sim.core.findings.deliveries import TRAIN, VALIDATION, Delivered, Deliveries
 from pipeline_sim.core.records import Records
 from pipeline_sim.libraries.tf_data.engine.elements import Element, Stack, numbers
 from pipeline_sim.libraries.tf_data.engine.simulation import ChainTrace

@@ -10,8 +10,7 @@ import numpy as np
 from pipeline_sim.core import lab_limits
 from pipeline_sim.core.buffers import Integers, count_to
 from pipeline_sim.core.errors import InputError
-from pipeline_sim.core.findings import Deliveries
-from pipeline_sim.core.findings.deliveries import TRAIN, VALIDATION
+from pipeline_sim.core.findings.deliveries import TRAIN, VALIDATION, Deliveries
 from pipeline_sim.core.scenario import MAX_WORK
 from pipeline_sim.core.words import t
 from pipeline_sim.libraries.tf_data import ops

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pipeline_sim.core.findings import Kind
+from pipeline_sim.core.findings.checks import Kind
 from pipeline_sim.core.verdict import Cause, chance
 from pipeline_sim.core.words import t
 from pipeline_sim.libraries.torch.scenario import TorchScenario

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 
-from pipeline_sim.core.findings import Delivered, Deliveries
-from pipeline_sim.core.findings.deliveries import TRAIN, UNKNOWN, VALIDATION
+from pipeline_sim.core.findings.deliveries import TRAIN, UNKNOWN, VALIDATION, Delivered, Deliveries
 from pipeline_sim.core.records import Records
 from pipeline_sim.libraries.torch.engine.datasets import CROP_OFFSETS, Sample
 from pipeline_sim.libraries.torch.engine.simulation import TorchTrace

@@ -8,8 +8,7 @@ import numpy as np
 
 from pipeline_sim.core.buffers import Integers, count_to, window_shuffle
 from pipeline_sim.core.file_lists import FileList, in_turns
-from pipeline_sim.core.findings import Deliveries
-from pipeline_sim.core.findings.deliveries import TRAIN, VALIDATION
+from pipeline_sim.core.findings.deliveries import TRAIN, VALIDATION, Deliveries
 from pipeline_sim.libraries.torch.engine.datasets import CROP_OFFSETS, part_of, smallest_share
 from pipeline_sim.libraries.torch.engine.simulation import generators
 from pipeline_sim.libraries.torch.engine.twister import Twister

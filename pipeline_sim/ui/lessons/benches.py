@@ -10,15 +10,15 @@ from pipeline_sim.feeding import Setup, Way
 from pipeline_sim.feeding.timeline import Moment
 from pipeline_sim.formats import samples
 from pipeline_sim.layout import settings as layout_settings
-from pipeline_sim.lessons import Part
 from pipeline_sim.lessons.benches import STAGES
 from pipeline_sim.lessons.experiment import Experiment
+from pipeline_sim.lessons.lesson import Part
 from pipeline_sim.libraries.registry import LIBRARIES
 from pipeline_sim.libraries.tf_data.ops import Zip
 from pipeline_sim.libraries.tf_data.scenario import CHAINS
-from pipeline_sim.shuffle import Run
 from pipeline_sim.shuffle import settings as shuffle_settings
 from pipeline_sim.shuffle.chart_data import group_names
+from pipeline_sim.shuffle.measures import Run
 from pipeline_sim.ui import component
 from pipeline_sim.ui.feeding import show_comparison
 from pipeline_sim.ui.form import Form

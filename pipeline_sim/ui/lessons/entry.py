@@ -9,7 +9,7 @@ import streamlit as st
 
 from pipeline_sim.core.errors import InputError
 from pipeline_sim.core.words import t
-from pipeline_sim.lessons import Challenge, Prediction
+from pipeline_sim.lessons.lesson import Challenge, Prediction
 from pipeline_sim.ui import component, downloads, shuffle
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.lessons import benches

@@ -5,9 +5,11 @@ from contextlib import suppress
 from pipeline_sim.core.errors import InputError
 from pipeline_sim.core.scenario import BaseScenario
 from pipeline_sim.core.words import t
+from pipeline_sim.libraries.tf_data.chain_loader import TfChain
 from pipeline_sim.libraries.tf_data.scenario import ChainScenario
+from pipeline_sim.libraries.torch.loader import Torch
 from pipeline_sim.libraries.torch.scenario import TorchScenario
-from pipeline_sim.shuffle import Dataset, TfChain, Torch
+from pipeline_sim.shuffle import Dataset
 from pipeline_sim.shuffle.resizing import resized
 from pipeline_sim.shuffle.settings import SETTINGS, values_of
 from pipeline_sim.ui.form import Form

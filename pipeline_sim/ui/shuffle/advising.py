@@ -6,8 +6,11 @@ import streamlit as st
 
 from pipeline_sim.core.fields import Choice, Field
 from pipeline_sim.core.findings.flaws import share
+from pipeline_sim.core.loader import Loader
 from pipeline_sim.core.words import t
-from pipeline_sim.shuffle import Advice, Loader, Plan, Queue, advise
+from pipeline_sim.libraries.queues.loader import Queue
+from pipeline_sim.shuffle import advise
+from pipeline_sim.shuffle.advisor import Advice, Plan
 from pipeline_sim.shuffle.settings import values_of
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain

@@ -11,11 +11,13 @@ import streamlit as st
 
 from pipeline_sim.core.findings.flaws import share
 from pipeline_sim.core.findings.mixing import WELL_MIXED
+from pipeline_sim.core.loader import Loader
 from pipeline_sim.core.pausing import pause
 from pipeline_sim.core.words import Text, t
 from pipeline_sim.formats.labels import as_label
 from pipeline_sim.formats.spreadsheet import defused, to_csv
-from pipeline_sim.shuffle import Dataset, Loader, Measures, run
+from pipeline_sim.shuffle import Dataset, run
+from pipeline_sim.shuffle.measures import Measures
 from pipeline_sim.ui import downloads
 from pipeline_sim.ui.shuffle.verdicts import allowance
 from pipeline_sim.web.shuffle import work

@@ -10,8 +10,9 @@ from pipeline_sim.core.datafile import DataFile
 from pipeline_sim.core.file_format import TFRECORDS, FileFormat
 from pipeline_sim.core.pausing import pause
 from pipeline_sim.core.words import t
+from pipeline_sim.libraries.tf_data.chain_loader import TfChain
 from pipeline_sim.libraries.tf_data.ops import ListFiles
-from pipeline_sim.shuffle import Dataset, TfChain, TfData
+from pipeline_sim.shuffle import Dataset, TfData
 from pipeline_sim.shuffle.lab_data import DESCRIPTION
 from pipeline_sim.shuffle.settings import SIDES
 from pipeline_sim.shuffle.tasks import Photos

@@ -4,12 +4,16 @@ from contextlib import suppress
 from dataclasses import replace
 
 from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.loader import Loader
 from pipeline_sim.core.scenario import BaseScenario
 from pipeline_sim.core.words import t
+from pipeline_sim.libraries.queues.loader import Queue
 from pipeline_sim.libraries.queues.narration.story import check_work
 from pipeline_sim.libraries.registry import LIBRARIES
+from pipeline_sim.libraries.tf_data.chain_loader import TfChain
+from pipeline_sim.libraries.torch.loader import Torch
 from pipeline_sim.libraries.torch.scenario import TorchScenario
-from pipeline_sim.shuffle import Dataset, Loader, Queue, TfChain, TfData, Torch
+from pipeline_sim.shuffle import Dataset, TfData
 from pipeline_sim.shuffle.resizing import resized
 from pipeline_sim.stage import staging as stage
 from pipeline_sim.ui.page import link_to

@@ -9,10 +9,10 @@ import streamlit as st
 
 from pipeline_sim.core.findings.flaws import share
 from pipeline_sim.core.findings.mixing import WELL_MIXED
+from pipeline_sim.core.loader import Loader
 from pipeline_sim.core.words import t
-from pipeline_sim.libraries.queues.loader import SPARE_BATCHES
-from pipeline_sim.shuffle import Loader, Queue, sweep
-from pipeline_sim.shuffle.sweeps import VARY, Point, setting_name
+from pipeline_sim.libraries.queues.loader import SPARE_BATCHES, Queue
+from pipeline_sim.shuffle.sweeps import VARY, Point, setting_name, sweep
 from pipeline_sim.ui import charts
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain

@@ -4,9 +4,10 @@ import altair as alt
 import pandas as pd
 import streamlit as st
 
+from pipeline_sim.core.loader import Loader
 from pipeline_sim.core.pausing import pause
 from pipeline_sim.core.words import t
-from pipeline_sim.shuffle import Dataset, Loader, classifier, run
+from pipeline_sim.shuffle import Dataset, classifier, run
 from pipeline_sim.shuffle.classifier import Curve
 from pipeline_sim.shuffle.sweeps import Progress
 from pipeline_sim.shuffle.tasks import MOST_CLASSES, LearningTask, Photos

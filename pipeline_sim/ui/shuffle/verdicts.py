@@ -3,8 +3,12 @@
 import streamlit as st
 
 from pipeline_sim.core.findings.mixing import SMALLEST_JUDGED, WELL_MIXED
+from pipeline_sim.core.loader import Loader
 from pipeline_sim.core.words import t
-from pipeline_sim.shuffle import Dataset, Loader, Measures, Queue, TfChain
+from pipeline_sim.libraries.queues.loader import Queue
+from pipeline_sim.libraries.tf_data.chain_loader import TfChain
+from pipeline_sim.shuffle import Dataset
+from pipeline_sim.shuffle.measures import Measures
 from pipeline_sim.shuffle.settings import SIDES
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain

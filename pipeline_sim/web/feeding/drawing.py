@@ -5,8 +5,9 @@ from dataclasses import asdict
 from typing import Any
 
 from pipeline_sim.core.words import t
-from pipeline_sim.feeding import Bottleneck, Figures, Setup, Way, compare, timeline, try_margins
+from pipeline_sim.feeding import Bottleneck, Setup, Way, compare, timeline, try_margins
 from pipeline_sim.feeding.levels import in_memory, in_queue
+from pipeline_sim.feeding.measuring import Figures
 from pipeline_sim.feeding.timeline import Moment
 from pipeline_sim.web.feeding import wording
 from pipeline_sim.web.units import duration, memory, number, percent, time_unit

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 
 from pipeline_sim.core.words import Text, t
-from pipeline_sim.feeding import Bottleneck, Figures, Setup, Way
+from pipeline_sim.feeding import Bottleneck, Setup, Way
+from pipeline_sim.feeding.measuring import Figures
 from pipeline_sim.feeding.timeline import Moment
 from pipeline_sim.web.units import duration, memory, percent
 

@@ -5,10 +5,11 @@ from typing import Any
 import pandas as pd
 
 from pipeline_sim.core.words import t
-from pipeline_sim.lessons import Part
+from pipeline_sim.lessons.lesson import Part
 from pipeline_sim.libraries.queues import causes
 from pipeline_sim.libraries.queues.engine.trace import Trace
-from pipeline_sim.shuffle import PerfectShuffle, Run
+from pipeline_sim.shuffle.baselines import PerfectShuffle
+from pipeline_sim.shuffle.measures import Run
 from pipeline_sim.stage.records import sample_records
 from pipeline_sim.web.shuffle import lab, work
 from pipeline_sim.web.units import memory

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from typing import Any
 
-from pipeline_sim.lessons import Challenge, Course, Prediction
+from pipeline_sim.lessons.course import Course
 from pipeline_sim.lessons.goals import standings
 from pipeline_sim.lessons.homework import FORMAT, VERSION
-from pipeline_sim.lessons.lesson import Term
+from pipeline_sim.lessons.lesson import Challenge, Prediction, Term
 from pipeline_sim.lessons.prose import Prose
 from pipeline_sim.lessons.tracks import TRACKS
 from pipeline_sim.web.lessons.place import Json, Place

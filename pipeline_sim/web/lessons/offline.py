@@ -7,9 +7,10 @@ from pipeline_sim.core.errors import InputError
 from pipeline_sim.core.words import t
 from pipeline_sim.feeding import Setup, Way
 from pipeline_sim.feeding.timeline import Moment
-from pipeline_sim.lessons import Challenge, Course, Lesson, Part, Prediction
 from pipeline_sim.lessons.benches import STAGES
+from pipeline_sim.lessons.course import Course
 from pipeline_sim.lessons.experiment import Experiment
+from pipeline_sim.lessons.lesson import Challenge, Lesson, Part, Prediction
 from pipeline_sim.shuffle.chart_data import group_names
 from pipeline_sim.web import offline
 from pipeline_sim.web.feeding.comparison import COMPARISON, STEPS

@@ -7,10 +7,10 @@ from typing import Any
 from pipeline_sim.core.fields import Choice, Field, Switch, Whole, Words
 from pipeline_sim.core.link import VIEW_PARAMETERS, Settings
 from pipeline_sim.core.words import Text, t
-from pipeline_sim.lessons import Course, Lesson, Part, Prediction
 from pipeline_sim.lessons.benches.feeding import FEEDING
-from pipeline_sim.lessons.course import CONTENTS
+from pipeline_sim.lessons.course import CONTENTS, Course
 from pipeline_sim.lessons.homework import assignment
+from pipeline_sim.lessons.lesson import Lesson, Part, Prediction
 from pipeline_sim.web.feeding import settings as feeding
 
 FIRST = "1"

@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from pipeline_sim.core.words import t
-from pipeline_sim.lessons import Prediction
 from pipeline_sim.lessons.benches import STAGES
 from pipeline_sim.lessons.experiment import Experiment
-from pipeline_sim.shuffle import Run
+from pipeline_sim.lessons.lesson import Prediction
+from pipeline_sim.shuffle.measures import Run
 from pipeline_sim.stage.staging import Stage
 from pipeline_sim.web.lessons.place import Json
 from pipeline_sim.web.palette import PALETTE

@@ -8,10 +8,13 @@ import pandas as pd
 
 from pipeline_sim.core import lab_limits
 from pipeline_sim.core.errors import InputError
-from pipeline_sim.core.findings import Finding
+from pipeline_sim.core.findings.checks import Finding
 from pipeline_sim.core.link import Values
+from pipeline_sim.core.loader import Loader
 from pipeline_sim.core.pausing import pause
-from pipeline_sim.shuffle import Dataset, Loader, Measures, NoShuffle, PerfectShuffle, chart_data, run
+from pipeline_sim.shuffle import Dataset, chart_data, run
+from pipeline_sim.shuffle.baselines import NoShuffle, PerfectShuffle
+from pipeline_sim.shuffle.measures import Measures
 from pipeline_sim.shuffle.settings import SHARED, SIDES, loader_of
 from pipeline_sim.shuffle.sweeps import Progress
 from pipeline_sim.web.shuffle import work

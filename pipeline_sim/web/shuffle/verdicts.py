@@ -1,10 +1,16 @@
 """Says in plain words how well a set-up mixes."""
 
-from pipeline_sim.core import findings
+from pipeline_sim.core.findings.checks import Kind
 from pipeline_sim.core.findings.mixing import GRADES
+from pipeline_sim.core.findings.wording import describe
 from pipeline_sim.core.link import Values
+from pipeline_sim.core.loader import Loader
 from pipeline_sim.core.words import Text, t
-from pipeline_sim.shuffle import Dataset, Loader, Measures, Queue, TfChain, Torch
+from pipeline_sim.libraries.queues.loader import Queue
+from pipeline_sim.libraries.tf_data.chain_loader import TfChain
+from pipeline_sim.libraries.torch.loader import Torch
+from pipeline_sim.shuffle import Dataset
+from pipeline_sim.shuffle.measures import Measures
 from pipeline_sim.web.shuffle.lab import Entry
 from pipeline_sim.web.units import memory
 
@@ -41,7 +47,7 @@ def verdict(entry: Entry) -> str:
         return "in_order"
     faults = {finding.kind for finding in entry.summary.findings if not finding.slight}
     # An order that isn't mixed is the same in every epoch as a matter of course.
-    return "faulty" if faults - ({findings.Kind.FROZEN_ORDER} if grade != "well" else set()) else grade
+    return "faulty" if faults - ({Kind.FROZEN_ORDER} if grade != "well" else set()) else grade
 
 
 def heading(entry: Entry) -> str:
@@ -51,7 +57,7 @@ def heading(entry: Entry) -> str:
 def reasons(entry: Entry) -> str:
     grave, slight = ([each for each in entry.summary.findings if each.slight is wanted] for wanted in (False, True))
     reason = str(entry.summary.measures.reason)
-    return " ".join([*map(findings.describe, grave), reason, *map(findings.describe, slight)])
+    return " ".join([*map(describe, grave), reason, *map(describe, slight)])
 
 
 def set_up(data: Dataset, loader: Loader, measures: Measures) -> str:

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import TypeVar
 
+from pipeline_sim.core.loader import Loader
 from pipeline_sim.core.pausing import pause
-from pipeline_sim.shuffle import Dataset, Loader
+from pipeline_sim.shuffle import Dataset
 from pipeline_sim.shuffle.sweeps import Progress
 from pipeline_sim.web import results
 

@@ -10,7 +10,7 @@ from pipeline_sim.core.words import t
 from pipeline_sim.feeding import Way
 from pipeline_sim.feeding.timeline import Moment
 from pipeline_sim.layout import settings as layout
-from pipeline_sim.lessons import Course
+from pipeline_sim.lessons.course import Course
 from pipeline_sim.lessons.tracks import TRACKS
 from pipeline_sim.libraries.registry import LIBRARIES, LIBRARY
 from pipeline_sim.shuffle import settings as shuffle

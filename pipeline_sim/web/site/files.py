@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from pipeline_sim.core import link
 from pipeline_sim.core.words import LANGUAGES, language, t
-from pipeline_sim.lessons import Course
+from pipeline_sim.lessons.course import Course
 from pipeline_sim.web.site.contents import Section, SitePage, sections
 
 INDEX = "index"

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from itertools import islice
 
 from pipeline_sim.core.errors import InputError
-from pipeline_sim.core.findings import Kind
+from pipeline_sim.core.findings.checks import Kind
 from pipeline_sim.core.payload import Choices, Delivery, Round, Story, Trouble
 from pipeline_sim.core.phrases import how_many
 from pipeline_sim.core.records import Records

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from pipeline_sim.core.findings import Kind
+from pipeline_sim.core.findings.checks import Kind
 from pipeline_sim.core.payload import Delivery, Round, Story, Trouble
 from pipeline_sim.core.phrases import one_possible_order
 from pipeline_sim.core.records import Records
