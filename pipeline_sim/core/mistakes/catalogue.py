@@ -1,6 +1,6 @@
 """Every mistake by its name, and the ways to look one up."""
 
-from pipeline_sim.core.findings import Kind
+from pipeline_sim.core.findings.checks import Kind
 from pipeline_sim.core.mistakes import order, sharding, splits
 from pipeline_sim.core.mistakes.entry import Mistake, on_stage
 from pipeline_sim.core.words import Text

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from pipeline_sim.core.findings import Kind
+from pipeline_sim.core.findings.checks import Kind
 from pipeline_sim.core.words import Text, t
 
 # Libraries are only keys here, spelled as in links.

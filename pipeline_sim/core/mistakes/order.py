@@ -1,6 +1,6 @@
 """Mistakes in shuffling, and in the random numbers behind it."""
 
-from pipeline_sim.core.findings import Kind
+from pipeline_sim.core.findings.checks import Kind
 from pipeline_sim.core.mistakes.entry import ANY, QUEUES, TF_DATA, TORCH, Fix, Mistake, on_stage
 from pipeline_sim.core.words import Text
 

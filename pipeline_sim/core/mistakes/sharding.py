@@ -1,6 +1,6 @@
 """Mistakes in sharing data out among workers and ranks."""
 
-from pipeline_sim.core.findings import Kind
+from pipeline_sim.core.findings.checks import Kind
 from pipeline_sim.core.mistakes.entry import TF_DATA, TORCH, Fix, Mistake, on_stage
 from pipeline_sim.core.words import Text
 

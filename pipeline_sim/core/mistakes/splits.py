@@ -1,6 +1,6 @@
 """Mistakes in dividing data into training and validation."""
 
-from pipeline_sim.core.findings import Kind
+from pipeline_sim.core.findings.checks import Kind
 from pipeline_sim.core.mistakes.entry import ANY, TF_DATA, TORCH, Fix, Mistake, on_stage
 from pipeline_sim.core.words import Text
 
