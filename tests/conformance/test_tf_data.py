@@ -10,7 +10,7 @@ from pipeline_sim.engine import simulate
 from pipeline_sim.formats import samples
 from pipeline_sim.libraries.registry import LIBRARIES
 from pipeline_sim.libraries.tf_data.download import code
-from pipeline_sim.libraries.tf_data.narration.story import console, tell
+from pipeline_sim.libraries.tf_data.narration.story import console, narrate
 from pipeline_sim.libraries.tf_data.ops import chain
 from pipeline_sim.libraries.tf_data.scenario import ChainScenario
 from pipeline_sim.stage.records import own_settings, records_of
@@ -67,7 +67,7 @@ def test_fresh_chains_under_keras(check, seed):
 def test_each_preset_and_its_fix(check, name):
     scenario = LIBRARY.scenario(LIBRARY.settings.defaults(name))
     check(scenario)
-    if trouble := tell(scenario, records_of(scenario)).trouble:
+    if trouble := narrate(scenario, records_of(scenario)).trouble:
         check(replace(scenario, **trouble.findings[0].fix))
 
 

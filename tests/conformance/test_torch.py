@@ -8,7 +8,7 @@ import pytest
 from pipeline_sim.engine import simulate
 from pipeline_sim.libraries.registry import LIBRARIES
 from pipeline_sim.libraries.torch.download import PATIENCE, code
-from pipeline_sim.libraries.torch.narration.story import ONE_VALUE, tell
+from pipeline_sim.libraries.torch.narration.story import ONE_VALUE, narrate
 from pipeline_sim.stage.records import sample_records
 from tests.conformance.forking import FIRST_SEED, forking, start, until
 from tests.setups import draw_setup
@@ -51,7 +51,7 @@ def test_fresh_setups(forker, tmp_path, seed):
 def test_each_preset_and_its_fix(forker, tmp_path, name):
     scenario = LIBRARY.scenario(LIBRARY.settings.defaults(name))
     check(forker, scenario, tmp_path)
-    if trouble := tell(scenario, sample_records(scenario)).trouble:
+    if trouble := narrate(scenario, sample_records(scenario)).trouble:
         (tmp_path / "fixed").mkdir()
         check(forker, replace(scenario, **trouble.findings[0].fix), tmp_path / "fixed")
 
