@@ -1,23 +1,19 @@
 """A log as a file: a CSV with a row for each record delivered, in order."""
 
-import csv
 import io
 import re
-import warnings
 from collections.abc import Sequence
-from itertools import islice
-from typing import Any
+from dataclasses import replace
 
 import pandas as pd
 
-from pipeline_sim.auditing.log_table import COLUMNS, MOST_ROWS, check_rows
+from pipeline_sim.auditing.log_table import COLUMNS, check_rows
 from pipeline_sim.auditing.report import Report
 from pipeline_sim.core.errors import InputError, quoted
 from pipeline_sim.core.words import t
-from pipeline_sim.formats import encodings
+from pipeline_sim.formats.encodings import SAMPLE_BYTES, encoding_of, text_stream
+from pipeline_sim.formats.table import Table, sniff
 
-_SEPARATORS = ",;\t|"
-_TITLE_LINES = 20  # that may stand above the header
 _ROUNDED = r"\d([.,]\d+)?E\+\d\d"  # as a spreadsheet writes a long number
 
 
@@ -41,51 +37,43 @@ def read_logs(logs: Sequence[tuple[str, bytes]], records: int | None = None) -> 
 
 
 def _read(content: bytes) -> pd.DataFrame:
-    text = encodings.decode(content, encodings.detect_encoding(memoryview(content))).lstrip("\ufeff")
-    content = text.encode()
-    above, separator, names = _header(content)
+    encoding = encoding_of(content)
+    table = _table(text_stream(io.BytesIO(content), encoding).readlines(SAMPLE_BYTES))
+
+    def read(id_kind: str) -> pd.DataFrame:
+        kinds = {name: "category" if name in COLUMNS else "str" for name in table.columns} | {"id": id_kind}
+        frames, count = [], 0
+        for frame in table.frames(io.BytesIO(content), encoding, kinds):
+            check_rows(count := count + len(frame))
+            frames.append(frame[[name for name in COLUMNS if name in frame]])
+        return pd.concat(frames)
+
+    try:
+        frame = read("int64")
+        is_whole = not len(frame) or -(2**53) < frame["id"].min() <= frame["id"].max() < 10**11
+    except InputError:
+        raise
+    except (ValueError, OverflowError):
+        is_whole = False
+    return _checked(frame if is_whole else _with_text_ids(read("str")))
+
+
+def _table(lines: Sequence[str]) -> Table:
+    """Return a log's form, with its columns' names in lower case."""
+    table = sniff(lines, column="id")
+    if not table.header_lines:
+        raise InputError(
+            t(
+                "The column id is missing. A log is a CSV whose header names id, and any of batch, label, epoch, rank "
+                "and split. This one starts with {found}.",
+                found=quoted(", ".join(sniff(lines, skip=1).header), 80),
+            )
+        )
+    names = tuple(name.lower() for name in table.header)
     for name in COLUMNS:
         if names.count(name) > 1:
             raise InputError(t("There is more than one column called {name}.", name=name))
-    columns = [name if name in COLUMNS else f"other {place}" for place, name in enumerate(names)]
-    options: dict[str, Any] = {"sep": separator, "skiprows": above + 1, "names": columns, "nrows": MOST_ROWS + 1}
-    options |= {"na_filter": False, "skipinitialspace": True, "index_col": False}
-    kinds = {name: "category" if name in COLUMNS else "str" for name in columns}
-    try:
-        with warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):
-            try:
-                frame: pd.DataFrame = pd.read_csv(io.BytesIO(content), dtype=kinds | {"id": "int64"}, **options)
-                is_whole = not len(frame) or -(2**53) < frame["id"].min() <= frame["id"].max() < 10**11
-            except (ValueError, OverflowError):
-                is_whole = False
-            if not is_whole:
-                frame = pd.read_csv(io.BytesIO(content), dtype=kinds | {"id": "str"}, **options)
-    except (pd.errors.ParserError, pd.errors.ParserWarning) as error:
-        raise InputError(t("Its rows don't fit its header: {reason}", reason=str(error).strip())) from None
-    check_rows(len(frame))
-    frame = frame[[name for name in COLUMNS if name in frame]]
-    return _checked(frame if is_whole else _with_text_ids(frame))
-
-
-def _header(content: bytes) -> tuple[int, str, list[str]]:
-    """Return how many lines come before the header, its separator, and its names in lower case."""
-    lines = io.TextIOWrapper(io.BytesIO(content[:100_000]), "utf-8", "replace")
-    rows = [
-        (number, separator, [cell.strip().lower() for cell in next(csv.reader([line], delimiter=separator), [])])
-        for number, line in enumerate(islice(lines, _TITLE_LINES))
-        for separator in _SEPARATORS
-    ]
-    with_id = [row for row in rows if "id" in row[2]]
-    if with_id:
-        return max(with_id, key=lambda row: len(set(row[2]) & set(COLUMNS)))
-    names = max((row[2] for row in rows[: len(_SEPARATORS)]), key=len, default=[])
-    raise InputError(
-        t(
-            "The column id is missing. A log is a CSV whose header names id, and any of batch, label, epoch, rank "
-            "and split. This one starts with {found}.",
-            found=quoted(", ".join(names), 80),
-        )
-    )
+    return replace(table, header=names)
 
 
 def _with_text_ids(frame: pd.DataFrame) -> pd.DataFrame:

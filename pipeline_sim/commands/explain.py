@@ -9,6 +9,7 @@ from types import SimpleNamespace
 from typing import Any, cast
 
 from pipeline_sim.core.errors import InputError, reading_from
+from pipeline_sim.formats.encodings import text_of
 from pipeline_sim.libraries.queues.scenario import QueueScenario
 from pipeline_sim.pasted import patches, wording
 from pipeline_sim.pasted.explanation import Explanation
@@ -30,8 +31,8 @@ def configure(parser: ArgumentParser) -> None:
 def execute(options: Namespace) -> None:
     files, world_size = FILES.parse(options.files), WORLD_SIZE.parse(options.world_size)
     source = sys.stdin.fileno() if options.file == Path("-") else options.file
-    with reading_from(options.file), open(source, encoding="utf-8-sig", errors="replace") as file:  # noqa: PTH123
-        text = file.read(MAX_PASTE + 1)
+    with reading_from(options.file), open(source, "rb") as file:  # noqa: PTH123
+        text = text_of(file.read(4 * (MAX_PASTE + 2)))  # a character takes up to four bytes
     if len(text) > MAX_PASTE:
         raise InputError(f"{options.file} is longer than the limit of {MAX_PASTE:,} characters.")
     if is_log(text):

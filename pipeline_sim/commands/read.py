@@ -9,7 +9,7 @@ from pathlib import Path
 from pipeline_sim.core.datafile import NO_LABEL
 from pipeline_sim.core.errors import InputError, quoted
 from pipeline_sim.formats.cifar import record_size_notes
-from pipeline_sim.formats.encodings import ENCODINGS
+from pipeline_sim.formats.encodings import CHOICES
 from pipeline_sim.formats.fixed_length import read_fixed
 from pipeline_sim.formats.inflate import WINDOW_BITS
 from pipeline_sim.formats.labels import own_labels
@@ -43,7 +43,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add("--shape", metavar="H,W,C", help="no reader: of raw pixels that state none")
     add("--stored", choices=("CHW", "HWC"), help="no reader: raw pixels are planes first, or pixels first")
     add("--label", metavar="NAME", help=f"no reader: the column or feature with the labels, or {NO_COLUMN}")
-    add("--encoding", choices=ENCODINGS, help="no reader: of text")
+    add("--encoding", choices=CHOICES, help="no reader: of text")
     add("--json", action="store_true", help="print one JSON object, with every byte of every record")
 
 

@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 
 from pipeline_sim.core.errors import InputError
 from pipeline_sim.core.words import Text
-from pipeline_sim.formats.encodings import decode, detect_encoding
+from pipeline_sim.formats.encodings import encoding_of
 from pipeline_sim.formats.inflate import GZIP_MAGIC, inflate, peek
 from pipeline_sim.formats.limits import MAX_MEMBERS, check_files, check_unpacked
 
@@ -74,9 +74,9 @@ def _unzip(content: memoryview, room: int) -> Archive:
     unmarked = {
         entry: entry.filename.encode("cp437", "replace") for entry in entries if not entry.flag_bits & _UTF8_NAME
     }
-    encoding = detect_encoding(memoryview(b"\n".join(unmarked.values())))
+    encoding = encoding_of(b"\n".join(unmarked.values()))
     for entry in entries:
-        name = decode(unmarked[entry], encoding) if entry in unmarked else entry.filename
+        name = str(unmarked[entry], encoding, "replace") if entry in unmarked else entry.filename
         # zipfile would inflate bzip2 and LZMA whole, whatever size they state.
         if entry.flag_bits & _PASSWORD or entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise InputError(Text("It has a password or an unusual compression. Unpack it first."))

@@ -11,11 +11,12 @@ from pipeline_sim.core.words import Text
 from pipeline_sim.formats.array_files import is_idx, open_fixed, open_idx, open_npy
 from pipeline_sim.formats.cifar import open_cifar, recognised_cifar
 from pipeline_sim.formats.cifar_pickle import open_cifar_pickle
-from pipeline_sim.formats.encodings import detect_encoding, looks_like_text
+from pipeline_sim.formats.encodings import encoding_of
 from pipeline_sim.formats.inert_pickle import is_pickle
 from pipeline_sim.formats.inflate import GZIP_MAGIC, inflate
 from pipeline_sim.formats.options import Options
 from pipeline_sim.formats.parquet import is_parquet, open_parquet
+from pipeline_sim.formats.text_lines import looks_like_text
 from pipeline_sim.formats.text_table import open_lines
 from pipeline_sim.formats.tfrecord import compression_of, is_header
 from pipeline_sim.formats.tfrecord_file import open_tfrecord
@@ -80,7 +81,7 @@ def _open_plain(name: str, content: memoryview, options: Options, room: int) -> 
     for signature, (kind, advice) in _OTHERS.items():
         if re.match(signature, content, re.DOTALL):
             raise InputError(Text("{kind} files can't be read. {advice}", kind=kind, advice=advice))
-    encoding = detect_encoding(content)
+    encoding = encoding_of(content)
     # Bright pixels pass for text in a one-byte encoding. And every TFRecord header has zeros, however short it is cut.
     named_binary = name.lower().removesuffix(".gz").endswith((".bin", ".raw"))
     is_text = looks_like_text(content, encoding) and not (_named_tfrecord(name) and 0 in content[:8])

@@ -17,6 +17,7 @@ from pipeline_sim.formats import limits
 from pipeline_sim.formats.album import previews_size
 from pipeline_sim.formats.archive import Member, is_archive, is_data, unpack
 from pipeline_sim.formats.detect import UnknownRecords, open_records
+from pipeline_sim.formats.encodings import text_of
 from pipeline_sim.formats.label_files import paired
 from pipeline_sim.formats.labels import numbered_together, with_labels
 from pipeline_sim.formats.options import DEFAULTS, Options
@@ -202,7 +203,7 @@ class _Opener:
         for at, file in enumerate(self.files):
             names = described.get(PurePosixPath(file.name).parent / "label.labels.txt")
             if names and file.labels is not None and not file.labels_are_names:
-                lines = str(names[: limits.MB], "utf-8", "replace").splitlines()
+                lines = text_of(names[: limits.MB]).splitlines()
                 self.files[at] = with_labels(file, file.labels, dict(enumerate(lines)))
         if described:
             listed = ", ".join(path.name for path in described)

@@ -1,7 +1,7 @@
 """TextLineReader: a record is whatever lies between two LF bytes, less one final CR."""
 
 import re
-from codecs import BOM_UTF8
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF32_BE
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -18,6 +18,7 @@ from pipeline_sim.formats.reader_output import Reading
 LF, CR = b"\n\r"
 # Control characters would be invisible, so each is shown as its symbol: a CR as ␍.
 _VISIBLE = {code: 0x2400 + code for code in range(32) if chr(code) != "\t"}
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1c-\x1f\ufffd]")  # not tabs, line ends, Ctrl-Z or escape
 
 
 def read_text(content: memoryview, skip_header_lines: int = 0, encoding: str | None = None) -> Reading:
@@ -30,17 +31,17 @@ def read_text(content: memoryview, skip_header_lines: int = 0, encoding: str | N
     count = len(starts) - int(starts[-1] == ends[-1])
     kept = slice(min(skip_header_lines, count), count)
     reading = Reading(content, range(1, count + 1)[kept], starts[kept], ends[kept])
-    notes = _surprises(reading, skip_header_lines, encoding or encodings.detect_encoding(content))
+    notes = _surprises(reading, skip_header_lines, encoding or encodings.encoding_of(content))
     return replace(reading, notes=tuple(notes))
 
 
 def open_text(name: str, content: memoryview, skip_header_lines: int = 0, encoding: str | None = None) -> DataFile:
     """Return the reader's records, each with readable text. If they aren't the author's lines, add those too."""
-    encoding = encoding or encodings.detect_encoding(content)
+    encoding = encoding or encodings.encoding_of(content)
     file = _as_read(name, content, skip_header_lines, encoding)
     if encoding == "utf-8" and bytes(content[:3]) != BOM_UTF8 and lone_cr(content, encoding) is None:
         return file
-    text = encodings.decode(content, encoding).removeprefix("\ufeff")
+    text = str(content, encoding, "replace").removeprefix("\ufeff")
     # CR CR LF is what a CRLF becomes when Windows translates it again: one line end.
     saved_again = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").encode()
     repaired = _as_read(name, memoryview(saved_again), skip_header_lines, "utf-8")
@@ -48,9 +49,16 @@ def open_text(name: str, content: memoryview, skip_header_lines: int = 0, encodi
     return replace(file, repaired=replace(repaired, detected=detected))
 
 
+def looks_like_text(content: memoryview, encoding: str) -> bool:
+    """Tell text from binary data by how rare control characters and undecodable bytes are."""
+    text = str(content[: encodings.SAMPLE_BYTES], encoding, "replace")
+    stray = 2  # so that one odd byte doesn't disqualify a short file
+    return len(_CONTROL.findall(text)) <= stray + len(text) // 100
+
+
 def line_decoder(reading: Reading) -> Callable[[int], str]:
     """Return a function from a record's index to its text, as people should see it."""
-    encoding = encodings.detect_encoding(reading.content)
+    encoding = encodings.encoding_of(reading.content)
     return lambda index: _readable(reading, index, encoding)
 
 
@@ -62,7 +70,11 @@ def _as_read(name: str, content: memoryview, skip_header_lines: int, encoding: s
 
     detected, examples = Text("Text in {encoding}", encoding=ENCODINGS[encoding]), LazyExamples(len(reading), example)
     file = DataFile(name, "text", detected, examples, notes=reading.notes, options=frozenset({"skip_header_lines"}))
-    return file if encoding == "utf-8" and not reading.notes else replace(file, options=file.options | {"encoding"})
+    return (
+        file
+        if encoding.startswith("utf-8") and not reading.notes
+        else replace(file, options=file.options | {"encoding"})
+    )
 
 
 def _line_feeds(data: NDArray[np.uint8]) -> NDArray[np.int64]:
@@ -76,20 +88,21 @@ def _line_feeds(data: NDArray[np.uint8]) -> NDArray[np.int64]:
 
 def _readable(reading: Reading, index: int, encoding: str) -> str:
     start, end = int(reading.starts[index]), int(reading.ends[index])
-    unit = encodings.unit_bytes(encoding)
+    unit = unit_bytes(encoding)
     if unit == 1:
-        text = encodings.decode(reading.content[start:end], encoding)
+        text = str(reading.content[start:end], encoding, "replace")
     else:
         # The reader cuts through characters. Each is shown in the record where it begins.
         after = int(reading.starts[index + 1]) if index + 1 < len(reading) else len(reading.content)
         whole = reading.content[start + -start % unit : after + -after % unit]
-        text = encodings.decode(whole, encoding).removesuffix("\n").removesuffix("\r") if whole else "\0"
+        text = str(whole, _midway(reading.content, encoding), "replace") if whole else "\0"
+        text = text.removesuffix("\n").removesuffix("\r")
     return (text.removeprefix("\ufeff") if start == 0 else text).translate(_VISIBLE)
 
 
 def _surprises(reading: Reading, skip_header_lines: int, encoding: str) -> list[Text]:
     content = reading.content
-    if not encodings.looks_like_text(content, encoding):
+    if not looks_like_text(content, encoding):
         return [Text("This doesn't look like text. TextLineReader cuts it at every byte 0A all the same.")]
     notes = _encoding_surprises(content, encoding, skip_header_lines)
     if (offset := lone_cr(content, encoding)) is not None:
@@ -115,7 +128,7 @@ def _surprises(reading: Reading, skip_header_lines: int, encoding: str) -> list[
 
 def _encoding_surprises(content: memoryview, encoding: str, skip_header_lines: int) -> list[Text]:
     notes = []
-    if encodings.unit_bytes(encoding) > 1:
+    if unit_bytes(encoding) > 1:
         notes.append(
             Text(
                 "TensorFlow doesn't decode {encoding}. It cuts at every byte 0A, even inside a character, and leaves "
@@ -123,7 +136,7 @@ def _encoding_surprises(content: memoryview, encoding: str, skip_header_lines: i
                 encoding=ENCODINGS[encoding],
             )
         )
-    elif encoding != "utf-8":
+    elif not encoding.startswith("utf-8"):
         notes.append(
             Text(
                 "This isn't UTF-8, and is shown as {encoding}, which may be a wrong guess. "
@@ -151,7 +164,18 @@ def _encoding_surprises(content: memoryview, encoding: str, skip_header_lines: i
 
 def lone_cr(content: memoryview, encoding: str) -> int | None:
     """Return the offset of the first CR that is followed by anything but an LF."""
-    cr, lf = (re.escape(character.encode(encoding)) for character in "\r\n")
+    cr, lf = (re.escape(character.encode(_midway(content, encoding))) for character in "\r\n")
     offsets = (match.start() for match in re.finditer(cr + b"(?!" + lf + rb"|\Z)", content))
-    unit = encodings.unit_bytes(encoding)
+    unit = unit_bytes(encoding)
     return next((offset for offset in offsets if offset % unit == 0), None)
+
+
+def unit_bytes(encoding: str) -> int:
+    return {"utf-16": 2, "utf-32": 4}.get(encoding[:6], 1)
+
+
+def _midway(content: memoryview, encoding: str) -> str:
+    """Return the codec for a piece from the middle of a file, which has no byte order mark of its own."""
+    if encoding not in ("utf-16", "utf-32"):
+        return encoding.removesuffix("-sig")
+    return encoding + ("-be" if bytes(content[:4]).startswith((BOM_UTF16_BE, BOM_UTF32_BE)) else "-le")

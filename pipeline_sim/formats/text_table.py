@@ -4,51 +4,29 @@ import csv
 import io
 import json
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
 from pipeline_sim.core.datafile import DataFile
 from pipeline_sim.core.words import Text
 from pipeline_sim.formats import encodings
-from pipeline_sim.formats.labels import candidates, could_be_classes, from_columns, label_rank
+from pipeline_sim.formats.labels import candidates, could_be_classes, from_columns
 from pipeline_sim.formats.limits import check_records
 from pipeline_sim.formats.options import Options
-from pipeline_sim.formats.text_lines import lone_cr, open_text
+from pipeline_sim.formats.table import Table, rows, sample_rows, sniff
+from pipeline_sim.formats.text_lines import lone_cr, open_text, unit_bytes
 
-_DELIMITERS = "\t;|,"  # a comma comes last, since it is also found in prose and in decimals
-_JSON, _WHOLE_LINE = "json", "\n"
-_NUMBER = re.compile(r"[-+]?(\d[\d.,]*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
-_COLUMN_NAME = re.compile(r"[^\W\d]+( [^\W\d]+)?")
+_JSON = "json"  # in place of a delimiter
 _TOTAL = re.compile(r'\W*((grand )?(totals?|sum)|合计|总计|合計|總計)[:："\s]*[\t;|,]', re.IGNORECASE)
-_LINES_SNIFFED = 50
+_OBJECTS_SNIFFED = 50
 _LINES_SAMPLED = 5_000
-_LATEST_HEADER = 10
-_MOST_COLUMNS = 5_000  # more than a CIFAR picture has values
-
-TableRow = tuple[str, Any]  # as it is written, and its cells: a list, or JSON's dictionary
-
-
-@dataclass(frozen=True)
-class Table:
-    delimiter: str
-    columns: tuple[str, ...]
-    header_lines: int = 0
-
-    def cell(self, cells: Any, column: str) -> object:
-        if self.delimiter == _JSON:
-            value = cells.get(column)
-            return json.dumps(value, ensure_ascii=False) if isinstance(value, list | dict | bool) else value
-        at = self.columns.index(column)
-        # With a cell too many, a delimiter was not quoted, and the columns have shifted.
-        return cells[at] if at < len(cells) and not any(cells[len(self.columns) :]) else None
 
 
 def open_lines(name: str, content: memoryview, options: Options, encoding: str) -> DataFile:
     """Open text as TextLineReader does. If it has a header or labels, its rows are the records."""
-    sample = list(islice(_lines(content[: 4 * encodings.SAMPLE_BYTES], encoding), _LINES_SAMPLED))
+    sample = list(islice(_lines(content[: encodings.SAMPLE_BYTES], encoding), _LINES_SAMPLED))
     table = _sniff(sample, options.skip_header_lines)
     skip = table.header_lines
     file = open_text(name, content, skip, encoding)
@@ -56,11 +34,12 @@ def open_lines(name: str, content: memoryview, options: Options, encoding: str) 
     if skip and options.skip_header_lines is None:
         note = Text("Line {line} is taken for the header, so the records start after it.", line=skip)
         file = replace(file, notes=(*file.notes, note))
-    rows = _all_rows(sample[skip:], table.delimiter)
+    body = sample[skip:]
+    first_rows = list(_json_rows(body, table)) if table.delimiter == _JSON else sample_rows(body, table.delimiter)
     columns = [
         column
         for column in candidates(table.columns, options.label)
-        if column == options.label or could_be_classes(column, [table.cell(cells, column) for _, cells in rows])
+        if column == options.label or could_be_classes(column, _column(first_rows, table, column))
     ]
     if skip and len(table.columns) > 1 and not columns and options.label is None:
         file = replace(
@@ -87,19 +66,20 @@ def _read(
     cells: dict[str, list[object]] = {column: [] for column in columns}
     known: dict[object, object] = {}  # so that a million rows share ten strings
     totals: list[int] = []  # the first two rows that begin like one
+    places, width = [(table.columns.index(column), found) for column, found in cells.items()], len(table.header)
     count = 0
-    for count, (text, row) in enumerate(_rows(lines, table.delimiter, quoted), 1):
+    for count, (text, row) in enumerate(_written_rows(lines, table, quoted), 1):
         check_records(count)
         saved.write(text.rstrip("\n").replace("\n", " ").encode() + b"\n")
-        for column, found in cells.items():
-            cell = table.cell(row, column)
+        for at, found in places:
+            cell = _cell(row, at, width)
             found.append(known.setdefault(cell, cell))
         if len(totals) < 2 and _TOTAL.match(text):
             totals.append(count)
     if totals == [count]:
         note = Text("The last row looks like a total. It counts as a record, so delete it if it is none.")
         file = replace(file, notes=(*file.notes, note))
-    if count == len(file.examples) and encodings.unit_bytes(encoding) == 1 and lone_cr(content, encoding) is None:
+    if count == len(file.examples) and unit_bytes(encoding) == 1 and lone_cr(content, encoding) is None:
         return replace(file, repaired=None), cells
     note = Text("It is shown as if saved again in UTF-8, with one row on each line and no empty rows.")
     examples = open_text(file.name, saved.getbuffer(), table.header_lines, "utf-8").examples
@@ -107,17 +87,21 @@ def _read(
 
 
 def _lines(content: memoryview, encoding: str) -> Iterator[str]:
-    text = io.TextIOWrapper(io.BytesIO(content), encoding, "replace")
-    if first := text.readline().removeprefix("\ufeff"):
-        yield first
-    yield from text
+    return encodings.text_stream(io.BytesIO(content), encoding)
 
 
-def _rows(lines: Iterable[str], delimiter: str, quoted: bool = True) -> Iterator[TableRow]:
-    """Yield the rows that aren't empty. A quoted cell may hold line ends."""
-    if delimiter == _JSON:
-        yield from ((line, _object(line)) for line in lines if line.strip())
-        return
+def _column(some_rows: Iterable[Sequence[object]], table: Table, column: str) -> list[object]:
+    at = table.columns.index(column)
+    return [_cell(row, at, len(table.header)) for row in some_rows]
+
+
+def _cell(row: Sequence[object], at: int, width: int) -> object:
+    # With a cell too many, a delimiter was not quoted, and the columns have shifted.
+    return row[at] if at < len(row) and not any(row[width:]) else None
+
+
+def _written_rows(lines: Iterable[str], table: Table, quoted: bool) -> Iterator[tuple[str, Sequence[object]]]:
+    """Yield the rows that aren't empty, each as it is written and as cells."""
     taken: list[str] = []
 
     def noted() -> Iterator[str]:
@@ -125,23 +109,16 @@ def _rows(lines: Iterable[str], delimiter: str, quoted: bool = True) -> Iterator
             taken.append(line)
             yield line
 
-    if quoted and delimiter != _WHOLE_LINE:
-        parsed: Iterable[list[str]] = csv.reader(noted(), delimiter=delimiter, skipinitialspace=True, strict=True)
-    else:
-        parsed = ([cell.strip().strip('"') for cell in line.rstrip("\n").split(delimiter)] for line in noted())
-    for cells in parsed:
-        if any(map(str.strip, cells)):
-            yield "".join(taken), cells
+    for cells in _json_rows(noted(), table) if table.delimiter == _JSON else rows(noted(), table.delimiter, quoted):
+        if (text := "".join(taken)).strip(f' "\n{table.delimiter}'):
+            yield text, cells
         taken.clear()
 
 
-def _all_rows(lines: Sequence[str], delimiter: str) -> list[TableRow]:
-    rows: list[TableRow] = []
-    try:
-        rows.extend(_rows(lines, delimiter))
-    except csv.Error:  # the sample ends inside a quoted cell, or quotes are just characters here
-        return rows if len(rows) > 1 else list(_rows(lines, delimiter, quoted=False))
-    return rows
+def _json_rows(lines: Iterable[str], table: Table) -> Iterator[Sequence[object]]:
+    for each in map(_object, lines):
+        values = map(each.get, table.header)
+        yield [json.dumps(one, ensure_ascii=False) if isinstance(one, list | dict | bool) else one for one in values]
 
 
 def _object(line: str) -> dict[str, Any]:
@@ -153,42 +130,7 @@ def _object(line: str) -> dict[str, Any]:
 
 
 def _sniff(sample: Sequence[str], skip: int | None) -> Table:
-    """Find the delimiter that gives most rows one width, and then the header, unless `skip` says where it ends."""
-    head = sample[max((skip or 0) - 1, 0) :][:_LINES_SNIFFED]
-    objects = [cells for _, cells in _rows(head, _JSON)]
+    objects = [_object(line) for line in sample[skip:][:_OBJECTS_SNIFFED] if line.strip()]
     if 2 * sum(map(bool, objects)) > len(objects):
-        return Table(_JSON, tuple({key: None for cells in objects for key in cells}), skip or 0)
-    delimiter, width, best = _WHOLE_LINE, 1, 0.6
-    for each in _DELIMITERS:
-        widths = [len(cells) for _, cells in _all_rows(head, each)]
-        for size, count in Counter(widths).most_common(1):
-            if 1 < size <= _MOST_COLUMNS and count / len(widths) > best:
-                delimiter, width, best = each, size, count / len(widths)
-    lines = [[cell for _, cells in _all_rows([line], delimiter) for cell in cells] for line in head]
-    at = _header(lines, width) if skip is None else 0 if skip and lines else None
-    names = [name.strip() for name in lines[at]] if at is not None else []
-    names += [""] * (width - len(names))
-    columns = (name if name and name not in names[:at] else f"#{at + 1}" for at, name in enumerate(names))
-    return Table(delimiter, tuple(columns), skip or (0 if at is None else at + 1))
-
-
-def _header(lines: Sequence[list[str]], width: int) -> int | None:
-    """A header names a label that doesn't come again below it, or is words over numbers or over classes."""
-    full = [at for at, cells in enumerate(lines) if len(cells) >= width and any(cells[min(1, width - 1) :])]
-    for at in full[: _LATEST_HEADER if width > 1 else 1]:
-        names = [name.strip() for name in lines[at]]
-        below = [[lines[other][column].strip() for other in full if other > at] for column in range(width)]
-        named = any(
-            label_rank(name) is not None and name not in cells for name, cells in zip(names, below, strict=False)
-        )
-        over_numbers = any(any(cells) and all(map(_NUMBER.fullmatch, filter(None, cells))) for cells in below)
-        if width == 1:  # a list of words may well begin with "class"
-            return at if named and (over_numbers or len(set(below[0])) < len(below[0])) else None
-        is_text = not any(map(_NUMBER.fullmatch, names))
-        over_classes = all(map(_COLUMN_NAME.fullmatch, names)) and any(
-            name not in cells and 2 * len(set(cells)) <= len(cells) >= 4
-            for name, cells in zip(names, below, strict=False)
-        )
-        if (named and is_text) or (at == full[0] and (named or over_classes or (over_numbers and is_text))):
-            return at
-    return None
+        return Table(_JSON, tuple({key: None for each in objects for key in each}), skip or 0)
+    return sniff(sample, skip)

@@ -4,14 +4,14 @@ import os
 import re
 import tomllib
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 from threading import Lock
 
 from pipeline_sim.core.errors import InputError, quoted
 from pipeline_sim.core.words import t
-from pipeline_sim.formats.encodings import ENCODINGS, decode, detect_encoding, first_invalid_byte
+from pipeline_sim.formats.encodings import ENCODINGS, encoding_of, text_of
 from pipeline_sim.lessons.lesson import Lesson
 from pipeline_sim.lessons.lesson_file import read_lesson
 from pipeline_sim.lessons.toml_table import needs_double_brackets
@@ -109,15 +109,15 @@ def _add(course: Course, path: Path) -> None:
 
 @lru_cache(maxsize=2 * MAX_FILES)
 def _parsed(name: str, content: bytes) -> Lesson:
-    encoding = detect_encoding(memoryview(content))
-    if (place := first_invalid_byte(memoryview(content), encoding)) is not None:
-        words = {"place": place, "encoding": ENCODINGS[encoding]}
-        raise InputError(t("Byte {place:,} is not valid {encoding}. Save the file as UTF-8.", **words))
-    text = re.sub(r"\r\n?", "\n", decode(content, encoding).removeprefix("\ufeff"))
+    text = text_of(content)
     try:
         document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         if single := re.search(r"^\[(term|predict|predict\.option)\]", text, re.MULTILINE):
             raise needs_double_brackets(single[1]) from None
         raise InputError(t("It is not valid TOML: {reason}.", reason=error)) from None
-    return read_lesson(name, document)
+    lesson, encoding = read_lesson(name, document), ENCODINGS[encoding_of(content)]
+    if encoding.startswith("UTF"):
+        return lesson
+    doubt = t("It is read as {encoding}, which may be a wrong guess. Save the file as UTF-8.", encoding=encoding)
+    return replace(lesson, file_problems=(*lesson.file_problems, doubt))

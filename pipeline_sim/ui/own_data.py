@@ -16,7 +16,7 @@ from pipeline_sim.core.datafile import DataFile
 from pipeline_sim.core.errors import InputError
 from pipeline_sim.core.pausing import pause, without_pauses
 from pipeline_sim.core.words import Text, t
-from pipeline_sim.formats.encodings import ENCODINGS
+from pipeline_sim.formats.encodings import CHOICES
 from pipeline_sim.formats.limits import HEAVY_BYTES, MAX_FILE_BYTES, MAX_RECORDS
 from pipeline_sim.formats.opening import Opened, Spare, open_folder, open_typed, open_uploads
 from pipeline_sim.formats.options import DEFAULTS, NO_COLUMN, Options
@@ -218,7 +218,7 @@ def _draw_options(opened: Opened) -> None:
     if "label" in wanted and columns:
         _choose(t("Take the labels from"), "label", {NO_COLUMN: t("No labels")} | columns)
     if "encoding" in wanted:
-        _choose(t("Text encoding"), "encoding", ENCODINGS)
+        _choose(t("Text encoding"), "encoding", CHOICES)
     if "skip_header_lines" in wanted:
         st.number_input(
             t("Header lines to skip"),

@@ -65,6 +65,7 @@ def test_every_cause_is_a_mistake_on_the_stage():
         PLAIN.replace(",", ";").replace("\n", "\r\n").upper().encode("utf-8-sig"),
         "My log,,\n\n" + PLAIN + ",,\n\n",
         PLAIN.replace(",", " , "),
+        PLAIN.replace(",", " "),
         PLAIN.replace("\n0,0,10", "\n０,0,１０"),
         PLAIN.replace("\n", ",\n"),
         PLAIN.replace("10\n", "10.0\n"),

@@ -93,7 +93,7 @@ def test_notes_name_the_cause(read, content, flags, cause):
 
 
 def test_the_table_shows_text_without_steering_the_terminal(read):
-    printed = read("飞机\n\x1b[2J\n".encode("gbk"), "--reader=text").out
+    printed = read("飞机\n\x1b[2J\n".encode(), "--reader=text").out
     assert "飞机" in printed
     assert "␛[2J" in printed
     assert "Records: 2. Error: none." in printed

@@ -26,7 +26,7 @@ def test_utf16_is_cut_as_tensorflow_cuts_it_and_still_reads_well():
     file = upload("\ufeffab\n向上走\n".encode("utf-16-le"))  # 上 is 0A 4E
     assert [example.raw[:3] for example in file.examples] == [b"\xff\xfea", b"\0\x11\x54", b"\x4e\x70\x8d", b"\0"]
     assert texts(file) == ["ab", "向上", "走", "␀"]
-    assert "UTF-16LE" in notes(file)
+    assert "UTF-16" in notes(file)
 
 
 def test_lone_crs_make_one_record():
@@ -42,9 +42,12 @@ def test_a_byte_order_mark_stays_in_the_record_unless_the_header_is_skipped():
     assert notes(upload(content, skip_header_lines=1)) == ""
 
 
-@pytest.mark.parametrize(("encoding", "last"), [("gbk", "飞机"), ("cp1252", "cafés"), ("utf-8", "é")])
-def test_the_encoding_is_found_however_late_it_shows(encoding, last):
-    assert upload(("plain\n" * 30_000 + last).encode(encoding)).examples[-1].text == last
+@pytest.mark.parametrize("lines", [30_000, 300_000])
+def test_an_encoding_that_shows_too_late_to_be_guessed_is_mentioned_and_can_be_chosen(lines):
+    content = ("plain\n" * lines + "飞机").encode("gbk")
+    assert "UTF-8" in notes(upload(content))
+    assert "encoding" in upload(content).options
+    assert upload(content, encoding="gb18030").examples[-1].text == "飞机"
 
 
 @pytest.mark.parametrize(

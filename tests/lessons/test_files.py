@@ -37,12 +37,20 @@ def test_the_answer_follows_the_settings(tmp_path):
 
 @pytest.mark.parametrize(
     ("encoding", "line_end"),
-    [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-16-be", "\n"), ("gbk", "\r\n"), ("utf-8", "\r")],
+    [("utf-8-sig", "\r\n"), ("utf-16", "\r\n"), ("utf-16-be", "\n"), ("utf-8", "\r")],
 )
 def test_files_load_the_same_however_they_were_saved(tmp_path, encoding, line_end):
     text = EXAMPLE.replace('title = "Leftovers"', 'title.en = """Left\n\novers"""\ntitle.zh = "剩下的记录"')
     expected = loaded(tmp_path, text).lessons["leftovers"]
     assert loaded(tmp_path, text.replace("\n", line_end).encode(encoding)).lessons["leftovers"] == expected
+
+
+def test_a_lesson_in_gbk_opens_and_the_guess_is_mentioned(tmp_path):
+    title = "剩下的记录不够一个批次时，会发生什么？" * 5
+    text = EXAMPLE.replace('title = "Leftovers"', f'title.en = "Leftovers"\ntitle.zh = "{title}"')
+    course = loaded(tmp_path, text.encode("gbk"))
+    assert course.lessons["leftovers"].title.versions["zh"] == title
+    assert "read as GBK" in course.problems[0]
 
 
 @pytest.mark.parametrize(
@@ -127,7 +135,7 @@ def test_a_fault_that_the_first_release_let_pass_is_named_and_the_lesson_still_o
         ("journey.toml", EXAMPLE, "journey.toml: there is already a lesson called 'journey'"),
         ("mine.toml.txt", EXAMPLE, "mine.toml.txt: a lesson file's name must end in .toml."),
         ("mine.toml", "#" * (MAX_BYTES + 1), "mine.toml is larger than the limit"),
-        ("mine.toml", b"\xef\xbb\xbftitle = '\xff'", "mine.toml: Byte 12 is not valid UTF-8."),
+        ("mine.toml", b"\xef\xbb\xbftitle = '\xff'", "mine.toml: It is not valid TOML"),
         ("mine.toml", "a = " + "[" * 5000, "mine.toml: It is not valid TOML"),
         ("mine.toml", "a = " + "9" * 5000, "mine.toml: It is not valid TOML"),
         ("mine.md", EXAMPLE, "must hold from 1 to 100 .toml files, not 0."),
