@@ -9,8 +9,8 @@ from typing import Any
 
 from pipeline_sim.core.errors import InputError
 from pipeline_sim.core.words import Text, t
-from pipeline_sim.libraries.tf_data.engine.datasets import TooMuchWork
-from pipeline_sim.libraries.tf_data.engine.generators import UnequalShapes
+from pipeline_sim.libraries.tf_data.engine.elements import UnequalShapes
+from pipeline_sim.libraries.tf_data.engine.node import TooMuchWork
 from pipeline_sim.pasted.libraries import arrays, dice, flags, queues, standard, tf_data, torch
 from pipeline_sim.pasted.python import objects, source
 from pipeline_sim.pasted.python.expressions import Frame

@@ -46,6 +46,7 @@ def code(trace: ChainTrace, records: Records) -> Code:
         "import os\nimport tempfile\n\nimport numpy as np\nimport tensorflow as tf\n\n"
         + _stand_ins(scenario, records)
         + _HELPERS
+        + "".join(dict.fromkeys(op.stand_ins(records) for op in scenario.every_op))
         + _MODEL * bool(scenario.steps_per_epoch)
     )
     prints = [

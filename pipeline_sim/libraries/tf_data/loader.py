@@ -15,7 +15,7 @@ from pipeline_sim.core.listing import listing
 from pipeline_sim.core.loader import BUFFER_HINT, READERS_HINT, SHUFFLE_FILES, SingleStream
 from pipeline_sim.core.words import Text
 from pipeline_sim.libraries.tf_data import ops, program
-from pipeline_sim.libraries.tf_data.engine.generators import MOST_PASSES_IN_BUFFER
+from pipeline_sim.libraries.tf_data.ops.shuffle import MOST_PASSES_IN_BUFFER
 from pipeline_sim.libraries.tf_data.scenario import ChainScenario
 
 

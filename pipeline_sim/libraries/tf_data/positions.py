@@ -10,8 +10,8 @@ from pipeline_sim.core.records import Records
 from pipeline_sim.core.words import t
 from pipeline_sim.libraries.tf_data import ops
 from pipeline_sim.libraries.tf_data.deliveries import examples
-from pipeline_sim.libraries.tf_data.engine.datasets import TooMuchWork
 from pipeline_sim.libraries.tf_data.engine.elements import numbers
+from pipeline_sim.libraries.tf_data.engine.node import TooMuchWork
 from pipeline_sim.libraries.tf_data.engine.simulation import ChainSimulation
 from pipeline_sim.libraries.tf_data.narration.story import MAX_STAGE_REQUESTS
 from pipeline_sim.libraries.tf_data.scenario import ChainScenario
@@ -34,17 +34,9 @@ def earliest(scenario: ChainScenario, records: Records, record: int) -> tuple[in
     reading = 1 + max(place for place, op in enumerate(chain) if place == 0 or isinstance(op, ops.Interleave))
     place = read = _read_at(chain[:reading], scenario.files, records, record)
     for op in chain[reading:]:
-        match op:
-            case ops.Shuffle():
-                place = max(0, place - (op.buffer_size - 1))
-            case ops.Skip():
-                place = max(0, place - op.count)
-            case ops.Batch():
-                place //= op.batch_size
-            case ops.Shard():
-                place //= op.num_shards
-            case ops.Take() if place >= op.count:
-                return None, t("No seed can bring it: {op} has ended before it can arrive.", op=op)
+        if (after := op.earliest(place)) is None:
+            return None, t("No seed can bring it: {op} has ended before it can arrive.", op=op)
+        place = after
     if place == 0:
         return 1, ""
     unbatched = takewhile(lambda op: not isinstance(op, ops.Batch), chain[reading:])

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from pipeline_sim.core.listing import Passage, call
 from pipeline_sim.libraries.tf_data import ops
+from pipeline_sim.libraries.tf_data.ops.op import Names
 from pipeline_sim.libraries.tf_data.scenario import ChainScenario
 
 _VARIABLES = {"ops": "dataset", "labels": "label_ds", "train": "train_ds", "validation": "val_ds"}
@@ -36,24 +37,10 @@ def _chain(scenario: ChainScenario, name: str, before: str, reader: tuple[object
     paths, rows = ("label_paths", "labels") if name == "labels" else ("paths", "images")
     kind, *options = reader
     for place, op in enumerate(getattr(scenario, name)):
-        arguments = [f"{key}={value}" if key else value for key, value in op.arguments()]
-        start = f"{before}.{op.name}"
-        match op:
-            case ops.FromTensorSlices():
-                start, arguments = "tf.data.Dataset.from_tensor_slices", [rows]
-            case ops.Files():
-                start, arguments = f"tf.data.{kind}", [paths, *options]
-            case ops.ListFiles():
-                start, arguments = "tf.data.Dataset.list_files", [paths, *arguments]
-            case ops.Interleave():
-                opener = f"lambda path: {call(f'tf.data.{kind}', 'path', *options)}" if options else f"tf.data.{kind}"
-                arguments = [opener, f"cycle_length={op.cycle_length}", *arguments[1:]]
-            case ops.Map():
-                arguments = ["preprocess"]
-            case ops.Zip():
-                yield from _chain(scenario, "labels", "", reader)
-                start, arguments = "tf.data.Dataset.zip", [variable, _VARIABLES["labels"]]
-        yield f"{name}:{place}", call(f"{variable} = {start}", *arguments)
+        if isinstance(op, ops.Zip):
+            yield from _chain(scenario, "labels", "", reader)
+        function, arguments = op.code(Names(before, scenario.flow(name, place), paths, rows, str(kind), tuple(options)))
+        yield f"{name}:{place}", call(f"{variable} = {function}", *arguments)
         before = variable
 
 

@@ -1,7 +1,7 @@
 """A tf.data pipeline: a trunk of ops, the branches built on it, and the loop that consumes them."""
 
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, NoReturn
+from typing import Any, ClassVar
 
 from pipeline_sim.core.errors import InputError
 from pipeline_sim.core.fields import Whole, check_settings, setting
@@ -10,6 +10,7 @@ from pipeline_sim.core.scenario import DATA, EPOCHS, FILES, MAX_WORK, BaseScenar
 from pipeline_sim.core.words import Text, t
 from pipeline_sim.libraries.tf_data import ops
 from pipeline_sim.libraries.tf_data.ops import Calls, Chain, Op
+from pipeline_sim.libraries.tf_data.ops.op import Flow
 
 SPLITS = ("train", "validation")
 WORKERS = ("worker0", "worker1")  # each is a process of its own, and so builds its own trunk
@@ -50,10 +51,8 @@ class ChainScenario(BaseScenario):
         self._check_branches()
         for name in ("ops", *["labels"] * self.zips):
             self._check_source(name)
-        for name in ("ops", *self.branches):
+        for name in (*self.branches, *["labels"] * self.zips):
             self._check_flow(name)
-        if self.zips and self._check_flow("labels"):
-            _refuse(ops.Zip(), t("it pairs single records here. Put batch after it."))
 
     @property
     def reads_files(self) -> bool:
@@ -77,6 +76,10 @@ class ChainScenario(BaseScenario):
     def chains(self) -> dict[str, Chain]:
         """Every chain that is in use, in the order in which the program builds them."""
         return {"ops": self.ops} | ({"labels": self.labels} if self.zips else {}) | self.branches
+
+    @property
+    def every_op(self) -> list[Op]:
+        return [op for chain in self.chains.values() for op in chain]
 
     def endless(self, name: str) -> bool:
         """Say whether a branch, or the labels, would go on for ever, given any data."""
@@ -119,7 +122,7 @@ class ChainScenario(BaseScenario):
             raise InputError(t("worker0 and worker1 take the place of train, validation and steps_per_epoch."))
         zips = [name for name, chain in self.chains.items() for op in chain if op == ops.Zip()]
         if zips not in ([], ["ops"]):
-            _refuse(ops.Zip(), t("only one is modelled, before any branch."))
+            ops.Zip().refuse(t("only one is modelled, before any branch."))
 
     def _check_source(self, name: str) -> None:
         first = getattr(self, name)[:1]
@@ -127,26 +130,19 @@ class ChainScenario(BaseScenario):
             sources = ", ".join(kind.name for kind in ops.SOURCES)
             raise InputError(t("{name} must start with a source: {sources}.", name=name, sources=sources))
 
-    def _check_flow(self, name: str) -> int:
-        """Refuse an op that can't take what the one before gives. Return how many times the output is batched."""
-        source, *rest = self._path(name)
-        names, depth = isinstance(source, ops.ListFiles), 0
-        for op in rest:
-            if isinstance(op, ops.SOURCES):
-                _refuse(op, t("a source can only come first."))
-            if isinstance(op, ops.Interleave):
-                if not names:
-                    _refuse(op, t("it opens files, so it needs names from list_files, and these are records."))
-                names, depth = False, 0
-            depth += isinstance(op, ops.Batch) - isinstance(op, ops.Unbatch)
-            if depth < 0:
-                _refuse(op, t("there is no batch before it to take apart."))
-            if op == ops.Zip() and (depth or names):
-                _refuse(op, t("it pairs single records here. Put batch after it."))
-        if names and name != "ops":
-            _refuse(source, t("it gives only the files' names. Add interleave after it, to read them."))
-        return depth
+    def flow(self, name: str, count: int | None = None) -> Flow:
+        """Return what the first `count` ops of a chain give. Refuse an op that can't take what it is given."""
+        trunk = () if name in ("ops", "labels") else self.ops
+        flow = Flow()
+        for place, op in enumerate(trunk + getattr(self, name)[:count]):
+            if place and isinstance(op, ops.SOURCES):
+                op.refuse(t("a source can only come first."))
+            flow = op.flow(flow)
+        return flow
 
-
-def _refuse(op: Op, reason: str) -> NoReturn:
-    raise InputError(t("{op} can't work: {reason}", op=op, reason=reason))
+    def _check_flow(self, name: str) -> None:
+        flow = self.flow(name)
+        if flow.holds == "names":
+            self._path(name)[0].refuse(t("it gives only the files' names. Add interleave after it, to read them."))
+        if name == "labels":
+            ops.Zip().flow(flow)

@@ -1,1 +1,1 @@
-"""tf.data. Read `generators`, which has one for each op, then `datasets` and `simulation`."""
+"""Runs a chain. Each op's own rule is in `ops/`; here is what they share, and the loops over them."""

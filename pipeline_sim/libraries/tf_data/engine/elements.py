@@ -34,6 +34,16 @@ class Stack:
 
 Leaf = Record | Label | Name
 Element = Leaf | Pair | Stack
+Elements = Iterator[Element]
+
+
+@dataclass
+class UnequalShapes(Exception):
+    """batch was given batches of different sizes. TensorFlow raises InvalidArgumentError."""
+
+    first: tuple[int, ...]
+    place: int
+    other: tuple[int, ...]
 
 
 def leaves(element: Element) -> Iterator[Leaf]:

@@ -12,10 +12,9 @@ from pipeline_sim.core.errors import InputError
 from pipeline_sim.core.scenario import MAX_WORK
 from pipeline_sim.core.words import t
 from pipeline_sim.libraries.tf_data import ops
-from pipeline_sim.libraries.tf_data.engine.datasets import Node, Pace, Runtime, TooManyCopies, TooMuchWork
-from pipeline_sim.libraries.tf_data.engine.elements import Element, numbers
+from pipeline_sim.libraries.tf_data.engine.elements import Element, Elements, UnequalShapes, numbers
 from pipeline_sim.libraries.tf_data.engine.events import Event, EventKind
-from pipeline_sim.libraries.tf_data.engine.generators import Elements, UnequalShapes
+from pipeline_sim.libraries.tf_data.engine.node import Node, Pace, Runtime, TooManyCopies, TooMuchWork
 from pipeline_sim.libraries.tf_data.scenario import ChainScenario
 
 NAMES = "names"  # ends the key of the sorted list inside list_files(shuffle=True)
@@ -76,9 +75,8 @@ def simulate_chain(
 def _depends_on_timing(trace: ChainTrace, limit: int) -> bool:
     """Work that is done ahead and then abandoned may use up a shuffle's order, or complete a cache."""
     scenario = trace.scenario
-    kinds = {type(op) for chain in scenario.chains.values() for op in chain}
-    abandons = kinds & {ops.Take, ops.Zip} or any(map(scenario.endless, scenario.branches))
-    if not (scenario.steps_per_epoch or (abandons and kinds & {ops.Prefetch, ops.Map})):
+    abandons = any(op.stops_early for op in scenario.every_op) or any(map(scenario.endless, scenario.branches))
+    if not (scenario.steps_per_epoch or (abandons and any(op.works_ahead for op in scenario.every_op))):
         return False
     paces: tuple[Pace, ...] = ("lazy", "eager")
     try:
@@ -139,13 +137,13 @@ class ChainSimulation:
         return node
 
     def _add(self, key: str, op: ops.Op, inputs: list[Node]) -> Node:
-        node = Node(key, op, inputs, self.runtime)
+        node = Node(key, op, inputs, self.runtime, op.groups(inputs[0].groups if inputs else None))
         if isinstance(op, ops.Shuffle):
             # With no seed at all TensorFlow picks one at random, so any is one possible run.
             self.unseeded |= op.seed is None and self.scenario.global_seed is None and op.buffer_size > 1
             seed = self._op_seeds.randint(0, 2**31 - 1) if op.seed is None else op.seed
             node.seed = philox.op_seed(seed, self.scenario.global_seed)
-        if isinstance(op, ops.Repeat) and op.count != 1 and (shuffle := node.fused_shuffle()):
+        if isinstance(op, ops.Repeat) and (shuffle := op.fused_shuffle(node)):
             self.trace.fused.add(shuffle.key)
         self.nodes.append(node)
         return node

@@ -7,6 +7,7 @@ from pipeline_sim.libraries.tf_data import ops
 from pipeline_sim.libraries.tf_data.engine.elements import Element, Label, Name, Pair, Record, Stack, leaves
 from pipeline_sim.libraries.tf_data.engine.events import Event, EventKind
 from pipeline_sim.libraries.tf_data.engine.simulation import ChainTrace, Loop
+from pipeline_sim.libraries.tf_data.ops.op import Moment
 
 BRANCHES = {
     "train": Text("Trainer"),
@@ -64,40 +65,16 @@ class Narrator:
 
     def gives(self, key: str, element: Element, held: int, replayed: bool) -> str:
         """Return the first half of a sentence."""
-        words = {"op": self.name(key), "thing": self.thing(element)}
-        match self.ops[key], element:
-            case ops.Files() | ops.Interleave(), Record(number) | Label(number):
-                file = self._records.names[self._records.locate(number)[0]]
-                return t("{op} reads {thing} from {file}", file=file, **words)
-            case ops.Shuffle(), _ if key in self._trace.fused:
-                return t("{op} draws {thing} at random from the oldest pass in its buffer", **words)
-            case ops.Shuffle(), _ if held > 1:
-                return t("{op} draws {thing} at random from the {count} in its buffer", count=held, **words)
-            case ops.Batch(batch_size=size), Stack(members) if len(members) < size:
-                return t("{op} can get no more, so it gives a short batch, {thing}", **words)
-            case ops.Cache(), _ if replayed:
-                return t("{op} replays {thing} without asking its input", **words)
-            case ops.Cache(), _:
-                return t("{op} keeps {thing} and passes on a copy", **words)
-            case ops.Map(), _:
-                return t("{op} calls its function on {thing}", **words)
-            case ops.Zip(), Pair((picture, label)):
-                return t("zip pairs {picture} with {label}", picture=self.thing(picture), label=self.thing(label))
-        return t("{op} gives {thing}", **words)
+        fused = key in self._trace.fused
+        moment = Moment(EventKind.GAVE, self.name(key), element, self._records, self.thing, held, replayed, fused)
+        return self.ops[key].sentence(moment)
 
-    def receives(self, gives: str, key: str, element: Element, held: int) -> tuple[str, bool]:
-        """Finish a sentence, and say whether it is worth a longer look."""
-        match self.ops[key]:
-            case ops.Shuffle(buffer_size=size) if held == size:
-                return t("{gives}, and shuffle's buffer is full.", gives=gives), key not in self._have_drawn
-            case ops.Shuffle(buffer_size=size) | ops.Batch(batch_size=size):
-                words = {"op": self.name(key), "count": held, "size": size}
-                return t("{gives}, and {op} now holds {count} of {size}.", gives=gives, **words), False
-            case ops.Interleave():
-                return t("{gives}, and interleave opens it.", gives=gives), False
-            case ops.Prefetch():
-                return t("{gives}, and prefetch keeps it ready.", gives=gives), False
-        return t("{gives}.", gives=gives), False
+    def receives(self, gives: str, key: str, held: int) -> tuple[str, bool]:
+        """Finish a sentence, and say whether it is worth a longer look: a shuffle has just filled up."""
+        op = self.ops[key]
+        return op.receives(gives, held), isinstance(
+            op, ops.Shuffle
+        ) and held == op.buffer_size and key not in self._have_drawn
 
     def delivers(self, gives: str, loop: Loop, element: Element, number: int) -> str:
         where = self.destination(loop, t("batch {number}", number=number) if isinstance(element, Stack) else "")
@@ -130,28 +107,4 @@ class Narrator:
 
     def say(self, event: Event) -> str:
         what, key, element = event
-        op, words = self.ops[key], {"op": self.name(key), "thing": self.thing(element) if element else ""}
-        match what, op:
-            case EventKind.AHEAD, _:
-                return t("While the trainer is busy, prefetch asks for the next in the background.")
-            case EventKind.ENDED, ops.Take(count=count) if self._trace.scenario.total:
-                return t("take lets at most {count} through, and gives no more.", count=count)
-            case EventKind.ENDED, _:
-                return t("{op} has nothing left to give.", **words)
-            case EventKind.DROPPED, ops.Batch():
-                return t("The last batch is not full, so drop_remainder throws away {thing}.", **words)
-            case EventKind.DROPPED, ops.Shard():
-                return t("shard throws away {thing}, which is another worker's share.", **words)
-            case EventKind.DROPPED, _:
-                return t("skip throws away {thing}, which had to be read all the same.", **words)
-            case EventKind.FILE_ENDED, _:
-                return t("interleave finds that a file has ended, and lets go of {thing}.", **words)
-            case EventKind.AGAIN, ops.Shuffle():
-                return t(
-                    "TensorFlow merges shuffle with the repeat after it, so the buffer fills ahead with the next pass."
-                )
-            case EventKind.AGAIN, _:
-                return t("repeat starts the ops before it again, for another pass.")
-            case EventKind.CACHED, _:
-                return t("cache has seen a whole pass, and will replay it from now on.")
-        return t("{op} can't stack batches of different sizes, and raises InvalidArgumentError.", op=op)
+        return self.ops[key].sentence(Moment(what, self.name(key), element, self._records, self.thing))

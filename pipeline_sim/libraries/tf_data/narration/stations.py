@@ -12,12 +12,11 @@ from pipeline_sim.libraries.tf_data import ops
 from pipeline_sim.libraries.tf_data.narration.sentences import BRANCHES
 from pipeline_sim.libraries.tf_data.narration.steps import ChainSteps
 from pipeline_sim.libraries.tf_data.ops import Calls, Chain, Op
+from pipeline_sim.libraries.tf_data.ops.op import Room
 from pipeline_sim.libraries.tf_data.scenario import ChainScenario
 
 _SPELLING = Calls("ops", ())
-_OFFERED = ops.chain(
-    "shuffle(4,seed=1).repeat(2).batch(3).unbatch().take(4).skip(4).shard(2,0).cache().map().prefetch(1).zip()"
-)
+_SHAPES: dict[str, SlotShape] = {"names": "chip", "pairs": "pair"}
 _RECENT = 6  # records that a sink shows, where they don't come in batches
 _ROOMY = 12  # a buffer up to this size is drawn whole, even if it never fills
 
@@ -27,7 +26,7 @@ def spelled(*chain: Op) -> str:
 
 
 def offers() -> list[tuple[str, str, str]]:
-    return [(op.name, str(op.hint), spelled(op)) for op in _OFFERED]
+    return [(op.name, str(op.hint), spelled(op)) for kind in ops.OPS.values() for op in ops.chain(kind.offer)]
 
 
 def stations(scenario: ChainScenario, steps: ChainSteps, records: Records) -> Iterator[Station]:
@@ -51,34 +50,20 @@ def stations(scenario: ChainScenario, steps: ChainSteps, records: Records) -> It
 def _station(scenario: ChainScenario, name: str, index: int, steps: ChainSteps, records: Records) -> Station:
     chain, key = scenario.chains[name], f"{name}:{index}"
     op, most = chain[index], steps.script.most[key]
-    before = (scenario.ops if name in scenario.branches else ()) + chain[:index]
-    shape = _shape(before, name)
-    kind: Literal["source", "buffer", "gate"] = "buffer"
-    capacity = 0
-
-    def tray(size: int, order: Literal["", "fifo", "loose"] = "") -> list[StationPart]:
-        return [Tray(key, size if size <= _ROOMY else max(most, 1), shape, max(1, steps.widest[key]), order)]
-
-    match op:
-        case ops.FromTensorSlices() | ops.Files() | ops.ListFiles():
-            kind = "source"
-            parts: list[StationPart] = [
-                Shelf(not isinstance(op, ops.FromTensorSlices), f"read:{key}", labels=name == "labels")
-            ]
-            if isinstance(op, ops.ListFiles) and op.shuffle:
-                parts.append(Tray(key, len(scenario.files), "chip", order="loose", flat=True))
-        case ops.Shuffle(buffer_size=capacity):
-            parts = tray(capacity, "loose")
-        case ops.Batch(batch_size=capacity) | ops.Prefetch(buffer_size=capacity):
-            parts = tray(capacity)
-        case ops.Interleave():
-            parts = tray(op.cycle_length, "loose")
-        case ops.Cache() | ops.Unbatch():
-            parts = tray(max(most, 1))
-        case ops.Zip():
-            kind, parts = "gate", [*tray(1), Tray(f"{key}:label", 1, "label")]
-        case _:
-            kind, parts = "gate", tray(1)
+    shape = _SHAPES.get(scenario.flow(name, index).holds, "label" if name == "labels" else "tile")
+    kind: Literal["source", "buffer", "gate"] = "buffer" if op.room else "gate"
+    size, loose, counted = op.room or Room(1)
+    slots = size if size and size <= _ROOMY else max(most, 1)
+    parts: list[StationPart] = [Tray(key, slots, shape, max(1, steps.widest[key]), "loose" if loose else "")]
+    if isinstance(op, ops.SOURCES):
+        kind, parts = (
+            "source",
+            [Shelf(not isinstance(op, ops.FromTensorSlices), f"read:{key}", labels=name == "labels")],
+        )
+    if isinstance(op, ops.ListFiles) and op.shuffle:
+        parts.append(Tray(key, len(scenario.files), "chip", order="loose", flat=True))
+    if isinstance(op, ops.Zip):
+        parts.append(Tray(f"{key}:label", 1, "label"))
     controls = [control(field, getattr(op, argument)) for argument, field in declared(type(op)).items()]
     values = [str(value) for argument, value in op.arguments() if not argument]
     return Station(
@@ -88,17 +73,10 @@ def _station(scenario: ChainScenario, name: str, index: int, steps: ChainSteps, 
         parts,
         detail=f"({', '.join(values)})" if kind != "source" else "",
         hint=f"{op}: {op.hint}",
-        count=(key, capacity) if capacity else None,
+        count=(key, size) if size and counted else None,
         call=Call(name, index, controls, _swaps(chain, records) if kind == "source" else {}),
         adds=None if kind == "source" else (name, index),
     )
-
-
-def _shape(before: Chain, name: str) -> SlotShape:
-    kinds = {type(op) for op in before}
-    if ops.ListFiles in kinds and ops.Interleave not in kinds:
-        return "chip"
-    return "pair" if ops.Zip in kinds else "label" if name == "labels" else "tile"
 
 
 def _swaps(chain: Chain, records: Records) -> dict[str, str]:

@@ -89,7 +89,7 @@ class ChainSteps:
             case EventKind.REPLAYED:
                 pass
             case _:
-                routine = what is EventKind.FILE_ENDED or isinstance(self._ops[key], ops.Skip | ops.Shard)
+                routine = what is EventKind.FILE_ENDED or self._ops[key].selects
                 self._step(self._narrator.say(event), key, "dull" if routine else "notable")
                 if what is EventKind.CACHED:
                     self._cached.add((self._owner, key))
@@ -177,7 +177,7 @@ class ChainSteps:
         else:
             gives = narrator.gives(key, element, script.count(key), replayed)
             if asker:
-                sentence, notable = narrator.receives(gives, asker, element, script.count(asker) + 1)
+                sentence, notable = narrator.receives(gives, asker, script.count(asker) + 1)
                 first_draw = narrator.is_first_draw(key)
                 self._step(sentence, key, "notable" if notable or first_draw else "dull")
             else:

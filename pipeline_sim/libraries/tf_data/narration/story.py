@@ -101,11 +101,7 @@ def _rounds(trace: ChainTrace, steps: ChainSteps, verdict: Verdict, records: Rec
 
 
 def _idle(scenario: ChainScenario, steps: ChainSteps) -> dict[str, str]:
-    reasons = {
-        "prefetch": t("prefetch only works ahead, and never changes the order."),
-        "map": t("map changes what is in each record, and never the order."),
-        "cache": t("cache replays the order that it was given, which saves reading."),
-    }
+    reasons = {name: str(kind.keeps_order) for name, kind in ops.OPS.items() if kind.keeps_order}
     reasons |= {f"with {name}": reason for name, reason in reasons.items()}  # added or removed, and not changed
     sizes = [
         (op.buffer_size, steps.script.most[f"{name}:{place}"])

@@ -12,9 +12,8 @@ from pipeline_sim.core import philox
 from pipeline_sim.core.words import Text
 from pipeline_sim.libraries.tf_data import ops
 from pipeline_sim.libraries.tf_data.engine import elements
-from pipeline_sim.libraries.tf_data.engine.datasets import Node, Runtime
-from pipeline_sim.libraries.tf_data.engine.elements import Element, Name, Record, Stack
-from pipeline_sim.libraries.tf_data.engine.generators import Elements
+from pipeline_sim.libraries.tf_data.engine.elements import Element, Elements, Name, Record, Stack
+from pipeline_sim.libraries.tf_data.engine.node import Node, Runtime
 from pipeline_sim.pasted.libraries import dice
 from pipeline_sim.pasted.libraries.batches import may_reorder
 from pipeline_sim.pasted.libraries.tf_data.tracing import Traced
@@ -82,8 +81,8 @@ class ProgramNode(Node):
     make: Callable[[], Elements] = lambda: iter(())
     count: Callable[[], float | None] = lambda: None
 
-    def _generator(self) -> Elements:
-        return self.make()
+    def iterate(self) -> Elements:
+        return self.watched(self.make())
 
     def length(self) -> float | None:
         return self.count()
@@ -349,13 +348,13 @@ class PastedDataset(Feed):
 
         run.off_stage("interleave")
         node = FileOpener("interleave", op, [self.node], self.process.runtime)
-        node.read = read
+        node.opens = read
         return self._then(None, node)
 
     def _opened(self, op: ops.Interleave, read: Callable[[int], Elements] | None = None) -> "PastedDataset":
         names = self.names or []
         node = FileOpener("interleave", op, [self.node], self.process.runtime)
-        node.read = read or (lambda file: records_of(self.run, [names[file]]))
+        node.opens = read or (lambda file: records_of(self.run, [names[file]]))
         made = self._then(op, node)
         made.names = None
         return made
@@ -508,11 +507,10 @@ class Windows(LibraryObject):
 
 
 class FileOpener(Node):
-    read: Callable[[int], Elements]
+    opens: Callable[[int], Elements]
 
-    def _read_files(self, names: Element) -> Elements:
-        for name in elements.leaves(names):
-            yield from self.read(name.number)
+    def read(self, numbers: range) -> Elements:
+        return self.opens(numbers.start)
 
 
 def records_of(run: RankRun, names: list[str]) -> Elements:

@@ -6,8 +6,7 @@ from typing import Any
 
 from pipeline_sim.core.words import Text
 from pipeline_sim.libraries.tf_data import ops
-from pipeline_sim.libraries.tf_data.engine.elements import Name, Record
-from pipeline_sim.libraries.tf_data.engine.generators import Elements
+from pipeline_sim.libraries.tf_data.engine.elements import Elements, Name, Record
 from pipeline_sim.pasted.libraries import arrays, dice
 from pipeline_sim.pasted.libraries.standard import FilePath
 from pipeline_sim.pasted.libraries.table import CallTable

@@ -1,0 +1,185 @@
+"""What makes an op: its arguments, generator, array form, length, line of code and sentence."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal, NamedTuple, NoReturn, Self
+
+from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.fields import Whole, check_settings, declared
+from pipeline_sim.core.records import Records
+from pipeline_sim.core.words import Text, t
+from pipeline_sim.libraries.tf_data.engine.elements import Element, Elements
+from pipeline_sim.libraries.tf_data.engine.events import EventKind
+from pipeline_sim.libraries.tf_data.engine.node import Length, Node
+from pipeline_sim.libraries.tf_data.engine.streams import Groups, Stream
+
+LARGEST = 2**63 - 1
+SEED = Whole("seed", None, -(2**63), 2**64, Text("no seed"), hint=Text("Fixes the random draws."))
+
+
+class Flow(NamedTuple):
+    """What passes from one op to the next."""
+
+    holds: Literal["records", "names", "pairs"] = "records"
+    batch_sizes: tuple[int, ...] = ()  # of each batch op that has not been undone
+
+    @property
+    def records(self) -> int:
+        """How many records one element holds, at most."""
+        return 0 if self.holds == "names" else math.prod(self.batch_sizes)
+
+
+class Room(NamedTuple):
+    """The tray of an op that holds elements."""
+
+    size: int | None  # None for as many as it ever holds
+    loose: bool = False  # an element that leaves is not always the oldest
+    counted: bool = False  # the station shows how full it is
+
+
+class Names(NamedTuple):
+    """What things are called in the generated program, where an op's line stands."""
+
+    before: str  # the dataset that the op is applied to
+    flow: Flow  # what that gives
+    paths: str
+    rows: str
+    reader: str  # the class that reads a file
+    reader_options: tuple[object, ...]  # its arguments after the file names
+
+    def method(self, name: str) -> str:
+        return f"{self.before}.{name}"
+
+
+class Moment(NamedTuple):
+    """Something that happens to an op, with all that its sentence may mention."""
+
+    what: EventKind
+    op: str  # its title
+    element: Element | None
+    records: Records
+    describe: Callable[[Element], str]
+    held: int = 0  # elements in its tray
+    replayed: bool = False  # the element comes from a cache
+    fused: bool = False  # the op is merged with the one after it
+
+    @property
+    def words(self) -> dict[str, str]:
+        return {"op": self.op, "thing": self.describe(self.element) if self.element else ""}
+
+    def general(self) -> str:
+        """Return what can be said of any op. Other events need a sentence of the op's own."""
+        if self.what is EventKind.ENDED:
+            return t("{op} has nothing left to give.", op=self.op)
+        assert self.what is EventKind.GAVE, f"{self.op} has no sentence for {self.what}"
+        return t("{op} gives {thing}", **self.words)
+
+
+@dataclass(frozen=True)
+class Op(ABC):
+    """Each subclass is a frozen dataclass of its arguments, with TensorFlow's names and defaults."""
+
+    name: ClassVar[str]
+    hint: ClassVar[Text]
+    positional: ClassVar[int] = 0  # how many arguments must be given, and are written without their names
+    offer: ClassVar[str] = ""  # the call that the editor's + adds
+    keeps_order: ClassVar[Text | None] = None  # says why adding or changing it leaves the order as it is
+    selects: ClassVar[bool] = False  # it is meant to leave records out
+    stops_early: ClassVar[bool] = False  # it may end before its input does
+    works_ahead: ClassVar[bool] = False  # TensorFlow runs it in background threads
+
+    def __init_subclass__(cls) -> None:
+        """Refuse an incomplete op as its file is imported, so that no page can pass over it in silence."""
+        lacking = [part for part in ("name", "hint") if not hasattr(cls, part)]
+        lacking += [part for part in sorted(Op.__abstractmethods__) if getattr(cls, part) is getattr(Op, part)]
+        if lacking:
+            raise TypeError(f"The op {cls.__name__} lacks: {', '.join(lacking)}")
+
+    def __post_init__(self) -> None:
+        check_settings(self)
+
+    # What every op defines
+
+    @abstractmethod
+    def iterate(self, node: Node) -> Elements:
+        """Make an iterator. It does nothing until it is asked, and asks its input only when it must."""
+
+    @abstractmethod
+    def stream(self, node: Node) -> Stream:
+        """Make the same iterator for the lab, where it answers many requests at once."""
+
+    @abstractmethod
+    def length(self, node: Node) -> Length:
+        """Return TensorFlow's `cardinality`."""
+
+    @abstractmethod
+    def earliest(self, place: int) -> int | None:
+        """Return the soonest that an element can leave if it arrives at `place`, from 0, or None if it never does."""
+
+    @abstractmethod
+    def code(self, names: Names) -> tuple[str, list[object]]:
+        """Return the function that the program calls, and its arguments."""
+
+    @abstractmethod
+    def sentence(self, moment: Moment) -> str:
+        """Say what happens. For GAVE, that is the first half of a sentence."""
+
+    # What some ops change
+
+    def flow(self, before: Flow) -> Flow:
+        """Return what the op gives, or refuse what it is given."""
+        return before
+
+    def groups(self, before: Groups | None) -> Groups | None:
+        """Return the batches or pairs that its stream's numbers stand for."""
+        return before
+
+    @property
+    def does_nothing(self) -> bool:
+        """TensorFlow removes such an op before it runs a chain."""
+        return False
+
+    @property
+    def room(self) -> Room | None:
+        """An op that holds nothing is drawn as a narrow gate."""
+        return None
+
+    def receives(self, gives: str, held: int) -> str:
+        """Finish a sentence about an element that comes to this op, which now holds `held`."""
+        return t("{gives}.", gives=gives)
+
+    def stand_ins(self, records: Records) -> str:
+        """Return Python that defines what the op's line needs, for a program that runs on stand-in data."""
+        return ""
+
+    def scaled(self, growth: float) -> Self:
+        """Return the op for `growth` times as many elements."""
+        return self
+
+    # What follows from the rest
+
+    def arguments(self) -> list[tuple[str, Any]]:
+        """Return the arguments as they are written in a call: no name for the first few, and no defaults."""
+        return [
+            ("" if place < self.positional else name, getattr(self, name))
+            for place, (name, field) in enumerate(declared(type(self)).items())
+            if place < self.positional or getattr(self, name) != field.default
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.name}({', '.join(map(str, self.written()))})"
+
+    def written(self) -> list[object]:
+        return [f"{name}={value}" if name else value for name, value in self.arguments()]
+
+    def refuse(self, reason: str) -> NoReturn:
+        raise InputError(t("{op} can't work: {reason}", op=self, reason=reason))
+
+
+Chain = tuple[Op, ...]
+
+
+def scale(count: int, growth: float) -> int:
+    return count and min(max(1, round(count * growth)), LARGEST)
