@@ -32,9 +32,9 @@ class Library:
     from_json: Callable[[Values], BaseScenario]
     to_json: Callable[[Any], dict[str, Any]]
 
-    simulate: Callable[[Any], Any]  # returns the engine's trace
+    simulate: Callable[[Any, Records], Any]  # returns the engine's trace
     narrate: Callable[[Any, Records], Story]
-    batches: Callable[[Any, int], list[list[int]]]  # the first epoch's, with another seed
+    batches: Callable[[Any, Records, int], list[list[int]]]  # the first epoch's, with another seed
     earliest: Callable[[Any, Records, int], tuple[int | None, str]]  # a batch that a record can't come before, and why
 
     result: Callable[[Any, Records], dict[str, Any]]  # what `run --json` prints. Long lists come as iterators

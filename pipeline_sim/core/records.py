@@ -66,17 +66,21 @@ class Records:
         """The class of tf.data that reads these files."""
         return self.file_format.for_tf_data
 
-    def class_of(self, number: int) -> int:
-        """Number the classes from 0 as they are met, since a user's labels may be any numbers, UNKNOWN too."""
+    def label(self, number: int) -> int:
+        """Return a record's label as its file has it, or NO_LABEL."""
         file, index = self.locate(number)
         labels = self.own_files[file].labels if self.own_files else None  # known without decoding a picture
         if labels is not None and index < len(labels):
-            label: int | None = int(labels[index])
-        else:
-            label = (self._like(file, index) if self._like else self.example(number)).label
-        if label is None or label == NO_LABEL:
+            return int(labels[index])
+        label = (self._like(file, index) if self._like else self.example(number)).label
+        return NO_LABEL if label is None else label
+
+    def class_of(self, number: int) -> int:
+        """Number the classes from 0 as they are met, since a user's labels may be any numbers, UNKNOWN too."""
+        if (label := self.label(number)) == NO_LABEL:
             return UNKNOWN
         if label not in self._classes:
+            file = self.locate(number)[0]
             self._classes[label] = len(self._classes)
             self.class_names.append(self.own_files[file].label_name(label) if self.own_files else str(label))
         return self._classes[label]

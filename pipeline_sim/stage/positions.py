@@ -21,7 +21,7 @@ def positions(scenario: BaseScenario, records: Records, wanted: Iterable[int], s
     most = 0
     for seed in range(1, seeds + 1):
         pause()
-        batches = library.batches(scenario, seed)
+        batches = library.batches(scenario, records, seed)
         most = max(most, len(batches))
         first = {record: number for number, batch in reversed(list(enumerate(batches, 1))) for record in batch}
         for record, number in first.items():

@@ -178,7 +178,7 @@ def test_no_seed_brings_a_record_sooner_than_is_said_to_be_possible(scenario, se
     library, records = LIBRARIES[scenario.library], sample_records(scenario)
     earliest = [library.earliest(scenario, records, record)[0] for record in range(scenario.total)]
     for other in range(seed, seed + 4):
-        for number, batch in enumerate(library.batches(scenario, other), 1):
+        for number, batch in enumerate(library.batches(scenario, sample_records(scenario), other), 1):
             assert all(earliest[record] is not None and earliest[record] <= number for record in batch)
 
 

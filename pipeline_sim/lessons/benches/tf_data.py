@@ -15,8 +15,9 @@ from pipeline_sim.stage.records import sample_records
 
 def _run(settings: Mapping[str, Any]) -> StagedRun:
     scenario = ChainScenario(**settings)
-    trace = simulate_chain(scenario, MAX_STAGE_REQUESTS)
-    return StagedRun(scenario, trace, deliveries(trace, sample_records(scenario)), not trace.doubts)
+    records = sample_records(scenario)
+    trace = simulate_chain(scenario, MAX_STAGE_REQUESTS, labels=records.label)
+    return StagedRun(scenario, trace, deliveries(trace, records), not trace.doubts)
 
 
 def _reads(run: StagedRun) -> int | None:

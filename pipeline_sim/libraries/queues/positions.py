@@ -8,7 +8,7 @@ from pipeline_sim.libraries.queues.engine.simulation import simulate_queues
 from pipeline_sim.libraries.queues.scenario import QueueScenario
 
 
-def batches(scenario: QueueScenario, seed: int) -> list[list[int]]:
+def batches(scenario: QueueScenario, records: Records, seed: int) -> list[list[int]]:
     schedule = scenario.schedule.replace("manual", "random")
     # Two ops with one seed would draw the same numbers.
     seeded = replace(scenario, seed=2 * seed, producer_seed=2 * seed + 1, schedule_seed=seed, schedule=schedule)

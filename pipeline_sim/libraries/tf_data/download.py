@@ -5,10 +5,11 @@ from pipeline_sim.core.payload import Code
 from pipeline_sim.core.records import Records
 from pipeline_sim.core.words import t
 from pipeline_sim.libraries.tf_data import ops, program
-from pipeline_sim.libraries.tf_data.engine.elements import Element, numbers
+from pipeline_sim.libraries.tf_data.engine.elements import Element, Label, Record, numbers
 from pipeline_sim.libraries.tf_data.engine.simulation import ChainTrace
 from pipeline_sim.libraries.tf_data.scenario import ChainScenario
 
+_DESCRIBED = 200
 _HELPERS = """
 def preprocess(*parts):
     stripped = tuple(tf.strings.strip(part) for part in parts)
@@ -42,11 +43,14 @@ tf.keras.utils.disable_interactive_logging()
 def code(trace: ChainTrace, records: Records) -> Code:
     scenario = trace.scenario
     shown = listing(program.passages(scenario, records.reader_class, *records.file_format.arguments))
+    # Of large data, only the start and what this run reads are described.
+    read = {event.element.number for event in trace.events if isinstance(event.element, Record | Label)}
+    numbers_read = sorted(read.union(range(min(scenario.total, _DESCRIBED))))
     scaffolding = (
         "import os\nimport tempfile\n\nimport numpy as np\nimport tensorflow as tf\n\n"
         + _stand_ins(scenario, records)
         + _HELPERS
-        + "".join(dict.fromkeys(op.stand_ins(records) for op in scenario.every_op))
+        + "".join(dict.fromkeys(op.stand_ins(records, numbers_read) for op in scenario.every_op))
         + _MODEL * bool(scenario.steps_per_epoch)
     )
     prints = [

@@ -35,7 +35,7 @@ TF_DATA = Library(
     groups=_groups,
     from_json=file.from_json,
     to_json=file.to_json,
-    simulate=simulate_chain,
+    simulate=lambda scenario, records: simulate_chain(scenario, labels=records.label),
     narrate=narrate,
     batches=positions.batches,
     earliest=positions.earliest,

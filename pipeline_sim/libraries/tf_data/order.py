@@ -12,15 +12,15 @@ from pipeline_sim.core.words import t
 from pipeline_sim.libraries.tf_data import ops
 from pipeline_sim.libraries.tf_data.engine import streams
 from pipeline_sim.libraries.tf_data.engine.elements import UnequalShapes
-from pipeline_sim.libraries.tf_data.engine.node import Node, TooMuchWork
+from pipeline_sim.libraries.tf_data.engine.node import Labels, Node, TooMuchWork, no_labels
 from pipeline_sim.libraries.tf_data.engine.simulation import ChainSimulation, Loop
 from pipeline_sim.libraries.tf_data.engine.streams import Stream
 from pipeline_sim.libraries.tf_data.scenario import ChainScenario
 
 
 class ChainOrder(ChainSimulation):
-    def __init__(self, scenario: ChainScenario) -> None:
-        super().__init__(scenario, MAX_WORK, events=False, pace="lazy")
+    def __init__(self, scenario: ChainScenario, labels: Labels = no_labels) -> None:
+        super().__init__(scenario, MAX_WORK, events=False, pace="lazy", labels=labels)
         self.read_first = 0  # records read when the first element arrives
 
     def deliveries(self) -> Deliveries:

@@ -17,9 +17,11 @@ from pipeline_sim.libraries.tf_data.narration.story import MAX_STAGE_REQUESTS
 from pipeline_sim.libraries.tf_data.scenario import ChainScenario
 
 
-def batches(scenario: ChainScenario, seed: int) -> list[list[int]]:
+def batches(scenario: ChainScenario, records: Records, seed: int) -> list[list[int]]:
     # The global seed goes into every shuffle's, whether it has one of its own or not.
-    simulation = ChainSimulation(replace(scenario, epochs=1, global_seed=seed), MAX_STAGE_REQUESTS, False, "lazy")
+    simulation = ChainSimulation(
+        replace(scenario, epochs=1, global_seed=seed), MAX_STAGE_REQUESTS, False, "lazy", labels=records.label
+    )
     with suppress(TooMuchWork):  # another seed may pick an empty file to repeat for ever
         simulation.run()
     trace = simulation.trace
@@ -30,7 +32,7 @@ def earliest(scenario: ChainScenario, records: Records, record: int) -> tuple[in
     """Follow the record's earliest possible place from op to op."""
     chain = scenario.ops + next(iter(scenario.branches.values()))
     if not any(map(_is_random, chain + scenario.labels * scenario.zips)):
-        return settled(_fixed_order(replace(scenario, epochs=1)), record)
+        return settled(_fixed_order(replace(scenario, epochs=1), records), record)
     reading = 1 + max(place for place, op in enumerate(chain) if place == 0 or isinstance(op, ops.Interleave))
     place = read = _read_at(chain[:reading], scenario.files, records, record)
     for op in chain[reading:]:
@@ -66,8 +68,8 @@ def _is_random(op: ops.Op) -> bool:
 
 
 @lru_cache(maxsize=2)  # it is asked about every record in turn
-def _fixed_order(scenario: ChainScenario) -> list[list[int]]:
-    return batches(scenario, 0)
+def _fixed_order(scenario: ChainScenario, records: Records) -> list[list[int]]:
+    return batches(scenario, records, 0)
 
 
 def _read_at(reading: ops.Chain, files: tuple[int, ...], records: Records, record: int) -> int:
@@ -78,7 +80,7 @@ def _read_at(reading: ops.Chain, files: tuple[int, ...], records: Records, recor
     interleave = reading[-1]
     assert isinstance(interleave, ops.Interleave)
     if not any(map(_is_random, reading)):
-        order = _fixed_order(ChainScenario(files=files, ops=reading, max_batches=MAX_STAGE_REQUESTS))
+        order = _fixed_order(ChainScenario(files=files, ops=reading, max_batches=MAX_STAGE_REQUESTS), records)
         return order.index([record]) if [record] in order else len(order)
     if len(reading) == 2 and len(files) >= interleave.cycle_length and min(files) > index:
         # Even if its file is opened first, every other open file has a turn after each of its blocks.

@@ -13,8 +13,8 @@ from pipeline_sim.libraries.tf_data.scenario import ChainScenario
 
 
 def result(scenario: ChainScenario, records: Records) -> dict[str, Any]:
-    trace = simulate_chain(scenario, events=False)
-    as_written = simulate_chain(scenario, events=False, fuses=False) if trace.fused else trace
+    trace = simulate_chain(scenario, events=False, labels=records.label)
+    as_written = simulate_chain(scenario, events=False, fuses=False, labels=records.label) if trace.fused else trace
     labels = trace.by_epoch(lambda loop: [numbers(element, 1) for element in loop.elements]) if scenario.zips else None
     return {
         "epochs": trace.epochs,
@@ -32,7 +32,7 @@ def _end(trace: ChainTrace) -> str:
 
 
 def table(scenario: ChainScenario, records: Records) -> Iterator[str]:
-    trace = simulate_chain(scenario, events=False)
+    trace = simulate_chain(scenario, events=False, labels=records.label)
     rows = (
         f"{loop.epoch + 1:>5}  {loop.branch:<10}{step:>6}{reads:>8}  {element}"
         for loop in trace.loops

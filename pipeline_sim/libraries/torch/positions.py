@@ -10,7 +10,7 @@ from pipeline_sim.libraries.torch.engine.simulation import simulate_torch
 from pipeline_sim.libraries.torch.scenario import TorchScenario
 
 
-def batches(scenario: TorchScenario, seed: int) -> list[list[int]]:
+def batches(scenario: TorchScenario, records: Records, seed: int) -> list[list[int]]:
     """The ranks' batches of one step count as one."""
     trace = simulate_torch(replace(scenario, epochs=1, seed=seed), events=False)
     steps = zip_longest(*(epochs[0] for epochs in trace.ranks), fillvalue=[])
@@ -29,9 +29,9 @@ def earliest(scenario: TorchScenario, records: Records, record: int) -> tuple[in
         or scenario.sampler == "sequential"
         or (scenario.sampler == "distributed" and not scenario.shuffle)
     ):
-        return settled(batches(scenario, 0), record)
+        return settled(batches(scenario, records, 0), record)
     if scenario.sampler == "subset" and not any(
-        record in batch for batch in batches(replace(scenario, drop_last=False), 0)
+        record in batch for batch in batches(replace(scenario, drop_last=False), records, 0)
     ):
         return None, t("No seed can bring it: it is not among the sampler's indices.")
     return 1, t("All the indices are shuffled at once, so it can come first.")

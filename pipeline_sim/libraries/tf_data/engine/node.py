@@ -1,10 +1,10 @@
 """A node is one dataset object. It remembers what all its iterators share: a shuffle's next order, and a cache."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import accumulate
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, NoReturn, Protocol
 
 from pipeline_sim.core import lab_limits, philox
 from pipeline_sim.core.errors import InputError
@@ -19,6 +19,11 @@ from pipeline_sim.libraries.tf_data.engine.streams import Groups, Stream
 # How far threads get ahead: only as far as they must; while the trainer trains; or at every chance.
 Pace = Literal["lazy", "settled", "eager"]
 Length = float | None  # a number, infinity, or None if TensorFlow can't tell without reading
+Labels = Callable[[Any], Any]  # from a record's number to its label. The lab's takes an array of them
+
+
+def no_labels(records: Any) -> NoReturn:
+    raise InputError(t("This chain looks at the records' labels, but only the sizes of the files are given."))
 
 
 class TooMuchWork(Exception):
@@ -32,8 +37,17 @@ class TooManyCopies(TooMuchWork):
 class Runtime:
     """What the ops of one run share."""
 
-    def __init__(self, files: tuple[int, ...], limit: int, log: list[Event] | None, pace: Pace, fuses: bool) -> None:
+    def __init__(
+        self,
+        files: tuple[int, ...],
+        limit: int,
+        log: list[Event] | None,
+        pace: Pace,
+        fuses: bool,
+        labels: Labels = no_labels,
+    ) -> None:
         self.files = files
+        self.labels = labels
         self.starts = [0, *accumulate(files)]
         self.total = self.starts[-1]
         self.limit = limit

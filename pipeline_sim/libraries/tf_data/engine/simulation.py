@@ -14,7 +14,15 @@ from pipeline_sim.core.words import t
 from pipeline_sim.libraries.tf_data import ops
 from pipeline_sim.libraries.tf_data.engine.elements import Element, Elements, UnequalShapes, numbers
 from pipeline_sim.libraries.tf_data.engine.events import Event, EventKind
-from pipeline_sim.libraries.tf_data.engine.node import Node, Pace, Runtime, TooManyCopies, TooMuchWork
+from pipeline_sim.libraries.tf_data.engine.node import (
+    Labels,
+    Node,
+    Pace,
+    Runtime,
+    TooManyCopies,
+    TooMuchWork,
+    no_labels,
+)
 from pipeline_sim.libraries.tf_data.scenario import ChainScenario
 
 NAMES = "names"  # ends the key of the sorted list inside list_files(shuffle=True)
@@ -55,10 +63,10 @@ class ChainTrace:
 
 
 def simulate_chain(
-    scenario: ChainScenario, limit: int = MAX_WORK, events: bool = True, fuses: bool = True
+    scenario: ChainScenario, limit: int = MAX_WORK, events: bool = True, fuses: bool = True, labels: Labels = no_labels
 ) -> ChainTrace:
     """Run a scenario, or refuse it if its ops would ask each other more than `limit` times."""
-    simulation = ChainSimulation(scenario, limit, events, "settled", fuses)
+    simulation = ChainSimulation(scenario, limit, events, "settled", fuses, labels)
     try:
         trace = simulation.run()
     except TooManyCopies:
@@ -68,11 +76,11 @@ def simulate_chain(
         raise InputError(message) from None
     except TooMuchWork:
         raise InputError(simulation.blame()) from None
-    trace.doubts = ["seed"] * simulation.unseeded + ["ahead"] * (fuses and _depends_on_timing(trace, limit))
+    trace.doubts = ["seed"] * simulation.unseeded + ["ahead"] * (fuses and _depends_on_timing(trace, limit, labels))
     return trace
 
 
-def _depends_on_timing(trace: ChainTrace, limit: int) -> bool:
+def _depends_on_timing(trace: ChainTrace, limit: int, labels: Labels) -> bool:
     """Work that is done ahead and then abandoned may use up a shuffle's order, or complete a cache."""
     scenario = trace.scenario
     abandons = any(op.stops_early for op in scenario.every_op) or any(map(scenario.endless, scenario.branches))
@@ -80,7 +88,7 @@ def _depends_on_timing(trace: ChainTrace, limit: int) -> bool:
         return False
     paces: tuple[Pace, ...] = ("lazy", "eager")
     try:
-        others = [ChainSimulation(scenario, limit + 100_000, False, pace).run() for pace in paces]
+        others = [ChainSimulation(scenario, limit + 100_000, False, pace, labels=labels).run() for pace in paces]
     except TooMuchWork:
         return True
     return any(_both_sides(other) != _both_sides(trace) for other in others)
@@ -91,10 +99,18 @@ def _both_sides(trace: ChainTrace) -> list[Any]:
 
 
 class ChainSimulation:
-    def __init__(self, scenario: ChainScenario, limit: int, events: bool, pace: Pace, fuses: bool = True) -> None:
+    def __init__(
+        self,
+        scenario: ChainScenario,
+        limit: int,
+        events: bool,
+        pace: Pace,
+        fuses: bool = True,
+        labels: Labels = no_labels,
+    ) -> None:
         self.scenario = scenario
         self.trace = ChainTrace(scenario)
-        self.runtime = Runtime(scenario.files, limit, self.trace.events if events else None, pace, fuses)
+        self.runtime = Runtime(scenario.files, limit, self.trace.events if events else None, pace, fuses, labels)
         self.nodes: list[Node] = []
         self.unseeded = False
         self._op_seeds = random.Random(scenario.global_seed or 0)

@@ -23,7 +23,7 @@ RAN_OUT = "UserWarning: Your input ran out of data; interrupting training."
 
 
 def narrate(scenario: ChainScenario, records: Records) -> Story:
-    trace = simulate_chain(scenario, MAX_STAGE_REQUESTS)
+    trace = simulate_chain(scenario, MAX_STAGE_REQUESTS, labels=records.label)
     steps, verdict = ChainSteps(trace, records), judge(trace, records, MAX_STAGE_REQUESTS)
     return Story(
         stations=list(stations.stations(scenario, steps, records)),
@@ -47,7 +47,11 @@ def narrate(scenario: ChainScenario, records: Records) -> Story:
 
 def judge(trace: ChainTrace, records: Records, limit: int) -> Verdict:
     verdict = Verdict(deliveries(trace, records))
-    verdict.explain(trace.scenario, causes, lambda changed: deliveries(simulate_chain(changed, limit, False), records))
+    verdict.explain(
+        trace.scenario,
+        causes,
+        lambda changed: deliveries(simulate_chain(changed, limit, False, labels=records.label), records),
+    )
     return verdict
 
 

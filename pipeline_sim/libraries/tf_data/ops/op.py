@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, NamedTuple, NoReturn, Self
 
@@ -150,8 +150,8 @@ class Op(ABC):
         """Finish a sentence about an element that comes to this op, which now holds `held`."""
         return t("{gives}.", gives=gives)
 
-    def stand_ins(self, records: Records) -> str:
-        """Return Python that defines what the op's line needs, for a program that runs on stand-in data."""
+    def stand_ins(self, records: Records, numbers: Sequence[int]) -> str:
+        """Return Python that defines what the op's line needs, for a program that runs on stand-ins for these records."""
         return ""
 
     def scaled(self, growth: float) -> Self:
