@@ -151,7 +151,7 @@ class Op(ABC):
         return t("{gives}.", gives=gives)
 
     def stand_ins(self, records: Records, numbers: Sequence[int]) -> str:
-        """Return Python that defines what the op's line needs, for a program that runs on stand-ins for these records."""
+        """Return Python that defines what the op's line needs, where stand-ins take the place of these records."""
         return ""
 
     def scaled(self, growth: float) -> Self:
