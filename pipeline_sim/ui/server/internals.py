@@ -1,15 +1,15 @@
-"""All that the app uses of Streamlit beyond its public API. tests/server/test_serving.py fails if any of it changes."""
+"""All that the app uses of Streamlit beyond its public API. tests/server fails if any of it changes.
+
+Each piece keeps a class from running out of memory, or from losing its downloads. Nothing is here for speed.
+"""
 
 import asyncio
 import time
-from collections import deque
 from collections.abc import Callable
-from functools import partial, wraps
 from typing import Any
 
 from starlette.datastructures import UploadFile
 from streamlit import runtime
-from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile, UploadedFileRec
 
@@ -81,26 +81,6 @@ def keep_downloads(store: Any, seconds: float) -> None:
         return {name for name, notes in idle.items() if now - notes.setdefault("idle_since", now) >= seconds}
 
     store._get_inactive_file_ids = unwanted
-
-
-def send_together(seconds: float) -> None:
-    """Hold a page's elements until its script ends, or for this long. Each would wake the thread that sends them."""
-
-    @wraps(AppSession._on_scriptrunner_event)  # which keeps that alive for the run that is under way
-    def heard(session: Any, *event: Any, **details: Any) -> None:
-        held = vars(session).setdefault("held_events", deque())
-        held.append(partial(session._handle_scriptrunner_event_on_event_loop, *event, **details))
-
-        def release() -> None:
-            while held:
-                held.popleft()()
-
-        if not ((message := details.get("forward_msg")) and message.HasField("delta")):
-            session._call_soon_on_event_loop(release)
-        elif len(held) == 1:
-            session._call_soon_on_event_loop(lambda: session._event_loop.call_later(seconds, release))
-
-    AppSession._on_scriptrunner_event = heard  # type: ignore[method-assign, assignment]
 
 
 def is_serving() -> bool:

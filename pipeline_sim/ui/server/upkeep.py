@@ -4,10 +4,8 @@ import ctypes
 import gc
 import logging
 import platform
-import socket
 import sys
 import time
-from contextlib import suppress
 from functools import cache
 from threading import Thread
 
@@ -19,7 +17,6 @@ _FILES_BESIDES = 3 * 128 + 32  # for viewers who have left and may come back, an
 _ENOUGH_VIEWERS = 1000
 SWEEP_EVERY = 5  # seconds
 DOWNLOADS_KEPT = 30  # seconds
-SENT_TOGETHER = 0.1  # seconds, in which a light page is whole
 _YOUNG_OBJECTS = 50_000  # more than a rerun makes, so that few of its objects are still there to be looked at
 _M_ARENA_MAX = -8
 
@@ -30,7 +27,6 @@ def start() -> None:
     """Call this from every page, since `streamlit run app.py` runs nothing of ours before the first."""
     if internals.is_serving():
         _start_sweeping()
-        send_without_delay()
         prepare()
 
 
@@ -50,18 +46,6 @@ def prepare() -> None:
             print(f"pipeline-sim: {limit:,} open files allow about {viewers} viewers. {advice}", file=sys.stderr)
 
 
-@cache
-def send_without_delay() -> None:
-    """Turn off Nagle's algorithm, which holds a page's last small messages back for up to 40 ms.
-
-    Streamlit offers no way to its sockets. Later connections take the option from the listening one.
-    """
-    for each in gc.get_objects():
-        if type(each) is socket.socket:
-            with suppress(OSError):  # it is closed, or isn't TCP
-                each.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
-
-
 def viewers_that_fit(open_files: int) -> int:
     """Those who have left keep some files for a while, but are no more than were once there."""
     return max((open_files - _FILES_BESIDES) // _FILES_A_VIEWER, (open_files - 32) // (_FILES_A_VIEWER + 3))
@@ -70,7 +54,6 @@ def viewers_that_fit(open_files: int) -> int:
 @cache
 def _start_sweeping() -> None:
     internals.keep_downloads(internals.download_store(), DOWNLOADS_KEPT)
-    internals.send_together(SENT_TOGETHER)
     Thread(target=keep_sweeping, name="upkeep", daemon=True).start()
 
 
