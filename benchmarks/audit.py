@@ -12,7 +12,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from benchmarks.baseline import medians, run_parts, timed
+from benchmarks.timing import medians, run_parts, timed
 from pipeline_sim.auditing.log_file import read_logs
 from pipeline_sim.auditing.watching import audit
 

@@ -1,19 +1,15 @@
 """What a crowd does to one server. Each case returns its figures by name, for benchmarks/classroom.py to set out."""
 
 import asyncio
-import io
 import itertools
 import random
 import statistics
 import time
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
-from pathlib import Path
 from urllib.parse import urlencode
 
 import psutil
-from PIL import Image
-from websockets.exceptions import WebSocketException
 
 from scripts.browsing import Server
 from scripts.viewer import Viewer, viewer
@@ -32,8 +28,6 @@ LARGEST_OF_EACH = (
     f"{_LAB}&view=sweep",
     f"{_LAB}&view=training",
 )
-IMAGENET = "/shuffle?preset=imagenet"
-ESCAPING = "/?files=2000000&producer=slice_input_producer&max_batches=5"
 CLASS, WINDOW = 300, 10  # viewers, and the seconds within which all of them act
 CROWD, STAY = 30, 3  # viewers of something heavy, and the seconds for which they wait
 PATIENCE = 10  # seconds, after which a wait is reported as longer than that
@@ -163,17 +157,6 @@ async def enter(server: Server, room: AsyncExitStack, link: str = LINK) -> tuple
     return person, await open_page(person)
 
 
-async def few_open_files(server: Server) -> Figures:
-    """Viewers come one by one, and stay."""
-    count = 0
-    async with AsyncExitStack() as room:
-        with suppress(OSError, WebSocketException, RuntimeError):  # a TimeoutError is an OSError
-            while count < 100:
-                await asyncio.wait_for(enter(server, room, "/?data=own"), PATIENCE if not count else 2)
-                count += 1
-    return {"Viewers served, of 100, if started with a limit of 256 open files": str(count)}
-
-
 async def _crowd(server: Server, link: str, stay: float) -> list[float]:
     """Return the seconds that those waited whose page was drawn in time. Each has a seed of their own."""
 
@@ -205,30 +188,14 @@ async def every_page(server: Server) -> Figures:
             with suppress(TimeoutError):
                 await asyncio.wait_for(open_page(person), 2 * STAY)
 
-    pages = Path(psutil.Process(server.pid).cwd(), "pages")  # the first release has no check page
-    links = [link for link in LARGEST_OF_EACH if (pages / f"{link[1:].partition('?')[0]}.py").exists()]
     async with AsyncExitStack() as room:
-        for link in links:
+        for link in LARGEST_OF_EACH:
             await enter(server, room, link.partition("?")[0])
     async with gauged(server) as gauge, bystander(server) as waits:
-        await asyncio.gather(*map(look, links * (CROWD // len(links))))
+        await asyncio.gather(*map(look, LARGEST_OF_EACH * (CROWD // len(LARGEST_OF_EACH))))
     return {
         f"{CROWD} open the other pages' largest views: a bystander's longest wait": seconds(max(waits)),
         "Peak memory": gauge.peak(),
-    }
-
-
-async def imagenet(server: Server) -> Figures:
-    async with viewer(server, "/shuffle") as first:
-        await open_page(first)
-    async with gauged(server) as gauge, bystander(server) as waits:
-        before = gauge.memory()
-        served = await _crowd(server, IMAGENET, PATIENCE)
-    await asyncio.sleep(SETTLING)
-    return {
-        f"{CROWD} open the lab's ImageNet preset: served within {PATIENCE} s": str(len(served)),
-        "A bystander's longest wait": seconds(max(waits)),
-        "Memory before, at the peak, and after they have left": f"{before}, {gauge.peak()}, {gauge.memory()}",
     }
 
 
@@ -243,19 +210,4 @@ async def uploads(server: Server) -> Figures:
     return {
         "Ten viewers upload 150 MB each, at once: told that the server is busy": str(busy),
         "Memory before, at the peak, and after they have left": f"{before}, {gauge.peak()}, {gauge.memory()}",
-    }
-
-
-async def odd_requests(server: Server) -> Figures:
-    picture = io.BytesIO()
-    Image.new("RGBA", (8000, 8000), "teal").save(picture, "PNG", compress_level=1)
-    async with gauged(server) as gauge, AsyncExitStack() as room:
-        person, _ = await enter(server, room, "/?data=own")
-        before = gauge.memory()
-        await person.upload({"huge.png": picture.getvalue()})
-    async with viewer(server, ESCAPING) as person:
-        taken = await person.run()
-    return {
-        "An 8000 × 8000 PNG: memory before, and at the peak": f"{before}, {gauge.peak()}",
-        "A link with 2,000,000 rows to list": f"{'refused' if person.errors else 'drawn'} in {taken:.2f} s",
     }

@@ -19,7 +19,8 @@ from typing import Any
 
 from streamlit.testing.v1 import AppTest
 
-from benchmarks.baseline import BARE_ALTAIR, bare_page, report, run_parts, time_a_click, time_the_baseline, timed
+from benchmarks.bare_page import BARE_ALTAIR, bare_page, time_a_click, time_the_baseline
+from benchmarks.timing import report, run_parts, timed
 from pipeline_sim.core.fields import declared
 from pipeline_sim.feeding import Setup, Way, compare, measure, try_margins
 from pipeline_sim.feeding.costs import Costs, draw_costs

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 from streamlit.testing.v1 import AppTest
 
-from benchmarks.baseline import report, run_parts, timed
+from benchmarks.timing import report, run_parts, timed
 from pipeline_sim.core.paths import APP_ROOT
 from pipeline_sim.formats import album, samples
 from pipeline_sim.formats.opening import open_uploads

@@ -7,9 +7,10 @@ import statistics
 from collections.abc import Callable
 from functools import partial
 
-from playwright.sync_api import Browser, Page
+from playwright.sync_api import Page
 
-from benchmarks.baseline import bare_page, first_release, report, time_a_click, time_the_baseline
+from benchmarks.bare_page import bare_page, time_a_click, time_the_baseline
+from benchmarks.timing import report
 from scripts.browsing import chromium, serving, settle
 
 PRESSES = 40
@@ -43,24 +44,6 @@ def frame_rate(page: Page) -> float:
 
 def a_step(page: Page) -> Callable[[], float]:
     return partial(time_a_click, page.get_by_role("button", name="Step forward"), page.locator(".position"))
-
-
-def beside_the_release(browser: Browser, url: str) -> None:
-    def opened(link: str) -> Callable[[], float]:
-        pages.append(browser.new_page(viewport={"width": 1366, "height": 768}))
-        pages[-1].goto(link)
-        settle(pages[-1])
-        return a_step(pages[-1])
-
-    pages: list[Page] = []
-    with first_release() as folder, serving(folder=folder) as old:
-        timers = {"the first release": opened(old.url), "queues": opened(url)}
-        timers |= {name: opened(f"{url}/?library={name}&epochs=4") for name in ("tf.data", "torch")}
-        report("A step on each default stage (target: no slower than the first release)", timers, PRESSES)
-        timers = {"the first release": opened(old.url + CROWDED), "queues": opened(url + CROWDED)}
-        report("A step on a crowded stage (target: no slower than the first release)", timers, PRESSES)
-        for page in pages:
-            page.close()
 
 
 def stepping(page: Page, bare: Page, tuned: Page, url: str) -> None:
@@ -107,7 +90,6 @@ def seeking(page: Page, url: str, frame: float) -> None:
 
 def main() -> None:
     with serving() as app, chromium() as browser:
-        beside_the_release(browser, app.url)
         page = browser.new_page(viewport={"width": 1366, "height": 768})
         with bare_page(browser) as bare, bare_page(browser, tuned=True) as tuned:
             stepping(page, bare, tuned, app.url)

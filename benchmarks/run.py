@@ -1,4 +1,4 @@
-"""`pipeline-sim run` at its limit, beside the first release, which has only the queues.
+"""`pipeline-sim run` at its limit: the processor's time, and peak memory.
 
 usage: python -m benchmarks.run [NAME ...]
 """
@@ -11,7 +11,6 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from benchmarks.baseline import first_release
 from scripts.browsing import ROOT
 
 RECORDS = 999_000
@@ -33,9 +32,9 @@ SCENARIOS: dict[str, dict[str, Any]] = {
 }
 
 
-def cost(checkout: Path, *arguments: object) -> str:
+def cost(*arguments: object) -> str:
     command = [sys.executable, "-m", "pipeline_sim", "run", *map(str, arguments)]
-    process = subprocess.Popen(command, cwd=checkout, stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL)
     _, status, used = os.wait4(process.pid, 0)
     megabytes = used.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     return f"{'refused, ' * bool(status)}{used.ru_utime + used.ru_stime:.1f} s, {megabytes:,.0f} MB"
@@ -43,14 +42,11 @@ def cost(checkout: Path, *arguments: object) -> str:
 
 def main(names: list[str]) -> None:
     print(f"| {RECORDS:,} records | Table | `--json` |\n|---|---|---|")
-    with tempfile.TemporaryDirectory() as folder, first_release() as released:
+    with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "scenario.json")
-        rows = [(name, name, ROOT) for name in SCENARIOS]
-        rows.insert(2, ("the same, first release", "queues, one by one", released))
-        for title, name, checkout in rows:
-            if not names or title in names:
-                path.write_text(json.dumps({"version": 1, **SCENARIOS[name]}))
-                print(f"| {title} | {cost(checkout, path)} | {cost(checkout, path, '--json')} |", flush=True)
+        for name in names or SCENARIOS:
+            path.write_text(json.dumps({"version": 1, **SCENARIOS[name]}))
+            print(f"| {name} | {cost(path)} | {cost(path, '--json')} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -13,7 +13,8 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
-from benchmarks.baseline import bare_page, medians, report, run_parts, time_a_click, time_the_baseline, timed
+from benchmarks.bare_page import bare_page, time_a_click, time_the_baseline
+from benchmarks.timing import medians, report, run_parts, timed
 from pipeline_sim.core import lab_limits
 from pipeline_sim.core.loader import Loader
 from pipeline_sim.libraries.hugging_face import HuggingFace

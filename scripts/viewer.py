@@ -111,8 +111,7 @@ class Viewer:
     def stage(self) -> dict[str, Any]:
         """The run that the home page's player was sent."""
         (player,) = (each.bidi_component for each in self.elements if each.bidi_component.id.endswith("-player"))
-        # The first release, which the benchmarks also serve, sends plain JSON.
-        return dict(json.loads(player.json or unpacked(player.bytes, self._assets))["data"])
+        return dict(json.loads(unpacked(player.bytes, self._assets))["data"])
 
 
 @asynccontextmanager

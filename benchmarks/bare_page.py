@@ -1,13 +1,7 @@
 """What the pages are measured against: a page with only a button and an Altair chart, which reruns on each press."""
 
-import argparse
-import io
-import statistics
-import subprocess
 import tempfile
-import time
-import zipfile
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -38,15 +32,6 @@ _TIME_A_CLICK = """async ([button, watched, chart]) => {
 
 
 @contextmanager
-def first_release() -> Iterator[Path]:
-    """Unpack the first released commit, to measure beside it. This needs a clone with its history."""
-    with tempfile.TemporaryDirectory() as folder:
-        archive = subprocess.check_output(["git", "archive", "--format=zip", "de5e44b"], cwd=ROOT)
-        zipfile.ZipFile(io.BytesIO(archive)).extractall(folder)
-        yield Path(folder)
-
-
-@contextmanager
 def bare_page(browser: Browser, tuned: bool = False) -> Iterator[Page]:
     """Serve it with Streamlit's default settings or, if `tuned`, with this app's."""
     with tempfile.TemporaryDirectory() as folder:
@@ -70,33 +55,3 @@ def time_a_click(button: Locator, watched: Locator, chart: bool = False) -> floa
 
 def time_the_baseline(bare: Page) -> float:
     return time_a_click(bare.get_by_role("button", name="Next"), bare.get_by_test_id("stMain"), chart=True)
-
-
-def timed(work: Callable[..., object], *arguments: object) -> float:
-    start = time.perf_counter()
-    work(*arguments)
-    return 1000 * (time.perf_counter() - start)
-
-
-def medians(timers: Mapping[str, Callable[[], float]], rounds: int) -> dict[str, float]:
-    """Time each in turn, so that all meet the same load. A first round warms up."""
-    times = [[timer() for timer in timers.values()] for _ in range(rounds + 1)]
-    return {name: statistics.median(row[column] for row in times[1:]) for column, name in enumerate(timers)}
-
-
-def report(title: str, timers: Mapping[str, Callable[[], float]], rounds: int = 15) -> None:
-    """Print each timer's median beside that of the first."""
-    found = medians(timers, rounds)
-    print(f"{title}, median of {rounds}")
-    for name, median in found.items():
-        print(f"  {name:42}{median:6.0f} ms{median / next(iter(found.values())):6.2f} times")
-
-
-def run_parts(parts: Mapping[str, Callable[[], None]], description: str | None) -> None:
-    """Run the part of a benchmark that the command line names, or all of them."""
-    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("part", nargs="?", choices=parts)
-    chosen = parser.parse_args().part
-    for name, run in parts.items():
-        if chosen in (None, name):
-            run()
