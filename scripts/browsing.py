@@ -81,18 +81,19 @@ def chromium() -> Iterator[Browser]:
         yield playwright.chromium.launch(executable_path=find_chromium(), args=["--disable-quic", "--disable-gpu"])
 
 
-def settle(page: Page) -> None:
-    """Wait until Streamlit has drawn the page and stayed idle for a moment."""
+def settle(page: Page, idle_ms: int = 400) -> None:
+    """Wait until Streamlit has drawn the page and stayed idle for long enough that any rerun would have begun."""
     page.locator(".st-key-header h1, [data-testid=stException]").first.wait_for(timeout=60_000)
     page.evaluate("window.idleSince = undefined")
     page.wait_for_function(
-        """() => {
+        """(idleMs) => {
           const views = [...document.querySelectorAll('[data-testid=stBidiComponentIsolated]')];
           const busy = views.some((view) => !view.shadowRoot?.querySelector('.view'))
             || document.querySelector('[data-test-script-state]').dataset.testScriptState !== 'notRunning'
             || document.querySelector('[data-testid=stSkeleton]');
           window.idleSince = busy ? undefined : (window.idleSince ?? performance.now());
-          return performance.now() - window.idleSince > 400;
+          return performance.now() - window.idleSince > idleMs;
         }""",
+        arg=idle_ms,
         timeout=90_000,
     )

@@ -16,6 +16,8 @@ VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 OLDEST_PYTHON = (3, 11)
 LIBRARY_FLAGS = ("--tensorflow", "--torch")  # each installs the extra of its name
+# Each process has its own server and browser, and takes whole files. A later `-n 0` overrides this.
+IN_PARALLEL = ("--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile")
 
 
 def install(extras: list[str]) -> None:
@@ -41,7 +43,7 @@ def main(arguments: list[str]) -> int:
     if arguments[:1] == ["test"]:
         install(["test", *(flag.removeprefix("--") for flag in LIBRARY_FLAGS if flag in arguments)])
         flags = [flag for flag in arguments[1:] if flag not in LIBRARY_FLAGS]
-        return subprocess.call([PYTHON, "-m", "pytest", *flags], cwd=ROOT)
+        return subprocess.call([PYTHON, "-m", "pytest", *IN_PARALLEL, *flags], cwd=ROOT)
     sys.exit(__doc__)
 
 

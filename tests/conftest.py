@@ -1,27 +1,13 @@
-import math
 import os
-from importlib.util import find_spec
 from types import SimpleNamespace
 
 import pytest
 from hypothesis import settings
 
 from pipeline_sim.cli import main
-from scripts.browsing import find_chromium
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=100)
 settings.load_profile("seeded")
-
-
-def pytest_report_collectionfinish(items):
-    """Say how long the chosen tests will take, from the rough mean for each kind. Those that will skip cost little."""
-    slow = {
-        "browser": 6 if find_chromium() else 0,
-        "tf": 0.7 if find_spec("tensorflow") else 0,
-        "torch": 1 if find_spec("torch") else 0,
-    }
-    seconds = sum(0.1 + sum(slow.get(fixture, 0) for fixture in item.fixturenames) for item in items)
-    return f"Expect this to take about {math.ceil(seconds / 60)} min on two cores."
 
 
 @pytest.hookimpl(wrapper=True)

@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from scripts import browsing
+from tests.browser.tabs import Tabs
 
 expect.set_options(timeout=20_000)
 
@@ -20,27 +21,28 @@ def server():
         yield running
 
 
-@pytest.fixture
-def visit(browser, server):
-    """Open a link as a new viewer. The test fails on any script error, traceback or outside request."""
-    pages, faults = [], []
+@pytest.fixture(scope="session")
+def tabs(browser, server):
+    return Tabs(browser, server.url)
 
-    def note_outside(request):
-        if not request.url.startswith(("http://127.0.0.1:", "data:", "blob:", "file:")):
-            faults.append(f"outside request: {request.url}")
+
+@pytest.fixture
+def visit(tabs, server):
+    """Open a link as a new viewer. The test fails on any script error, traceback or outside request."""
+    opened = []
 
     def open_link(link="/", size=(1366, 768), **options):
-        page = browser.new_context(viewport={"width": size[0], "height": size[1]}, **options).new_page()
-        pages.append(page)
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("request", note_outside)
-        page.goto(server.url + link if link.startswith("/") else link)
+        address = server.url + link if link.startswith("/") else link
+        opened.append(tabs.take(address, size, **options))
+        page = opened[-1].page
+        page.goto(address)
         if not link.startswith("file:"):
-            browsing.settle(page)
+            browsing.settle(page, idle_ms=100)
         return page
 
     yield open_link
-    for page in pages:
-        faults.extend(page.get_by_test_id("stException").all_inner_texts())
-        page.context.close()
+    faults = []
+    for tab in opened:
+        faults += tab.faults + tab.page.get_by_test_id("stException").all_inner_texts()
+        tabs.give_back(tab)
     assert not faults

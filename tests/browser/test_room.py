@@ -6,16 +6,20 @@ from playwright.sync_api import expect
 from pipeline_sim.ui.page import PAGES
 from scripts.browsing import serving, settle
 from tests.browser.axe import SERIOUS, violations
-from tests.browser.stage import expect_step, run_of
+from tests.browser.stage import expect_step, press, run_of
 
 LINKS = ["/" if name == "pipeline" else f"/{name}" for name in PAGES]
 
 
 @pytest.mark.parametrize("link", [*LINKS, "/?preset=no_coordinator&step=20", "/?preset=scheduler&symptom=closed"])
-def test_a_phone_needs_no_sideways_scrolling(visit, link):
+def test_a_phone_needs_no_sideways_scrolling_and_keeps_its_header_on_one_line(visit, link):
     page = visit(link, size=(390, 844), has_touch=True, is_mobile=True, color_scheme="dark", locale="zh-CN")
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth - main.clientWidth") == 0
     expect(page.get_by_role("button", name="分享")).to_be_visible()
+    press(page, "English")
+    switch = page.get_by_role("button", name="中文").bounding_box()
+    share = page.get_by_role("button", name="Share", exact=True).bounding_box()
+    assert share["y"] < switch["y"] + switch["height"]
 
 
 @pytest.mark.parametrize(
@@ -78,6 +82,19 @@ SMALLEST_TYPE = """(view) => Math.min(...[...view.querySelectorAll(':not(style, 
   .filter((each) => each.checkVisibility())
   .filter((each) => [...each.childNodes].some((node) => node.nodeType === 3 && node.data.trim()))
   .map((each) => parseFloat(getComputedStyle(each).fontSize)))"""
+# The badges and notes that, at some step, have more lines than their box has room for.
+CLIPPED = """(view) => {
+  const [scrub, range, clipped] = [view.querySelector('.scrub'), new Range(), new Set()];
+  for (let step = 0; step <= Math.min(scrub.max, 120); step++) {
+    scrub.value = step;
+    scrub.dispatchEvent(new Event('input', { bubbles: true }));
+    for (const box of view.querySelectorAll('.stage .badge, .stage .box > .note')) {
+      range.selectNodeContents(box);
+      if (range.getBoundingClientRect().height > box.getBoundingClientRect().height + 4) clipped.add(box.textContent);
+    }
+  }
+  return [...clipped];
+}"""
 
 
 def apart(page):
@@ -87,12 +104,16 @@ def apart(page):
 
 @pytest.mark.parametrize("link", STAGES)
 def test_the_stage_fits_a_projector_and_a_phone(visit, link):
-    page = visit(link, size=(1024, 768))
+    page = visit(link, size=(1024, 768), reduced_motion="reduce")
     for part in ".transport", ".stage", ".narration":
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
     for title, _ in PAGES.values():
         expect(page.get_by_role("link", name=str(title)).first).to_be_in_viewport(ratio=1)
     assert apart(page)
+    assert page.locator(".whole").evaluate(CLIPPED) == []
+    press(page, "中文")
+    expect(page.get_by_role("button", name="播放")).to_be_visible()
+    assert page.locator(".whole").evaluate(CLIPPED) == []
     page = visit(link, size=(390, 844), is_mobile=True, has_touch=True)
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth - main.clientWidth") == 0
     assert page.locator(".whole").evaluate(SMALLEST_TYPE) >= 11
@@ -111,33 +132,3 @@ def test_a_phones_menu_closes_after_a_choice(visit):
     page.get_by_role("link", name="Feeding").tap()
     expect(page).to_have_title("Keeping the trainer fed · pipeline-sim")
     expect(menu).to_have_attribute("data-collapsed", "true")
-
-
-@pytest.mark.parametrize("link", LINKS)
-def test_a_phones_language_switch_and_share_stay_on_one_line(visit, link):
-    page = visit(link, size=(390, 844), is_mobile=True, has_touch=True)
-    switch = page.get_by_role("button", name="中文").bounding_box()
-    share = page.get_by_role("button", name="Share", exact=True).bounding_box()
-    assert share["y"] < switch["y"] + switch["height"]
-
-
-# The badges and notes that, at some step, have more lines than their box has room for.
-CLIPPED = """(view) => {
-  const [scrub, range, clipped] = [view.querySelector('.scrub'), new Range(), new Set()];
-  for (let step = 0; step <= Math.min(scrub.max, 120); step++) {
-    scrub.value = step;
-    scrub.dispatchEvent(new Event('input', { bubbles: true }));
-    for (const box of view.querySelectorAll('.stage .badge, .stage .box > .note')) {
-      range.selectNodeContents(box);
-      if (range.getBoundingClientRect().height > box.getBoundingClientRect().height + 4) clipped.add(box.textContent);
-    }
-  }
-  return [...clipped];
-}"""
-
-
-@pytest.mark.parametrize("language", ["en", "zh"])
-@pytest.mark.parametrize("link", STAGES)
-def test_no_badge_is_clipped_on_a_projector(visit, link, language):
-    page = visit(f"{link}&lang={language}", size=(1024, 768), reduced_motion="reduce")
-    assert page.locator(".whole").evaluate(CLIPPED) == []
