@@ -12,6 +12,7 @@ from pipeline_sim.core.words import t
 RECORDS = 2_000_000
 DELIVERED = 6_000_000  # records times epochs
 THROUGH_ONE_OP = 2 * DELIVERED  # of a chain, which may throw some away
+STEPPED = 300_000  # moved by a step-by-step engine, where a set-up has no faster form
 REQUESTS = 20_000  # between a chain's ops, each for many elements
 FILES = 20_000
 EPOCHS = 100

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
+from operator import attrgetter
 from typing import Any, Self
 
 from pipeline_sim.core.controls import Group
 from pipeline_sim.core.fields import Choice, declared
 from pipeline_sim.core.link import Settings
+from pipeline_sim.core.loader import Loader, ScenarioLoader
 from pipeline_sim.core.payload import Story
 from pipeline_sim.core.records import Records
-from pipeline_sim.core.scenario import BaseScenario
+from pipeline_sim.core.scenario import BaseScenario, Size
 from pipeline_sim.core.words import Text
 
 Values = Mapping[str, Any]  # of settings, by name
@@ -39,6 +41,12 @@ class Library:
 
     result: Callable[[Any, Records], dict[str, Any]]  # what `run --json` prints. Long lists come as iterators
     table: Callable[[Any, Records], Iterable[str]]  # what `run` prints for people
+
+    loader: type[ScenarioLoader]  # any of its scenarios, in the shuffle lab
+    recipes: tuple[type[Loader], ...] = ()  # shorter ways to describe the usual ones there
+    batch_size: Callable[[Any], int] = attrgetter("batch_size")
+    scaled: Callable[[Any, Size], dict[str, Any]]  # the settings that another size changes
+    remainders: Callable[[Any], tuple[int, ...]]  # how its data divides, where a fault depends on that
 
     @property
     def name(self) -> str:

@@ -2,9 +2,9 @@
 
 import dataclasses
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,12 +15,16 @@ from pipeline_sim.core.errors import InputError
 from pipeline_sim.core.fields import Field, Switch, Whole, check_settings, declared, setting
 from pipeline_sim.core.file_format import TFRECORDS, FileFormat
 from pipeline_sim.core.findings.deliveries import TRAIN, Deliveries
+from pipeline_sim.core.scenario import BaseScenario
 from pipeline_sim.core.words import Text, t
 
 SEED = Whole("seed", 1, 0, 2**64 - 1, label=Text("Seed"), hint=Text("Another seed gives another random order."))
 EPOCHS = Whole("epochs", 1, 1, lab_limits.EPOCHS, label=Text("Epochs"), hint=Text("Passes over all the data."))
 BATCH_SIZE = Whole(
     "batch_size", 32, 1, lab_limits.BUFFER, label=Text("Batch size"), hint=Text("Records in one training step.")
+)
+SEEDED = Switch(
+    "seeded", True, label=Text("Use the seed"), hint=Text("Without a seed, each real run gives another order.")
 )
 SHUFFLE_FILES = Switch(
     "shuffle_files", False, label=Text("Shuffle the file names"), hint=Text("Open the files in a new order each epoch.")
@@ -45,6 +49,11 @@ class Order:
         epochs = np.arange(len(passes)).clip(max=255).astype(np.uint8).repeat([len(each) for each in passes])
         return cls(np.concatenate([table.record[:0], *passes], dtype=np.int32), epochs, read_first, table)
 
+    @classmethod
+    def of_tickets(cls, tickets: Integers, total: int, read_first: int) -> Self:
+        epochs = tickets // total
+        return cls(tickets - epochs * total, epochs.astype(np.uint8), read_first)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Loader(ABC):
@@ -55,6 +64,9 @@ class Loader(ABC):
     version: ClassVar[str] = ""  # the release whose order it matches
     buffer_setting: ClassVar[str] = ""  # the attribute that sizes the shuffle buffer, if there is one
     readers_setting: ClassVar[str] = ""  # the attribute that says how many files are read side by side
+    capacity_setting: ClassVar[str] = ""  # the attribute that limits the buffer, where that is another one
+    own_batches: ClassVar[bool] = False  # it spells out its batches, so that `batch_size` is not used
+    spelled: ClassVar[tuple[str, ...]] = ()  # settings that JSON gives as text, as a link does
     main_settings: ClassVar[tuple[str, ...]] = ()  # those to keep in view, beside the buffer's size
 
     seed: int = setting(SEED)
@@ -77,6 +89,10 @@ class Loader(ABC):
 
     @abstractmethod
     def _deliver(self, files: Integers) -> Order: ...
+
+    def scenario(self, files: Sequence[int]) -> BaseScenario | None:
+        """Return the same pipeline as the stage describes it, if the stage has this library."""
+        return None
 
     def unused(self) -> tuple[str, ...]:
         """Return the settings that the others leave without a meaning."""
@@ -109,6 +125,24 @@ class Loader(ABC):
     def shuffles_files(self) -> bool:
         return False
 
+    @property
+    def sorts_names(self) -> bool:
+        """Whether it sorts the files' names as text, whatever order they are listed in."""
+        return False
+
+    @property
+    def keeps_order(self) -> bool:
+        """Whether it is meant not to shuffle, as for evaluation."""
+        return False
+
+    def holding(self, memory: str) -> str:
+        """Say in Markdown what takes the memory. Only a loader without a `buffer_setting` needs to."""
+        return ""
+
+    def remark(self, records: int) -> str:
+        """Say what a reader of its settings might get wrong."""
+        return ""
+
     def is_full_shuffle(self, records: int) -> bool:
         """Say whether every order of this many records is equally likely."""
         waiting = records * (self.epochs if self.epochs_overlap else 1)
@@ -124,9 +158,56 @@ class Loader(ABC):
     def with_buffer(self, size: int) -> Self:
         return self.changed(**{self.buffer_setting: size})
 
+    def squeezed(self, most: int) -> Self:
+        """Give up any spare room that would take it past `most` records."""
+        return self
+
     def with_readers(self, readers: int) -> Self:
         """Read this many files side by side, in a shuffled order."""
         return self.changed(**{self.readers_setting: readers})
+
+
+class ScenarioLoader(Loader):
+    """A scenario without its data. Each setting that the scenario declares becomes one of this class."""
+
+    kind: ClassVar[type[BaseScenario]]
+    renamed: ClassVar[Mapping[str, str]] = {}  # the scenario's name -> the one in the lab's links and files
+    adjusted: ClassVar[Mapping[str, Mapping[str, Any]]] = {}  # the scenario's name -> another default or hint
+    left_out: ClassVar[tuple[str, ...]] = ()  # settings that the subclass works out from ones of its own
+
+    def __init_subclass__(cls) -> None:
+        for name, own_name in cls._names().items():
+            if own_name not in Loader.fields():
+                field = declared(cls.kind)[name]
+                changes = {"name": own_name, **cls.adjusted.get(name, {})}
+                cls.__annotations__[own_name] = Any
+                setattr(cls, own_name, setting(dataclasses.replace(field, **changes)))
+        dataclass(frozen=True, kw_only=True)(cls)
+
+    if TYPE_CHECKING:
+
+        def __init__(self, **settings: Any) -> None: ...
+
+        def __getattr__(self, setting: str) -> Any: ...
+
+    @classmethod
+    def _names(cls) -> dict[str, str]:
+        taken = (name for name in declared(cls.kind) if name not in ("files", "data", *cls.left_out))
+        return {name: cls.renamed.get(name, name) for name in taken}
+
+    @classmethod
+    def of(cls, scenario: Any) -> Self:
+        return cls(**cls._settings_of(scenario))
+
+    @classmethod
+    def _settings_of(cls, scenario: Any) -> dict[str, Any]:
+        return {own_name: getattr(scenario, name) for name, own_name in cls._names().items()}
+
+    def scenario(self, files: Sequence[int]) -> Any:
+        return self.kind(**self._values() | {"files": tuple(files)})
+
+    def _values(self) -> dict[str, Any]:
+        return {name: getattr(self, own_name) for name, own_name in self._names().items()}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -136,8 +217,7 @@ class SingleStream(Loader):
     def _deliver(self, files: Integers) -> Order:
         total = int(files.sum())
         tickets, read_first = self._tickets(files)
-        epochs = tickets // total
-        return Order(tickets - epochs * total, epochs.astype(np.uint8), min(read_first, total * self.epochs))
+        return Order.of_tickets(tickets, total, min(read_first, total * self.epochs))
 
     @abstractmethod
     def _tickets(self, files: Integers) -> tuple[Integers, int]:

@@ -131,3 +131,8 @@ class Records:
 
         self.names = [f"{name.removesuffix('.bin').removesuffix('.txt')}.tfrecord" for name in self.names]
         self.reader, self._lookup = "tfrecord", framed
+
+
+def blank_records(scenario: BaseScenario) -> Records:
+    """For a run in which only the records' numbers matter."""
+    return Records(scenario, [], "tfrecord", lambda file, index: Example(index, b""))

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from string import ascii_lowercase
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from pipeline_sim.core.errors import InputError
 from pipeline_sim.core.fields import Choice, Counts, Whole
@@ -61,6 +61,23 @@ class BaseScenario(ABC):
     def text_name(self, file: int) -> str:
         """Name a sample file of text. Letters keep their order when sorted, where test10 would come before test2."""
         return letter(file)
+
+
+class Size(NamedTuple):
+    """What a scenario is scaled to."""
+
+    files: tuple[int | None, ...]
+    batch_size: int
+    most_epochs: int = EPOCHS.high
+    small: bool = False  # few enough threads, workers and ranks to watch, too
+
+    @property
+    def total(self) -> int:
+        return sum(count or 0 for count in self.files)
+
+
+def even_files(records: int, files: int) -> tuple[int, ...]:
+    return tuple(records // files + (number < records % files) for number in range(files))
 
 
 def letter(file: int) -> str:

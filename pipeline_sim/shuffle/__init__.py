@@ -7,9 +7,14 @@
 10
 """
 
+from pipeline_sim.libraries.hugging_face import HuggingFace
+from pipeline_sim.libraries.queues.loader import Queue
+from pipeline_sim.libraries.tf_data.chain_loader import TfChain
 from pipeline_sim.libraries.tf_data.loader import TfData
+from pipeline_sim.libraries.torch.loader import Torch
+from pipeline_sim.libraries.webdataset import WebDataset
 from pipeline_sim.shuffle.advisor import advise
 from pipeline_sim.shuffle.lab_data import Dataset
 from pipeline_sim.shuffle.measures import run
 
-__all__ = ["Dataset", "TfData", "advise", "run"]
+__all__ = ["Dataset", "HuggingFace", "Queue", "TfChain", "TfData", "Torch", "WebDataset", "advise", "run"]

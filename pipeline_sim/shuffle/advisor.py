@@ -6,7 +6,6 @@ from functools import cache
 
 from pipeline_sim.core import lab_limits
 from pipeline_sim.core.loader import Loader
-from pipeline_sim.libraries.queues.loader import Queue
 from pipeline_sim.shuffle.lab_data import Dataset
 from pipeline_sim.shuffle.measures import Measures, measure
 from pipeline_sim.shuffle.sweeps import Progress, with_seeds
@@ -83,10 +82,8 @@ def _buffers(data: Dataset, loader: Loader, budget: int) -> list[Loader]:
 
     def sized(size: int) -> Loader:
         roomy = loader.with_buffer(size)
-        if isinstance(roomy, Queue) and not _fits(data, roomy, budget):  # give up the spare room first
-            tight = roomy.changed(capacity=max(size + 1, budget // data.record_bytes))
-            return tight if _fits(data, tight, budget) else roomy
-        return roomy
+        tight = roomy if _fits(data, roomy, budget) else roomy.squeezed(budget // data.record_bytes)
+        return tight if _fits(data, tight, budget) else roomy
 
     everything = data.records * (loader.epochs if loader.epochs_overlap else 1)
     largest = bisect_left(range(1, everything + 1), True, key=lambda size: not _fits(data, sized(size), budget))

@@ -13,6 +13,7 @@ from pipeline_sim.core.caching import cached_property
 from pipeline_sim.core.datafile import DataFile
 from pipeline_sim.core.errors import InputError
 from pipeline_sim.core.fields import Choice, Number, Whole
+from pipeline_sim.core.scenario import even_files
 from pipeline_sim.core.words import Text, t
 from pipeline_sim.formats.labels import own_labels
 
@@ -47,10 +48,6 @@ RARE_PERCENT = Number(
 DESCRIPTION = (RECORDS, FILES, CLASSES, ARRANGEMENT, RECORD_BYTES, RARE_PERCENT)  # in the order of Dataset.described
 
 
-def _even(total: int, parts: int) -> tuple[int, ...]:
-    return tuple(total // parts + (number < total % parts) for number in range(parts))
-
-
 @dataclass(frozen=True, eq=False)
 class Dataset:
     """Equal datasets hash alike, so that results can be cached."""
@@ -79,14 +76,17 @@ class Dataset:
             if described[field] > records:
                 raise InputError(t("{name} can't be more than records, {count:,}.", name=field.name, count=records))
         rare = max(1, round(records * rare_percent / 100)) if RARE_PERCENT.check(rare_percent) and classes > 1 else 0
-        sizes = _even(records, files)
+        sizes = even_files(records, files)
         if arrangement == "per_file":
             if files < classes:
                 raise InputError(t("One class per file needs at least {count:,} files.", count=classes))
             labels = (np.arange(files) % classes).astype(np.int16)
             if rare:
                 is_rare, uneven = labels == classes - 1, np.empty(files, int)
-                uneven[is_rare], uneven[~is_rare] = _even(rare, is_rare.sum()), _even(records - rare, (~is_rare).sum())
+                uneven[is_rare], uneven[~is_rare] = (
+                    even_files(rare, is_rare.sum()),
+                    even_files(records - rare, (~is_rare).sum()),
+                )
                 sizes = tuple(uneven.tolist())
             return cls(sizes, np.repeat(labels, sizes), record_bytes)
         common = np.arange(records - rare) * (classes - bool(rare)) // max(1, records - rare)

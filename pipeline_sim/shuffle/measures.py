@@ -14,7 +14,6 @@ from pipeline_sim.core.findings.flaws import Cells
 from pipeline_sim.core.findings.mixing import Grade, judge
 from pipeline_sim.core.loader import Loader, Order
 from pipeline_sim.core.words import Text, t
-from pipeline_sim.libraries.tf_data.chain_loader import TfChain
 from pipeline_sim.shuffle.lab_data import Dataset
 
 _FULL_SHUFFLE = Text("This is a full shuffle: every order is equally likely.")
@@ -54,17 +53,17 @@ class Run:
     @property
     def first_epoch(self) -> Integers:
         """As many outputs as there are records. Where epochs overlap, some are from later epochs."""
-        if self.delivery.table is not None:
-            return self.order[: np.searchsorted(self.delivery.epochs, 1)]
         if self.loader.epochs_overlap:
             return self.order[: self.data.records]
+        if self.delivery.table is not None:
+            return self.order[: np.searchsorted(self.delivery.epochs, 1)]
         return self.order[: len(self.order) // self.loader.epochs]
 
     @cached_property
     def batch_size(self) -> int:
         """That of the largest batch. A chain has its own, unless it doesn't batch."""
         table = self.delivery.table
-        if table is None or not isinstance(self.loader, TfChain):
+        if table is None or not self.loader.own_batches:
             return self.loader.batch_size
         largest = int(np.bincount(table.batches(next(table.loops(TRAIN)))).max())
         return largest if largest > 1 else self.loader.batch_size
@@ -72,7 +71,7 @@ class Run:
     @cached_property
     def batches(self) -> Column:
         """The batch of each record of the first epoch, numbered from 0."""
-        if (table := self.delivery.table) is not None:
+        if (table := self.delivery.table) is not None and not self.loader.epochs_overlap:
             batches = table.batches(table.in_training_order(next(table.passes(TRAIN))))
             if (same := batches[1:] == batches[:-1]).any():
                 return np.cumsum(np.append(False, ~same), dtype=np.int32)
@@ -118,7 +117,7 @@ class Run:
 def run(data: Dataset, loader: Loader) -> Run:
     delivery = loader.deliver(data.files)
     if not len(delivery.records):
-        if isinstance(loader, TfChain):
+        if loader.own_batches:
             raise InputError(t("Nothing is delivered at all."))
         words = {"size": loader.batch_size, "count": data.records}
         raise InputError(t("batch_size is {size:,}, so {count:,} records never fill a batch.", **words))

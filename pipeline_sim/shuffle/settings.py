@@ -4,12 +4,14 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from pipeline_sim.core.fields import Choice, Field, Number, Switch
+from pipeline_sim.core.fields import Choice, Counts, Field, Number, Switch
 from pipeline_sim.core.link import PRESET, Settings
 from pipeline_sim.core.loader import Loader
+from pipeline_sim.core.presets import MAX_FILES
+from pipeline_sim.core.scenario import DATA, MAX_RECORDS
 from pipeline_sim.core.words import Text
+from pipeline_sim.libraries.registry import LOADER, LOADERS
 from pipeline_sim.shuffle.lab_data import DESCRIPTION
-from pipeline_sim.shuffle.loaders import LOADER, LOADERS
 from pipeline_sim.shuffle.sweeps import VARY
 
 SIDES = ("a", "b")
@@ -99,6 +101,10 @@ SETTINGS = Settings(
         VARY,
         Choice("advise", "a", {"a": "A", "b": "B"}, label=Text("Set-up")),
         Number("budget_mb", 100, 0.001, 10**7, step=10, label=Text("Memory for the buffer, in MB")),
+        # What a set-up that came from the stage looked like there, for the way back.
+        Counts("stage_files", (), MAX_RECORDS, MAX_FILES),
+        replace(SHARED["batch_size"], name="stage_batch_size"),
+        replace(DATA, name="stage_data"),
     ),
     {name: values for name, (_, values) in PRESETS.items()},
 )

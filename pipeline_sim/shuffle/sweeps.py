@@ -8,7 +8,6 @@ from pipeline_sim.core.errors import InputError
 from pipeline_sim.core.fields import Choice
 from pipeline_sim.core.loader import Loader
 from pipeline_sim.core.words import Text, t
-from pipeline_sim.libraries.queues.loader import Queue
 from pipeline_sim.shuffle.lab_data import Dataset
 from pipeline_sim.shuffle.measures import Measures, measure
 
@@ -32,8 +31,8 @@ class Point:
 
 def setting_name(loader: Loader, vary: str) -> str:
     """Return the loader's own name for what is varied, or "" if it has no such setting."""
-    capacity = "capacity" if isinstance(loader, Queue) else ""
-    return {"buffer": loader.buffer_setting, "capacity": capacity, "readers": loader.readers_setting}[VARY.check(vary)]
+    names = {"buffer": loader.buffer_setting, "capacity": loader.capacity_setting, "readers": loader.readers_setting}
+    return names[VARY.check(vary)]
 
 
 def sweep(data: Dataset, loader: Loader, vary: str, seeds: int = 5, progress: Progress | None = None) -> list[Point]:
@@ -44,8 +43,8 @@ def sweep(data: Dataset, loader: Loader, vary: str, seeds: int = 5, progress: Pr
     low, high = 1, data.records
     if vary == "readers":
         high = min(len(data.files), lab_limits.READERS)
-    elif isinstance(loader, Queue) and vary == "capacity":
-        low = loader.min_after_dequeue + 1
+    elif vary == "capacity":
+        low = getattr(loader, loader.buffer_setting) + 1
         high = min(max(high, 2 * low), lab_limits.BUFFER)
     else:
         low = max(low, int(float(f"{high / 500:.1g}")))  # a smaller buffer does next to nothing

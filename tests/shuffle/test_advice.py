@@ -9,11 +9,11 @@ from pipeline_sim import shuffle
 from pipeline_sim.core.errors import InputError
 from pipeline_sim.libraries.hugging_face import HuggingFace
 from pipeline_sim.libraries.queues.loader import Queue
+from pipeline_sim.libraries.registry import LOADERS
 from pipeline_sim.libraries.torch.loader import Torch
 from pipeline_sim.libraries.webdataset import WebDataset
 from pipeline_sim.shuffle import Dataset, TfData, advise
 from pipeline_sim.shuffle.advisor import ROUND_SIZES
-from pipeline_sim.shuffle.loaders import LOADERS
 from pipeline_sim.shuffle.measures import measure
 from pipeline_sim.shuffle.settings import SETTINGS, loader_of
 from pipeline_sim.shuffle.sweeps import sweep, with_seeds

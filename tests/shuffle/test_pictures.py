@@ -4,9 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pipeline_sim.libraries.queues.loader import Queue
+from pipeline_sim.libraries.registry import LOADERS
 from pipeline_sim.shuffle import Dataset, TfData, chart_data, run
 from pipeline_sim.shuffle.baselines import NoShuffle, PerfectShuffle
-from pipeline_sim.shuffle.loaders import LOADERS
 from pipeline_sim.web.shuffle.picture import Figure
 from pipeline_sim.web.shuffle.plot import plots, ticks
 

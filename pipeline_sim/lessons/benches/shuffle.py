@@ -8,10 +8,10 @@ from pipeline_sim.core.errors import InputError
 from pipeline_sim.core.findings.mixing import GRADES
 from pipeline_sim.core.words import Text, t
 from pipeline_sim.lessons.benches.base import Bench, Measure
+from pipeline_sim.libraries.registry import LOADER, LOADERS
 from pipeline_sim.shuffle import Dataset, run
 from pipeline_sim.shuffle.baselines import PerfectShuffle
 from pipeline_sim.shuffle.lab_data import DESCRIPTION
-from pipeline_sim.shuffle.loaders import LOADER, LOADERS
 from pipeline_sim.shuffle.measures import Run, measure
 
 MOST_DELIVERED = 200_000

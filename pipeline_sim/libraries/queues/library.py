@@ -6,8 +6,9 @@ from pipeline_sim.core.controls import Caption, Group, Shortcut
 from pipeline_sim.core.library import Library, Values
 from pipeline_sim.core.link import PRESET
 from pipeline_sim.core.words import Text, t
-from pipeline_sim.libraries.queues import file, positions, presets, report
+from pipeline_sim.libraries.queues import file, positions, presets, report, scaling
 from pipeline_sim.libraries.queues.engine.simulation import simulate_queues
+from pipeline_sim.libraries.queues.loader import Queue
 from pipeline_sim.libraries.queues.narration.story import narrate
 from pipeline_sim.libraries.queues.scenario import QueueScenario
 
@@ -55,4 +56,7 @@ QUEUES = Library(
     earliest=positions.earliest,
     result=report.result,
     table=report.table,
+    loader=Queue,
+    scaled=scaling.scaled,
+    remainders=scaling.remainders,
 )

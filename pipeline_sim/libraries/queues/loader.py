@@ -1,133 +1,129 @@
-"""TensorFlow 1's queue pipeline: the order that `engine/` gives, without stepping through it."""
+"""TensorFlow 1's queue pipeline in the shuffle lab."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, Self
+from dataclasses import replace
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from pipeline_sim.core import lab_limits, philox
-from pipeline_sim.core.buffers import Indices, Integers, count_to, draw_from_list, pick, window_shuffle
-from pipeline_sim.core.fields import Choice, Switch, Whole, declared, setting
+from pipeline_sim.core import lab_limits
+from pipeline_sim.core.buffers import Integers
+from pipeline_sim.core.errors import ImpossibleSettings, InputError
+from pipeline_sim.core.fields import Switch, setting
 from pipeline_sim.core.file_format import TFRECORDS, FileFormat
-from pipeline_sim.core.file_lists import FileList
 from pipeline_sim.core.listing import listing
-from pipeline_sim.core.loader import READERS_HINT, SHUFFLE_FILES, SingleStream
-from pipeline_sim.core.words import Text
-from pipeline_sim.libraries.queues import program
+from pipeline_sim.core.loader import READERS_HINT, SEEDED, SHUFFLE_FILES, Order, ScenarioLoader
+from pipeline_sim.core.records import blank_records
+from pipeline_sim.core.words import Text, t
+from pipeline_sim.libraries.queues import order, program
+from pipeline_sim.libraries.queues.deliveries import deliveries
+from pipeline_sim.libraries.queues.engine.simulation import simulate_queues
 from pipeline_sim.libraries.queues.scenario import QueueScenario, check_capacity
 
 SPARE_BATCHES = 3  # the CIFAR-10 tutorial's room above min_after_dequeue
 
-TRAINER = Choice(
-    "trainer",
-    "settled",
-    {"settled": Text("Slow"), "eager": Text("Fast")},
-    label=Text("Trainer's pace"),
-    hint=Text("A slow trainer draws from a full queue. A fast one draws from only min_after_dequeue + 1 records."),
-)
+_PACES = {"settled": Text("Slow"), "eager": Text("Fast"), "random": Text("Threads race at random")}
+_DOUBTS = {
+    "threads": Text("several readers race"),
+    "pace": Text("a fast trainer races the reader"),
+    "seed": Text("a shuffle has no seed"),
+}
+# Offered only once a link has changed them, since they have little to do with mixing.
+_RARELY_SET = (
+    "always_join", "endless", "steps", "seeded", "producer_seeded", "producer_seed", "producer", "producer_capacity",
+    "num_threads", "schedule_seed", "start_queue_runners", "local_variables_initializer", "coordinator", "join",
+    "should_stop", "fetch", "damaged_record", "empty_file_list",
+)  # fmt: skip
 
 
-@dataclass(frozen=True, kw_only=True)
-class Queue(SingleStream):
+class Queue(ScenarioLoader):
     name = "queue"
     title = Text("TensorFlow 1 queue")
     version = "TensorFlow 2.22 (tf.compat.v1)"
     buffer_setting = "min_after_dequeue"
     readers_setting = "readers"
+    capacity_setting = "capacity"
     main_settings = ("capacity",)
 
-    min_after_dequeue: int = setting(
-        Whole("min_after_dequeue", 1000, 0, lab_limits.BUFFER, hint=Text("Records that must stay behind to be mixed."))
-    )
-    capacity: int = setting(
-        Whole("capacity", 1096, 1, lab_limits.BUFFER, hint=Text("The most records the queue holds."))
-    )
-    readers: int = setting(Whole("readers", 1, 1, lab_limits.READERS, label=Text("Readers"), hint=READERS_HINT))
-    trainer: str = setting(TRAINER)
-    shuffle_files: bool = setting(SHUFFLE_FILES)
+    kind = QueueScenario
+    renamed: ClassVar = {
+        "shuffle": "shuffle_files",
+        "num_epochs": "epochs",
+        "num_readers": "readers",
+        "schedule": "trainer",
+        "max_batches": "steps",
+    }
+    adjusted: ClassVar = {
+        "min_after_dequeue": {"default": 1000},
+        "capacity": {"default": 1096},
+        "num_readers": {"label": Text("Readers"), "hint": READERS_HINT},
+        "schedule": {"options": _PACES},
+        "shuffle": {"default": False, "label": SHUFFLE_FILES.label, "hint": SHUFFLE_FILES.hint},
+        "max_batches": {"default": None, "label": "max_batches"},
+        "producer_seed": {"if_none": Text("the same seed")},
+    }
+    left_out = ("batching", "choices")
+
     shuffle: bool = setting(
         Switch("shuffle", True, label=Text("Shuffle the records"), hint=Text("shuffle_batch if on, batch if off."))
     )
-    allow_smaller_final_batch: bool = setting(
-        Switch("allow_smaller_final_batch", False, hint=Text("Without this, a last batch that is not full is lost."))
-    )
+    always_join: bool = setting(Switch("always_join", False, label=Text("Use the join form even with one reader")))
+    endless: bool = setting(Switch("endless", False, label="num_epochs=None"))
+    seeded: bool = setting(SEEDED)
+    producer_seeded: bool = setting(replace(SEEDED, name="producer_seeded", label=Text("Seed the producer")))
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        check_capacity(self.capacity, self._level, joins=self.readers > 1)
+        if self.shuffle:
+            try:
+                check_capacity(self.capacity, self.min_after_dequeue, joins=self.readers > 1)
+            except ImpossibleSettings as error:
+                raise ImpossibleSettings(str(error), {"capacity": self._roomy(self.min_after_dequeue)}) from None
 
-    @property
-    def _level(self) -> int:
-        return self.min_after_dequeue if self.shuffle else 0
+    def _roomy(self, level: int) -> int:
+        return min(level + SPARE_BATCHES * self.batch_size, lab_limits.BUFFER)
 
-    @property
-    def _function(self) -> str:
-        return ("shuffle_batch" if self.shuffle else "batch") + ("_join" if self.readers > 1 else "")
+    @classmethod
+    def _settings_of(cls, scenario: QueueScenario) -> dict[str, Any]:
+        seed = scenario.seed or 0
+        drawn = (scenario.max_batches or 0) * scenario.batch_size
+        return super()._settings_of(scenario) | {
+            "shuffle": scenario.shuffles_records,
+            "readers": scenario.num_readers if scenario.joins else 1,
+            "always_join": scenario.joins and scenario.num_readers == 1,
+            "epochs": scenario.num_epochs or -(-drawn // max(1, scenario.total)),
+            "endless": scenario.num_epochs is None,
+            "seed": seed,
+            "seeded": scenario.seed is not None,
+            "producer_seed": None if scenario.producer_seed == seed else scenario.producer_seed,
+            "producer_seeded": scenario.producer_seed is not None,
+        }
 
-    def _tickets(self, files: Integers) -> tuple[Integers, int]:
-        names = FileList.joined(
-            FileList.of(files, self._file_order(len(files), epoch), epoch) for epoch in range(self.epochs)
-        )
-        arrivals = names.side_by_side(self.readers)
-        sizes = self._sizes(names, len(arrivals))
-        left_over = len(arrivals) % self.batch_size
-        last_draw = min(self.batch_size, len(arrivals)) - 1
-        read_first = int(sizes[last_draw]) + last_draw
-        if self.trainer == "settled":
-            read_first = max(read_first, self.capacity + int(self._in_hand(names, count_to(1))[0]))
-        order = self._draw(arrivals, sizes, left_over) if self.shuffle else arrivals
-        return order if self.allow_smaller_final_batch else order[: len(order) - left_over], read_first
+    def _values(self) -> dict[str, Any]:
+        joins = self.readers > 1 or self.always_join
+        producer_seed = self.seed if self.producer_seed is None else self.producer_seed
+        return super()._values() | {
+            "batching": ("shuffle_batch" if self.shuffle else "batch") + ("_join" if joins else ""),
+            "num_epochs": None if self.endless else self.epochs,
+            "seed": self.seed if self.seeded else None,
+            "producer_seed": producer_seed if self.producer_seeded else None,
+        }
 
-    def _file_order(self, count: int, epoch: int) -> Integers:
-        if not self.shuffle_files:
-            return count_to(count)
-        blocks_per_epoch = -(-(count - 1) // philox.WORDS_PER_BLOCK)
-        words = philox.words(philox.op_seed(self.seed), count, epoch * blocks_per_epoch)
-        return window_shuffle(count_to(count), words, count)
+    def unused(self) -> tuple[str, ...]:
+        return tuple(name for name in _RARELY_SET if getattr(self, name) == self.fields()[name].default)
 
-    def _sizes(self, names: FileList, total: int) -> Integers:
-        """Return how many records the queue holds at each draw."""
-        # Once the last record is in, the queue closes, which lifts min_after_dequeue, and it drains.
-        remaining = np.arange(total, 0, -1, dtype=np.int32)
-        if self.trainer == "eager":
-            return np.minimum(remaining, self._level + 1)
-
-        # A slow trainer finds the queue full, and draws it down as far as it may.
-        room = self.capacity - self._level
-        draws = count_to(min(self.batch_size, total))
-        starts = np.arange(0, total, len(draws), dtype=np.int32)
-        sizes = np.tile(np.maximum(self.capacity - draws, self._level + 1), (len(starts), 1))
-        if len(draws) > room and self.readers > 1:
-            # Then the records that readers have in hand go in together, as many at a time as there is room for.
-            # Later ones are drawn as they arrive.
-            later = draws[: len(draws) - room]
-            sizes[:, room:] = self._level + np.clip(
-                self._in_hand(names, starts)[:, None] - later, 1, room - later % room
-            )
-        np.minimum(remaining, sizes.ravel()[:total], out=remaining)
-        return remaining
-
-    def _in_hand(self, names: FileList, delivered: Integers) -> Indices:
-        """Count the readers that wait on the full queue with a record: all but those that have run out of files."""
-        return self.readers - np.searchsorted(np.sort(names.last_reads(self.readers)), delivered + self.capacity)
-
-    def _draw(self, arrivals: Integers, sizes: Integers, left_over: int) -> Integers:
-        total = len(arrivals)
-        words = philox.words(philox.op_seed(self.seed), total + left_over)
-        picks = pick(words[:total], sizes)
-        if not (left_over and self.allow_smaller_final_batch):
-            return draw_from_list(arrivals, sizes, picks)
-
-        # A last batch that can't be filled gives back what it has taken, last first, and then draws everything anew.
-        closed_already = self.trainer == "settled" and left_over <= self.capacity
-        closing = total - (left_over if closed_already else min(left_over, self._level))
-        picks[closing:] = sizes[closing:] - 1  # reads out, backwards, what the queue holds as it closes
-        order = draw_from_list(arrivals, sizes, picks)
-        draining = left_over - count_to(left_over)
-        given_back = order[-left_over:][::-1]
-        order[-left_over:] = draw_from_list(given_back, draining, pick(words[closing:][:left_over], draining))
-        return order
+    def _deliver(self, files: Integers) -> Order:
+        scenario = self.scenario(files.tolist())
+        if order.covers(scenario):
+            tickets, read_first = order.tickets(scenario)
+            return Order.of_tickets(tickets, scenario.total, read_first)
+        trace = simulate_queues(scenario, events=False, limit=lab_limits.STEPPED)
+        if trace.failure or trace.end == "hang":
+            raise InputError(t("This program fails before its data ends. The stage shows why."))
+        table = deliveries(trace, blank_records(scenario))
+        epochs = table.epoch.clip(max=255).astype(np.uint8)
+        read_first = min(scenario.capacity + scenario.threads, len(table))
+        return Order(table.record.astype(np.int32), epochs, read_first, table)
 
     @property
     def epochs_overlap(self) -> bool:
@@ -135,59 +131,62 @@ class Queue(SingleStream):
 
     @property
     def why_inexact(self) -> Text | None:
-        if self.readers > 1:
-            return Text("several readers race")
-        if self.trainer == "eager" and self.shuffle:
-            return Text("a fast trainer races the reader")
-        return None
+        return next((_DOUBTS[doubt] for doubt in self._on_any_data().doubts()), None)
+
+    def _on_any_data(self) -> QueueScenario:
+        scenario: QueueScenario = self.scenario([lab_limits.RECORDS - 1, 1])
+        return scenario
 
     @property
     def shuffles_files(self) -> bool:
-        return self.shuffle_files
+        return bool(self.shuffle_files)
+
+    @property
+    def keeps_order(self) -> bool:
+        return not self.shuffle
+
+    def remark(self, records: int) -> str:
+        """Say which of the queue's two sizes is doing the mixing."""
+        if not self.shuffle:
+            return t("This queue is first in, first out, which is right for evaluation.")
+        if self.is_full_shuffle(records):
+            return t("All the data is in the queue before any leaves, so a larger queue changes nothing.")
+        if self.trainer == "eager":
+            return t("The fast trainer keeps the queue low, so min_after_dequeue sets the mixing.")
+        if self.trainer == "random":
+            return t("The queue wanders between min_after_dequeue and capacity, so both sizes matter.")
+        if self.batch_size > self.capacity - self.min_after_dequeue:
+            return t("Each batch draws a full queue down to min_after_dequeue, so both sizes matter.")
+        return t("The slow trainer always finds the queue full, so capacity sets the mixing.")
 
     def is_full_shuffle(self, records: int) -> bool:
-        return self.shuffle and records * self.epochs <= (
-            self.min_after_dequeue if self.trainer == "eager" else self.capacity
+        return (
+            self.shuffle
+            and not self.endless
+            and records * self.epochs <= (self.capacity if self.trainer == "settled" else self.min_after_dequeue)
         )
 
     def memory(self, records: int, record_bytes: int) -> int:
         # Even an eager trainer pauses now and then, and the queue fills.
-        return min(self.capacity, records * self.epochs) * record_bytes
+        held: int = self.capacity if self.endless else min(self.capacity, records * self.epochs)
+        return held * record_bytes
 
     def mended(self) -> Self:
-        return self.changed(trainer="eager")  # the smaller pool, so that advice holds at any pace
+        usual = {name: self.fields()[name].default for name in _RARELY_SET}
+        return self.changed(trainer="eager", **usual)  # the smaller pool, so that advice holds at any pace
 
     def with_buffer(self, size: int) -> Self:
-        capacity = min(size + SPARE_BATCHES * self.batch_size, lab_limits.BUFFER)
-        return self.changed(shuffle=True, min_after_dequeue=size, capacity=capacity)
+        return self.changed(shuffle=True, min_after_dequeue=size, capacity=self._roomy(size))
+
+    def squeezed(self, most: int) -> Self:
+        return self.changed(capacity=max(self.min_after_dequeue + 1, min(self.capacity, most)))
 
     def with_readers(self, readers: int) -> Self:
         return self.changed(readers=readers, shuffle_files=True)
 
-    def scenario(self, files: Sequence[int]) -> QueueScenario:
-        """Return the same pipeline for the step-by-step engine."""
-        return QueueScenario(**self._values(files))
-
-    def _values(self, files: Sequence[int] = ()) -> dict[str, Any]:
-        return {name: field.default for name, field in declared(QueueScenario).items()} | {
-            "files": tuple(files),
-            "shuffle": self.shuffle_files,
-            "num_epochs": self.epochs,
-            "producer_seed": self.seed,
-            "batching": self._function,
-            "batch_size": self.batch_size,
-            "capacity": self.capacity,
-            "min_after_dequeue": self._level,
-            "seed": self.seed,
-            "num_readers": self.readers,
-            "allow_smaller_final_batch": self.allow_smaller_final_batch,
-            "max_batches": None,
-            "schedule": self.trainer,
-        }
-
     def code(self, files: Sequence[int] = (), reader: FileFormat = TFRECORDS) -> str:
         slow = self.trainer == "settled" and self.shuffle
         decoding = program.Decoding(reader.for_queues, "return [value]", ("records",))
-        return listing(
-            [("", "import time\n" * slow + program.IMPORT), *program.passages(self._values(), decoding, slow)]
-        ).text
+        scenario = self._on_any_data()
+        passages = program.passages(vars(scenario), decoding if scenario.reads_files else None, slow)
+        return listing([("", "import time\n" * slow + program.IMPORT), *passages]).text

@@ -8,6 +8,7 @@ from pipeline_sim.core.fields import Choice, Switch, Whole, Words, check_setting
 from pipeline_sim.core.scenario import DATA, FILES, MAX_RECORDS, MAX_WORK, BaseScenario, check_total
 from pipeline_sim.core.words import Text, t
 
+LARGEST = 10**9  # a scenario may describe a run at real size, which only the lab can play
 _SEEDS = (-(2**63), 2**64)
 
 
@@ -40,7 +41,12 @@ class QueueScenario(BaseScenario):
     library: ClassVar[str] = "queues"
 
     files: tuple[int | None, ...] = setting(
-        replace(FILES, gaps=True, hint=Text("Such as 5, 5, 5. Write missing for a file that does not exist."))
+        replace(
+            FILES,
+            longest=20_000,
+            gaps=True,
+            hint=Text("Such as 5, 5, 5. Write missing for a file that does not exist."),
+        )
     )
     data: str = setting(DATA)
 
@@ -75,13 +81,13 @@ class QueueScenario(BaseScenario):
         label=Text("Batching"),
         hint=Text("The shuffle forms draw records at random. The join forms give each thread a reader of its own."),
     ))  # fmt: skip
-    batch_size: int = setting(Whole("batch_size", 1, 1, MAX_WORK, hint=Text("Records in each batch.")))
+    batch_size: int = setting(Whole("batch_size", 1, 1, LARGEST, hint=Text("Records in each batch.")))
     capacity: int = setting(Whole(
-        "capacity", 32, 1, MAX_WORK,
+        "capacity", 32, 1, LARGEST,
         hint=Text("The most records that the example queue holds. When it is full, readers wait."),
     ))  # fmt: skip
     min_after_dequeue: int = setting(Whole(
-        "min_after_dequeue", 0, 0, MAX_WORK,
+        "min_after_dequeue", 0, 0, LARGEST,
         hint=Text("The level that the open queue is never drawn below. At this level, the trainer waits."),
     ))  # fmt: skip
     seed: int | None = setting(Whole(
@@ -90,7 +96,7 @@ class QueueScenario(BaseScenario):
     ))  # fmt: skip
     num_threads: int = setting(Whole("num_threads", 1, 1, 64, hint=Text("Threads that take turns with one reader.")))
     num_readers: int = setting(Whole(
-        "num_readers", 1, 1, 64,
+        "num_readers", 1, 1, 1024,
         hint=Text("Readers, each with its own thread and its own file."),
     ))  # fmt: skip
     allow_smaller_final_batch: bool = setting(Switch(
@@ -165,7 +171,7 @@ class QueueScenario(BaseScenario):
         self._check_data()
         if self.shuffles_records:
             check_capacity(self.capacity, self.min_after_dequeue, self.joins)
-        self._check_size()
+        self._check_end()
 
     @property
     def reads_files(self) -> bool:
@@ -237,16 +243,20 @@ class QueueScenario(BaseScenario):
             message = t("damaged_record must be below the number of records, {total}.", total=self.total)
             raise ImpossibleSettings(message, {"damaged_record": None})
 
-    def _check_size(self) -> None:
+    def _check_end(self) -> None:
         if self.num_epochs is None and self.max_batches is None:
             message = t("With neither num_epochs nor max_batches, the run would never end. Set one of them.")
             raise ImpossibleSettings(message, {"max_batches": 20})
-        if self.work() > MAX_WORK:
+
+    def check_size(self, limit: int = MAX_WORK) -> None:
+        """Refuse a run that would take the step-by-step engine too long. Each move looks at every thread."""
+        work = self.work() * -(-self.threads // 64)
+        if work > limit:
             raise InputError(
                 t(
                     "This run would move about {work:,} records and names. The limit is {limit:,}. "
                     "Lower max_batches, num_epochs, batch_size or capacity.",
-                    work=self.work(), limit=MAX_WORK,
+                    work=work, limit=limit,
                 )
             )  # fmt: skip
 

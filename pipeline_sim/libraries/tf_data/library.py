@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from pipeline_sim.core.controls import Group, Menu, Shortcut
 from pipeline_sim.core.library import Library, Values
 from pipeline_sim.core.words import Text, t
-from pipeline_sim.libraries.tf_data import file, positions, presets, report
+from pipeline_sim.libraries.tf_data import file, positions, presets, report, scaling
 from pipeline_sim.libraries.tf_data.branching import rebranched
+from pipeline_sim.libraries.tf_data.chain_loader import TfChain
 from pipeline_sim.libraries.tf_data.engine.simulation import simulate_chain
+from pipeline_sim.libraries.tf_data.loader import TfData
 from pipeline_sim.libraries.tf_data.narration.story import narrate
 from pipeline_sim.libraries.tf_data.ops import Zip
 from pipeline_sim.libraries.tf_data.scenario import CHAINS, ChainScenario
@@ -41,4 +43,9 @@ TF_DATA = Library(
     earliest=positions.earliest,
     result=report.result,
     table=report.table,
+    loader=TfChain,
+    recipes=(TfData,),
+    batch_size=scaling.batch_size,
+    scaled=scaling.scaled,
+    remainders=scaling.remainders,
 )

@@ -89,6 +89,10 @@ class TfData(SingleStream):
     def shuffles_files(self) -> bool:
         return self.shuffle_files
 
+    @property
+    def sorts_names(self) -> bool:
+        return True
+
     def memory(self, records: int, record_bytes: int) -> int:
         most = records * self.epochs if self.epochs_overlap else min(records * self.epochs, self._reach(records, 0))
         return min(self.buffer_size, most) * record_bytes

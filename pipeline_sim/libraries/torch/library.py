@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from pipeline_sim.core.controls import Group
 from pipeline_sim.core.library import Library, Values
 from pipeline_sim.core.words import Text, t
-from pipeline_sim.libraries.torch import file, positions, presets, report
+from pipeline_sim.libraries.torch import file, positions, presets, report, scaling
 from pipeline_sim.libraries.torch.engine.simulation import simulate_torch
+from pipeline_sim.libraries.torch.loader import Torch
 from pipeline_sim.libraries.torch.narration.story import narrate
 from pipeline_sim.libraries.torch.scenario import TorchScenario, unused
 
@@ -37,4 +38,7 @@ TORCH = Library(
     earliest=positions.earliest,
     result=report.result,
     table=report.table,
+    loader=Torch,
+    scaled=scaling.scaled,
+    remainders=scaling.remainders,
 )

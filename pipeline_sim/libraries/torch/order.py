@@ -1,4 +1,4 @@
-"""What a PyTorch set-up delivers at real size: the order that `engine/torch/` gives, without stepping through it."""
+"""What a PyTorch set-up delivers at real size: the order that `engine/` gives, without stepping through it."""
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from pipeline_sim.core.buffers import Integers, count_to, window_shuffle
+from pipeline_sim.core.fields import declared
 from pipeline_sim.core.file_lists import FileList, in_turns
 from pipeline_sim.core.findings.deliveries import TRAIN, VALIDATION, Deliveries
 from pipeline_sim.libraries.torch.engine.datasets import CROP_OFFSETS, part_of, smallest_share
@@ -15,6 +16,20 @@ from pipeline_sim.libraries.torch.engine.twister import Twister
 from pipeline_sim.libraries.torch.scenario import TorchScenario
 
 Columns = dict[str, Any]
+
+_SETTINGS = {
+    "files", "data", "epochs", "world_size", "dataset", "split", "equal_shares", "validation", "split_seed",
+    "pad_validation", "crop", "sampler", "seed", "seeded_by", "reseed", "indices", "shuffle", "set_epoch",
+    "sampler_drop_last", "batch_size", "drop_last", "num_workers", "prefetch_factor", "persistent_workers",
+    "slow_worker",
+}  # fmt: skip
+_SAMPLERS = {"sequential", "random", "random_sampler", "replacement", "subset", "distributed"}
+
+
+def covers(scenario: TorchScenario) -> bool:
+    """Say whether this module knows all that a scenario uses. If not, the engine runs it, slowly but truly."""
+    changed = {name for name, field in declared(type(scenario)).items() if getattr(scenario, name) != field.default}
+    return changed <= _SETTINGS and scenario.sampler in _SAMPLERS
 
 
 def deliveries(scenario: TorchScenario) -> Deliveries:

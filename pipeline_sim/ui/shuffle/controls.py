@@ -7,8 +7,8 @@ import streamlit as st
 from pipeline_sim.core.errors import InputError
 from pipeline_sim.core.link import PRESET
 from pipeline_sim.core.words import t
+from pipeline_sim.libraries.registry import LOADERS
 from pipeline_sim.shuffle.lab_data import DESCRIPTION
-from pipeline_sim.shuffle.loaders import LOADERS
 from pipeline_sim.shuffle.settings import PICTURES, SHARED, SIDES, VIEWS, loader_of, own_settings
 from pipeline_sim.ui import component, own_data
 from pipeline_sim.ui.form import Form

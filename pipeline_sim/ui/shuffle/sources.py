@@ -1,20 +1,20 @@
 """Where the lab's data comes from: a description, or the viewer's own files."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
 import streamlit as st
 
 from pipeline_sim.core.datafile import DataFile
+from pipeline_sim.core.errors import InputError
 from pipeline_sim.core.file_format import TFRECORDS, FileFormat
 from pipeline_sim.core.pausing import pause
 from pipeline_sim.core.words import t
-from pipeline_sim.libraries.tf_data.chain_loader import TfChain
-from pipeline_sim.libraries.tf_data.ops import ListFiles
-from pipeline_sim.shuffle import Dataset, TfData
+from pipeline_sim.shuffle import Dataset
 from pipeline_sim.shuffle.lab_data import DESCRIPTION
-from pipeline_sim.shuffle.settings import SIDES
+from pipeline_sim.shuffle.settings import SIDES, loader_of
 from pipeline_sim.shuffle.tasks import Photos
 from pipeline_sim.ui import own_data
 from pipeline_sim.ui.form import Form
@@ -44,10 +44,11 @@ def _own(form: Form) -> DataFiles:
 
 
 def _lists_files(form: Form) -> bool:
-    return any(
-        form[side] == TfData.name or (form[side] == TfChain.name and ListFiles in map(type, form[f"{side}.ops"]))
-        for side in SIDES
-    )
+    for side in SIDES:
+        with suppress(InputError):  # its card says why it can't run
+            if loader_of(form.values, side).sorts_names:
+                return True
+    return False
 
 
 def lists_labels(form: Form) -> bool:

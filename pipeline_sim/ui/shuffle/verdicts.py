@@ -2,17 +2,17 @@
 
 import streamlit as st
 
+from pipeline_sim.core.errors import ImpossibleSettings
 from pipeline_sim.core.findings.mixing import SMALLEST_JUDGED, WELL_MIXED
 from pipeline_sim.core.loader import Loader
 from pipeline_sim.core.words import t
-from pipeline_sim.libraries.queues.loader import Queue
-from pipeline_sim.libraries.tf_data.chain_loader import TfChain
 from pipeline_sim.shuffle import Dataset
+from pipeline_sim.shuffle.links import to_stage
 from pipeline_sim.shuffle.measures import Measures
 from pipeline_sim.shuffle.settings import SIDES
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain
-from pipeline_sim.ui.shuffle import stage_link
+from pipeline_sim.ui.page import link_to
 from pipeline_sim.web.shuffle.lab import Entry, Lab
 from pipeline_sim.web.shuffle.verdicts import heading, reasons, set_up, verdict
 
@@ -32,7 +32,7 @@ def cards(form: Form, lab: Lab) -> None:
         with column.container(border=True, height="stretch", gap="xxsmall", key=f"verdict-{side}"):
             if side in lab.entries:
                 _card(lab.data, lab.entries[side])
-                stage_link.draw(lab.data, lab.entries[side].loader)
+                _stage_link(form, lab.data, lab.entries[side].loader)
             else:
                 _refusal(form, lab.data, side, lab.refusals[side])
 
@@ -42,7 +42,16 @@ def _card(data: Dataset, entry: Entry) -> None:
     colour, icon = _LOOKS[verdict(entry)]
     st.subheader(f":{colour}[:material/{icon}: {heading(entry)}]", anchor=False)
     st.markdown(f"{plain(reasons(entry))}  \n{set_up(data, loader, measures)}")
-    st.caption(plain(" ".join([*_pool(data, loader), str(loader.fidelity)])))
+    st.caption(plain(" ".join([loader.remark(data.records), str(loader.fidelity)])))
+
+
+def _stage_link(form: Form, data: Dataset, loader: Loader) -> None:
+    if link := to_stage(form.values, data, loader):
+        smaller = link.scaled.changes
+        label = t("Watch it scaled down, record by record") if smaller else t("Watch it record by record")
+        link_to("pipeline", label, link.query)
+        if smaller:
+            st.caption(plain(link.scaled.sentence))
 
 
 def allowance(measures: Measures) -> list[str]:
@@ -52,32 +61,15 @@ def allowance(measures: Measures) -> list[str]:
     return [t("On so little data even a perfect shuffle varies by luck, so a lower figure may pass.")]
 
 
-def _pool(data: Dataset, loader: Loader) -> list[str]:
-    """Say which of a queue's two sizes is doing the mixing."""
-    if isinstance(loader, TfChain):
-        return [t("A chain has its own seeds and batch size.")]
-    if not isinstance(loader, Queue):
-        return []
-    if not loader.shuffle:
-        return [t("This queue is first in, first out, which is right for evaluation.")]
-    if loader.is_full_shuffle(data.records):
-        return [t("All the data is in the queue before any leaves, so a larger queue changes nothing.")]
-    if loader.trainer == "eager":
-        return [t("The fast trainer keeps the queue low, so min_after_dequeue sets the mixing.")]
-    if loader.batch_size > loader.capacity - loader.min_after_dequeue:
-        return [t("Each batch draws a full queue down to min_after_dequeue, so both sizes matter.")]
-    return [t("The slow trainer always finds the queue full, so capacity sets the mixing.")]
-
-
 def _refusal(form: Form, data: Dataset, side: str, error: Exception) -> None:
     st.subheader(":material/error: " + t("Set-up {letter} can't run", letter=side.upper()), anchor=False)
     st.markdown(plain(error))
-    level = form[f"{side}.min_after_dequeue"]
-    if form[side] == Queue.name and form[f"{side}.shuffle"] and level >= form[f"{side}.capacity"]:
-        roomy = Queue(batch_size=form["batch_size"]).with_buffer(level)
-        changes = {f"{side}.capacity": roomy.capacity}
-        label = t("Raise capacity to {capacity:,}", capacity=roomy.capacity)
-        st.button(label, key=f"raise-{side}", on_click=form.change, args=(changes,))
+    if isinstance(error, ImpossibleSettings) and all(f"{side}.{name}" in form.values for name in error.way_out):
+        changes = {f"{side}.{name}": value for name, value in error.way_out.items()}
+        told = ", ".join(
+            f"{name} = {form.settings[f'{side}.{name}'].to_text(value)}" for name, value in error.way_out.items()
+        )
+        st.button(plain(t("Use {changes}", changes=told)), key=f"raise-{side}", on_click=form.change, args=(changes,))
     elif form["batch_size"] > data.records:
         size = max(min(SMALLEST_JUDGED, data.records), data.records // 4)  # several batches, if the data has them
         label = t("Lower the batch size to {size:,}, for A and B", size=size)

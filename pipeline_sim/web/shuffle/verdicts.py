@@ -6,9 +6,6 @@ from pipeline_sim.core.findings.wording import describe
 from pipeline_sim.core.link import Values
 from pipeline_sim.core.loader import Loader
 from pipeline_sim.core.words import Text, t
-from pipeline_sim.libraries.queues.loader import Queue
-from pipeline_sim.libraries.tf_data.chain_loader import TfChain
-from pipeline_sim.libraries.torch.loader import Torch
 from pipeline_sim.shuffle import Dataset
 from pipeline_sim.shuffle.measures import Measures
 from pipeline_sim.web.shuffle.lab import Entry
@@ -43,7 +40,7 @@ def about(values: Values, data: Dataset, files_are_classes: bool = False) -> str
 def verdict(entry: Entry) -> str:
     measures = entry.summary.measures
     grade = "too_little" if measures.too_little else measures.grade
-    if isinstance(entry.loader, Queue) and not entry.loader.shuffle:
+    if entry.loader.keeps_order:
         return "in_order"
     faults = {finding.kind for finding in entry.summary.findings if not finding.slight}
     # An order that isn't mixed is the same in every epoch as a matter of course.
@@ -63,13 +60,9 @@ def reasons(entry: Entry) -> str:
 def set_up(data: Dataset, loader: Loader, measures: Measures) -> str:
     """Give the settings that decide the grade, in the same words for all, so that the library isn't blamed."""
     size = memory(measures.memory)
-    if isinstance(loader, TfChain):
-        return t("Its shuffles and caches hold up to **{memory}**", memory=size)
-    if isinstance(loader, Torch):
-        if not loader.shuffles_indices:
-            return t("Nothing shuffles the records.")
-        return t("No buffer: it shuffles all the record numbers, in **{memory}**", memory=size)
-    room = loader.capacity if isinstance(loader, Queue) else getattr(loader, loader.buffer_setting)
+    if not loader.buffer_setting:
+        return loader.holding(size)
+    room = getattr(loader, loader.capacity_setting or loader.buffer_setting)
     return t(
         "Buffer: **{records:,}** records, **{memory}** · Readers: **{readers:,}** · Files **{order}**",
         records=min(room, measures.memory // data.record_bytes),  # the data may not fill it

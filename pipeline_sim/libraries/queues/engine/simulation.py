@@ -4,7 +4,7 @@ from functools import partial
 
 from pipeline_sim.core import philox
 from pipeline_sim.core.pausing import pause
-from pipeline_sim.core.scenario import HEAVY_WORK
+from pipeline_sim.core.scenario import HEAVY_WORK, MAX_WORK
 from pipeline_sim.core.threads import Thread, Work
 from pipeline_sim.libraries.queues.engine import events
 from pipeline_sim.libraries.queues.engine.blocking import BlockingQueue, FIFOQueue, RandomShuffleQueue
@@ -20,8 +20,9 @@ from pipeline_sim.libraries.queues.scenario import QueueScenario
 _LISTED_FOR_ONE_MOVE = 50  # rows that the producer lists in the time that it takes to tell of one record
 
 
-def simulate_queues(scenario: QueueScenario, events: bool = True) -> Trace:
+def simulate_queues(scenario: QueueScenario, events: bool = True, limit: int = MAX_WORK) -> Trace:
     """Without `events`, the trace keeps only those about its ending."""
+    scenario.check_size(limit)
     pause(heavy=scenario.work() + scenario.list_length // _LISTED_FOR_ONE_MOVE > HEAVY_WORK)
     return Simulation(scenario, [] if events else Outline()).run()
 
@@ -93,6 +94,8 @@ class Simulation:
     def _enqueue_record(self, source: Reader | RowPicker, thread: str) -> Work[None]:
         record = yield from source.read(thread)
         self.offered += 1
+        if self.offered % HEAVY_WORK == 0:
+            pause()
         yield from self.examples.enqueue(thread, [record])
 
     def _program(self) -> Work[None]:
