@@ -1,9 +1,10 @@
 """`order`: print the order in which a data loader delivers records."""
 
 import argparse
-import json
+import sys
 from pathlib import Path
 
+from pipeline_sim.commands.output import print_json
 from pipeline_sim.core.errors import InputError, quoted
 from pipeline_sim.core.loader import Loader, Order
 from pipeline_sim.core.words import t
@@ -31,7 +32,7 @@ def execute(options: argparse.Namespace) -> None:
     delivery = loader.deliver(document["files"])
     if options.json:
         exact = loader.why_inexact is None
-        print(json.dumps({"order": delivery.records.tolist(), "matches": loader.version, "exact": exact}))
+        print_json("order", map(int, delivery.records), {"matches": loader.version, "exact": exact})
     else:
         _print_table(loader, delivery)
 
@@ -39,5 +40,5 @@ def execute(options: argparse.Namespace) -> None:
 def _print_table(loader: Loader, delivery: Order) -> None:
     print(loader.fidelity)
     print(f"{'position':>8}  {'epoch':>5}  {'record':>8}")
-    rows = enumerate(zip(delivery.epochs.tolist(), delivery.records.tolist(), strict=True))
-    print("".join(f"{position:8}  {epoch:5}  {record:8}\n" for position, (epoch, record) in rows), end="")
+    rows = enumerate(zip(map(int, delivery.epochs), map(int, delivery.records), strict=True))
+    sys.stdout.writelines(f"{position:8}  {epoch:5}  {record:8}\n" for position, (epoch, record) in rows)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import fields, replace
 from pathlib import Path
 
+from pipeline_sim.commands.output import print_json
 from pipeline_sim.core.datafile import NO_LABEL
 from pipeline_sim.core.errors import InputError, quoted
 from pipeline_sim.formats.cifar import record_size_notes
@@ -58,8 +59,8 @@ def execute(options: argparse.Namespace) -> None:
         raise InputError(f"{options.file}: {error}") from None
     error_class = "DataLossError" if reading.damaged else None
     if options.json:
-        records = [{"key": f"{options.file}:{position}", "hex": record.hex()} for position, record in reading]
-        print(json.dumps({"records": records, "error": error_class, "notes": list(map(str, reading.notes))}))
+        records = ({"key": f"{options.file}:{position}", "hex": record.hex()} for position, record in reading)
+        print_json("records", records, {"error": error_class, "notes": list(map(str, reading.notes))})
         return
     _print_table(options.file, reading, line_decoder(reading) if options.reader == "text" else None)
     print(f"\nRecords: {len(reading):,}. Error: {error_class or 'none'}.")

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
+from pipeline_sim.commands.output import check_replaceable
 from pipeline_sim.core.errors import InputError, quoted, writing_to
 from pipeline_sim.core.words import LANGUAGES, speaking, t
 from pipeline_sim.formats import jsonfile
@@ -12,23 +13,28 @@ from pipeline_sim.lessons.course import Course, load_course
 from pipeline_sim.lessons.homework import Results, assignment, objection
 
 MAX_FILES = 5000
+DEFAULT = Path("results.csv")
+_HEADER = rb"\A\W*file,student,solved,.*settings,notes\r\n"
 
 
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("folder", type=Path, help="the students' results files, in any folders under it")
-    parser.add_argument("-o", "--output", type=Path, default=Path("results.csv"), help="default: results.csv")
+    parser.add_argument("-o", "--output", type=Path, help=f"default: {DEFAULT}")
     parser.add_argument("--homework", metavar="LESSON,...", help="what was assigned; default: what the files say")
     parser.add_argument("--lessons", type=Path, metavar="DIR", help="your own lessons, as for serve")
     parser.add_argument("--lang", choices=LANGUAGES, default="en", help="of the notes")
 
 
 def execute(options: Namespace) -> None:
+    output: Path = options.output or DEFAULT
     with speaking(options.lang):
         course = load_course(options.lessons)
         course.check_whole()  # or a student's work on a broken lesson would go unmarked
-        if options.output.suffix.lower() != ".csv":  # so that no student's file is written over
+        if output.suffix.lower() != ".csv":
             raise InputError(t("--output must end in .csv."))
-        handed_in = {path: _read(path) for path in _files(options.folder, options.output)}
+        if not options.output or output.resolve().is_relative_to(options.folder.resolve()):  # it may be a student's
+            check_replaceable(output, _HEADER)
+        handed_in = {path: _read(path) for path in _files(options.folder, output)}
         sound = [each for each in handed_in.values() if isinstance(each, Results)]
         named = dict.fromkeys(name for each in sound for name in each.assigned if name in course.lessons)
         lessons = assignment(course).parse(options.homework) if options.homework else tuple(named)
@@ -37,10 +43,10 @@ def execute(options: Namespace) -> None:
             [path.relative_to(options.folder).as_posix(), *_row(course, lessons, each, students)]
             for path, each in handed_in.items()
         ]
-        with writing_to(options.output):
-            options.output.write_bytes(to_csv(["file", "student", "solved", *lessons, "settings", "notes"], rows))
+        with writing_to(output):
+            output.write_bytes(to_csv(["file", "student", "solved", *lessons, "settings", "notes"], rows))
         counts = {"sound": len(sound), "unread": len(rows) - len(sound)}
-        print(t("{name}: {sound} rechecked, {unread} unreadable.", name=options.output, **counts))
+        print(t("{name}: {sound} rechecked, {unread} unreadable.", name=output, **counts))
 
 
 def _files(folder: Path, output: Path) -> list[Path]:

@@ -4,6 +4,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from pipeline_sim.commands.output import is_foreign
 from pipeline_sim.core.errors import InputError, quoted, writing_to
 from pipeline_sim.core.words import LANGUAGES, speaking, t
 from pipeline_sim.lessons.course import load_course
@@ -24,17 +25,15 @@ def execute(options: Namespace) -> None:
     course.check_whole()
     for problem in course.problems:
         print(problem, file=sys.stderr)
+    pages: dict[Path, str] = {}
+    for code in LANGUAGES:
+        with speaking(code):
+            pages |= {folder / name: text for name, text in files(course, options.app.partition("?")[0].rstrip("/"))}
+    for path in pages:
+        if is_foreign(path, MARK.encode()):
+            raise InputError(t("{name} holds other pages, which could be lost. Choose a new folder.", name=folder))
     with writing_to(folder):
         folder.mkdir(parents=True, exist_ok=True)
-        _check_is_ours(folder)
-        for code in LANGUAGES:
-            with speaking(code):
-                for name, text in files(course, options.app.partition("?")[0].rstrip("/")):
-                    (folder / name).write_text(text, "utf-8")
+        for path, text in pages.items():
+            path.write_text(text, "utf-8")
     print(folder / file_name(INDEX))
-
-
-def _check_is_ours(folder: Path) -> None:
-    index = folder / file_name(INDEX)
-    if any(folder.glob("*.html")) and not (index.exists() and MARK.encode() in index.read_bytes()):
-        raise InputError(t("{name} holds other pages, which could be lost. Choose a new folder.", name=folder))

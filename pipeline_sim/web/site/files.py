@@ -11,7 +11,7 @@ from pipeline_sim.lessons.course import Course
 from pipeline_sim.web.site.contents import Section, SitePage, sections
 
 INDEX = "index"
-MARK = '<meta name="generator" content="pipeline-sim">'
+MARK = '<nav class="site">'  # on every page, so `site` knows which it may replace
 _STYLE = Path(__file__).with_name("site.css").read_text("utf-8")
 
 
@@ -50,7 +50,7 @@ def _index(listed: Sequence[Section], app: str) -> str:
 <head>
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-{MARK}
+<meta name="generator" content="pipeline-sim">
 <link rel="icon" href="data:,">
 <title>pipeline-sim</title>
 <style>{_STYLE}</style>
@@ -79,7 +79,7 @@ def _section(section: Section) -> str:
 
 def _bar(name: str, *parts: str) -> str:
     others = [_anchor(quote(file_name(name, code)), own) for code, own in LANGUAGES.items() if code != language.get()]
-    return f'<nav class="site">{"".join([*parts, *others])}</nav>'
+    return f"{MARK}{''.join([*parts, *others])}</nav>"
 
 
 def _anchor(address: str, text: str) -> str:
