@@ -1,7 +1,7 @@
 """A file of records, whatever its format, as the pages see it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, overload
 
 import numpy as np
@@ -54,6 +54,9 @@ class DataFile:
     labels_are_names: bool = False  # so the numbers are ours, and mean nothing to the user
     only_labels: bool = False  # it holds nothing else, so they may belong to another file
     awaits_labels: bool = False  # its format keeps them in another file
+
+    def noting(self, *notes: Text) -> "DataFile":
+        return replace(self, notes=(*self.notes, *notes))
 
     def label_name(self, label: int | None) -> str:
         """Return a label as the user knows it."""

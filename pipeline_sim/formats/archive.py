@@ -35,6 +35,7 @@ Member = tuple[str, memoryview]
 @dataclass
 class Archive:
     size: int  # unpacked
+    is_tar: bool = False
     members: list[Member] = field(default_factory=list)
     notes: list[Text] = field(default_factory=list)
 
@@ -54,7 +55,9 @@ def unpack(content: memoryview, room: int) -> Archive:
     archive = _unzip(content, room) if content[:4] in _ZIP_MAGIC else _untar(content, room)
     # Tools keep copies in hidden folders. But a whole data set may lie under one, such as .cache.
     visible = [member for member in archive.members if not _HIDDEN_FOLDER.search(member[0])]
-    archive.members = sorted(visible or archive.members, key=lambda member: member[0])
+    archive.members = visible or archive.members
+    if not archive.is_tar:  # a tar is read from end to end, and a ZIP by name
+        archive.members.sort(key=lambda member: member[0])
     return archive
 
 
@@ -96,7 +99,7 @@ def _untar(content: memoryview, room: int) -> Archive:
     else:
         check_unpacked(len(content), room)
         tar_bytes = bytes(content)
-    archive = Archive(len(tar_bytes), notes=list(notes))
+    archive = Archive(len(tar_bytes), is_tar=True, notes=list(notes))
     offset = 0
     try:
         with tarfile.open(fileobj=io.BytesIO(tar_bytes), mode="r:") as tar:

@@ -19,12 +19,22 @@ from pipeline_sim.formats.labels import could_be_classes, labelled
 from pipeline_sim.formats.limits import check_records
 from pipeline_sim.formats.options import NO_COLUMN, Options
 from pipeline_sim.formats.pictures import CHANNELS
-from pipeline_sim.formats.raw_pixels import SAMPLED, SMALLEST_SIDE, Arrangement, PixelValues, Stated, arrange, square
+from pipeline_sim.formats.raw_pixels import (
+    CLEARLY_SMOOTHER,
+    SAMPLED,
+    SMALLEST_SIDE,
+    Arrangement,
+    PixelValues,
+    Stated,
+    arrange,
+    square,
+)
 from pipeline_sim.formats.tfrecord import as_tfrecord
 
 _IDX_TYPES = {8: "u1", 9: "i1", 11: ">i2", 12: ">i4", 13: ">f4", 14: ">f8"}
 # Two zeros, a type, a rank, a count, and sides that are neither 0 nor huge.
 _IDX = re.compile(rb"\0\0[\x08\x09\x0b-\x0e](?:\x01[\0-\x0f]|[\x02-\x04][\0-\x0f]...\0\0(?!\0\0))", re.DOTALL)
+_ROWS_JUDGED = 1_000
 _LONGEST_NPY_HEADER = 16_384
 _LABEL_BYTES = {1: "u1", 2: "u1", 4: "<i4", 8: "<i8"}  # of two, the second is the class, as in CIFAR-100
 
@@ -79,7 +89,7 @@ def open_fixed(name: str, content: memoryview, options: Options) -> DataFile:
         return replace(file, awaits_labels=True)
     note = Text("The pixels are taken to start at byte {start}, after the label: a guess.", start=extra)
     labels = rows[:, :extra].copy().view(_LABEL_BYTES[extra])[:, -1]
-    return labelled(replace(file, notes=(*file.notes, note)), labels.tolist())
+    return labelled(file.noting(note), labels.tolist())
 
 
 def _open_array(
@@ -91,8 +101,15 @@ def _open_array(
     options: Options,
     by_column: bool = False,
 ) -> DataFile:
-    if len(shape) == 3 and shape[2] in CHANNELS and min(shape[:2]) >= SMALLEST_SIDE:
-        shape = (1, *shape)  # one picture
+    doubts = []
+    ambiguous = len(shape) == 3 and shape[2] in CHANNELS and min(shape[:2]) >= SMALLEST_SIDE
+    if ambiguous:
+        if options.shape:
+            is_one = math.prod(options.shape) == math.prod(shape)
+        else:
+            is_one = dtype == np.uint8 or _rows_are_alike(body, shape, dtype)
+            doubts = [_doubt(shape, is_one)]
+        shape = (1, *shape) if is_one else shape
     promised, size = shape[0], math.prod(shape[1:]) * dtype.itemsize
     count = min(promised, len(body) // size) if size > 0 else 0
     check_records(count)
@@ -101,7 +118,7 @@ def _open_array(
     array = np.frombuffer(body[: count * size], dtype).reshape((count, *shape[1:]), order="F" if by_column else "C")
     cells = _labels_in(array)
     pixels = Arrangement()
-    if cells is None and dtype.kind in "biuf" and array[0].size >= SMALLEST_SIDE**2:
+    if cells is None and dtype.kind in "biuf" and array[0].size >= SMALLEST_SIDE**2 and not (ambiguous and count > 1):
         # A flat row of floats is more often features than pixels, so its shape is not guessed unless it is a usual one.
         pixels = Arrangement(options=frozenset({"shape"}))
         if array.ndim > 2 or options.shape or dtype == np.uint8 or shape[1] in (28 * 28, 3 * 32 * 32):
@@ -114,6 +131,8 @@ def _open_array(
         return Example(position, values.tobytes(), text, pixels.picture(values))
 
     file = pixels.describe(as_tfrecord(name, detected, np.full(count, size), example))
+    if ambiguous:
+        file = replace(file.noting(*doubts), options=file.options | {"shape"})
     if len(body) != promised * size:
         words = {"promised": promised, "wanted": promised * size, "size": len(body), "count": count}
         note = Text(
@@ -125,6 +144,30 @@ def _open_array(
     if cells is None or options.label == NO_COLUMN or not could_be_classes(column, cells):
         return replace(file, awaits_labels=cells is None)
     return labelled(replace(file, only_labels=True), cells)
+
+
+def _rows_are_alike(body: memoryview, shape: tuple[int, ...], dtype: np.dtype[np.generic]) -> bool:
+    """A picture's neighbouring rows are more alike than its distant ones. Separate records are not."""
+    if dtype.kind not in "biuf" or len(body) < math.prod(shape) * dtype.itemsize:
+        return False
+    rows = np.frombuffer(body, dtype, math.prod(shape)).reshape(shape[0], -1)[:_ROWS_JUDGED, :_ROWS_JUDGED]
+    with np.errstate(all="ignore"):
+        near, far = (np.abs(np.roll(rows, by, axis=0).astype(float) - rows).mean() for by in (1, len(rows) // 2))
+    return bool(near <= CLEARLY_SMOOTHER * far)
+
+
+def _doubt(shape: tuple[int, ...], is_one: bool) -> Text:
+    if is_one:
+        return Text(
+            "The array is taken for one picture: a guess. If it is {count:,} records, give the shape {shape}.",
+            count=shape[0],
+            shape=list(shape[1:]),
+        )
+    return Text(
+        "The array is taken for {count:,} records: a guess. If it is one picture, give the shape {shape}.",
+        count=shape[0],
+        shape=list(shape),
+    )
 
 
 def _labels_in(array: PixelValues) -> list[object] | None:

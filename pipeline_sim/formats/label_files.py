@@ -31,5 +31,5 @@ def paired(files: Sequence[DataFile]) -> list[DataFile]:
     for at, file in enumerate(result):
         if file.awaits_labels and file.labels is None and len(spare) > len(used):
             note = Text("It has no labels, as no file of labels has {count:,} records too.", count=len(file.examples))
-            result[at] = replace(file, notes=(*file.notes, note))
+            result[at] = file.noting(note)
     return [file for file in result if file not in used]

@@ -86,7 +86,7 @@ def from_columns(
         note = Text("Each line is taken for a label, because they repeat. That is a guess.")
     else:
         note = Text("The labels are taken from {column}, because it repeats. That is a guess.", column=quoted(column))
-    return labelled(replace(file, notes=(*file.notes, note)), cells[column], (class_names or {}).get(column, ()))
+    return labelled(file.noting(note), cells[column], (class_names or {}).get(column, ()))
 
 
 def labelled(file: DataFile, cells: Sequence[Any], class_names: Sequence[str] = ()) -> DataFile:
@@ -102,12 +102,12 @@ def labelled(file: DataFile, cells: Sequence[Any], class_names: Sequence[str] = 
         cell: NO_LABEL if label is None else number_of[str(label)] if named else label for cell, label in own.items()
     }
     labels = np.fromiter(map(numbers.__getitem__, cells), np.int64, len(cells))
-    file = replace(file, notes=(*file.notes, *_doubts(present)))
+    file = file.noting(*_doubts(present))
     if len(bare := np.flatnonzero(labels == NO_LABEL)):
         note = Text(
             "Records with no label: {count:,}, the first being record {index:,}.", count=len(bare), index=bare[0]
         )
-        file = replace(file, notes=(*file.notes, note))
+        file = file.noting(note)
     return with_labels(replace(file, labels_are_names=named), labels, names)
 
 

@@ -7,6 +7,7 @@ MB = 2**20  # as Streamlit counts its upload limit
 MAX_FILE_BYTES = 200 * MB
 MAX_UNPACKED_BYTES = 400 * MB  # for everything that is opened together
 HEAVY_BYTES = 20 * MB  # from here on, a server opens one viewer's files at a time
+MAX_JSON_BYTES = 20 * MB  # of one document, which is parsed whole
 MAX_FILES = 1_000
 MAX_MEMBERS = 20_000  # of an archive, where each picture is a file
 MAX_PIXELS = 64_000_000

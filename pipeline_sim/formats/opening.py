@@ -21,8 +21,9 @@ from pipeline_sim.formats.encodings import text_of
 from pipeline_sim.formats.label_files import paired
 from pipeline_sim.formats.labels import numbered_together, with_labels
 from pipeline_sim.formats.options import DEFAULTS, Options
-from pipeline_sim.formats.picture_files import open_pictures, open_shard, samples_of
+from pipeline_sim.formats.picture_files import beside_pictures, open_pictures
 from pipeline_sim.formats.pictures import is_picture
+from pipeline_sim.formats.shards import open_shard
 from pipeline_sim.formats.text_table import open_lines
 from pipeline_sim.formats.tfrecord import is_header
 
@@ -89,10 +90,12 @@ def open_folder(folder: Path, options: Options = DEFAULTS) -> Opened:
         paths = next(filter(None, found), [])
         limits.check_files(len(paths))
         # An archive is usually left lying beside what was unpacked from it.
+        members = []
         for path in [path for path in paths if not path.name.endswith((".tar", ".tar.gz", ".tgz", ".zip"))] or paths:
             name = path.relative_to(folder).as_posix().encode(errors="replace").decode()
             with opener.reporting(name):
-                opener.add(name, mapped(path))
+                members.append((name, mapped(path)))
+        opener.add_together(members)
     return opener.finish()
 
 
@@ -113,7 +116,8 @@ def mapped(path: Path) -> memoryview:
 def _data_paths(folder: Path, *patterns: str) -> Iterable[Path]:
     for pattern in patterns:
         for path in folder.glob(pattern):
-            if path.is_file() and all(map(is_data, path.relative_to(folder).parts)):
+            hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
+            if path.is_file() and is_data(path.name) and not hidden:
                 yield path
 
 
@@ -130,6 +134,7 @@ class _Opener:
         self.files: list[DataFile] = []
         self.problems: list[Text] = []
         self.pictures: list[Member] = []
+        self.picture_notes: list[Text] = []
         self.beside_shards: list[Member] = []
         self.asks: set[OptionName] = set()
 
@@ -163,11 +168,27 @@ class _Opener:
         else:
             self._add_file(name, content, in_memory)
 
+    def add_together(self, members: Sequence[Member], depth: int = 0) -> None:
+        """Add the files of a folder or an archive. Pictures keep their order, and other files are taken by name."""
+        beside = beside_pictures(members, one_set=depth > 0)
+        if beside:
+            words = {"count": len(beside), "name": beside[0]}
+            note = Text("Files beside the pictures are left out: {count:,}, such as {name}.", **words)
+            self.picture_notes.append(note)
+        left_out = set(beside)
+        others = {name for name, content in members if name not in left_out and not is_picture(content)}
+        limits.check_files(len(self.files) + len(others))
+        for name, content in sorted(members, key=lambda member: member[0] if member[0] in others else ""):
+            if name not in left_out:
+                with self.reporting(name):
+                    self.add(name, content, depth)
+
     def finish(self) -> Opened:
         self._use_what_is_beside_shards()
         for found in open_pictures(self.pictures, self.options):
             if isinstance(found, DataFile):
-                self.files.append(found)
+                self.files.append(found.noting(*self.picture_notes))
+                self.picture_notes.clear()
             else:
                 self.problems.append(found)
         files = numbered_together(paired(self.files))
@@ -183,15 +204,12 @@ class _Opener:
         self.unpacked += archive.size
         for note in archive.notes or ([] if archive.members else [Text("The archive holds no data files.")]):
             self._report(name, note)
-        if samples := samples_of(archive.members):
-            self.files.append(open_shard(name, samples, self.options))
+        if shard := open_shard(name, archive, self.options):
+            self.files.append(shard)
             return
-        limits.check_files(len(self.files) + sum(not is_picture(content) for _, content in archive.members))
-        for member, member_content in archive.members:
-            # Every .npz has an x.npy or an arr_0.npy, so only its own name tells it from the next.
-            path = f"{name}/{member}" if name.lower().endswith(".npz") else member
-            with self.reporting(path):
-                self.add(path, member_content, depth)
+        # Every .npz has an x.npy or an arr_0.npy, so only its own name tells it from the next.
+        prefix = f"{name}/" if name.lower().endswith(".npz") else ""
+        self.add_together([(prefix + member, inside) for member, inside in archive.members], depth)
 
     def _use_what_is_beside_shards(self) -> None:
         """Beside TFRecords these files describe the data. Anywhere else they are data."""
@@ -208,7 +226,7 @@ class _Opener:
         if described:
             listed = ", ".join(path.name for path in described)
             note = Text("These describe the data, and hold no records: {names}.", names=listed)
-            self.files[0] = replace(self.files[0], notes=(*self.files[0].notes, note))
+            self.files[0] = self.files[0].noting(note)
 
     def _add_file(self, name: str, content: memoryview, in_memory: bool) -> None:
         held = len(content) if in_memory else 0

@@ -90,7 +90,9 @@ def header_of(content: bytes) -> tuple[tuple[int, int, int], int, bool]:
         # A PNG would be decoded in search of a tag that it hardly ever has.
         orientation = image.getexif().get(ExifTags.Base.Orientation, 1) if "exif" in image.info else 1
         shape = image.height, image.width, Image.getmodebands(_mode(image))
-        return shape, orientation, bool(getattr(image, "is_animated", False))
+        frames = bool(getattr(image, "is_animated", False))
+        image.verify()  # a PNG's checksums
+        return shape, orientation, frames
 
 
 def ends_whole(content: bytes) -> bool:

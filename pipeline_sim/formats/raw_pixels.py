@@ -17,7 +17,7 @@ from pipeline_sim.formats.pictures import CHANNELS, Picture, as_bytes, value_ran
 
 SAMPLED = 16  # records that decide for a whole file
 SMALLEST_SIDE = 8  # below this, pixels are no evidence, and a square may well be something else
-_CLEARLY_SMOOTHER = 0.8
+CLEARLY_SMOOTHER = 0.8
 PixelValues = NDArray[Any]
 
 
@@ -130,4 +130,4 @@ def _look_like_planes(samples: Sequence[Picture], shape: Shape) -> bool:
         pictures = (_pixels(values, shape, stored).astype(np.int16) for values in samples)
         return sum(int(np.abs(np.diff(picture, axis=axis)).sum()) for picture in pictures for axis in (0, 1))
 
-    return min(shape[:2]) >= SMALLEST_SIDE and roughness("CHW") < _CLEARLY_SMOOTHER * roughness("HWC")
+    return min(shape[:2]) >= SMALLEST_SIDE and roughness("CHW") < CLEARLY_SMOOTHER * roughness("HWC")

@@ -70,11 +70,7 @@ def _as_read(name: str, content: memoryview, skip_header_lines: int, encoding: s
 
     detected, examples = Text("Text in {encoding}", encoding=ENCODINGS[encoding]), LazyExamples(len(reading), example)
     file = DataFile(name, "text", detected, examples, notes=reading.notes, options=frozenset({"skip_header_lines"}))
-    return (
-        file
-        if encoding.startswith("utf-8") and not reading.notes
-        else replace(file, options=file.options | {"encoding"})
-    )
+    return replace(file, options=file.options | {"encoding"}) if reading.notes else file
 
 
 def _line_feeds(data: NDArray[np.uint8]) -> NDArray[np.int64]:

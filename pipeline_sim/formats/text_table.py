@@ -1,17 +1,16 @@
-"""Text whose lines are the rows of a table: CSV, TSV, JSON Lines, or one label a line."""
+"""Text whose lines are the rows of a table: CSV, TSV, a list of paths, JSON, or one label a line."""
 
 import csv
 import io
-import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
-from typing import Any
 
 from pipeline_sim.core.datafile import DataFile
 from pipeline_sim.core.words import Text
 from pipeline_sim.formats import encodings
+from pipeline_sim.formats.json_rows import as_json_lines, json_rows, keys_of
 from pipeline_sim.formats.labels import candidates, could_be_classes, from_columns
 from pipeline_sim.formats.limits import check_records
 from pipeline_sim.formats.options import Options
@@ -19,118 +18,118 @@ from pipeline_sim.formats.table import Table, rows, sample_rows, sniff
 from pipeline_sim.formats.text_lines import lone_cr, open_text, unit_bytes
 
 _JSON = "json"  # in place of a delimiter
-_TOTAL = re.compile(r'\W*((grand )?(totals?|sum)|合计|总计|合計|總計)[:："\s]*[\t;|,]', re.IGNORECASE)
-_OBJECTS_SNIFFED = 50
+_TOTAL = re.compile(r"\W*((grand )?(totals?|sum)|合计|总计|合計|總計)[:：\s]*", re.IGNORECASE)
 _LINES_SAMPLED = 5_000
+
+Row = Sequence[object]
 
 
 def open_lines(name: str, content: memoryview, options: Options, encoding: str) -> DataFile:
     """Open text as TextLineReader does. If it has a header or labels, its rows are the records."""
-    sample = list(islice(_lines(content[: encodings.SAMPLE_BYTES], encoding), _LINES_SAMPLED))
-    table = _sniff(sample, options.skip_header_lines)
-    skip = table.header_lines
+    if json_lines := as_json_lines(content, encoding, _sample(content, encoding)):
+        file = _open_table(name, memoryview(json_lines), replace(options, skip_header_lines=0), "utf-8")
+        note = Text("It is one JSON document, and is shown as if saved again with one row on each line.")
+        return replace(file.noting(note), detected=Text("JSON rows"), size=len(json_lines))
+    return _open_table(name, content, options, encoding)
+
+
+def _open_table(name: str, content: memoryview, options: Options, encoding: str) -> DataFile:
+    sample, given = _sample(content, encoding), options.skip_header_lines
+    table = Table(_JSON, keys, given or 0) if (keys := keys_of(sample[given:])) else sniff(sample, given)
+    skip, body = table.header_lines, sample[table.header_lines :]
     file = open_text(name, content, skip, encoding)
     file = replace(file, columns=table.columns, options=file.options | {"label"}, only_labels=len(table.columns) == 1)
-    if skip and options.skip_header_lines is None:
-        note = Text("Line {line} is taken for the header, so the records start after it.", line=skip)
-        file = replace(file, notes=(*file.notes, note))
-    body = sample[skip:]
-    first_rows = list(_json_rows(body, table)) if table.delimiter == _JSON else sample_rows(body, table.delimiter)
-    columns = [
-        column
-        for column in candidates(table.columns, options.label)
-        if column == options.label or could_be_classes(column, _column(first_rows, table, column))
-    ]
+    guessed_header = skip > 0 and given is None
+    if guessed_header:
+        file = file.noting(Text("Line {line} is taken for the header, so the records start after it.", line=skip))
+    first_rows = list(json_rows(body, keys)) if keys else sample_rows(body, table.delimiter)
+    first_cells, _ = _columns(first_rows, table, candidates(table.columns, options.label))
+    columns = [name for name, cells in first_cells.items() if name == options.label or could_be_classes(name, cells)]
     if skip and len(table.columns) > 1 and not columns and options.label is None:
-        file = replace(
-            file, notes=(*file.notes, Text("No column looks like classes. If one is, choose it as the labels."))
-        )
-    guessed_header = skip > 0 and options.skip_header_lines is None
+        file = file.noting(Text("No column looks like classes. If one is, choose it as the labels."))
     if not columns and not guessed_header:
         return file
     try:
-        tidied, cells = _read(file, content, encoding, table, columns, quoted=True)
+        by_row = _read(file, content, encoding, table, columns, options.label, quoted=True)
     except csv.Error:
-        tidied, cells = _read(file, content, encoding, table, columns, quoted=False)
-    result = from_columns(tidied, cells, options.label)
-    return result if guessed_header or result.labels is not None else file
+        by_row = _read(file, content, encoding, table, columns, options.label, quoted=False)
+    return by_row if guessed_header or by_row.labels is not None else file
 
 
 def _read(
-    file: DataFile, content: memoryview, encoding: str, table: Table, columns: Sequence[str], quoted: bool
-) -> tuple[DataFile, dict[str, list[object]]]:
-    """Return the file with one record for each row, and the cells of some columns."""
-    lines = _lines(content, encoding)
-    saved = io.BytesIO()
-    saved.writelines(line.rstrip("\n").encode() + b"\n" for line in islice(lines, table.header_lines))
-    cells: dict[str, list[object]] = {column: [] for column in columns}
-    known: dict[object, object] = {}  # so that a million rows share ten strings
-    totals: list[int] = []  # the first two rows that begin like one
-    places, width = [(table.columns.index(column), found) for column, found in cells.items()], len(table.header)
-    count = 0
-    for count, (text, row) in enumerate(_written_rows(lines, table, quoted), 1):
-        check_records(count)
-        saved.write(text.rstrip("\n").replace("\n", " ").encode() + b"\n")
-        for at, found in places:
-            cell = _cell(row, at, width)
-            found.append(known.setdefault(cell, cell))
-        if len(totals) < 2 and _TOTAL.match(text):
-            totals.append(count)
-    if totals == [count]:
-        note = Text("The last row looks like a total. It counts as a record, so delete it if it is none.")
-        file = replace(file, notes=(*file.notes, note))
-    if count == len(file.examples) and unit_bytes(encoding) == 1 and lone_cr(content, encoding) is None:
-        return replace(file, repaired=None), cells
-    note = Text("It is shown as if saved again in UTF-8, with one row on each line and no empty rows.")
-    examples = open_text(file.name, saved.getbuffer(), table.header_lines, "utf-8").examples
-    return replace(file, examples=examples, repaired=None, notes=(*file.notes, note)), cells
+    file: DataFile,
+    content: memoryview,
+    encoding: str,
+    table: Table,
+    columns: Sequence[str],
+    chosen: str | None,
+    quoted: bool,
+) -> DataFile:
+    """Return the file with one record for each row, and with the labels in the best of `columns`."""
+
+    def body() -> Iterator[Row]:
+        return _rows(islice(_lines(content, encoding), table.header_lines, None), table, quoted)
+
+    cells, (count, last) = _columns(body(), table, columns)
+    if _is_total(last) and sum(map(_is_total, body())) == 1:
+        file = file.noting(Text("The last row looks like a total. It counts as a record, so delete it if it is none."))
+    if count != len(file.examples) or unit_bytes(encoding) > 1 or lone_cr(content, encoding) is not None:
+        saved = _saved_again(_lines(content, encoding), table, quoted)
+        file = replace(file, examples=open_text(file.name, saved, table.header_lines, "utf-8").examples)
+        file = file.noting(Text("It is shown as if saved again in UTF-8, with one row on each line and no empty rows."))
+    return from_columns(replace(file, repaired=None), cells, chosen)
 
 
 def _lines(content: memoryview, encoding: str) -> Iterator[str]:
     return encodings.text_stream(io.BytesIO(content), encoding)
 
 
-def _column(some_rows: Iterable[Sequence[object]], table: Table, column: str) -> list[object]:
-    at = table.columns.index(column)
-    return [_cell(row, at, len(table.header)) for row in some_rows]
+def _sample(content: memoryview, encoding: str) -> list[str]:
+    return list(islice(_lines(content[: encodings.SAMPLE_BYTES], encoding), _LINES_SAMPLED))
 
 
-def _cell(row: Sequence[object], at: int, width: int) -> object:
-    # With a cell too many, a delimiter was not quoted, and the columns have shifted.
-    return row[at] if at < len(row) and not any(row[width:]) else None
+def _rows(lines: Iterable[str], table: Table, quoted: bool) -> Iterator[Row]:
+    if table.delimiter == _JSON:
+        return filter(None, json_rows(lines, table.header))
+    return filter(any, rows(lines, table.delimiter, quoted))
 
 
-def _written_rows(lines: Iterable[str], table: Table, quoted: bool) -> Iterator[tuple[str, Sequence[object]]]:
-    """Yield the rows that aren't empty, each as it is written and as cells."""
+def _columns(
+    some_rows: Iterable[Row], table: Table, columns: Sequence[str]
+) -> tuple[dict[str, list[object]], tuple[int, Row]]:
+    """Return the cells of some columns, and the last row with its number."""
+    cells: dict[str, list[object]] = {column: [] for column in columns}
+    places, width = [(table.columns.index(column), found) for column, found in cells.items()], len(table.header)
+    known: dict[object, object] = {}  # so that a million rows share ten strings
+    last: tuple[int, Row] = 0, ()
+    for last in enumerate(some_rows, 1):
+        row = last[1]
+        # With a cell too many, a delimiter was not quoted, and the columns have shifted.
+        shifted = len(row) > width and any(row[width:])
+        for at, found in places:
+            cell = None if shifted or at >= len(row) else row[at]
+            found.append(known.setdefault(cell, cell))
+    check_records(last[0])
+    return cells, last
+
+
+def _is_total(row: Row) -> bool:
+    return len(row) > 1 and _TOTAL.fullmatch(str(next(filter(None, row), ""))) is not None
+
+
+def _saved_again(lines: Iterator[str], table: Table, quoted: bool) -> memoryview:
+    """Return the table in UTF-8, with each row as it is written but on one line."""
+    saved = io.BytesIO()
+    saved.writelines(line.encode() for line in islice(lines, table.header_lines))
     taken: list[str] = []
 
     def noted() -> Iterator[str]:
         for line in lines:
-            taken.append(line)
+            if taken or line.strip(' "\t\n,;|'):
+                taken.append(line.rstrip("\n"))
             yield line
 
-    for cells in _json_rows(noted(), table) if table.delimiter == _JSON else rows(noted(), table.delimiter, quoted):
-        if (text := "".join(taken)).strip(f' "\n{table.delimiter}'):
-            yield text, cells
+    for _ in _rows(noted(), table, quoted):
+        saved.write(" ".join(taken).encode() + b"\n")
         taken.clear()
-
-
-def _json_rows(lines: Iterable[str], table: Table) -> Iterator[Sequence[object]]:
-    for each in map(_object, lines):
-        values = map(each.get, table.header)
-        yield [json.dumps(one, ensure_ascii=False) if isinstance(one, list | dict | bool) else one for one in values]
-
-
-def _object(line: str) -> dict[str, Any]:
-    try:
-        value = json.loads(line)
-    except (ValueError, RecursionError):
-        return {}
-    return value if isinstance(value, dict) else {}
-
-
-def _sniff(sample: Sequence[str], skip: int | None) -> Table:
-    objects = [_object(line) for line in sample[skip:][:_OBJECTS_SNIFFED] if line.strip()]
-    if 2 * sum(map(bool, objects)) > len(objects):
-        return Table(_JSON, tuple({key: None for each in objects for key in each}), skip or 0)
-    return sniff(sample, skip)
+    return saved.getbuffer()

@@ -12,7 +12,7 @@ from pipeline_sim.core.errors import InputError
 from pipeline_sim.core.fields import declared
 from pipeline_sim.core.file_format import FRAME_BYTES
 from pipeline_sim.core.records import Records
-from pipeline_sim.core.scenario import BaseScenario, letter
+from pipeline_sim.core.scenario import MAX_RECORDS, BaseScenario, letter
 from pipeline_sim.core.words import t
 from pipeline_sim.formats import samples
 
@@ -65,6 +65,9 @@ def own_settings(files: Sequence[DataFile], kind: type[BaseScenario]) -> dict[st
         kinds = "; ".join(f"{file.name}: {file.detected}" for file in files)
         raise InputError(t("One pipeline has one kind of reader, but these files need several. {kinds}", kinds=kinds))
     counts = [len(file.examples) for file in files]
+    if sum(counts) > MAX_RECORDS:
+        words = {"count": sum(counts), "limit": MAX_RECORDS}
+        raise InputError(t("Your files hold {count:,} records, and the stage takes at most {limit:,}.", **words))
     broken = next((index for index, file in enumerate(files) if file.damaged), None)
     if broken is None or "damaged_record" not in declared(kind):
         return {"files": tuple(counts)}

@@ -27,23 +27,60 @@ def test_a_zip_that_does_not_state_its_names_encoding(encoding):
 
 
 def test_numbered_folders_keep_their_numbers_and_loose_test_pictures_have_none():
-    content = zipped(of_pictures("train/300/a.png", "train/7/a.png", "test/a.png"))
+    content = zipped(of_pictures("train/300/a.png", "train/7/a.png", "train/8/a.png", "test/a.png"))
     known, unknown = open_uploads([("a.zip", content)]).files
-    assert (known.labels.tolist(), unknown.labels) == ([300, 7], None)
+    assert (known.labels.tolist(), unknown.labels) == ([300, 7, 8], None)
 
 
 @pytest.mark.parametrize(
     "paths",
     [
         ("holiday/1.png", "holiday/2.png"),
-        ("train/1.png", "test/1.png"),
-        ("images/1.png", "masks/1.png"),
+        ("cover.png", "holiday/1.png"),
         ("cat.0.png", "cat.1.png", "dog.0.png", "dog.1.png"),
     ],
 )
 def test_other_folders_are_not_classes_nor_samples(paths):
     file = upload(tar(of_pictures(*paths)))
     assert (len(file.examples), file.labels) == (len(paths), None)
+
+
+@pytest.mark.parametrize("pack", [tar, zipped])
+@pytest.mark.parametrize(
+    ("paths", "labels"),
+    [
+        ("train/1 bus/1 mask/1 photo/1", "bus mask photo train"),
+        ("a/cat-2/1 a/cat/1", "cat cat-2"),
+        ("cat/old/1 cat/young/1 cat/2 dog/1", "cat cat cat dog"),
+        ("animals/cat/1 animals/dog/1 things/bus/1 things/car/1", "animals animals things things"),
+        ("n1/images/1 n2/images/1", "n1 n2"),
+        ("d/train/cat/1 d/train/dog/x/1 d/val/cat/1", "cat dog cat"),
+        ("fit/fit/cat/1 fit/fit/dog/1 held/held/cat/1 held/held/dog/1", "cat dog cat dog"),
+    ],
+)
+def test_classes_follow_image_folders_rule_in_each_split(pack, paths, labels):
+    assert label_names(upload(pack(of_pictures(*(f"{path}.png" for path in paths.split()))))) == labels.split()
+
+
+@pytest.mark.parametrize("pack", [tar, zipped])
+@pytest.mark.parametrize(
+    "others", ["cat/0.txt cat/1.txt dog/0.txt", "cat/0.json", "cat/notes.txt", "captions.csv", "words/0.txt"]
+)
+def test_captions_cost_class_folders_nothing(pack, others):
+    file = upload(pack(of_pictures("dog/0.png", "cat/1.png", "cat/0.png") | dict.fromkeys(others.split(), b"a\nb\n")))
+    assert label_names(file) == ["cat", "cat", "dog"]
+    assert others.split()[0] in notes(file)
+
+
+def test_a_shard_keeps_the_order_of_its_tar():
+    keys = ["b/7", "a/10", "b/2"]
+    file = upload(tar({f"{key}.{kind}": part for key in keys for kind, part in (("png", PNG), ("txt", b"a caption"))}))
+    assert ([example.text for example in file.examples], label_names(file)) == (keys, ["b", "a", "b"])
+    assert [example.text for example in upload(tar(of_pictures("7.png", "10.png"))).examples] == ["7.png", "10.png"]
+
+
+def test_a_shard_that_webdataset_would_split_says_so():
+    assert "would split" in notes(upload(tar(of_pictures("0.png", "1.png") | {"0.cls": b"1", "1.cls": b"2"})))
 
 
 def test_more_pictures_than_files_may_be_uploaded():

@@ -100,3 +100,12 @@ def test_records_of_another_size_are_read_once_it_is_given(shape):
     file = upload(content, record_bytes=785, shape=shape)
     assert file.labels.tolist() == LABELS.tolist()
     assert np.array_equal(pictures(file)[..., 0], DIGITS)
+
+
+def test_an_array_that_may_be_one_picture_or_many_records_says_so_and_can_be_corrected():
+    series, photo = np.random.default_rng(0).normal(size=(100, 50, 3)), PHOTOS[0]
+    for array, records, shape in (series, 100, None), (photo, 1, (32, 32, 3)), (photo / 255, 1, (32, 32, 3)):
+        file = upload(npy(array))
+        assert (len(file.examples), file.shape, "a guess" in notes(file)) == (records, shape, True)
+    assert upload(npy(series), shape=(100, 50, 3)).shape == (100, 50, 3)
+    assert len(upload(npy(photo), shape=(32, 3)).examples) == 32

@@ -9,7 +9,7 @@ from PIL import ExifTags, Image
 from pipeline_sim.formats import album, limits, pictures
 from pipeline_sim.formats.opening import open_uploads
 from pipeline_sim.formats.pictures import decode_picture, thumbnail_url
-from tests.formats.makers import PHOTOS, notes, refusal, saved, tfrecord, upload
+from tests.formats.makers import PHOTOS, flipped, notes, refusal, saved, tfrecord, upload
 
 RED = Image.new("RGB", (3, 2), (255, 0, 0))
 
@@ -46,6 +46,10 @@ def test_several_pictures_become_one_file_and_a_bad_one_is_left_out():
     opened = open_uploads([("猫.png", saved(RED)), ("cut.png", saved(RED)[:45]), ("b.jpg", saved(RED, "JPEG"))])
     assert [[example.text for example in file.examples] for file in opened.files] == [["猫.png", "b.jpg"]]
     assert [str(problem)[:31] for problem in opened.problems] == ["cut.png: The picture is damaged"]
+
+
+def test_a_png_that_is_damaged_in_the_middle_is_refused_under_its_own_name():
+    assert refusal(flipped(saved(PHOTOS[0]), 500), "cat.png").startswith("cat.png: The picture is damaged")
 
 
 def test_a_photograph_is_shrunk_and_says_so():

@@ -27,7 +27,7 @@ def test_recorded_case(read, tmp_path, case):
     assert got["notes"] or not got["error"]
 
 
-@pytest.mark.parametrize("case", recorded("uploads"), ids=lambda case: case["name"])
+@pytest.mark.parametrize("case", recorded("uploads") + recorded("more_uploads"), ids=lambda case: case["name"])
 def test_recorded_upload(cli, tmp_path, case):
     (tmp_path / case["name"]).write_bytes(base64.b64decode(case["upload"]))
     result = cli("read", tmp_path / case["name"], "--json")
