@@ -13,8 +13,7 @@ from pipeline_sim.formats.encodings import text_of
 from pipeline_sim.libraries.queues.scenario import QueueScenario
 from pipeline_sim.pasted import patches, wording
 from pipeline_sim.pasted.explanation import Explanation
-from pipeline_sim.pasted.messages.causes import ANY, CAUSES
-from pipeline_sim.pasted.messages.diagnosis import Diagnosis, diagnose
+from pipeline_sim.pasted.messages.diagnosis import Diagnosis, answer, diagnose
 from pipeline_sim.pasted.questions import FILES, WORLD_SIZE
 from pipeline_sim.pasted.sorting import MAX_PASTE, is_code, is_log
 from pipeline_sim.scenario.file import to_json
@@ -84,11 +83,7 @@ def _code_lines(explanation: Explanation) -> Iterator[str]:
 
 
 def _message_lines(diagnosis: Diagnosis) -> Iterator[str]:
-    if diagnosis.unrelated:
-        yield "This is not an input-pipeline error that I know."
-    for name in filter(None, (diagnosis.cause, *diagnosis.others)):
-        cause, likeliest = CAUSES[name], name == diagnosis.cause
-        yield str(cause.title) if likeliest else f"Possibly: {cause.title}"
-        yield f"  {diagnosis.figures * likeliest} {cause.sign}".replace("   ", "  ")
-        for library, fix in cause.fixes_in(diagnosis.library).items():
-            yield f"  Fix: {fix}" if library == ANY else f"  Fix ({library}): {fix}"
+    yield from diagnosis.answer.lines() if diagnosis.answer else ()
+    yield from filter(None, [diagnosis.lead_in])
+    for name in diagnosis.others:
+        yield from answer(name, diagnosis.library).lines()

@@ -1,6 +1,6 @@
 """All that the rest of the program knows about a library."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from operator import attrgetter
 from typing import Any, Self
@@ -9,6 +9,7 @@ from pipeline_sim.core.controls import Group
 from pipeline_sim.core.fields import Choice, declared
 from pipeline_sim.core.link import Settings
 from pipeline_sim.core.loader import Loader, ScenarioLoader
+from pipeline_sim.core.mistakes import shown_by
 from pipeline_sim.core.payload import Story
 from pipeline_sim.core.records import Records
 from pipeline_sim.core.scenario import BaseScenario, Size
@@ -26,7 +27,6 @@ class Library:
     introduction: Text
 
     settings: Settings
-    mistakes: Collection[str]  # among its presets
     main: tuple[str, ...]  # the settings that full screen keeps at hand
     unused: Callable[[Values], tuple[str, ...]]  # the settings that others leave without a meaning
     groups: Callable[[Values], Iterable[Group]]  # how the settings are laid out
@@ -51,6 +51,11 @@ class Library:
     @property
     def name(self) -> str:
         return self.kind.library
+
+    @property
+    def mistakes(self) -> list[str]:
+        """The presets that make one."""
+        return [preset for preset in self.settings.presets if shown_by(self.name, preset)]
 
     def scenario(self, values: Values) -> BaseScenario:
         """Return the scenario among a page's settings."""

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
+from pipeline_sim.core.words import t
+
 END = -1  # as a move's index
 GONE = ""  # as a move's place
 SlotShape = Literal["tile", "chip", "label", "pair"]
@@ -183,18 +185,31 @@ class Code:
 
 
 @dataclass(frozen=True)
-class Remedy:
+class OfferedFix:
+    action: str
+    changes: dict[str, Any]  # to the scenario. With none, the fix is only words
+    cost: str = ""
+
+
+@dataclass(frozen=True)
+class Fault:
+    """An entry of the catalogue of mistakes, as it shows in one run."""
+
+    mistake: str
     seen: str  # the finding, if the symptom doesn't say it already
-    happened: str
-    remedy: str
-    fix: dict[str, Any]  # changes to the scenario
+    cause: str
+    fixes: list[OfferedFix]  # those that keep every record come first
+
+    def __str__(self) -> str:
+        fixes = (f"{t('Fix: {remedy}', remedy=fix.action)}. {fix.cost}".strip() for fix in self.fixes)
+        return " ".join([self.cause, *fixes])
 
 
 @dataclass(frozen=True)
 class Trouble:
     symptom: str
     console: list[str]
-    findings: list[Remedy]
+    faults: list[Fault]
     ends_normally: bool = True
     from_step: int = 0
 

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from pipeline_sim.core.fields import Choice, Field, Switch, Whole, declared
 from pipeline_sim.core.link import PRESET, Settings
+from pipeline_sim.core.mistakes import shown_by
 from pipeline_sim.core.scenario import BaseScenario
 from pipeline_sim.core.words import Text
 
@@ -24,10 +25,19 @@ def settings_of(
     kind: type[BaseScenario],
     defaults: Mapping[str, Any],
     highest: Mapping[str, int],
-    presets: Mapping[str, Preset],
+    examples: Mapping[str, Preset],
+    mistakes: Mapping[str, Mapping[str, Any]],
     *more: Field,
 ) -> Settings:
-    """Return the home page's settings for one library. The stage has to draw its run, so its limits are lower."""
+    """Return the home page's settings for one library. The stage has to draw its run, so its limits are lower.
+
+    The presets that make a mistake are only values here. The catalogue says which mistake, and gives its title.
+    """
+    presets = dict(examples)
+    for name, values in mistakes.items():
+        mistake = shown_by(kind.library, name)
+        assert mistake, f"No entry of the catalogue has {name} as its example."
+        presets[name] = Preset(mistake.title, values)
     fields = {name: replace(field, default=defaults.get(name, field.default)) for name, field in declared(kind).items()}
     fields["files"] = replace(fields["files"], longest=MAX_FILES, beyond=_ONLY_HERE)  # type: ignore[call-arg]
     for name, high in highest.items():

@@ -9,8 +9,9 @@ from pipeline_sim.core.caching import cached_property
 from pipeline_sim.core.errors import ImpossibleSettings, InputError
 from pipeline_sim.core.findings.checks import Kind, find
 from pipeline_sim.core.findings.wording import describe
+from pipeline_sim.core.mistakes import MISTAKES
 from pipeline_sim.core.scenario import BaseScenario
-from pipeline_sim.core.verdict import Verdict
+from pipeline_sim.core.verdict import Suspect, Verdict
 from pipeline_sim.core.words import t
 from pipeline_sim.engine import simulate
 from pipeline_sim.libraries.queues import causes as trouble
@@ -169,8 +170,9 @@ class Explanation:
             if self.resized and finding.kind in _BY_SIZE - kept_by_scaling:
                 continue
             problem = Problem(finding.kind, describe(finding), counts=bool(finding.figures))
-            if remedy := next((each for each in verdict.remedies if each.seen == problem.seen), None):
-                problem.because, problem.remedy, problem.changes = remedy.happened, remedy.remedy, remedy.fix
+            if remedy := next((each for each in verdict.faults if each.seen == problem.seen), None):
+                fix = next(each for each in remedy.fixes if each.changes or each is remedy.fixes[-1])
+                problem.because, problem.remedy, problem.changes = remedy.cause, fix.action, fix.changes
             elif finding is verdict.found[0]:
                 problem.because = verdict.sentence.removeprefix(problem.seen).strip()
             if isinstance(self.scenario, ChainScenario) and problem.changes:
@@ -180,17 +182,17 @@ class Explanation:
     def _at_real_size(self, problem: Problem, kind: Kind) -> None:
         problem.changes = {}
         with suppress(InputError):
-            for cause in chain_causes.causes(ChainScenario(**scaling.shortened(self.values)), kind):
-                if cause.remedy == problem.remedy:
-                    problem.because, problem.changes = cause.because, cause.changes
+            for cause in chain_causes.suspects(ChainScenario(**scaling.shortened(self.values)), kind):
+                if isinstance(cause, Suspect) and str(MISTAKES[cause.mistake].cause) == problem.because:
+                    problem.changes = cause.changes
                     return
 
     def _queue_problems(self, scenario: QueueScenario) -> Iterator[Problem]:
         trace, records = simulate(scenario), sample_records(scenario)
-        for remedy in trouble.remedies(trace, records, self._verdict):
-            key = next(iter(remedy.fix))
+        for remedy in trouble.faults(trace, records, self._verdict):
+            key = next(iter(remedy.fixes[0].changes))
             if key != "allow_smaller_final_batch" or not (self.scaled or self.has(Tone.SIZE)):
-                yield Problem(key, "", remedy.happened, remedy.remedy, remedy.fix)
+                yield Problem(key, "", remedy.cause, remedy.fixes[0].action, remedy.fixes[0].changes)
         if self._verdict.has(Kind.WEAK_MIXING):
             yield Problem(
                 Kind.WEAK_MIXING, next(describe(each) for each in self._verdict.found if each.kind is Kind.WEAK_MIXING)

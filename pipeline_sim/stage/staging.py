@@ -11,7 +11,7 @@ from pipeline_sim.core.controls import control
 from pipeline_sim.core.datafile import DataFile
 from pipeline_sim.core.errors import InputError
 from pipeline_sim.core.fields import declared
-from pipeline_sim.core.payload import Story, Trouble
+from pipeline_sim.core.payload import OfferedFix, Story, Trouble
 from pipeline_sim.core.records import Records
 from pipeline_sim.core.scenario import BaseScenario, letter
 from pipeline_sim.core.script import hurry
@@ -79,13 +79,12 @@ def _spelled(trouble: Trouble | None, scenario: BaseScenario, given: Mapping[str
     if trouble is None:
         return None
     settings = LIBRARIES[scenario.library].settings
-    remedies = [
-        replace(each, fix={name: settings[name].to_text(value) for name, value in each.fix.items()})
-        if not each.fix.keys() & given.keys()
-        else replace(each, fix={})
-        for each in trouble.findings
-    ]
-    return replace(trouble, findings=remedies)
+
+    def spelled(fix: OfferedFix) -> OfferedFix:
+        changes = {} if fix.changes.keys() & given.keys() else fix.changes
+        return replace(fix, changes={name: settings[name].to_text(value) for name, value in changes.items()})
+
+    return replace(trouble, faults=[replace(each, fixes=list(map(spelled, each.fixes))) for each in trouble.faults])
 
 
 @cached({}, key=lambda digest, picture: digest)  # the samples are few

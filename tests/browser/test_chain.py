@@ -40,7 +40,7 @@ def test_editing_by_mouse(visit):
     page.keyboard.press("Escape")
     page.get_by_role("button", name="Change batch(3)").drag_to(page.get_by_role("button", name="Change shuffle(6)"))
     expect_chain(page, "batch(3)", "shuffle(6)")
-    expect(page.locator(".trouble")).to_contain_text("only reorders whole batches")
+    expect(page.locator(".trouble")).to_contain_text("can only move whole batches")
     press(page, "Add an op before Trainer")
     page.locator(".offer", has_text="prefetch").click()
     expect_chain(page, "batch(3)", "shuffle(6)", "prefetch(1)")

@@ -68,7 +68,8 @@ def test_each_preset_and_its_fix(check, name):
     scenario = LIBRARY.scenario(LIBRARY.settings.defaults(name))
     check(scenario)
     if trouble := narrate(scenario, records_of(scenario)).trouble:
-        check(replace(scenario, **trouble.findings[0].fix))
+        for fix in trouble.faults[0].fixes:
+            check(replace(scenario, **fix.changes))
 
 
 @pytest.mark.parametrize("reshuffle", ["true", "false"])

@@ -52,8 +52,9 @@ def test_each_preset_and_its_fix(forker, tmp_path, name):
     scenario = LIBRARY.scenario(LIBRARY.settings.defaults(name))
     check(forker, scenario, tmp_path)
     if trouble := narrate(scenario, sample_records(scenario)).trouble:
-        (tmp_path / "fixed").mkdir()
-        check(forker, replace(scenario, **trouble.findings[0].fix), tmp_path / "fixed")
+        for number, fix in enumerate(fix for fix in trouble.faults[0].fixes if fix.changes):
+            (tmp_path / str(number)).mkdir()
+            check(forker, replace(scenario, **fix.changes), tmp_path / str(number))
 
 
 def test_the_message_for_a_batch_of_one(torch):

@@ -1,19 +1,26 @@
 import pytest
 
-from pipeline_sim.layout.settings import SETTINGS as LAYOUT
-from pipeline_sim.libraries.queues.presets import MISTAKES, SETTINGS
-from pipeline_sim.libraries.registry import LIBRARIES, library_in
-from pipeline_sim.pasted.messages.causes import CAUSES, SYMPTOMS
+from pipeline_sim.core.mistakes import MISTAKES
+from pipeline_sim.libraries.registry import LIBRARIES
 from pipeline_sim.pasted.messages.diagnosis import diagnose
+from pipeline_sim.pasted.messages.signs import SIGNS
 from pipeline_sim.pasted.sorting import is_code
 from pipeline_sim.stage.staging import stage
+from tests.story.runs import preset_of
 from tests.support import recorded
 
 FILLING = "I0000 shuffle_dataset_op.cc:453] Filling up shuffle buffer (this may take a while): 8123 of 50000\n"
 UNRELATED = 'Traceback (most recent call last):\n  File "a.py", line 3, in <module>\n    hang(label)\nKeyError: 3\n'
+RENDEZVOUS = "I0000 local_rendezvous.cc:407] Local rendezvous is aborting with status: OUT_OF_RANGE: End of sequence\n"
+AUTOSHARD = "W auto_shard.cc:776] AUTO sharding policy will apply DATA sharding policy as it failed to apply FILE"
+RECORDED = [case for name in ("errors", "more_errors", "loader_errors") for case in recorded(name)]
 
 
-@pytest.mark.parametrize("case", [*recorded("errors"), *recorded("more_errors")], ids=lambda case: case["name"])
+def raised(function, message):
+    return f'Traceback (most recent call last):\n  File "a.py", line 3, in {function}\n    y = f(x)\n{message}\n'
+
+
+@pytest.mark.parametrize("case", RECORDED, ids=lambda case: case["name"])
 def test_a_real_message(case):
     assert not is_code(case["message"])
     assert diagnose(case["message"]).cause == case["expect"]["cause"]
@@ -31,49 +38,67 @@ def test_a_real_message(case):
         ("RuntimeError: Coordinator stopped with threads still running: Thread-3", "join_hangs"),
         ("NotFoundError:\nContainer localhost does not exist. (input_producer/limit_epochs/epochs)", "no_initializer"),
         ("torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 2.00 GiB", None),
-        ("coord.join never returns", "join_hangs"),
-        ("training hangs across GPUs", "uneven_ranks"),
-        ("I get duplicates", "workers_duplicate"),
-        ("the same order in every epoch", "same_order"),
-        ("validation is too good", "leak"),
-        ("the last batch is missing", "last_batch"),
-        ("my classes come in blocks", "weak_mixing"),
-        ("My picture is a grey grid", "not_transposed"),
-        ("every sample shows up 4 times per epoch with num_workers=4", "workers_duplicate"),
-        ("both GPUs get identical batches", "ranks_duplicate"),
-        ("on two GPUs I get the same batches every epoch", "same_order"),
-        ("the data isn't reshuffled between epochs", "same_order"),
-        ("val accuracy is 99% but test accuracy is 70%", "leak"),
-        ("验证集准确率高得离谱", "leak"),
-        ("each batch only contains one class", "weak_mixing"),
         ("will create 64 worker processes. Our suggested max in current system is 2", "too_many_workers"),
         ("RuntimeError: shape '[-1, 400]' is invalid for input of size 2304", None),
-        ("how do I remove duplicate keys from a dict", None),
-        ("my residual blocks don't converge", None),
         ("IndexError:\u00a0Target\u00a010 is out of bounds.", "label_out_of_range"),
         ("ValueError: No files match `file_pattern` none/*.csv.", "no_files"),
         ("ValueError: Unsupported channel number: 32", "channel_order"),
         ("IndexError: index 10 is out of bounds for axis 1 with size 10", None),
-        ("every epoch starts with the same images", "same_order"),
-        ("training images show up in my validation set", "leak"),
-        ("the first batch takes minutes with a large shuffle buffer", "filling_buffer"),
-        ("GPU memory usage is duplicated", None),
-        ("learning rate schedule is the same across epochs", None),
-        ("hello", None),
+        (
+            "Could not apply FILE based sharding: 1 file(s), which is not enough for the required shards",
+            "too_few_shards",
+        ),
+        (RENDEZVOUS + "UserWarning: Your input ran out of data; interrupting training.", "ran_out"),
+        (RENDEZVOUS + UNRELATED, None),
+        ("ValueError: End of sequence token is not set", None),
+        (raised("forward", "RuntimeError: shape '[1, 512, 32, 128]' is invalid for input of size 524288"), None),
+        (raised("forward", "RuntimeError: shape '[64, 400]' is invalid for input of size 12800"), None),
+        (raised("forward", "RuntimeError: shape '[64, 784]' is invalid for input of size 12544"), "short_batch"),
+        ("RuntimeError: shape '[96, 3, 32, 32]' is invalid for input of size 98304", "size_mismatch"),
+        (raised("fit", "ValueError: cannot reshape array of size 10 into shape (3,4)"), None),
+        (raised("loss", "RuntimeError: stack expects each tensor to be equal size, but got [3] at entry 0"), None),
+        (raised("main", "FileNotFoundError: [Errno 2] No such file or directory: '/data/notes.txt'"), None),
+        (raised("main", "TypeError: object of type 'Model' has no len()"), None),
+        (raised("save", "TypeError: cannot pickle '_thread.lock' object"), None),
+        (raised("loss", "RuntimeError: The size of tensor a (4) must match the size of tensor b (3) at non-si"), None),
+        ("RuntimeError: tf.gradients is not supported when eager execution is enabled.", None),
     ],
     ids=lambda value: str(value)[-30:],
 )
-def test_logs_and_plain_words(text, cause):
+def test_only_a_message_that_shows_its_cause_is_given_one(text, cause):
     assert not is_code(text)
     assert diagnose(text).cause == cause
 
 
-@pytest.mark.parametrize(
-    ("text", "symptom"), [("deadlock", "hang"), ("程序卡住了", "hang"), ("wrong labels", "labels")]
-)
-def test_a_symptom_with_many_causes_singles_out_none(text, symptom):
+@pytest.mark.parametrize(("text", "name"), [(RENDEZVOUS, "end_of_sequence"), (AUTOSHARD, "sharded_by_record")])
+def test_a_harmless_line_is_explained_and_not_called_a_fault(text, name):
     found = diagnose(text)
-    assert (found.cause, found.others, found.unrelated) == (None, SYMPTOMS[symptom].causes, False)
+    assert (found.cause, found.others, found.unrelated) == (None, (name,), False)
+
+
+def test_a_description_gets_search_results_and_no_cause():
+    found = diagnose("every sample shows up 4 times per epoch with num_workers=4")
+    assert (found.cause, found.searched, found.others[0]) == (None, True, "workers_duplicate")
+    assert diagnose("hello").unrelated
+
+
+@pytest.mark.parametrize(
+    ("text", "fix"),
+    [
+        ("IndexError: Target -1 is out of bounds.", "ignore"),
+        ("Received a label value of -1 which is outside the valid range of [0, 3)", "ignore"),
+        ("IndexError: Target 10 is out of bounds.", "number"),
+        ("AttributeError: module 'tensorflow' has no attribute 'Session'", "compat"),
+        ("AttributeError: module 'tensorflow' has no attribute 'layers'", "layers"),
+        ("AttributeError: `dense` is not available with Keras 3.", "layers"),
+        ("ModuleNotFoundError: No module named 'tensorflow.examples'", "examples"),
+        ("AttributeError: module 'tensorflow' has no attribute 'contrib'", "contrib"),
+        ("QueueRunner: DataLossError: corrupted record at 0", "compression"),
+    ],
+)
+def test_a_message_that_tells_its_case_gets_that_fix_alone_and_no_run_of_another(text, fix):
+    answer = diagnose(text).answer
+    assert ([each.name for each in answer.fixes], answer.example) == ([fix], None)
 
 
 @pytest.mark.parametrize(
@@ -83,7 +108,6 @@ def test_a_symptom_with_many_causes_singles_out_none(text, symptom):
         ("cannot reshape array of size 30730 into shape (10,3,32,32)", "30,730 is 10 x (3 x 32 x 32 + 1)"),
         ("Input to reshape is a tensor with 12288 values, but the requested shape has 3072", "factor of 4"),
         ("label value of 3 which is outside the valid range of [0, 3)", "count from 1"),
-        ("AttributeError: module 'tensorflow' has no attribute 'contrib'", "even from tf.compat.v1"),
         (FILLING, "8,123 of 50,000"),
     ],
 )
@@ -93,21 +117,28 @@ def test_the_messages_numbers_are_used(text, words):
 
 def test_the_fix_is_in_the_messages_own_library():
     found = diagnose("RuntimeError: stack expects each tensor to be equal size, but got [3] at entry 0 and [4] at")
-    assert list(CAUSES[found.cause].fixes_in(found.library)) == ["torch"]
+    assert [fix.library for fix in found.answer.fixes] == ["torch"]
 
 
-@pytest.mark.parametrize("name", [name for name in MISTAKES if name not in ("two_fetches", "extra_fetch", "no_join")])
-def test_a_mistakes_own_output_leads_back_to_it(name):
-    run = stage(LIBRARIES["queues"].scenario(SETTINGS.defaults(name)))
-    found = diagnose("\n".join(run["trouble"]["console"]) or "it hangs")
-    causes = [found.cause] if found.cause else found.others
-    assert {"preset": name} in [CAUSES[cause].example_in("queues").query for cause in causes]
+def test_no_run_in_another_library_is_offered():
+    found = diagnose("ValueError: num_samples should be a positive integer value, but got num_samples=0 (DataLoader)")
+    assert (found.cause, found.answer.example) == ("no_files", None)
 
 
-@pytest.mark.parametrize("name", CAUSES)
-def test_every_cause_links_to_a_run(name):
-    assert CAUSES[name].examples
-    for page, query in CAUSES[name].examples.values():
-        values, problems = (LAYOUT if page == "layout" else library_in(query).settings).read(query)
-        assert not problems
-        assert page == "layout" or len(stage(library_in(query).scenario(values))["steps"]) > 2
+@pytest.mark.parametrize("preset", sorted(set(LIBRARIES["queues"].mistakes) - {"two_fetches", "extra_fetch"}))
+def test_a_mistakes_own_output_leads_back_to_it(preset):
+    trouble = stage(preset_of("queues", preset))["trouble"]
+    found = diagnose("\n".join(trouble["console"]) or "sess.run hangs, and no batch comes from the queue")
+    assert preset == "last_batch" or trouble["faults"][-1]["mistake"] in (found.cause, *found.others)
+
+
+def test_each_entrys_messages_lead_to_it():
+    for name, mistake in MISTAKES.items():
+        for found in map(diagnose, mistake.messages):
+            assert not found.searched
+            assert name == (found.cause or found.others[0])
+
+
+def test_each_sign_names_an_entry_and_one_of_its_fixes():
+    for sign in SIGNS:
+        assert sign.fix in ("", *(fix.name for fix in MISTAKES[sign.mistake].fixes))

@@ -1,7 +1,7 @@
 import pytest
 
+from pipeline_sim.core.mistakes import SYMPTOMS
 from pipeline_sim.pasted.examples import EXAMPLES
-from pipeline_sim.pasted.messages.causes import SYMPTOMS
 from pipeline_sim.pasted.sorting import MAX_PASTE
 from tests.pages import open_page, views
 
@@ -35,7 +35,7 @@ def test_a_symptom_in_a_link(name):
 def test_an_empty_page_offers_the_symptoms():
     app = open_page("check")
     app.button("symptom-too_good").click().run()
-    assert "Validation records are also trained on" in said(app)
+    assert "The split comes after a shuffle" in said(app)
 
 
 def test_a_size_that_is_asked_for_brings_its_findings():
@@ -46,7 +46,7 @@ def test_a_size_that_is_asked_for_brings_its_findings():
 
 
 def test_an_old_link_to_the_home_page_still_lists_its_symptoms_causes():
-    assert "The queue runners were never started" in said(open_page("pipeline", symptom="hang"))
+    assert "The queue runners never start" in said(open_page("pipeline", symptom="hang"))
 
 
 def test_a_paste_past_the_limit_is_refused_and_kept():

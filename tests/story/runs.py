@@ -17,9 +17,13 @@ def preset_of(library, name, **changes):
 
 def fixed(scenario):
     """Return the scenario after a click on its first Fix."""
+    fixes = stage(scenario)["trouble"]["faults"][0]["fixes"]
+    return after(scenario, next(fix for fix in fixes if fix["changes"]))
+
+
+def after(scenario, fix):
     settings = LIBRARIES[scenario.library].settings
-    fix = stage(scenario)["trouble"]["findings"][0]["fix"]
-    return replace(scenario, **{name: settings[name].parse(text) for name, text in fix.items()})
+    return replace(scenario, **{name: settings[name].parse(text) for name, text in fix["changes"].items()})
 
 
 def replay(run):

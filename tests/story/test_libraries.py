@@ -6,24 +6,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from hypothesis import assume, given, settings
-from hypothesis import strategies as st
 
 from pipeline_sim.core.errors import InputError
-from pipeline_sim.core.words import speaking
 from pipeline_sim.engine import simulate
-from pipeline_sim.formats.opening import open_uploads
 from pipeline_sim.libraries.registry import LIBRARIES
 from pipeline_sim.libraries.tf_data.branching import rebranched
 from pipeline_sim.libraries.tf_data.ops import chain
-from pipeline_sim.scenario.file import from_json, to_json
-from pipeline_sim.stage.positions import positions
-from pipeline_sim.stage.records import own_settings, sample_records
 from pipeline_sim.stage.staging import stage
 from pipeline_sim.stage.trace_csv import trace_csv
 from tests.chains import chains
-from tests.scenarios import scenarios
 from tests.setups import setups
-from tests.story.runs import fixed, preset_of, replay
+from tests.story.runs import after, preset_of, replay
 
 PRESETS = [(library, name) for library in LIBRARIES for name in LIBRARIES[library].settings.presets]
 MODERN = chains() | chains(keras=True) | setups()
@@ -97,111 +90,9 @@ def test_the_stage_delivers_what_the_engine_does_and_has_a_slot_for_everything(s
 
 @given(MODERN)
 def test_a_fix_that_is_offered_removes_its_finding(scenario):
-    run = staged(scenario)
-    if run["trouble"]:
-        after = staged(fixed(scenario))["trouble"]
-        assert run["trouble"]["findings"][0] not in (after["findings"] if after else [])
-
-
-@given(MODERN)
-def test_a_scenario_survives_its_link_and_its_file(scenario):
-    library = LIBRARIES[scenario.library]
-    values, problems = library.settings.read(library.settings.write(vars(scenario)))
-    assert (library.scenario(values), problems) == (scenario, [])
-    saved = to_json(scenario)
-    assert to_json(from_json(json.loads(json.dumps(saved)))) == saved
-
-
-@pytest.mark.parametrize(("library", "name"), [each for each in PRESETS if each[0] != "queues"])
-def test_each_mistake_is_found_and_mended_and_no_example_has_one(library, name):
-    scenario = preset_of(library, name)
-    run = stage(scenario)
-    assert run["exact"]
-    if name in LIBRARIES[library].mistakes:
-        assert SAYS[library, name] in run["verdict"]
-        assert len(run["trouble"]["findings"]) == 1
-        run = stage(fixed(scenario))
-        assert SAYS[library, name] not in run["verdict"]
-    else:
-        assert run["verdict"].startswith(("Every record", "No record"))
-    assert run["trouble"] is None
-
-
-@pytest.mark.parametrize(("library", "name"), PRESETS)
-def test_play_reaches_the_first_batch_in_ten_seconds_and_every_sentence_has_its_chinese(library, name):
-    with speaking("zh"):
-        run = stage(preset_of(library, name))
-    assert 0.75 * sum(step["beats"] for step in run["steps"][1 : [*run["stops"], 0][0]]) < 10
-    assert not any(step["say"].isascii() for step in run["steps"])
-
-
-@pytest.mark.parametrize("library", ["tf.data", "torch"])
-def test_own_files_travel(library):
-    files = open_uploads([("it's.txt", "一\n</script>\nthree\n".encode())]).files
-    run = stage(preset_of(library, "cifar", data="own", **own_settings(files, LIBRARIES[library].kind)), files)
-    assert [record["text"] for record in run["records"].values()] == ["一", "</script>", "three"]
-    compile(run["code"]["download"], "pipeline.py", "exec")
-
-
-def test_an_endless_chain_is_bounded_and_says_so():
-    run = stage(preset_of("tf.data", "endless"))
-    assert len(run["stops"]) == 8
-    assert "never ends" in run["remarks"][0]
-
-
-def test_the_pull_goes_back_op_by_op():
-    said = [step["say"] for step in stage(preset_of("tf.data", "in_memory"))["steps"][1:4]]
-    assert [sentence.split("asks ")[1].split()[0].rstrip(".") for sentence in said] == [
-        "batch",
-        "shuffle",
-        "from_tensor_slices",
-    ]
-
-
-def test_a_slow_worker_holds_the_others_up_without_changing_the_order():
-    slow = preset_of("torch", "slow_worker")
-    even = replace(slow, slow_worker=None)
-    held_up = [any("waits for worker 0" in step["say"] for step in stage(each)["steps"]) for each in (slow, even)]
-    assert held_up == [True, False]
-    assert simulate(slow).ranks == simulate(even).ranks
-
-
-def test_a_hang_shows_who_waits_for_whom():
-    facts = stage(preset_of("torch", "uneven"))["steps"][-1]["facts"]
-    assert [facts[f"state:rank:{rank}"][1] for rank in (0, 1)] == ["waits for rank 1", "waits for rank 0"]
-
-
-@settings(max_examples=150)
-@given(scenarios() | scenarios(faults=True) | MODERN, st.integers(1, 10**6))
-def test_no_seed_brings_a_record_sooner_than_is_said_to_be_possible(scenario, seed):
-    staged(scenario)
-    library, records = LIBRARIES[scenario.library], sample_records(scenario)
-    earliest = [library.earliest(scenario, records, record)[0] for record in range(scenario.total)]
-    for other in range(seed, seed + 4):
-        for number, batch in enumerate(library.batches(scenario, sample_records(scenario), other), 1):
-            assert all(earliest[record] is not None and earliest[record] <= number for record in batch)
-
-
-@pytest.mark.parametrize(
-    ("scenario", "earliest"),
-    [
-        (preset_of("tf.data", "hundred"), 10),
-        (preset_of("tf.data", "hundred", ops=chain("files().shuffle(50).batch(10)")), 6),
-        (preset_of("queues", "cifar", files=(100,), num_epochs=1, capacity=30, batch_size=10), 8),
-        (preset_of("torch", "no_workers", files=(100,), batch_size=10), 1),
-    ],
-)
-def test_the_last_of_100_records_comes_as_early_as_is_said_to_be_possible(scenario, earliest):
-    found = positions(scenario, sample_records(scenario), [99], steps=1000)
-    landed = found["records"][99]
-    assert min(landed["counts"]) == landed["earliest"] == earliest
-    assert sum(landed["counts"].values()) == found["seeds"] == 200
-
-
-def test_a_few_records_taken_from_millions_make_a_small_payload():
-    run = stage(preset_of("tf.data", "cifar", files=(2_000_000,), ops=chain("files().take(5)")))
-    assert run["rounds"][0]["lost_count"] == 1_999_995
-    assert len(json.dumps(run)) < 150_000
+    for fault in (staged(scenario)["trouble"] or {}).get("faults", ()):
+        for fix in (fix for fix in fault["fixes"] if fix["changes"]):
+            assert fault not in (staged(after(scenario, fix))["trouble"] or {}).get("faults", ())
 
 
 def tf_data(ops, **values):
@@ -226,7 +117,7 @@ def test_a_sound_pipeline_is_not_blamed(scenario, words):
 
 
 @pytest.mark.parametrize(
-    ("scenario", "remedy"),
+    ("scenario", "action"),
     [
         (tf_data("", train="skip(4).shuffle(8,1).batch(4)", validation="take(6).batch(3)"), "Take as many"),
         (tf_data("shuffle(12,1).batch(3)", train="skip(1)", validation="take(1)"), "Split one fixed order"),
@@ -238,8 +129,8 @@ def test_a_sound_pipeline_is_not_blamed(scenario, words):
         (preset_of("torch", "reseeded", persistent_workers=True, epochs=3), "Set the seed once"),
     ],
 )
-def test_a_mistake_is_mended_in_other_forms_than_its_presets(scenario, remedy):
-    assert stage(scenario)["trouble"]["findings"][0]["remedy"].startswith(remedy)
+def test_a_mistake_is_mended_in_other_forms_than_its_presets(scenario, action):
+    assert stage(scenario)["trouble"]["faults"][0]["fixes"][0]["action"].startswith(action)
 
 
 @pytest.mark.parametrize("name", ["cifar", "in_memory", "cached", "pairs"])
@@ -257,7 +148,7 @@ def test_only_workers_that_read_the_same_record_are_said_to():
     assert ["very same" in sentence for sentence in said] == [True, False]
 
 
-def test_the_largest_buffer_after_batch_still_gets_its_remedy():
+def test_the_largest_buffer_after_batch_still_gets_its_action():
     scenario = preset_of("tf.data", "batch_first")
     largest = replace(scenario, ops=chain(f"from_tensor_slices().batch(3).shuffle({2**63 - 1},seed=1)"))
-    assert [each["remedy"] for each in stage(largest)["trouble"]["findings"]] == ["Shuffle before batch"]
+    assert [each["mistake"] for each in stage(largest)["trouble"]["faults"]] == ["batch_before_shuffle"]

@@ -127,9 +127,9 @@ def test_each_mistake_is_found_and_its_fix_works(name):
 )
 def test_where_two_variables_are_uninitialized_the_page_says_that_either_may_be_named(changes, named, rival):
     trouble = stage(QueueScenario(local_variables_initializer=False, **changes))["trouble"]
-    happened = trouble["findings"][0]["happened"]
+    seen = trouble["faults"][0]["seen"]
     assert trouble["console"][-1].endswith(named)
-    assert happened.endswith(f"{rival}." if rival else "never initialised.")
+    assert seen.endswith(f"{rival}." if rival else "never initialised.")
 
 
 def test_a_run_too_long_to_draw_is_refused():

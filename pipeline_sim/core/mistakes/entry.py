@@ -14,11 +14,12 @@ ANY, QUEUES, TF_DATA, TORCH = "any", "queues", "tf.data", "torch"
 class Fix:
     library: str
     action: Text  # a few words with no full stop, which fit on a button
-    detail: Text | str = ""  # whole sentences: how to do it, and what it costs
+    detail: Text | str = ""  # whole sentences: how to do it
     name: str = ""  # tells it from the entry's other fixes for that library
+    cost: Text | str = ""  # what is lost by it. Where the stage can count the records, it says that instead
 
     def __str__(self) -> str:
-        return t("{action}. {detail}", action=self.action, detail=self.detail).strip()
+        return t("{action}. {detail}", action=self.action, detail=f"{self.detail} {self.cost}".strip()).strip()
 
 
 class Example(NamedTuple):
@@ -45,6 +46,7 @@ class Mistake:
     symptoms: tuple[str, ...] = ()  # keys of SYMPTOMS
     examples: tuple[Example, ...] = ()
     keywords: Text | str = ""  # other words that people search for
+    harmless: bool = False  # a message that only looks like a fault
 
     def fixes_in(self, library: str) -> tuple[Fix, ...]:
         """Return the fixes that apply to one library, or all of them if none does, or if the library isn't known."""
@@ -55,6 +57,5 @@ class Mistake:
         return next(fix for fix in self.fixes_in(library) if fix.name == name)
 
     def example_in(self, library: str) -> Example | None:
-        """Return the run in one library, or else in another."""
-        own = [example for example in self.examples if example.library == library]
-        return next(iter(own or self.examples), None)
+        """Return a run in one library, or in any if the library isn't known."""
+        return next((each for each in self.examples if library == ANY or each.library in (library, ANY)), None)

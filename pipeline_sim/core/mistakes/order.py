@@ -24,7 +24,7 @@ MISTAKES = (
         ),
         findings=(Kind.WEAK_MIXING, Kind.WEAK_SHUFFLE, Kind.FROZEN_ORDER),
         symptoms=("blocks",),
-        examples=(on_stage(TF_DATA, "small_buffer"), on_stage(QUEUES, "by_class", batch_size="4")),
+        examples=(on_stage(TF_DATA, "small_buffer"),),
         keywords="buffer_size, min_after_dequeue",
     ),
     Mistake(
@@ -120,8 +120,8 @@ MISTAKES = (
         question=Text("Should shuffle come before or after batch?"),
         title=Text("batch comes before shuffle"),
         cause=Text(
-            "After batch, shuffle can only move whole batches. The same records stay together in every epoch, so "
-            "no batch is any better mixed."
+            "After batch, shuffle can only move whole batches. Records that were neighbours stay together, so no "
+            "batch is any better mixed."
         ),
         fixes=(Fix(TF_DATA, Text("Shuffle before batch")),),
         findings=(Kind.FROZEN_BATCHES, Kind.WEAK_MIXING, Kind.WEAK_SHUFFLE),

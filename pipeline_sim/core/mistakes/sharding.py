@@ -7,7 +7,7 @@ from pipeline_sim.core.words import Text
 _BY_RECORD = Fix(
     TORCH,
     Text("Split by record"),
-    Text("Every process then reads all the files, and keeps only its share."),
+    cost=Text("Every process then reads all the files, and keeps only its share."),
     name="records",
 )
 
@@ -106,7 +106,7 @@ MISTAKES = (
             Fix(
                 TORCH,
                 Text("Stop every rank at the smallest share"),
-                Text("The rest of the larger shares is left out."),
+                cost=Text("The rest of the larger shares is left out."),
                 name="cut",
             ),
         ),
@@ -178,5 +178,6 @@ MISTAKES = (
             ),
         ),
         messages=("AUTO sharding policy will apply DATA sharding policy as it failed to apply FILE sharding policy",),
+        harmless=True,
     ),
 )

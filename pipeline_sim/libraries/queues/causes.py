@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from pipeline_sim.core.findings.checks import Kind
-from pipeline_sim.core.payload import Remedy
+from pipeline_sim.core.mistakes import MISTAKES
+from pipeline_sim.core.mistakes.entry import QUEUES
+from pipeline_sim.core.payload import Fault, OfferedFix
 from pipeline_sim.core.phrases import how_many
 from pipeline_sim.core.records import Records
 from pipeline_sim.core.verdict import Verdict
@@ -12,7 +14,6 @@ from pipeline_sim.core.words import t
 from pipeline_sim.libraries.queues.engine import events, failures
 from pipeline_sim.libraries.queues.engine.events import TRAINER
 from pipeline_sim.libraries.queues.engine.trace import Trace
-from pipeline_sim.libraries.queues.narration.endings import Endings
 from pipeline_sim.libraries.queues.narration.messages import local_variables, message
 from pipeline_sim.libraries.queues.narration.naming import Naming
 
@@ -41,68 +42,58 @@ def symptom(trace: Trace) -> str:
     return t("Batches delivered: {count}. The program exits with status 0, as if all were well.", count=count)
 
 
-def remedies(trace: Trace, records: Records, verdict: Verdict) -> list[Remedy]:
+def faults(trace: Trace, records: Records, verdict: Verdict) -> list[Fault]:
     if trace.end == "paused":
         return []
-    return [*_faults(trace, records), *_hidden_errors(trace), *_losses(trace, verdict)]
+    return [*_failures(trace, records), *_hidden_errors(trace), *_losses(trace, verdict)]
 
 
-def _faults(trace: Trace, records: Records) -> Iterator[Remedy]:
-    scenario, naming = trace.scenario, Naming(trace.scenario, records)
-    endings = Endings(trace, naming)
+def _fault(name: str, changes: dict[str, Any], seen: str = "") -> Fault:
+    """The trace itself shows these mistakes, so their fixes need no trial."""
+    mistake = MISTAKES[name]
+    return Fault(name, seen, str(mistake.cause), [OfferedFix(str(mistake.fix(QUEUES).action), changes)])
+
+
+def _failures(trace: Trace, records: Records) -> Iterator[Fault]:
+    scenario = trace.scenario
     if not scenario.start_queue_runners:
-        yield Remedy("", endings.hang(), t("Call start_queue_runners"), {"start_queue_runners": True})
+        yield _fault("no_runners", {"start_queue_runners": True})
     elif trace.failure:
-        cause = naming.cause(trace.failure)
-        happened = t(
-            "A background thread failed with {error}, because {cause}.", error=trace.failure.raised, cause=cause
-        )
+        cause = Naming(scenario, records).cause(trace.failure)
+        seen = t("A background thread failed with {error}, because {cause}.", error=trace.failure.raised, cause=cause)
         if isinstance(trace.failure, failures.Uninitialized) and (rivals := local_variables(scenario)[1:]):
-            happened += " " + t("Two of them race to fail, so now and then the error names {name}.", name=rivals[0])
-        yield Remedy("", happened, *_remedy(trace))
+            seen += " " + t("Two of them race to fail, so now and then the error names {name}.", name=rivals[0])
+        yield _fault(*_behind_the_failure(trace), seen)
     elif not scenario.total:
-        happened = (
-            endings.hang() if trace.end == "hang" else t("There are no records at all, which looks like a normal end.")
-        )
-        yield Remedy("", happened, t("Put records in the files"), {"files": (5,) * len(scenario.files)})
+        yield _fault("spinning" if trace.end == "hang" else "empty_files", {"files": (5,) * len(scenario.files)})
 
 
-def _remedy(trace: Trace) -> tuple[str, dict[str, Any]]:
+def _behind_the_failure(trace: Trace) -> tuple[str, dict[str, Any]]:
     match trace.failure:
         case failures.MissingFile():
             files = trace.scenario.files
             typical = max(count or 0 for count in files) or 5
-            return t("Correct the file name"), {"files": tuple(typical if count is None else count for count in files)}
+            return "missing_file", {"files": tuple(typical if count is None else count for count in files)}
         case failures.DamagedRecord():
-            return t("Write the file again"), {"damaged_record": None}
+            return "compressed_or_damaged", {"damaged_record": None}
         case failures.Uninitialized():
-            return t("Run local_variables_initializer"), {"local_variables_initializer": True}
-    return t("Correct the pattern"), {"empty_file_list": False}
+            return "no_initializer", {"local_variables_initializer": True}
+    return "no_files", {"empty_file_list": False}
 
 
-def _hidden_errors(trace: Trace) -> Iterator[Remedy]:
-    if not trace.failure:
-        return
-    if not trace.scenario.coordinator:
-        happened = t("With no Coordinator, the dead thread's queue stays open, and the trainer is never told.")
-        yield Remedy("", happened, t("Add a Coordinator"), {"coordinator": True, "join": True})
-    elif not trace.scenario.join:
-        happened = t("The Coordinator kept the real error for coord.join, which was never called.")
-        yield Remedy("", happened, t("Call coord.join"), {"join": True})
+def _hidden_errors(trace: Trace) -> Iterator[Fault]:
+    if trace.failure and not trace.scenario.coordinator:
+        yield _fault("no_coordinator", {"coordinator": True, "join": True})
+    elif trace.failure and not trace.scenario.join:
+        yield _fault("no_join", {"join": True})
 
 
-def _losses(trace: Trace, verdict: Verdict) -> Iterator[Remedy]:
-    scenario, together = trace.scenario, {"fetch": "together"}
+def _losses(trace: Trace, verdict: Verdict) -> Iterator[Fault]:
     if verdict.has(Kind.MISLABELLED):
-        happened = t("Each sess.run takes a new batch, so every image is trained with another record's label.")
-        yield Remedy("", happened, t("Fetch both in one call"), together)
-    if scenario.fetch == "extra" and trace.batches:
+        yield _fault("two_fetches", {"fetch": "together"})
+    if trace.scenario.fetch == "extra" and trace.batches:
         lost = how_many(sum(len(batch.thrown_away) for batch in trace.batches))
-        happened = t("The extra sess.run takes every other batch, so the model never sees {records}.", records=lost)
-        yield Remedy("", happened, t("Remove the extra fetch"), together)
+        yield _fault("extra_fetch", {"fetch": "together"}, t("The model never sees {records}.", records=lost))
     if verdict.has(Kind.LOST) and trace.left_over and not trace.failure:
-        happened = t(
-            "The last batch could not be filled, so it was dropped: {records} lost.",
-            records=how_many(len(trace.left_over)),
-        )
-        yield Remedy("", happened, t("Allow a smaller final batch"), {"allow_smaller_final_batch": True})
+        seen = t("The model never sees {records}.", records=how_many(len(trace.left_over)))
+        yield _fault("last_batch", {"allow_smaller_final_batch": True}, seen)

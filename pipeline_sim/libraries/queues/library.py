@@ -44,7 +44,6 @@ QUEUES = Library(
     title=Text("Queues (TensorFlow 1)"),
     introduction=Text("Queues are the old way. The others are today's."),
     settings=presets.SETTINGS,
-    mistakes=presets.MISTAKES,
     main=("batch_size", "capacity", "min_after_dequeue", "seed"),
     unused=lambda values: file.unused(values["batching"]),
     groups=_groups,

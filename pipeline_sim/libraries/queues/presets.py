@@ -3,6 +3,7 @@
 from typing import Any
 
 from pipeline_sim.core.fields import Choice
+from pipeline_sim.core.mistakes import SYMPTOMS
 from pipeline_sim.core.presets import Preset, settings_of
 from pipeline_sim.core.words import Text
 from pipeline_sim.libraries.queues.scenario import QueueScenario
@@ -59,18 +60,18 @@ EXAMPLES = {
         _SMALL | {"files": (4,), "num_threads": 2, "batch_size": 2, "schedule": "manual"},
     ),
 }
-MISTAKES = {
-    "no_runners": Preset(Text("Runners never started"), _SMALL | {"start_queue_runners": False}),
-    "no_initializer": Preset(Text("No local initializer"), _SMALL | {"local_variables_initializer": False}),
-    "missing_file": Preset(Text("A missing file"), _MISSING),
-    "no_coordinator": Preset(Text("Missing file, no Coordinator"), _MISSING | {"coordinator": False}),
-    "no_join": Preset(Text("Missing file, no join"), _MISSING | {"join": False}),
-    "empty_list": Preset(Text("An empty file list"), _SMALL | {"empty_file_list": True}),
-    "empty_files": Preset(Text("Only empty files"), _SMALL | {"files": (0, 0), "num_epochs": None}),
-    "damaged": Preset(Text("A damaged record"), _SMALL | {"damaged_record": 7}),
-    "two_fetches": Preset(Text("Labels fetched apart"), _SMALL | {"fetch": "separate"}),
-    "extra_fetch": Preset(Text("An extra fetch"), _SMALL | {"fetch": "extra"}),
-    "last_batch": Preset(Text("The last batch lost"), _SMALL | {"batch_size": 5}),
+MISTAKES: dict[str, dict[str, Any]] = {
+    "no_runners": _SMALL | {"start_queue_runners": False},
+    "no_initializer": _SMALL | {"local_variables_initializer": False},
+    "missing_file": _MISSING,
+    "no_coordinator": _MISSING | {"coordinator": False},
+    "no_join": _MISSING | {"join": False},
+    "empty_list": _SMALL | {"empty_file_list": True},
+    "empty_files": _SMALL | {"files": (0, 0), "num_epochs": None},
+    "damaged": _SMALL | {"damaged_record": 7},
+    "two_fetches": _SMALL | {"fetch": "separate"},
+    "extra_fetch": _SMALL | {"fetch": "extra"},
+    "last_batch": _SMALL | {"batch_size": 5},
 }
 
 SETTINGS = settings_of(
@@ -80,6 +81,7 @@ SETTINGS = settings_of(
         "capacity": 200, "min_after_dequeue": 199, "batch_size": 128, "producer_capacity": 1000, "num_threads": 16,
         "num_readers": 16, "num_epochs": 1000, "max_batches": 5000,
     },
-    EXAMPLES | MISTAKES,
-    Choice("symptom", "none", dict.fromkeys(("none", "closed", "hang", "labels", "picture", "skipped", "other"), "")),
+    EXAMPLES,
+    MISTAKES,
+    Choice("symptom", "none", dict.fromkeys(("none", *SYMPTOMS), "")),
 )  # fmt: skip

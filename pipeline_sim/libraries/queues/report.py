@@ -5,7 +5,7 @@ from typing import Any
 
 from pipeline_sim.core.records import Records
 from pipeline_sim.core.verdict import Verdict
-from pipeline_sim.libraries.queues.causes import console, remedies
+from pipeline_sim.libraries.queues.causes import console, faults
 from pipeline_sim.libraries.queues.deliveries import deliveries
 from pipeline_sim.libraries.queues.engine.simulation import simulate_queues
 from pipeline_sim.libraries.queues.engine.trace import Batch, Counters, Trace
@@ -63,6 +63,6 @@ def table(scenario: QueueScenario, records: Records) -> Iterator[str]:
 
 def _ending(trace: Trace, records: Records) -> list[str]:
     verdict = Verdict(deliveries(trace, records))
-    found = [f"{each.happened} Fix: {each.remedy}." for each in remedies(trace, records, verdict)]
+    found = [f"{fault.seen} {fault}".strip() for fault in faults(trace, records, verdict)]
     end = f"end: {trace.end}" + " (max_batches reached)" * (trace.end == "running")
     return [end, *console(trace, records), *found, ". ".join(filter(None, fidelity(trace.scenario)))]

@@ -1,29 +1,29 @@
-"""What in a chain may lie behind each finding, and the change that would mend it."""
+"""Which mistakes in a chain may lie behind each finding, and the changes that would mend them."""
 
 from collections.abc import Iterator
 from dataclasses import replace
+from types import UnionType
 from typing import Any, TypeVar
 
 from pipeline_sim.core.findings.checks import Kind
-from pipeline_sim.core.verdict import Cause, chance
+from pipeline_sim.core.verdict import ANYTHING, Innocent, Suspect, chance
 from pipeline_sim.core.words import t
 from pipeline_sim.libraries.tf_data import ops
 from pipeline_sim.libraries.tf_data.ops import Chain, Op
 from pipeline_sim.libraries.tf_data.scenario import ChainScenario
 
 O = TypeVar("O", bound=Op)  # noqa: E741
+_CUTS = ops.Take | ops.Skip | ops.Shard
 
 
-def causes(scenario: ChainScenario, kind: Kind) -> Iterator[Cause]:
+def suspects(scenario: ChainScenario, kind: Kind) -> Iterator[Suspect | Innocent]:
     match kind:
         case Kind.FROZEN_BATCHES:
-            because = t("shuffle comes after batch, so it only reorders whole batches.")
-            yield from _swaps(scenario, ops.Batch, because, t("Shuffle before batch"))
+            yield from _swaps(scenario, ops.Batch, "batch_before_shuffle")
             yield from _frozen_order(scenario)
             yield from chance("global_seed", scenario.global_seed)
         case Kind.EARLY_REPEATS:
-            because = t("shuffle comes after repeat, so its buffer mixes one pass with the next.")
-            yield from _swaps(scenario, ops.Repeat, because, t("Shuffle before repeat"))
+            yield from _swaps(scenario, ops.Repeat, "early_repeats")
             yield from _lost(scenario, kind)
         case Kind.FROZEN_ORDER | Kind.FROZEN_LATER:
             yield from _frozen_order(scenario)
@@ -39,8 +39,20 @@ def causes(scenario: ChainScenario, kind: Kind) -> Iterator[Cause]:
         case Kind.LOST | Kind.NOTHING:
             yield from _lost(scenario, kind)
         case Kind.RAN_OUT:
-            because = t("steps_per_epoch asks for more batches than the dataset has left.")
-            yield Cause(because, {"steps_per_epoch": None}, t("Leave steps_per_epoch out"), tuple(Kind))
+            yield Suspect("ran_out", {"steps_per_epoch": None}, may_bring=ANYTHING)
+
+
+def certain(scenario: ChainScenario, failed: bool) -> Iterator[tuple[str, list[Suspect]]]:
+    """Yield what is seen of each mistake that needs no finding, with its fixes. `failed` says that batch failed."""
+    if failed:
+        dropping = {
+            name: tuple(replace(op, drop_remainder=True) if isinstance(op, ops.Batch) else op for op in chain)
+            for name, chain in scenario.chains.items()
+        }
+        fixes = [Suspect("batched_twice", _batched_once(scenario)), Suspect("batched_twice", dropping, "drop")]
+        yield t("batch fails."), fixes
+    elif _shuffles_only_batches(scenario):
+        yield t("Only whole batches are shuffled."), list(_swaps(scenario, ops.Batch, "batch_before_shuffle"))[:1]
 
 
 def _find(scenario: ChainScenario, kind: type[O]) -> Iterator[tuple[str, int, O]]:
@@ -54,11 +66,45 @@ def _put(scenario: ChainScenario, name: str, place: int, *new: Op) -> dict[str, 
     return {name: (*chain[:place], *new, *chain[place + 1 :])}
 
 
-def _without(chain: Chain, kind: type[Op]) -> Chain:
+def _without(chain: Chain, kind: type[Op] | UnionType) -> Chain:
     return tuple(op for op in chain if not isinstance(op, kind))
 
 
-def _swaps(scenario: ChainScenario, kind: type[Op], because: str, remedy: str) -> Iterator[Cause]:
+def _reading(chain: Chain) -> int:
+    """Return how many ops it takes to read the records and pair them with their labels."""
+    return 1 + max(place for place, op in enumerate(chain) if not place or isinstance(op, ops.Interleave | ops.Zip))
+
+
+def _depths(chain: Chain) -> list[int]:
+    """Return how many times each op's input has been batched."""
+    depths = [0]
+    for op in chain[:-1]:
+        change = isinstance(op, ops.Batch) - isinstance(op, ops.Unbatch)
+        depths.append(0 if isinstance(op, ops.Interleave) else depths[-1] + change)
+    return depths
+
+
+def _shuffles_only_batches(scenario: ChainScenario) -> bool:
+    path = scenario.ops + next(iter(scenario.branches.values()))
+    start = next((place for place, op in enumerate(path) if isinstance(op, ops.Interleave)), 0)
+    records = path[start:]
+    shuffled = [depth for op, depth in zip(records, _depths(records), strict=True) if isinstance(op, ops.Shuffle)]
+    return bool(shuffled) and all(shuffled) and all(op.batch_size > 1 for op in records if isinstance(op, ops.Batch))
+
+
+def _batched_once(scenario: ChainScenario) -> dict[str, Any]:
+    changes = {}
+    for name, chain in scenario.chains.items():
+        before = scenario.ops if name in scenario.branches else ()
+        changes[name] = tuple(
+            op
+            for op, depth in zip(chain, _depths(before + chain)[len(before) :], strict=True)
+            if not ((isinstance(op, ops.Batch) and depth) or (isinstance(op, ops.Unbatch) and depth > 1))
+        )
+    return changes
+
+
+def _swaps(scenario: ChainScenario, kind: type[Op], mistake: str) -> Iterator[Suspect]:
     """Move a shuffle to just before an op that it follows. A buffer of batches becomes one of as many records."""
     for name, place, shuffle in _find(scenario, ops.Shuffle):
         chain = scenario.chains[name]
@@ -66,8 +112,7 @@ def _swaps(scenario: ChainScenario, kind: type[Op], because: str, remedy: str) -
             if isinstance(op, kind):
                 size = min(shuffle.buffer_size * getattr(op, "batch_size", 1), ops.LARGEST)
                 moved = replace(shuffle, buffer_size=size)
-                changed = (*chain[:earlier], moved, *chain[earlier:place], *chain[place + 1 :])
-                yield Cause(because, {name: changed}, remedy)
+                yield Suspect(mistake, {name: (*chain[:earlier], moved, *chain[earlier:place], *chain[place + 1 :])})
 
 
 def _full_shuffle(scenario: ChainScenario) -> ops.Shuffle:
@@ -80,82 +125,90 @@ def _shuffled(scenario: ChainScenario, chain: Chain) -> Chain:
     return (*chain[:place], _full_shuffle(scenario), *chain[place:])
 
 
-def _frozen_order(scenario: ChainScenario) -> Iterator[Cause]:
+def _frozen_order(scenario: ChainScenario) -> Iterator[Suspect | Innocent]:
     shuffles = list(_find(scenario, ops.Shuffle))
     for name, place, shuffle in shuffles:
-        if not shuffle.reshuffle_each_iteration:
-            because = t("With reshuffle_each_iteration=False, shuffle draws the same random numbers in every pass.")
-            changes = _put(scenario, name, place, replace(shuffle, reshuffle_each_iteration=True))
-            yield Cause(because, changes, t("Reshuffle each epoch"))
         chain = scenario.chains[name]
+        if not shuffle.reshuffle_each_iteration and name == "ops" and scenario.validation is not None:
+            yield Suspect("no_reshuffle", {"train": _shuffled(scenario, scenario.train)}, "again")
+        elif not shuffle.reshuffle_each_iteration:
+            yield Suspect("no_reshuffle", _put(scenario, name, place, replace(shuffle, reshuffle_each_iteration=True)))
         if ops.Cache() in chain[place:]:
-            because = t("cache comes after shuffle, so it replays the first order for ever.")
             changed = (*chain[:place], ops.Cache(), *_without(chain[place:], ops.Cache))
-            yield Cause(because, {name: changed}, t("Cache before shuffle"))
+            yield Suspect("cache_after_shuffle", {name: changed})
         if shuffle.buffer_size == 1:
-            changes = _put(scenario, name, place, replace(shuffle, buffer_size=scenario.total))
-            yield Cause(
-                t("A buffer of 1 leaves nothing to choose from."), changes, t("Make the buffer as large as the data")
-            )
+            yield Suspect("weak_mixing", _put(scenario, name, place, replace(shuffle, buffer_size=scenario.total)))
     for name, place, cache in _find(scenario, ops.Cache) if shuffles else ():
-        because = t("cache comes after shuffle, so it replays the first order for ever.")
-        yield Cause(
-            because, _put(scenario, name, place, cache, _full_shuffle(scenario)), t("Shuffle again after cache")
-        )
+        yield Suspect("cache_after_shuffle", _put(scenario, name, place, cache, _full_shuffle(scenario)), "again")
     if not shuffles:
-        yield Cause(t("Nothing shuffles the records."), {"ops": _shuffled(scenario, scenario.ops)})
+        yield Innocent(t("Nothing shuffles the records."), {"ops": _shuffled(scenario, scenario.ops)})
 
 
-def _leak(scenario: ChainScenario) -> Iterator[Cause]:
-    reshuffling = [op for op in scenario.ops if isinstance(op, ops.Shuffle) and op.reshuffle_each_iteration]
-    fixed = tuple(
-        replace(op, reshuffle_each_iteration=False) if isinstance(op, ops.Shuffle) else op for op in scenario.ops
-    )
-    if reshuffling:
-        because = t("Both branches pull from one shuffle, which gives each of them a new order, in every epoch.")
-        changes = {"ops": fixed, "train": _shuffled(scenario, scenario.train)}
-        yield Cause(because, changes, t("Split one fixed order, then shuffle"), (Kind.FROZEN_BATCHES,))
-    if any(isinstance(op, ops.ListFiles) and op.shuffle for op in scenario.ops):
-        because = t("list_files shuffles the names anew for each branch, in every epoch.")
-        changes = {"ops": (ops.ListFiles(shuffle=False), *fixed[1:]), "train": _shuffled(scenario, scenario.train)}
-        yield Cause(because, changes, t("Split one fixed order, then shuffle"), (Kind.FROZEN_BATCHES,))
+def _reshuffles(op: Op) -> bool:
+    return op.shuffle if isinstance(op, ops.ListFiles) else isinstance(op, ops.Shuffle) and op.reshuffle_each_iteration
+
+
+def _in_one_order(chain: Chain) -> Chain:
+    def fixed(op: Op) -> Op:
+        if isinstance(op, ops.Shuffle):
+            return replace(op, reshuffle_each_iteration=False)
+        return ops.ListFiles(shuffle=False) if isinstance(op, ops.ListFiles) else op
+
+    return tuple(map(fixed, chain))
+
+
+def _leak(scenario: ChainScenario) -> Iterator[Suspect]:
+    """Try the smallest changes first. The last one mends any leak, by building the split anew."""
+    paths = [scenario.ops + branch for branch in scenario.branches.values()]
+    cuts = [[place for place, op in enumerate(path) if isinstance(op, _CUTS)] for path in paths]
+    reshuffled = all(cuts) and any(any(map(_reshuffles, path[: at[-1]])) for path, at in zip(paths, cuts, strict=True))
+    if reshuffled:
+        changes = {"ops": _in_one_order(scenario.ops), "train": _shuffled(scenario, scenario.train)}
+        yield Suspect("leak", changes, may_bring=(Kind.FROZEN_BATCHES,))
     skipped = [op.count for op in scenario.train if isinstance(op, ops.Skip)]
     for name, place, take in _find(scenario, ops.Take):
-        if name == "validation" and skipped and take.count > skipped[0]:
-            because = t(
-                "Validation takes {taken}, but training skips only {skipped}.", taken=take.count, skipped=skipped[0]
-            )
-            yield Cause(because, _put(scenario, name, place, ops.Take(skipped[0])), t("Take as many as are skipped"))
+        if name == "validation" and skipped and take.count > skipped[0] > 0:
+            yield Suspect("overlapping_split", _put(scenario, name, place, ops.Take(skipped[0])), "take")
+    yield Suspect("leak" if reshuffled else "overlapping_split", _split_anew(scenario), may_bring=ANYTHING)
 
 
-def _weak_mixing(scenario: ChainScenario) -> Iterator[Cause]:
+def _split_anew(scenario: ChainScenario) -> dict[str, Any]:
+    """Split the records as soon as they have been read, and keep the other ops after that."""
+    read, reordering = _reading(scenario.ops), _CUTS | ops.Shuffle | ops.Repeat
+    rest, validation = scenario.ops[read:], scenario.validation or ()
+    taken = [op.count for op in validation if isinstance(op, ops.Take) and 0 < op.count < scenario.total]
+    held_out = taken[0] if taken else max(1, scenario.total // 4)
+    trunk = (*_without(scenario.ops[:read], reordering), _full_shuffle(scenario))
+    return {
+        "ops": _in_one_order(trunk),
+        "labels": _in_one_order(_without(scenario.labels, reordering)),
+        "train": (ops.Skip(held_out), *_shuffled(scenario, _without(rest + scenario.train, _CUTS | ops.Shuffle))),
+        "validation": (ops.Take(held_out), *_without(rest + validation, reordering)),
+    }
+
+
+def _weak_mixing(scenario: ChainScenario) -> Iterator[Suspect]:
     shuffles = list(_find(scenario, ops.Shuffle))
     for name, place, shuffle in shuffles:
-        because = t(
-            "The files are sorted by class, and a buffer of {size} mixes only records that lie close together.",
-            size=shuffle.buffer_size,
-        )
-        changes = _put(scenario, name, place, replace(shuffle, buffer_size=scenario.total))
-        yield Cause(because, changes, t("Make the buffer as large as the data"))
-    because = t("shuffle comes after batch, so it only reorders whole batches.")
-    yield from _swaps(scenario, ops.Batch, because, t("Shuffle before batch"))
-    if not shuffles:
-        because = t("The files are sorted by class, and nothing shuffles the records.")
-        yield Cause(because, {"ops": _shuffled(scenario, scenario.ops)}, t("Add a shuffle"))
+        yield Suspect("weak_mixing", _put(scenario, name, place, replace(shuffle, buffer_size=scenario.total)))
+    yield from _swaps(scenario, ops.Batch, "batch_before_shuffle")
+    if not shuffles and scenario.validation is None:
+        yield Suspect("not_shuffled", {"ops": _shuffled(scenario, scenario.ops)})
+    elif not shuffles:
+        yield Suspect("not_shuffled", {"train": _shuffled(scenario, scenario.train)})
 
 
-def _shards(scenario: ChainScenario) -> Iterator[Cause]:
+def _shards(scenario: ChainScenario) -> Iterator[Suspect]:
     changes = {
         name: (*(op for op in chain if isinstance(op, ops.Shard)), *_without(chain, ops.Shard))
         for name, chain in scenario.branches.items()
     }
-    because = t("Each worker shards a different order, so the shares overlap and leave gaps.")
-    yield Cause(because, changes, t("Shard before shuffle"))
+    yield Suspect("shard_after_shuffle", changes)
     changes = {name: (ops.Shard(2, index), *chain) for index, (name, chain) in enumerate(scenario.branches.items())}
-    yield Cause(t("Nothing gives each worker a share of its own."), changes, t("Add shard"))
+    yield Suspect("ranks_duplicate", changes)
 
 
-def _shuffled_apart(scenario: ChainScenario) -> Iterator[Cause]:
+def _shuffled_apart(scenario: ChainScenario) -> Iterator[Suspect]:
     place = scenario.ops.index(ops.Zip())
     pictures, rest = scenario.ops[:place], scenario.ops[place + 1 :]
     shuffles = [op for op in pictures + scenario.labels if isinstance(op, ops.Shuffle)]
@@ -163,22 +216,18 @@ def _shuffled_apart(scenario: ChainScenario) -> Iterator[Cause]:
         "ops": (*_without(pictures, ops.Shuffle), ops.Zip(), *shuffles[:1], *rest),
         "labels": _without(scenario.labels, ops.Shuffle),
     }
-    because = t("Pictures and labels are shuffled apart, and zip just pairs whatever comes next.")
-    yield Cause(because, changes, t("Zip first, then shuffle"))
+    yield Suspect("shuffled_apart", changes)
 
 
-def _lost(scenario: ChainScenario, kind: Kind) -> Iterator[Cause]:
+def _lost(scenario: ChainScenario, kind: Kind) -> Iterator[Suspect | Innocent]:
     for name, place, batch in _find(scenario, ops.Batch):
         if batch.drop_remainder:
             changes = _put(scenario, name, place, replace(batch, drop_remainder=False))
-            if name == "validation":
-                because = t(
-                    "drop_remainder throws away validation's last batch, so the score leaves those records out."
-                )
-                yield Cause(because, changes, t("Keep the last batch"))
+            if name == "validation" or kind is Kind.NOTHING:
+                yield Suspect("last_batch", changes, may_bring=ANYTHING if kind is Kind.NOTHING else ())
             else:
-                remedy = t("Keep the last batch") if kind is Kind.NOTHING else ""
-                yield Cause(t("drop_remainder leaves out the last, short batch."), changes, remedy, tuple(Kind))
-    for cutting in ops.Take, ops.Skip, ops.Shard:
-        for name, place, op in _find(scenario, cutting):
-            yield Cause(t("{op} leaves records out.", op=op), _put(scenario, name, place), costs=tuple(Kind))
+                yield Innocent(t("drop_remainder leaves out the last, short batch."), changes)
+    for name, chain in scenario.chains.items():
+        for place, op in enumerate(chain):
+            if op.selects:
+                yield Innocent(t("{op} leaves records out.", op=op), _put(scenario, name, place))

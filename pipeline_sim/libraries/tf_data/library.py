@@ -31,7 +31,6 @@ TF_DATA = Library(
     title="tf.data",
     introduction=Text("Click an op to change or move it, or + to add one."),
     settings=presets.SETTINGS,
-    mistakes=presets.MISTAKES,
     main=("epochs", "global_seed"),
     unused=lambda values: (),
     groups=_groups,

@@ -8,9 +8,13 @@ from pipeline_sim.libraries.tf_data.ops import chain
 from pipeline_sim.libraries.tf_data.scenario import CHAINS, ChainScenario
 
 
-def _preset(title: Text, ops: str, **values: Any) -> Preset:
+def _values(ops: str, **values: Any) -> dict[str, Any]:
     values = {"files": (4, 4, 4), "ops": ops} | values
-    return Preset(title, {name: chain(value) if name in CHAINS else value for name, value in values.items()})
+    return {name: chain(value) if name in CHAINS else value for name, value in values.items()}
+
+
+def _preset(title: Text, ops: str, **values: Any) -> Preset:
+    return Preset(title, _values(ops, **values))
 
 
 _CIFAR = "list_files(seed=1).interleave(2).shuffle(4,seed=1).batch(3).prefetch(1)"
@@ -38,53 +42,45 @@ EXAMPLES = {
         many_seeds=True,
     ),
 }
-MISTAKES = {
-    "batch_first": _preset(Text("batch before shuffle"), "from_tensor_slices().batch(3).shuffle(4,seed=1)"),
-    "repeat_first": _preset(
-        Text("repeat before shuffle"), "from_tensor_slices().repeat(2).shuffle(12,seed=1).batch(4)", epochs=1
-    ),
-    "cache_last": _preset(Text("cache after shuffle"), f"{_FULL}.cache().batch(4)"),
-    "leak": _preset(
-        Text("take and skip after shuffle"), _FULL, train="skip(4).batch(4)", validation="take(4).batch(4)"
-    ),
-    "small_buffer": _preset(
-        Text("Small buffer, sorted files"),
+MISTAKES: dict[str, dict[str, Any]] = {
+    "batch_first": _values("from_tensor_slices().batch(3).shuffle(4,seed=1)"),
+    "repeat_first": _values("from_tensor_slices().repeat(2).shuffle(12,seed=1).batch(4)", epochs=1),
+    "cache_last": _values(f"{_FULL}.cache().batch(4)"),
+    "leak": _values(_FULL, train="skip(4).batch(4)", validation="take(4).batch(4)"),
+    "small_buffer": _values(
         "files().shuffle(3,seed=1).batch(4)",
         data="by_class",
         files=(8, 8, 8),
         epochs=1,
     ),
-    "shard_last": _preset(
-        Text("shard after shuffle"),
+    "shard_last": _values(
         "from_tensor_slices()",
         worker0="shuffle(12,seed=1).shard(2,0).batch(3)",
         worker1="shuffle(12,seed=2).shard(2,1).batch(3)",
         epochs=1,
     ),
-    "no_reshuffle": _preset(
-        Text("reshuffle_each_iteration=False"),
+    "no_reshuffle": _values(
         "from_tensor_slices().shuffle(12,seed=1,reshuffle_each_iteration=false).batch(4)",
     ),
-    "shuffled_apart": _preset(
-        Text("Labels shuffled apart"),
+    "shuffled_apart": _values(
         "from_tensor_slices().shuffle(6,seed=1).zip().batch(3)",
         labels="from_tensor_slices().shuffle(6,seed=2)",
         files=(3, 3),
         epochs=1,
     ),
-    "dropped_evaluation": _preset(
-        Text("drop_remainder in evaluation"),
+    "dropped_evaluation": _values(
         "from_tensor_slices()",
         train="skip(5).shuffle(7,seed=1).batch(3)",
         validation="take(5).batch(3,drop_remainder=true)",
         epochs=1,
     ),
-    "too_many_steps": _preset(Text("steps_per_epoch too high"), f"{_FULL}.batch(4)", steps_per_epoch=5),
+    "too_many_steps": _values(f"{_FULL}.batch(4)", steps_per_epoch=5),
 }
 
 SETTINGS = settings_of(
     ChainScenario,
     {"epochs": 2, **EXAMPLES["cifar"].values},
     {"epochs": 20, "max_batches": 1000, "steps_per_epoch": 1000},
-    EXAMPLES | MISTAKES,
+    EXAMPLES,
+    MISTAKES,
 )

@@ -26,7 +26,6 @@ TORCH = Library(
     title="PyTorch",
     introduction=Text("DataLoader's sampler, workers and ranks."),
     settings=presets.SETTINGS,
-    mistakes=presets.MISTAKES,
     main=("batch_size", "num_workers", "world_size", "seed"),
     unused=unused,
     groups=_groups,

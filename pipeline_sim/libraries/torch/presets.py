@@ -20,35 +20,24 @@ EXAMPLES = {
     "iterable": Preset(Text("An IterableDataset"), _STREAM | {"files": (4, 4, 4, 4), "split": "files_by_worker"}),
     "ranks": Preset(Text("Two ranks"), _RANKS),
 }
-MISTAKES = {
-    "unsplit": Preset(Text("IterableDataset, not split"), _STREAM | {"files": (4, 4), "num_workers": 4}),
-    "unsplit_ranks": Preset(
-        Text("Split by worker, not rank"),
-        _STREAM | {"files": (4, 4), "world_size": 2, "split": "records_by_worker"},
-    ),
-    "few_files": Preset(
-        Text("Fewer files than workers"), _STREAM | {"files": (4, 4), "num_workers": 4, "split": "files_by_worker"}
-    ),
-    "no_set_epoch": Preset(Text("No set_epoch"), _RANKS | {"set_epoch": False}),
-    "no_sampler": Preset(Text("No DistributedSampler"), _RANKS | {"sampler": "random", "epochs": 1}),
-    "padding": Preset(
-        Text("Padding in validation"), _RANKS | {"files": (5, 4, 4), "validation": 5, "batch_size": 2, "epochs": 1}
-    ),
-    "uneven": Preset(
-        Text("Ranks with unequal batches"), _STREAM | _RANKS | {"files": (4, 4, 4), "split": "files_by_rank_and_worker"}
-    ),
-    "short_batches": Preset(
-        Text("Many short last batches"),
-        _STREAM | {"files": (5, 5, 5), "batch_size": 3, "num_workers": 3, "split": "files_by_worker"},
-    ),
-    "batch_of_one": Preset(Text("A last batch of one"), {"files": (5, 4, 4), "batch_size": 4, "epochs": 1}),
-    "reseeded": Preset(Text("Seed set in every epoch"), {"reseed": True}),
-    "same_crops": Preset(Text("A copied NumPy generator"), {"crop": "numpy", "epochs": 1}),
+MISTAKES: dict[str, dict[str, Any]] = {
+    "unsplit": _STREAM | {"files": (4, 4), "num_workers": 4},
+    "unsplit_ranks": _STREAM | {"files": (4, 4), "world_size": 2, "split": "records_by_worker"},
+    "few_files": _STREAM | {"files": (4, 4), "num_workers": 4, "split": "files_by_worker"},
+    "no_set_epoch": _RANKS | {"set_epoch": False},
+    "no_sampler": _RANKS | {"sampler": "random", "epochs": 1},
+    "padding": _RANKS | {"files": (5, 4, 4), "validation": 5, "batch_size": 2, "epochs": 1},
+    "uneven": _STREAM | _RANKS | {"files": (4, 4, 4), "split": "files_by_rank_and_worker"},
+    "short_batches": _STREAM | {"files": (5, 5, 5), "batch_size": 3, "num_workers": 3, "split": "files_by_worker"},
+    "batch_of_one": {"files": (5, 4, 4), "batch_size": 4, "epochs": 1},
+    "reseeded": {"reseed": True},
+    "same_crops": {"crop": "numpy", "epochs": 1},
 }
 
 SETTINGS = settings_of(
     TorchScenario,
     _CIFAR,
     {"epochs": 20, "world_size": 4, "num_workers": 8, "prefetch_factor": 8, "batch_size": 128, "slow_worker": 7},
-    EXAMPLES | MISTAKES,
+    EXAMPLES,
+    MISTAKES,
 )

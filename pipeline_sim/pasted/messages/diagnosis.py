@@ -2,14 +2,19 @@
 
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from pipeline_sim.pasted.messages.causes import ANY, CAUSES, SYMPTOMS
-from pipeline_sim.pasted.messages.signs import CLOSED, COMPLAINTS, SIGNS
-from pipeline_sim.pasted.python.source import lines_of
+from pipeline_sim.core.mistakes import ANY, MISTAKES, Example, Fix, search, with_symptom
+from pipeline_sim.core.words import Text, t
+from pipeline_sim.pasted.messages.signs import CLOSED, SIGNS, Sign
 
 _LONGEST_LINE = 2000
-_LONGEST_COMPLAINT = 400
-_NOISE = re.compile(r"^\[(?:rank|default)\d+\]: ?|^E {3}")
+_LONGEST_DESCRIPTION = 400
+_MOST_RESULTS = 5
+# These go wrong in another thread or process, and so explain whatever is raised after them.
+_ELSEWHERE = ("no_coordinator", "no_main_guard", "not_picklable")
+_BESIDES = Text("The log also shows this:")
+_NOISE = re.compile(r"\x1b\[[\d;]*m|^\[(?:rank|default)\d+\]: ?|^E {3}")
 _FRAME = re.compile(r'^(\s*)File ["\w~/].*(?:, line \d+|:\d+, in )')
 _NOTEBOOK_CODE = re.compile(r"^\s*(?:-+> *)?\d+(?: |$)")
 _EXCEPTION = re.compile(
@@ -26,40 +31,96 @@ _LIBRARIES = {
 }
 
 
+class Answer(NamedTuple):
+    """An entry of the catalogue, cut down to what applies."""
+
+    title: str
+    cause: str
+    fixes: tuple[Fix, ...]
+    example: Example | None
+
+    def lines(self) -> list[str]:
+        """For the command line."""
+        fixes = [f"  Fix: {fix}" if fix.library == ANY else f"  Fix ({fix.library}): {fix}" for fix in self.fixes]
+        return [self.title, f"  {self.cause}", *fixes]
+
+
+def answer(name: str, library: str = ANY, figures: str = "", fix: str = "") -> Answer:
+    mistake = MISTAKES[name]
+    fixes = (mistake.fix(library, fix),) if fix else mistake.fixes_in(library)
+    example = None if fix else mistake.example_in(library)
+    return Answer(str(mistake.title), f"{figures} {mistake.cause}".strip(), fixes, example)
+
+
 @dataclass(frozen=True)
 class Diagnosis:
-    cause: str | None = None  # the likeliest
+    """`explain --json` prints these fields."""
+
+    cause: str | None = None  # only a mistake that the message itself shows
     library: str = ANY
     figures: str = ""  # what the message's numbers say
-    others: tuple[str, ...] = ()  # causes that look the same, or that the log also shows
+    others: tuple[str, ...] = ()  # mistakes that look the same, or that the log also shows
     unrelated: bool = False  # what stopped the program is nothing that is known here
+    fix: str = ""  # the name of the cause's one fix that applies
+    searched: bool = False  # the text is no message, and `others` are the results of a search for its words
+
+    @property
+    def answer(self) -> Answer | None:
+        return answer(self.cause, self.library, self.figures, self.fix) if self.cause else None
+
+    @property
+    def lead_in(self) -> str:
+        """The sentence that comes before the others, or that says why there are none."""
+        if self.cause:
+            return t("It may also be one of these:") if self.others else ""
+        if self.searched:
+            if self.others:
+                return t("A description can't show the cause. These mistakes match your words:")
+            return t("No mistake that I know matches your words. Try other words, or paste the error or the code.")
+        if self.unrelated:
+            return t("This is not an input-pipeline error that I know.") + f" {_BESIDES}" * bool(self.others)
+        if all(MISTAKES[name].harmless for name in self.others):
+            return t("This message is no fault.")
+        return t("This text doesn't show the cause. It may be one of these:")
+
+
+class _Match(NamedTuple):
+    sign: Sign
+    figures: str
+    sure: bool
 
 
 def diagnose(text: str) -> Diagnosis:
-    lines = [_NOISE.sub("", line[:_LONGEST_LINE]) for line in lines_of(text)]
+    lines = _lines(text)
     whole, said = "\n".join(lines), _without_frames(lines)
     library = next((name for name, pattern in _LIBRARIES.items() if re.search(pattern, whole)), ANY)
     raised = [number for number, line in enumerate(said) if _EXCEPTION.match(line)]
-    everything = _signs("\n".join(dict.fromkeys(said)), whole)
-    found = everything
+    found = everything = _matches("\n".join(dict.fromkeys(said)), whole)
     if raised and not (_ONLY_A_WRAPPER.search(said[raised[-1]]) or CLOSED in "".join(said[raised[-1] :])):
         # The last exception is what stopped the program. Anything before it was survived.
-        found = _signs("\n".join(said[raised[-1] :]), whole)
-        if "no_coordinator" in everything:
-            found = everything
-    if found:
-        cause, sentence = next(iter(found.items()))
-        alike = SYMPTOMS["closed"].causes if cause == "ran_out" and CLOSED in whole else ()
-        return Diagnosis(
-            cause, library, sentence, tuple(each for each in dict.fromkeys([*everything, *alike]) if each != cause)
-        )
-    if raised or len(said) < len(lines) or len(text) > _LONGEST_COMPLAINT:
+        found = {name: everything[name] for name in _ELSEWHERE if name in everything}
+        found |= _matches("\n".join(said[raised[-1] :]), whole)
+    for name, match in found.items():
+        if match.sure and not MISTAKES[name].harmless:
+            alike = [each.name for each in with_symptom("closed")] if name == "ran_out" and CLOSED in whole else []
+            others = [each for each in dict.fromkeys([*everything, *alike]) if each != name]
+            faults = tuple(each for each in others if not MISTAKES[each].harmless)
+            return Diagnosis(name, library, match.figures, faults, fix=match.sign.fix)
+    if found and not (raised and all(MISTAKES[name].harmless for name in found)):
+        return Diagnosis(None, library, others=tuple(found))
+    if raised or len(said) < len(lines) or len(text) > _LONGEST_DESCRIPTION:
         return Diagnosis(None, library, others=tuple(everything), unrelated=True)
-    return _complaint(text, library)
+    results = tuple(mistake.name for mistake in search(text)[:_MOST_RESULTS])
+    return Diagnosis(None, library, others=results, unrelated=not results, searched=True)
 
 
 def has_exception(text: str) -> bool:
-    return any(_EXCEPTION.match(_NOISE.sub("", line[:_LONGEST_LINE])) for line in lines_of(text))
+    return any(map(_EXCEPTION.match, _lines(text)))
+
+
+def _lines(text: str) -> list[str]:
+    """Drop the colours of a terminal, the prefixes of launchers, and the no-break spaces of web pages."""
+    return [_NOISE.sub("", line[:_LONGEST_LINE]).replace("\u00a0", " ") for line in text.splitlines()]
 
 
 def _without_frames(lines: list[str]) -> list[str]:
@@ -76,25 +137,16 @@ def _without_frames(lines: list[str]) -> list[str]:
     return kept
 
 
-def _signs(message: str, whole: str) -> dict[str, str]:
-    """Return each cause that a message shows, with what its numbers say."""
-    found: dict[str, str] = {}
+def _matches(message: str, whole: str) -> dict[str, _Match]:
+    """Return each mistake that a message shows, by its most telling sign."""
+    found: dict[str, _Match] = {}
     for sign in SIGNS:
-        match = None if sign.cause in found else re.search(sign.pattern, message, re.MULTILINE)
-        if not match or (sign.where and not re.search(sign.where, whole)):
+        known = found.get(sign.mistake)
+        match = None if known and known.sure else re.search(sign.pattern, message, re.MULTILINE)
+        if not match or not re.search(sign.where, whole):
             continue
         line = message[message.rfind("\n", 0, match.start()) + 1 :].partition("\n")[0]
         sentence = sign.figures(match) if sign.figures else ""
         if sentence is not None and not (sign.unless and re.search(sign.unless, line)):
-            found[sign.cause] = sentence
+            found[sign.mistake] = _Match(sign, sentence, bool(re.search(sign.sure_in, whole)))
     return found
-
-
-def _complaint(text: str, library: str) -> Diagnosis:
-    for symptom, cause, patterns in COMPLAINTS:
-        if all(re.search(pattern, text, re.IGNORECASE) for pattern in patterns):
-            alike = [each for each in SYMPTOMS[symptom].causes if each != cause]
-            if library != ANY:
-                alike = [each for each in alike if {library, ANY} & CAUSES[each].fixes.keys()] or alike
-            return Diagnosis(cause or None, library, others=tuple(alike))
-    return Diagnosis(None, library, unrelated=True)

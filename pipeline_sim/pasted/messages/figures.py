@@ -7,6 +7,7 @@ from re import Match
 from pipeline_sim.core.words import t
 
 _CHANNELS = (1, 3, 4)
+_SMALLEST_SIDE = 16
 _PICTURES = {3072: "3 x 32 x 32", 784: "28 x 28"}
 
 
@@ -42,15 +43,56 @@ def sizes(found: Match[str]) -> str | None:
     return t("There are {have:,} values, and the shape needs {want:,}.", **words)
 
 
-def viewed(found: Match[str]) -> str | None:
-    """A flatten to some other width is nearly always between a model's layers."""
-    shape = whole_numbers(found["want"])
-    flattens = len(shape) == 2 and shape[0] == -1 and shape[1] not in (*_PICTURES, 3073, 3074)
-    return None if flattens else sizes(found)
+def picture_sizes(found: Match[str]) -> str | None:
+    return sizes(found) if _is_picture(whole_numbers(found["want"])) else None
 
 
-def contrib(found: Match[str]) -> str | None:
-    return t("tf.contrib is gone altogether, even from tf.compat.v1.")
+def _is_picture(shape: list[int]) -> bool:
+    """Say whether a shape ends in a square picture with its channels, or in a well-known one that is flattened."""
+    first, middle, last = [0, 0, 0, *shape][-3:]
+    square = (first in _CHANNELS and middle == last >= _SMALLEST_SIDE) or (
+        last in _CHANNELS and first == middle >= _SMALLEST_SIDE
+    )
+    return square or last in (*_PICTURES, 3073, 3074) or middle == last == 28
+
+
+def short_batch(found: Match[str]) -> str | None:
+    [have], [batch, *record] = whole_numbers(found["have"]), whole_numbers(found["want"])[:8] or [0]
+    if batch <= max(_CHANNELS) or not record or min(record) < 1:
+        return None
+    count, rest = divmod(have, math.prod(record))
+    # A full batch of smaller records has the same number of values: grey ones, say, or another layer's output.
+    could_be_full = count * 3 == batch if _is_picture(record) else have % batch == 0
+    if rest or not 0 < count < batch or could_be_full:
+        return None
+    return t("The shape is for {batch:,} records, and the values are those of {count:,}.", batch=batch, count=count)
+
+
+def one_record(found: Match[str]) -> str | None:
+    wanted, shape = (found[name].strip("()[],").replace(" ", "").split(",") for name in ("wanted", "shape"))
+    if wanted[1:] != shape or shape[0] == "None":
+        return None
+    return t("{shape} is the shape of one record.", shape=found["shape"])
+
+
+def channel_counts(found: Match[str]) -> str | None:
+    return t("Channels in this picture: {have}. The code expects {want}.", have=found["have"], want=found["want"])
+
+
+def timed_out(found: Match[str]) -> str | None:
+    return t("A rank that has crashed, or is busy elsewhere, gives this message too, so read every rank's log first.")
+
+
+def keras_ran_out(found: Match[str]) -> str | None:
+    return t("Without steps_per_epoch this is harmless: Keras has only found the end of a dataset of unknown length.")
+
+
+def marker(found: Match[str]) -> str | None:
+    return t("A label of {label} often marks a record or pixel that has no label.", label=found["label"])
+
+
+def first_byte(found: Match[str]) -> str | None:
+    return t("It fails at byte 0, so the file is probably gzip, read as plain.")
 
 
 def workers(found: Match[str]) -> str | None:
@@ -63,7 +105,7 @@ def label(found: Match[str]) -> str | None:
         return t("Label {label} with {label} classes: the labels probably count from 1.", label=value)
     if classes:
         return t("Label {label}, but the model has {count} classes.", label=value, count=classes[0])
-    return t("Label {label} needs at least {count} classes.", label=value, count=value + 1) if value >= 0 else ""
+    return t("Label {label} needs at least {count} classes.", label=value, count=value + 1)
 
 
 def shapes(found: Match[str]) -> str | None:
@@ -108,11 +150,8 @@ def filled(found: Match[str]) -> str | None:
 
 
 def offset(found: Match[str]) -> str | None:
-    if int(found["offset"]):
-        return t(
-            "The first {count:,} bytes are sound, so the file is damaged or cut short.", count=int(found["offset"])
-        )
-    return t("It fails at byte 0, so the file is probably gzip, read as plain.")
+    count = int(found["offset"])
+    return t("The first {count:,} bytes are sound, so the file is damaged or cut short.", count=count) if count else ""
 
 
 def left_over(found: Match[str]) -> str | None:

@@ -1,47 +1,39 @@
-"""Causes of an error or of a symptom, each with its fix and a run to watch."""
-
-from collections.abc import Sequence
+"""Entries of the catalogue of mistakes, as the answer to an error, a description or a symptom."""
 
 import streamlit as st
 
+from pipeline_sim.core.mistakes import ANY, SYMPTOMS, with_symptom
 from pipeline_sim.core.words import t
 from pipeline_sim.libraries.registry import LIBRARY
-from pipeline_sim.pasted.messages.causes import ANY, CAUSES, SYMPTOMS
-from pipeline_sim.pasted.messages.diagnosis import Diagnosis
+from pipeline_sim.pasted.messages.diagnosis import Answer, Diagnosis, answer
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.page import link_to
 
 
 def diagnosis(found: Diagnosis) -> None:
-    if found.cause:
-        _cause(found.cause, found.library, found.figures)
-    elif found.unrelated:
-        st.info(t("This is not an input-pipeline error that I know."), icon=":material/help:")
-    if found.others:
-        st.markdown(
-            t("It may also be one of these:") if found.cause or found.unrelated else t("It may be one of these:")
-        )
-        _causes(found.others, found.library)
+    if found.answer:
+        _card(found.answer)
+    if found.unrelated:
+        st.info(found.lead_in, icon=":material/help:")
+    elif found.lead_in:
+        st.markdown(found.lead_in)
+    for name in found.others:
+        _card(answer(name, found.library))
 
 
 def symptom(name: str) -> None:
     st.markdown(f"##### {plain(SYMPTOMS[name].title)}", anchors=False)
-    _causes(SYMPTOMS[name].causes, "queues" if name == "closed" else ANY)
+    for mistake in with_symptom(name):
+        _card(answer(mistake.name, "queues" if name == "closed" else ANY))
 
 
-def _causes(names: Sequence[str], library: str) -> None:
-    for name in names:
-        _cause(name, library)
-
-
-def _cause(name: str, library: str, figures: str = "") -> None:
-    cause = CAUSES[name]
-    lines = [plain(f"{figures} {cause.sign}".strip())]
-    for own, fix in cause.fixes_in(library).items():
-        lines.append(f":green-badge[{plain(LIBRARY.options.get(own, t('Fix')))}] {plain(fix)}")
+def _card(entry: Answer) -> None:
+    lines = [plain(entry.cause)]
+    for fix in entry.fixes:
+        lines.append(f":green-badge[{plain(LIBRARY.options.get(fix.library, t('Fix')))}] {plain(str(fix))}")
     with st.container(border=True, gap=None):
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(f"**{plain(cause.title)}**", width="stretch")
-            if example := cause.example_in(library):
-                link_to(example.page, t("See it run"), example.query)
+            st.markdown(f"**{plain(entry.title)}**", width="stretch")
+            if entry.example:
+                link_to(entry.example.page, t("See it run"), entry.example.query)
         st.markdown("  \n".join(lines))

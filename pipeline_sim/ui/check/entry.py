@@ -6,9 +6,9 @@ from pathlib import Path
 import streamlit as st
 
 from pipeline_sim.core import link
+from pipeline_sim.core.mistakes import SYMPTOMS
 from pipeline_sim.core.words import t
 from pipeline_sim.pasted.examples import EXAMPLES
-from pipeline_sim.pasted.messages.causes import SYMPTOMS
 from pipeline_sim.pasted.messages.diagnosis import diagnose
 from pipeline_sim.pasted.sorting import is_code, is_log
 from pipeline_sim.ui import audit

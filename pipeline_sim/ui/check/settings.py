@@ -2,9 +2,9 @@
 
 from pipeline_sim.core.fields import Choice, Words
 from pipeline_sim.core.link import Settings
+from pipeline_sim.core.mistakes import SYMPTOMS
 from pipeline_sim.core.words import Text
 from pipeline_sim.pasted.examples import EXAMPLES
-from pipeline_sim.pasted.messages.causes import SYMPTOMS
 from pipeline_sim.pasted.questions import BY_CLASS, FILES, WORLD_SIZE
 
 LONGEST_IN_LINK = 2500  # characters. Spelled for a link, they still fit what servers usually accept

@@ -104,15 +104,15 @@ def _round(trace: Trace, steps: QueueSteps, verdict: Verdict) -> Round:
 
 
 def _trouble(trace: Trace, steps: QueueSteps, records: Records, verdict: Verdict) -> Trouble | None:
-    remedies = causes.remedies(trace, records, verdict)
-    if not remedies:
+    faults = causes.faults(trace, records, verdict)
+    if not faults:
         return None
     # Healthy pipelines lose their last few records too, so that is not worth showing sooner.
-    mild = all(remedy.fix.keys() == {"allow_smaller_final_batch"} for remedy in remedies)
+    mild = all(fault.mistake == "last_batch" for fault in faults)
     return Trouble(
         causes.symptom(trace),
         causes.console(trace, records),
-        remedies,
+        faults,
         trace.failure is None,
         steps.refused_at * mild,
     )

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from itertools import islice
 
-from pipeline_sim.core.payload import Delivery, Remedy, Round, Story, Trouble
+from pipeline_sim.core.findings.deliveries import Deliveries
+from pipeline_sim.core.payload import Delivery, Round, Story, Trouble
 from pipeline_sim.core.phrases import one_possible_order
 from pipeline_sim.core.records import Records
 from pipeline_sim.core.verdict import Verdict
 from pipeline_sim.core.words import t
 from pipeline_sim.libraries.tf_data import download, ops
-from pipeline_sim.libraries.tf_data.causes import causes
+from pipeline_sim.libraries.tf_data.causes import certain, suspects
 from pipeline_sim.libraries.tf_data.deliveries import deliveries, examples
 from pipeline_sim.libraries.tf_data.engine.elements import Stack
 from pipeline_sim.libraries.tf_data.engine.simulation import ChainTrace, simulate_chain
@@ -46,12 +47,14 @@ def narrate(scenario: ChainScenario, records: Records) -> Story:
 
 
 def judge(trace: ChainTrace, records: Records, limit: int) -> Verdict:
+    def deliver(changed: ChainScenario) -> Deliveries:
+        return deliveries(simulate_chain(changed, limit, False), records)
+
     verdict = Verdict(deliveries(trace, records))
-    verdict.explain(
-        trace.scenario,
-        causes,
-        lambda changed: deliveries(simulate_chain(changed, limit, False, labels=records.label), records),
-    )
+    if not trace.failure:
+        verdict.explain(trace.scenario, suspects, deliver)
+    for seen, fixes in certain(trace.scenario, bool(trace.failure)):
+        verdict.blame(seen, trace.scenario, fixes, deliver)
     return verdict
 
 
@@ -81,15 +84,7 @@ def console(trace: ChainTrace) -> list[str]:
 
 
 def _trouble(trace: ChainTrace, verdict: Verdict) -> Trouble | None:
-    remedies = verdict.remedies
-    if trace.failure:
-        fix = {
-            name: tuple(ops.Batch(op.batch_size, True) if isinstance(op, ops.Batch) else op for op in chain)
-            for name, chain in trace.scenario.chains.items()
-        }
-        because = t("An earlier batch ends with a short one, and only equal shapes can be stacked.")
-        remedies = [Remedy(t("batch fails."), because, t("Set drop_remainder"), fix)]
-    return Trouble("", console(trace), remedies, ends_normally=False) if remedies else None
+    return Trouble("", console(trace), verdict.faults, ends_normally=False) if verdict.faults else None
 
 
 def _rounds(trace: ChainTrace, steps: ChainSteps, verdict: Verdict, records: Records) -> Iterator[Round]:

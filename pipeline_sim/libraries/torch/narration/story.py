@@ -9,7 +9,7 @@ from pipeline_sim.core.records import Records
 from pipeline_sim.core.verdict import Verdict
 from pipeline_sim.core.words import t
 from pipeline_sim.libraries.torch import download
-from pipeline_sim.libraries.torch.causes import causes
+from pipeline_sim.libraries.torch.causes import suspects
 from pipeline_sim.libraries.torch.deliveries import deliveries, rows
 from pipeline_sim.libraries.torch.engine.simulation import TorchTrace, simulate_torch
 from pipeline_sim.libraries.torch.narration.sentences import Narrator
@@ -44,7 +44,9 @@ def narrate(scenario: TorchScenario, records: Records) -> Story:
 
 def judge(trace: TorchTrace, records: Records, limit: int) -> Verdict:
     verdict = Verdict(deliveries(trace, records))
-    verdict.explain(trace.scenario, causes, lambda changed: deliveries(simulate_torch(changed, limit, False), records))
+    verdict.explain(
+        trace.scenario, suspects, lambda changed: deliveries(simulate_torch(changed, limit, False), records)
+    )
     return verdict
 
 
@@ -62,13 +64,13 @@ def _remarks(scenario: TorchScenario) -> Iterator[str]:
 
 
 def _trouble(trace: TorchTrace, verdict: Verdict) -> Trouble | None:
-    if not verdict.remedies:
+    if not verdict.faults:
         return None
     if trace.stuck:
-        return Trouble(t("Training stands still, for as long as the time-out allows."), [], verdict.remedies)
+        return Trouble(t("Training stands still, for as long as the time-out allows."), [], verdict.faults)
     if verdict.found[0].kind is Kind.BATCH_OF_ONE:
-        return Trouble(t("If the model has a BatchNorm1d:"), [ONE_VALUE], verdict.remedies, ends_normally=False)
-    return Trouble("", [], verdict.remedies)
+        return Trouble(t("If the model has a BatchNorm1d:"), [ONE_VALUE], verdict.faults, ends_normally=False)
+    return Trouble("", [], verdict.faults)
 
 
 def _rounds(trace: TorchTrace, steps: TorchSteps, verdict: Verdict, records: Records) -> Iterator[Round]:

@@ -7,19 +7,23 @@ import { t } from "../common/words.js";
  * @param {import("../common/host.js").Host} host
  * @returns {import("./types.js").Panel}
  */
-export function troublePanel({ symptom, ends_normally, console: messages, findings, from_step }, { send }) {
+export function troublePanel({ symptom, ends_normally, console: messages, faults, from_step }, { send }) {
   const said = messages.map((line) => h("samp", { class: ends_normally && "normal" }, line));
   const aside = messages.length
     ? ends_normally && t("Every run ends with this, and except catches it.")
     : t("No message at all.");
-  const causes = findings.map(({ seen, happened, remedy, fix }) => {
-    const words = t("Fix: {remedy}", { remedy });
+  /** @param {import("./types.js").OfferedFix} fix @param {number} index */
+  function offer({ action, changes, cost }, index) {
+    const words = index ? t("Or: {fix}", { fix: action }) : t("Fix: {remedy}", { remedy: action });
     const button =
       send &&
-      Object.keys(fix).length > 0 &&
-      h("button", { class: "button primary", onclick: () => send({ change: fix }) }, words);
-    return h("div", {}, h("p", {}, h("b", {}, seen), ` ${happened}`), button || words);
-  });
+      Object.keys(changes).length > 0 &&
+      h("button", { class: index ? "button" : "button primary", onclick: () => send({ change: changes }) }, words);
+    return h("div", { class: "fix" }, button || h("b", {}, words), cost !== "" && h("span", { class: "aside" }, cost));
+  }
+  const causes = faults.map(({ seen, cause, fixes }) =>
+    h("div", {}, h("p", {}, h("b", {}, seen), ` ${cause}`), ...fixes.map(offer)),
+  );
   const element = h(
     "div",
     { class: `trouble${messages.length ? "" : " silent"}` },

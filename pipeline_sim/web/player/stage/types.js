@@ -53,8 +53,9 @@
 
 /** @typedef {{step: number, tokens: number[], marks: string[], unused: boolean}} Delivery */
 /** @typedef {{title: string, deliveries: Delivery[], ends: number, lost: number[], lost_count: number, batched: boolean}} Round */
-/** @typedef {{seen: string, happened: string, remedy: string, fix: Record<string, string>}} Remedy */
-/** @typedef {{symptom: string, console: string[], findings: Remedy[], ends_normally: boolean, from_step: number}} Trouble */
+/** @typedef {{action: string, changes: Record<string, string>, cost: string}} OfferedFix */
+/** @typedef {{mistake: string, seen: string, cause: string, fixes: OfferedFix[]}} Fault */
+/** @typedef {{symptom: string, console: string[], faults: Fault[], ends_normally: boolean, from_step: number}} Trouble */
 /** @typedef {{made: string[], made_by: number[], threads: [string, string, string][], can_move: string[][]}} Choices */
 /** @typedef {{file: number, tag: string, key: string, text: string, picture: number | null}} Example */
 /** @typedef {{name: string, letter: string, start: number, count: number | null}} DataFile */
