@@ -1,6 +1,7 @@
 """`recheck`: run the settings in a folder of students' results files again, and write a table."""
 
 from argparse import ArgumentParser, Namespace
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -20,7 +21,7 @@ _HEADER = rb"\A\W*file,student,solved,.*settings,notes\r\n"
 def configure(parser: ArgumentParser) -> None:
     parser.add_argument("folder", type=Path, help="the students' results files, in any folders under it")
     parser.add_argument("-o", "--output", type=Path, help=f"default: {DEFAULT}")
-    parser.add_argument("--homework", metavar="LESSON,...", help="what was assigned; default: what the files say")
+    parser.add_argument("--homework", metavar="LESSON,...", help="what was assigned; default: what most files say")
     parser.add_argument("--lessons", type=Path, metavar="DIR", help="your own lessons, as for serve")
     parser.add_argument("--lang", choices=LANGUAGES, default="en", help="of the notes")
 
@@ -36,8 +37,7 @@ def execute(options: Namespace) -> None:
             check_replaceable(output, _HEADER)
         handed_in = {path: _read(path) for path in _files(options.folder, output)}
         sound = [each for each in handed_in.values() if isinstance(each, Results)]
-        named = dict.fromkeys(name for each in sound for name in each.assigned if name in course.lessons)
-        lessons = assignment(course).parse(options.homework) if options.homework else tuple(named)
+        lessons = assignment(course).parse(options.homework) if options.homework else _assigned(course, sound)
         students = [each.student.strip().casefold() for each in sound]
         rows = [
             [path.relative_to(options.folder).as_posix(), *_row(course, lessons, each, students)]
@@ -47,6 +47,18 @@ def execute(options: Namespace) -> None:
             output.write_bytes(to_csv(["file", "student", "solved", *lessons, "settings", "notes"], rows))
         counts = {"sound": len(sound), "unread": len(rows) - len(sound)}
         print(t("{name}: {sound} rechecked, {unread} unreadable.", name=output, **counts))
+
+
+def _assigned(course: Course, sound: Sequence[Results]) -> tuple[str, ...]:
+    """Return the lessons that most files call assigned. Any student can edit a file, so one alone decides nothing."""
+    votes = Counter(name for each in sound for name in dict.fromkeys(each.assigned) if name in course.lessons)
+    if disputed := [name for name, count in votes.items() if count < len(sound)]:
+        message = t(
+            "The files disagree on whether {lessons} was assigned, so most of them decide. To decide, give --homework.",
+            lessons=", ".join(disputed),
+        )
+        print(message)
+    return tuple(name for name, count in votes.items() if count > len(sound) / 2)
 
 
 def _files(folder: Path, output: Path) -> list[Path]:

@@ -15,6 +15,7 @@ from pipeline_sim.formats.encodings import ENCODINGS, encoding_of, text_of
 from pipeline_sim.lessons.lesson import Lesson
 from pipeline_sim.lessons.lesson_file import read_lesson
 from pipeline_sim.lessons.toml_table import needs_double_brackets
+from pipeline_sim.lessons.tracks import TRACKS
 
 BUILT_IN = Path(__file__).with_name("files")
 FOLDER_VARIABLE = "PIPELINE_SIM_LESSONS"
@@ -28,7 +29,7 @@ _reading = Lock()
 
 @dataclass
 class Course:
-    lessons: dict[str, Lesson] = field(default_factory=dict)  # in order, by name
+    lessons: dict[str, Lesson] = field(default_factory=dict)  # by name, in the order listed and numbered
     problems: list[str] = field(default_factory=list)  # each file or folder that was left out, and each file problem
     broken: dict[str, str] = field(default_factory=dict)  # why a file was left out, by its lesson's name
 
@@ -55,6 +56,7 @@ def load_course(extra: Path | None = None) -> Course:
                 _add(course, path)
         except InputError as error:
             course.problems.append(str(error))
+    course.lessons = {name: course.lessons[name] for track in TRACKS for name in course.track(track)}
     return course
 
 
@@ -75,7 +77,7 @@ def load_lesson(path: Path) -> Lesson:
 
 
 def _name(path: Path) -> str:
-    """A number at the front of a file's name only sets the order, so renumbering breaks no link."""
+    """A number at the front of a file's name only sets the order within its track, so renumbering breaks no link."""
     return re.sub(r"(?i)^\d+[-_ ](?!\.toml)|\.toml(\.txt)?$", "", path.name)
 
 

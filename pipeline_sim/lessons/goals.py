@@ -36,14 +36,16 @@ class Standing:
 
 
 def standings(challenge: Challenge, changes: Mapping[str, Any]) -> list[Standing]:
-    start = challenge.experiment
-    return [_standing(condition, start, start.changed(changes)) for condition in challenge.goal]
+    return [_standing(condition, challenge, changes) for condition in challenge.goal]
 
 
-def _standing(condition: Condition, start: Experiment, now: Experiment) -> Standing:
-    subject = condition.subject
+def _standing(condition: Condition, challenge: Challenge, changes: Mapping[str, Any]) -> Standing:
+    subject, start = condition.subject, challenge.experiment
+    now = start.changed(changes)
     try:
         now.result()  # a condition on a setting is not met by settings that can't run
+        if challenge.never_ends(changes):
+            raise InputError(t("repeat() with no count never ends, so the program would never finish an epoch."))
         value, target, met = now.value(subject), now.value(condition.target), now.holds(condition)
         why = "" if met else _why(condition, now, value, target)
     except InputError as error:

@@ -66,8 +66,13 @@ class Challenge(Part):
         """Return the settings that the learner may change. The stage sets `choices` where they pick who moves."""
         return tuple(name for name in self.experiment.bench.fields if name in (*self.controls, "choices"))
 
+    def never_ends(self, changes: Mapping[str, Any]) -> bool:
+        """The stage cuts an endless loop short, so its measures count only if the lesson's own solution is endless."""
+        now, solved = (self.experiment.changed(each) for each in (changes, self.solution))
+        return now.bench.endless(now.result()) and not solved.bench.endless(solved.result())
+
     def is_met(self, changes: Mapping[str, Any]) -> bool:
-        return all(map(self.experiment.changed(changes).holds, self.goal))
+        return not self.never_ends(changes) and all(map(self.experiment.changed(changes).holds, self.goal))
 
 
 @dataclass(frozen=True)

@@ -56,7 +56,8 @@ def _draw_link(address: str, form: Form) -> None:
     here = urlsplit(address)
     query = form.settings.write(form.values) | form.carried
     query |= {name: text for name, text in parse_qsl(here.query) if name in link.IN_BROWSER}
-    query["lang"] = language.get()
+    if "lang" in st.query_params and "homework" not in query:  # otherwise each reader gets their browser's language
+        query["lang"] = language.get()
     top = st.container()
     hidden = form.hidden
     if form.offered:

@@ -29,7 +29,7 @@ def test_in_a_hosts_frame_the_step_reaches_the_address_bar_and_share_gives_the_o
         expect(page).to_have_url(f"{outer}/layout?record=2&step=3")
         page.reload()
         expect(app.locator(".position")).to_contain_text("3 /")
-        assert shared_link(app) == f"{outer}/layout?v=1&record=2&step=3&lang=en"
+        assert shared_link(app) == f"{outer}/layout?v=1&record=2&step=3"
         app.get_by_text("Embed in a page").click()
         expect(app.get_by_role("dialog").locator("code").last).to_contain_text(f'src="{outer}/layout?v=1')
 

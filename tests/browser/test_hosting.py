@@ -110,7 +110,7 @@ def test_a_deep_link_opens_and_share_gives_the_public_address(visit, site):
     expect(page.locator(".position")).to_contain_text("2 /")
     press(page, "Share")
     expect(page.get_by_role("dialog").locator("code").first).to_have_text(
-        f"{site.url}/layout?v=1&record=3&step=2&lang=en"
+        f"{site.url}/layout?v=1&record=3&step=2"
     )
 
 

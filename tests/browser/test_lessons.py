@@ -14,6 +14,7 @@ from tests.browser.axe import SERIOUS, violations
 from tests.browser.stage import press
 from tests.lessons.examples import COURSE, EXAMPLE, right_answer, words
 
+LESSONS = len(COURSE.lessons)
 STORE = "pipeline-sim.lessons"
 CHALLENGE = "/lessons?lesson=journey&part=challenge"
 RELEASED_PROGRESS = '{"version":1,"done":{"journey":["1","challenge"],"epochs":["1","2","challenge"]}}'
@@ -25,6 +26,10 @@ OVERFLOW = """(cards) => {
   const edges = parts.map((part) => part.getBoundingClientRect().right - innerWidth);
   return Math.max(main.scrollWidth - main.clientWidth, ...edges);
 }"""
+
+
+def number_of(name):
+    return f"Lesson {COURSE.number(COURSE.lessons[name])}"
 
 
 def adjust(page, field, value):
@@ -111,10 +116,10 @@ def test_a_learner_completes_the_whole_course(visit):
         page.locator(".card .onward").click()
     expect(page.get_by_text("You have finished the course")).to_be_visible()
     page.reload()
-    expect(page.get_by_text("18 of 18 finished")).to_be_visible()
+    expect(page.get_by_text(f"{LESSONS} of {LESSONS} finished")).to_be_visible()
     stored = json.loads(page.evaluate("key => localStorage[key]", STORE))
     assert stored["done"] == {name: list(lesson.parts) for name, lesson in COURSE.lessons.items()}
-    assert [objection(COURSE.lessons[name].challenge, each) for name, each in stored["solved"].items()] == [""] * 18
+    assert [objection(COURSE.lessons[name].challenge, each) for name, each in stored["solved"].items()] == [""] * LESSONS
 
 
 def test_a_lesson_by_keyboard_alone(visit):
@@ -145,7 +150,7 @@ def test_a_lesson_by_keyboard_alone(visit):
         expect(page.locator(".goal")).to_contain_text(f"Now: {batch}")
     tab_to(page, page.get_by_role("button", name="Next lesson"))
     page.keyboard.press("Enter")
-    expect(page.locator("h1")).to_contain_text("Lesson 2")
+    expect(page.locator("h1")).to_contain_text(number_of("filename-queue"))
 
 
 def test_progress_resumes_stays_private_and_can_be_forgotten(visit):
@@ -157,24 +162,24 @@ def test_progress_resumes_stays_private_and_can_be_forgotten(visit):
     page.reload()
     expect(page.locator(".verdicts")).to_contain_text("Right: 32")
     press(page, "All lessons")
-    expect(page.get_by_text("1 of 18 finished")).to_be_visible()
-    expect(visit("/lessons").locator(".welcome label")).to_contain_text("0 of 18")
-    press(page, "Continue with lesson 2")
+    expect(page.get_by_text(f"1 of {LESSONS} finished")).to_be_visible()
+    expect(visit("/lessons").locator(".welcome label")).to_contain_text(f"0 of {LESSONS}")
+    press(page, f"Continue with {number_of('filename-queue').lower()}")
     expect(page.locator(".question")).to_contain_text("four times")
     page.go_back()
     page.get_by_text("Start over").click()
     press(page, "Forget my progress")
     page.reload()
-    expect(page.locator(".welcome label")).to_contain_text("0 of 18")
+    expect(page.locator(".welcome label")).to_contain_text(f"0 of {LESSONS}")
 
 
 def test_released_progress_is_kept_and_corrupt_progress_counts_as_none(visit):
     page = visit("/lessons")
     stored = {
-        "{oops": "0 of 18",
-        '{"version": 1, "done": {"journey": 7, "gone": ["1"]}}': "0 of 18",
-        '{"version": 1, "done": {"journey": ["challenge"], "epochs": null}, "solved": 7}': "1 of 18",
-        RELEASED_PROGRESS: "2 of 18",
+        "{oops": f"0 of {LESSONS}",
+        '{"version": 1, "done": {"journey": 7, "gone": ["1"]}}': f"0 of {LESSONS}",
+        '{"version": 1, "done": {"journey": ["challenge"], "epochs": null}, "solved": 7}': f"1 of {LESSONS}",
+        RELEASED_PROGRESS: f"2 of {LESSONS}",
     }
     for text, count in stored.items():
         page.evaluate("([key, text]) => localStorage.setItem(key, text)", [STORE, text])
@@ -196,7 +201,7 @@ def test_the_course_works_where_storage_is_refused(visit, server):
     page.goto(server.url + CHALLENGE)
     solved(page)
     press(page, "All lessons")
-    expect(page.get_by_text("1 of 18 finished")).to_be_visible()
+    expect(page.get_by_text(f"1 of {LESSONS} finished")).to_be_visible()
     expect(page.get_by_text("a reload will lose it")).to_be_visible()
 
 
@@ -254,6 +259,7 @@ def test_a_solved_link_warns_the_sharer_and_counts_for_nobody_else(visit):
     page = solved(visit(CHALLENGE))
     page.locator("nav [aria-current=step]").click()
     page.reload()
+    adjust(page, COURSE.lessons["journey"].challenge.experiment.bench.fields["capacity"], 5)
     expect(page.get_by_text("Solved.")).to_be_visible()
     press(page, "Share")
     expect(page.get_by_text("This link shows your solution")).to_be_in_viewport(ratio=1)
@@ -267,7 +273,7 @@ def test_a_solved_link_warns_the_sharer_and_counts_for_nobody_else(visit):
 def test_homework_from_the_teachers_link_to_the_table(visit, cli, tmp_path):
     page = visit("/lessons")
     page.get_by_text("Set homework").click()
-    for title in "1. From file to batch", "15. Ranks":
+    for title in "From file to batch", "The filename queue":
         page.get_by_label(title).check()
     press(page, "Open as homework")
     expect(page.locator(".entry")).to_have_count(2)
@@ -276,7 +282,10 @@ def test_homework_from_the_teachers_link_to_the_table(visit, cli, tmp_path):
     expect(page.get_by_text("0 of 2 finished")).to_be_visible()
     page.locator("[data-lesson=journey]").click()
     press(solved(page), "Next lesson")
-    expect(page.locator("h1")).to_contain_text("Lesson 15")
+    expect(page.locator("h1")).to_contain_text(number_of("filename-queue"))
+    for other in "Feeding", "Lessons":
+        page.get_by_role("link", name=other).click()
+        settle(page)
     press(page, "My homework")
     expect(page.get_by_text("1 of 2 finished")).to_be_visible()
     page.get_by_label("Your name").fill("学生 7")
@@ -285,8 +294,12 @@ def test_homework_from_the_teachers_link_to_the_table(visit, cli, tmp_path):
     download.value.save_as(tmp_path / "in" / download.value.suggested_filename)
     assert cli("recheck", tmp_path / "in", "-o", tmp_path / "out.csv").status == 0
     assert (tmp_path / "out.csv").read_text("utf-8").splitlines()[1].endswith(",学生 7,1,1,0,journey: batch_size=6,")
+    page.goto(f"{page.url}&lang=en")
+    press(page, "Share")
+    expect(page.get_by_role("dialog").locator("code").first).to_have_text(re.compile("homework=journey,filename-queue$"))
+    page.keyboard.press("Escape")
     press(page, "All lessons")
-    expect(page.get_by_text("2 of 18 finished")).to_be_visible()
+    expect(page.get_by_text(f"2 of {LESSONS} finished")).to_be_visible()
 
 
 def test_share_keeps_the_view_on_screen_in_a_link_and_in_a_file(visit, tmp_path):
@@ -350,11 +363,19 @@ def test_on_a_phone_in_chinese(visit, query, theme):
     assert violations(page.get_by_test_id("stBidiComponentIsolated"), SERIOUS) == []
 
 
+def test_a_phone_shows_the_whole_title_and_the_outcome(visit):
+    page = visit("/lessons?lesson=class-per-file&lang=zh", (390, 844), has_touch=True, is_mobile=True)
+    assert page.locator("h1").bounding_box()["height"] < 60
+    page = visit("/lessons?lesson=bytes&part=challenge&shape=3,32,32", (390, 500), has_touch=True, is_mobile=True)
+    adjust(page, COURSE.lessons["bytes"].challenge.experiment.bench.fields["perm"], "1, 2, 0")
+    expect(page.get_by_text("Solved.")).to_be_in_viewport(ratio=1)
+
+
 def test_a_teachers_text_stays_text(visit, tmp_path):
     markup = "<b id=x>bold</b> [link](/) :red[x]"
     (tmp_path / "mine.toml").write_text(EXAMPLE.replace("Leftovers", markup).replace("How many", markup))
     with serving(environment={FOLDER_VARIABLE: str(tmp_path)}) as server:
         page = visit(f"{server.url}/lessons?lesson=mine")
         expect(page.locator(".question")).to_contain_text(markup)
-        assert page.locator("h1").inner_text().replace("\u2060", "") == f"Lesson 19: {markup}"
+        assert page.locator("h1").inner_text().replace("\u2060", "") == f"Lesson {LESSONS + 1}: {markup}"
         expect(page.locator("#x")).to_have_count(0)

@@ -15,6 +15,7 @@ from tests.lessons.examples import COURSE, FILES, right_answer, words
 each_lesson = pytest.mark.parametrize("lesson", COURSE.lessons.values(), ids=COURSE.lessons)
 each_file = pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
 PROSE = {"title", "summary", "means", "question", "watch", "explanation", "why", "text", "task", "hint", "moral"}
+LEAK_SOLVED = COURSE.lessons["leak"].challenge.solution
 
 # Links carry these names and the options' numbers, so they must not drift.
 ANSWERS = {
@@ -51,9 +52,9 @@ def texts(node, key=""):
             yield from texts(value)
 
 
-def test_every_lesson_loads_in_order():
+def test_every_lesson_loads():
     assert COURSE.problems == []
-    assert list(COURSE.lessons) == list(ANSWERS)
+    assert COURSE.lessons.keys() == ANSWERS.keys()
 
 
 @each_lesson
@@ -123,10 +124,15 @@ def test_the_challenge_fails_as_it_starts_and_can_be_solved(lesson):
         ("op-order", {"ops": chain("files().cache().shuffle(12,seed=1).batch(4).take(0)")}, False),
         ("leak", {"ops": chain("from_tensor_slices()"), "train": chain("skip(3).shuffle(6,seed=1)")}, False),
         ("leak", {"validation": None, "train": ()}, False),
+        ("leak", LEAK_SOLVED | {"train": chain("skip(3).shuffle(6,seed=1).repeat().batch(3)")}, False),
+        ("leak", LEAK_SOLVED | {"validation": chain("take(3).batch(3).repeat()")}, False),
+        ("leak", LEAK_SOLVED | {"train": chain("skip(3).shuffle(6,seed=1).repeat().batch(3).take(2)")}, True),
+        ("op-order", {"ops": chain("files().cache().shuffle(12,seed=1).repeat().batch(4)")}, False),
     ],
 )
 def test_goals_judge_the_result_and_not_the_settings(name, changes, passes):
-    assert COURSE.lessons[name].challenge.is_met(changes) is passes
+    challenge = COURSE.lessons[name].challenge
+    assert challenge.is_met(changes) is all(each.met for each in standings(challenge, changes)) is passes
 
 
 @each_file
@@ -161,7 +167,7 @@ def test_figures_reach_the_prose_in_both_languages():
         assert "算进去了。再取一个批次后，计数是 5。" in words(part.explanation.paragraphs(part.experiment))
 
 
-def test_the_refusal_that_lesson_4_invites_is_tensorflows():
+def test_the_refusal_that_a_lesson_invites_is_tensorflows():
     experiment = COURSE.lessons["shuffle-batch"].predictions[1].experiment
     with pytest.raises(ImpossibleSettings, match="must be bigger than min_after_dequeue"):
         experiment.changed({"min_after_dequeue": experiment.settings["capacity"]}).result()
@@ -178,6 +184,7 @@ def test_the_refusal_that_lesson_4_invites_is_tensorflows():
         ("read-ahead", {"start_queue_runners": False}, "It hangs. Batches delivered: 0."),
         ("views", {"perm": "1,2,0", "then": "view(-1)"}, "The view fails"),
         ("op-order", {"ops": chain("files().take(0)")}, "Training gets 0 batches"),
+        ("leak", LEAK_SOLVED | {"validation": chain("take(3).repeat()")}, "never ends"),
     ],
 )
 def test_an_unmet_goal_says_why(name, changes, reason):

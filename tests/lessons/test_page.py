@@ -23,7 +23,7 @@ def test_nothing_is_sent_before_the_guess(name):
     for number, part in enumerate(COURSE.lessons[name].predictions, 1):
         app = opened(lesson=name, part=str(number))
         [card] = views(app)
-        assert set(card) == {"id", "lesson", "part", "parts", "next", "question", "code", "options", "still", "terms"}
+        assert not card.keys() & {"verdict", "explanation", "watch"}
         if run := card["still"].get("run"):
             assert (len(run["steps"]), run["tokens"], "rounds" in run, "verdict" in run) == (1, [], False, False)
         else:
@@ -130,6 +130,15 @@ def test_terms_are_defined_where_they_appear():
     [card] = views(opened(lesson="read-ahead"))
     terms = {words([term["name"]]): term["fresh"] for term in card["terms"]}
     assert (terms["thread"], terms["capacity"], "epoch" in terms) == (True, False, False)
+
+
+def test_lessons_are_numbered_as_they_are_listed(tmp_path, monkeypatch):
+    (tmp_path / "leftovers.toml").write_text(EXAMPLE.replace("version = 1", 'version = 1\ntrack = "torch"'))
+    monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path))
+    [contents] = views(opened())
+    numbers = {lesson["name"]: lesson["number"] for lesson in contents["lessons"]}
+    listed = [numbers[name] for track in contents["tracks"] for name in track["names"]]
+    assert listed == list(range(1, len(COURSE.lessons) + 2))
 
 
 def test_a_teachers_folder_is_listed_with_its_faults(tmp_path, monkeypatch):

@@ -84,6 +84,13 @@ def test_a_bad_file_gets_a_row_and_spares_the_others(recheck):
     )
 
 
+@pytest.mark.parametrize("edited", [["ranks", "leak", "views", "views"], ["ranks"], []])
+def test_one_edited_file_does_not_change_what_the_class_is_marked_on(recheck, edited):
+    rows = recheck({"a.json": {"assigned": edited}, "b.json": {"student": "b"}, "c.json": {"student": "c"}})
+    assert list(rows["b.json"]) == ["file", "student", "solved", "ranks", "leak", "settings", "notes"]
+    assert ("'views' is not among" in rows["a.json"]["notes"]) == ("views" in edited)
+
+
 def test_the_teacher_says_what_was_assigned_and_names_stay_text(recheck, tmp_path):
     (tmp_path / "leftovers.toml").write_text(EXAMPLE)
     own = {"student": "=1+1 \ud800", "solved": {"leftovers": {"num_epochs": "4"}}}

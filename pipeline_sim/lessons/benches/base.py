@@ -32,6 +32,7 @@ class Bench:
     measures: Mapping[str, Measure]
     views: tuple[str, ...] = ()  # what a lesson may ask to `show`
     shortfall: Callable[[Any], str] = lambda _: ""  # says why a run got no further
+    endless: Callable[[Any], bool] = lambda _: False  # whether the program would never get past one of its loops
     library: str = ""  # whose stage shows it, if any
 
     def defaults(self) -> dict[str, Any]:

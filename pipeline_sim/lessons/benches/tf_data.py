@@ -24,6 +24,10 @@ def _reads(run: StagedRun) -> int | None:
     return max((count for loop in run.trace.loops for count in loop.reads), default=None)
 
 
+def _endless(run: StagedRun) -> bool:
+    return isinstance(run.scenario, ChainScenario) and any(map(run.scenario.bounded, run.scenario.branches))
+
+
 TF_DATA = Bench(
     "tf.data",
     stage_fields("tf.data"),
@@ -31,5 +35,6 @@ TF_DATA = Bench(
     MEASURES | {"reads": Measure(Text("Records read from the source"), _reads)},
     views=("remarks", "trouble", "output", "code", "counters"),
     shortfall=shortfall,
+    endless=_endless,
     library=ChainScenario.library,
 )

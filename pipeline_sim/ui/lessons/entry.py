@@ -34,7 +34,7 @@ def draw(page: Page, place: Place) -> None:
         return
     back = t("My homework") if homework else t("All lessons")
     page.tools.button(back, icon=":material/apps:", type="tertiary", on_click=go, args=({},))
-    card, part = _card(form, place), place.part
+    card, part = _card(form, place) | {"homework": homework}, place.part
     with st.container(key="lesson"):
         component.show("lessons/card.js", card, key="card", on_message=go)
         if isinstance(part, Challenge) or form["guess"] is not None:

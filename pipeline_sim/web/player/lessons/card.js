@@ -2,7 +2,7 @@ import { h } from "../common/dom.js";
 import { t } from "../common/words.js";
 import { challengeCard } from "./challenge.js";
 import { presentButton } from "./present.js";
-import { CHALLENGE, finish, loadProgress } from "./progress.js";
+import { CHALLENGE, finish, loadProgress, rememberHomework } from "./progress.js";
 import { showTop } from "./prose.js";
 import { guessCard, questionCard } from "./question.js";
 
@@ -14,12 +14,17 @@ import { guessCard, questionCard } from "./question.js";
  * @param {import("../common/host.js").Host} host
  */
 export function mount(card, host) {
+  rememberHomework(card.homework ?? []);
   const counts = noteProgress(card, host);
   const asking = "options" in card && card.guess === undefined;
   const body =
     "goal" in card ? challengeCard(card, host, counts) : asking ? questionCard(card, host) : guessCard(card, host);
   const top = h("div", { class: "top" }, stepper(card, host), presentButton(card, host));
   host.root.append(h("div", { class: `lesson card${asking ? " asking" : ""}` }, top, ...body));
+  const outcome = "goal" in card ? host.root.querySelector(".outcome") : null;
+  // On a phone, the control that solves a challenge is a screen below the card.
+  if (!host.fresh && !host.memory.hadOutcome) outcome?.scrollIntoView({ block: "nearest" });
+  host.memory.hadOutcome = Boolean(outcome);
   if (!host.fresh) return;
   // Whatever was pressed to get here has gone, so give the keyboard and screen readers a new place.
   showTop();
@@ -30,14 +35,14 @@ export function mount(card, host) {
  * A part is finished only by someone who has seen it open, and so not by a link that comes with the answer.
  * @param {Part} card
  * @param {import("../common/host.js").Host} host
- * @returns {boolean} Whether what is on the screen is this browser's own work.
+ * @returns {boolean} Whether this browser has solved the lesson's challenge, with these settings or others.
  */
 function noteProgress(card, { memory }) {
   const { lesson, part } = card;
   const changes = "goal" in card ? card.changes : undefined;
   if (!("goal" in card ? card.moral : card.verdict)) memory.seenOpen = `${lesson}/${part}`;
   else if (memory.seenOpen === `${lesson}/${part}`) finish(lesson, part, changes);
-  return JSON.stringify(loadProgress().solved.get(lesson) ?? null) === JSON.stringify(changes);
+  return loadProgress().solved.has(lesson);
 }
 
 /**

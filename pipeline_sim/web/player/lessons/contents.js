@@ -1,7 +1,7 @@
 import { h } from "../common/dom.js";
 import { t } from "../common/words.js";
-import { assigning, handingIn } from "./homework.js";
-import { CHALLENGE, canStore, loadProgress, noProgress, saveProgress } from "./progress.js";
+import { assigning, handingIn, reminder } from "./homework.js";
+import { CHALLENGE, canStore, loadProgress, noProgress, rememberHomework, saveProgress } from "./progress.js";
 import { fold, line, onward, showTop } from "./prose.js";
 
 /** @typedef {import("./types.js").Entry} Entry */
@@ -14,6 +14,7 @@ import { fold, line, onward, showTop } from "./prose.js";
  */
 export function mount({ lessons, tracks, homework, results }, host) {
   const assigned = homework.length > 0;
+  rememberHomework(homework);
   const about = t("Meet each lesson's challenge, then download your results.");
   const groups = (assigned ? [{ title: t("Your homework"), about, names: homework }] : tracks).map((track) => ({
     ...track,
@@ -21,8 +22,8 @@ export function mount({ lessons, tracks, homework, results }, host) {
   }));
 
   function draw() {
-    const { done, solved } = loadProgress();
-    // Homework needs the settings too, which progress from the first release doesn't have.
+    const { done, solved, homework: remembered } = loadProgress();
+    // Homework needs the settings too, which progress in its oldest form doesn't have.
     const finished = (/** @type {Entry} */ { name }) =>
       assigned ? solved.has(name) : Boolean(done.get(name)?.includes(CHALLENGE));
     const open = (/** @type {Entry} */ lesson) => {
@@ -78,19 +79,20 @@ export function mount({ lessons, tracks, homework, results }, host) {
       h(
         "div",
         { class: "lesson contents" },
+        !assigned && reminder(lessons, host),
         welcome,
         ...sections,
         assigned && handingIn(homework, results, host),
         h("p", { class: "aside" }, kept),
         assigned ? everything : assigning(lessons, host),
-        done.size > 0 &&
+        (done.size > 0 || (!assigned && remembered.length > 0)) &&
           fold(t("Start over"), h("button", { class: "button", onclick: forget }, t("Forget my progress"))),
       ),
     );
   }
 
   function forget() {
-    saveProgress(noProgress());
+    saveProgress({ ...noProgress(), homework });
     draw();
     host.root.querySelector("button")?.focus();
   }

@@ -1,7 +1,7 @@
 import { download, h } from "../common/dom.js";
 import { t } from "../common/words.js";
 import { loadProgress } from "./progress.js";
-import { fold, line } from "./prose.js";
+import { fold, line, onward } from "./prose.js";
 
 /**
  * Where a teacher picks lessons. It leads to the page that the students will see, whose link is the homework.
@@ -24,6 +24,24 @@ export function assigning(lessons, { send }) {
     h("p", {}, t("Pick the lessons, open them as homework, and give out that page's link with Share.")),
     h("div", { class: "picks" }, ...labels),
     button,
+  );
+}
+
+/**
+ * The way back to the homework that this browser opened last, if any.
+ * @param {import("./types.js").Entry[]} lessons
+ * @param {import("../common/host.js").Host} host
+ */
+export function reminder(lessons, { send }) {
+  const { homework, solved } = loadProgress();
+  const names = homework.filter((name) => lessons.some((lesson) => lesson.name === name));
+  if (!names.length) return null;
+  const counts = { done: names.filter((name) => solved.has(name)).length, all: names.length };
+  return h(
+    "div",
+    { class: "welcome reminder" },
+    h("p", {}, t("You have homework. Challenges solved: {done} of {all}.", counts)),
+    onward(t("My homework"), () => send?.({ homework: names.join(",") })),
   );
 }
 

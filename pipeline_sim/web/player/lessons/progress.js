@@ -5,9 +5,10 @@ const VERSION = 1;
 export const CHALLENGE = "challenge";
 
 /**
- * @typedef {object} Progress Both are by the lesson's name.
- * @property {Map<string, string[]>} done The finished parts.
- * @property {Map<string, Record<string, string>>} solved The changes that solved the challenge, as a link spells them.
+ * @typedef {object} Progress
+ * @property {Map<string, string[]>} done Each lesson's finished parts.
+ * @property {Map<string, Record<string, string>>} solved The changes that solved each lesson's challenge, as a link spells them.
+ * @property {string[]} homework The lessons of the latest homework link.
  */
 
 // Where the browser refuses to store anything, progress still lasts as long as the page does.
@@ -15,17 +16,18 @@ const page = /** @type {{unsavedLessons?: string}} */ (globalThis);
 
 /** @returns {Progress} */
 export function noProgress() {
-  return { done: new Map(), solved: new Map() };
+  return { done: new Map(), solved: new Map(), homework: [] };
 }
 
 /** @returns {Progress} Whatever can be made of what is stored. */
 export function loadProgress() {
   try {
-    const { version, done, solved } = JSON.parse(page.unsavedLessons ?? localStorage.getItem(KEY) ?? "");
+    const { version, done, solved, homework } = JSON.parse(page.unsavedLessons ?? localStorage.getItem(KEY) ?? "");
     if (version !== VERSION) return noProgress();
     return {
       done: new Map(Object.entries(done).filter(([, parts]) => Array.isArray(parts))),
       solved: new Map(Object.entries(solved ?? {}).filter(([, changes]) => changes?.constructor === Object)),
+      homework: Array.isArray(homework) ? homework : [],
     };
   } catch {
     return noProgress();
@@ -33,8 +35,9 @@ export function loadProgress() {
 }
 
 /** @param {Progress} progress */
-export function saveProgress({ done, solved }) {
-  const text = JSON.stringify({ version: VERSION, done: Object.fromEntries(done), solved: Object.fromEntries(solved) });
+export function saveProgress({ done, solved, homework }) {
+  const stored = { version: VERSION, done: Object.fromEntries(done), solved: Object.fromEntries(solved), homework };
+  const text = JSON.stringify(stored);
   try {
     localStorage.setItem(KEY, text);
     delete page.unsavedLessons;
@@ -49,6 +52,11 @@ export function finish(lesson, part, changes) {
   progress.done.set(lesson, [...new Set(progress.done.get(lesson)).add(part)]);
   if (changes) progress.solved.set(lesson, changes);
   saveProgress(progress);
+}
+
+/** Only the link names the homework, and the link is gone once the student opens another page. @param {string[]} homework */
+export function rememberHomework(homework) {
+  if (homework.length) saveProgress({ ...loadProgress(), homework });
 }
 
 export function canStore() {

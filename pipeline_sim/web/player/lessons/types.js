@@ -1,4 +1,4 @@
-// What ui/lessons/cards.py sends.
+// What web/lessons/cards.py sends.
 
 /** @typedef {[text: string, code: boolean, strong: boolean][]} Line */
 /** @typedef {{name: Line, means: Line, fresh: boolean}} Term */
@@ -11,6 +11,7 @@
  * @property {string} part
  * @property {string[]} parts
  * @property {Place} next
+ * @property {string[]} [homework] The lessons that the link assigns.
  * @property {Term[]} [terms]
  */
 
