@@ -109,9 +109,7 @@ def test_a_deep_link_opens_and_share_gives_the_public_address(visit, site):
     expect(page.get_by_role("heading", level=1)).to_have_text("From bytes to picture")
     expect(page.locator(".position")).to_contain_text("2 /")
     press(page, "Share")
-    expect(page.get_by_role("dialog").locator("code").first).to_have_text(
-        f"{site.url}/layout?v=1&record=3&step=2"
-    )
+    expect(page.get_by_role("dialog").locator("code").first).to_have_text(f"{site.url}/layout?v=1&record=3&step=2")
 
 
 def test_viewers_at_one_address_reach_both_replicas_and_can_upload_and_download_on_each(visit, site):

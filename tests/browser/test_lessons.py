@@ -119,7 +119,9 @@ def test_a_learner_completes_the_whole_course(visit):
     expect(page.get_by_text(f"{LESSONS} of {LESSONS} finished")).to_be_visible()
     stored = json.loads(page.evaluate("key => localStorage[key]", STORE))
     assert stored["done"] == {name: list(lesson.parts) for name, lesson in COURSE.lessons.items()}
-    assert [objection(COURSE.lessons[name].challenge, each) for name, each in stored["solved"].items()] == [""] * LESSONS
+    assert [objection(COURSE.lessons[name].challenge, each) for name, each in stored["solved"].items()] == [
+        ""
+    ] * LESSONS
 
 
 def test_a_lesson_by_keyboard_alone(visit):
@@ -296,7 +298,9 @@ def test_homework_from_the_teachers_link_to_the_table(visit, cli, tmp_path):
     assert (tmp_path / "out.csv").read_text("utf-8").splitlines()[1].endswith(",学生 7,1,1,0,journey: batch_size=6,")
     page.goto(f"{page.url}&lang=en")
     press(page, "Share")
-    expect(page.get_by_role("dialog").locator("code").first).to_have_text(re.compile("homework=journey,filename-queue$"))
+    expect(page.get_by_role("dialog").locator("code").first).to_have_text(
+        re.compile("homework=journey,filename-queue$")
+    )
     page.keyboard.press("Escape")
     press(page, "All lessons")
     expect(page.get_by_text(f"2 of {LESSONS} finished")).to_be_visible()

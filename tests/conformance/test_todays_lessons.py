@@ -82,6 +82,36 @@ def test_a_dataloader_listing_gives_the_stages_batches(forker, tmp_path, part):
     ]
 
 
+DRAWS_FROM_TORCH = """
+import json, random, numpy, torch
+
+class Cropped:
+    def __len__(self):
+        return 8
+
+    def __getitem__(self, index):
+        return index, torch.rand(1).item(), numpy.random.rand(), random.random()
+
+def epochs(workers):
+    torch.manual_seed(1)
+    loader = torch.utils.data.DataLoader(Cropped(), batch_size=4, shuffle=True, num_workers=workers)
+    return [[[column.tolist() for column in batch] for batch in loader] for _ in range(2)]
+
+print(json.dumps([epochs(0), epochs(2)]))
+"""
+
+
+def test_what_the_lesson_on_samplers_says_of_random_crops(forker, tmp_path):
+    _, (out, err, _, status) = start(forker, DRAWS_FROM_TORCH, tmp_path)
+    until(status.read_text)
+    assert status.read_text() == "0", err.read_text()
+    runs = json.loads(out.read_text())
+    alone, helped = ([[batch[0] for batch in epoch] for epoch in run] for run in runs)
+    assert (alone[0] == helped[0], alone[1] == helped[1]) == (True, False)
+    for generator in 1, 2, 3:
+        assert len({batch[generator][0] for epoch in runs[1] for batch in epoch}) == 4
+
+
 @each(parts("torch"))
 def test_every_dataloader_run(forker, tmp_path_factory, part):
     for scenario in scenarios(part):
