@@ -1,5 +1,6 @@
 import os
 from types import SimpleNamespace
+from unittest import mock
 
 import pytest
 from hypothesis import settings
@@ -25,6 +26,13 @@ def _no_skips_in_ci(report):
         report.outcome = "failed"
         report.longrepr = f"A skip is a failure in CI: {report.longrepr}"
     return report
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_search_for_components():
+    """Each AppTest would read every installed package's metadata, which takes longer than the page. Ours are inline."""
+    with mock.patch("streamlit.components.v2.manifest_scanner.scan_component_manifests", return_value=[]):
+        yield
 
 
 @pytest.fixture

@@ -167,9 +167,11 @@ def expect_connected(page):
     settle(page)
 
 
-def test_after_a_restart_an_open_page_and_a_link_show_the_same_view(visit):
+def test_after_a_restart_a_page_and_a_link_show_the_same_view_and_lost_uploads_are_asked_for(visit):
     run = run_of(preset="two_readers", batch_size="3")
     with serving() as before:
+        uploader = visit(f"{before.url}/?data=own")
+        upload(uploader, "before.txt", b"a line\n" * 8)
         page = visit(f"{before.url}/?preset=two_readers")
         set_number(page, "batch_size", 3)
         page.get_by_role("slider").fill("30")
@@ -189,12 +191,5 @@ def test_after_a_restart_an_open_page_and_a_link_show_the_same_view(visit):
             expect(each).to_have_url(link)
         set_number(page, "capacity", 9)
         expect(page.locator(".difference")).to_contain_text("→ 9")
-
-
-def test_after_a_restart_lost_uploads_are_asked_for_and_can_be_added_again(visit):
-    with serving() as before:
-        page = visit(f"{before.url}/?data=own")
-        upload(page, "before.txt", b"a line\n" * 8)
-    with serving(port=before.port):
-        expect(page.get_by_text("files are never part of a link")).to_be_visible(timeout=90_000)
-        upload(page, "after.txt", b"a line\n" * 8)
+        expect(uploader.get_by_text("files are never part of a link")).to_be_visible(timeout=90_000)
+        upload(uploader, "after.txt", b"a line\n" * 8)
