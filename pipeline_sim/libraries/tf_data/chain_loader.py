@@ -10,16 +10,11 @@ from pipeline_sim.core.loader import Order, ScenarioLoader
 from pipeline_sim.core.words import Text, t
 from pipeline_sim.libraries.tf_data.loader import TfData, chain_code
 from pipeline_sim.libraries.tf_data.ops import (
-    Batch,
-    Cache,
-    Interleave,
     ListFiles,
-    Repeat,
-    Shuffle,
-    Unbatch,
     Zip,
     chain,
 )
+from pipeline_sim.libraries.tf_data.ops.op import LARGEST, Flow
 from pipeline_sim.libraries.tf_data.order import ChainOrder, may_depend_on_timing
 from pipeline_sim.libraries.tf_data.scenario import CHAINS, ChainScenario
 
@@ -69,23 +64,16 @@ class TfChain(ScenarioLoader):
         return t("A chain has its own seeds and batch size.")
 
     def memory(self, records: int, record_bytes: int) -> int:
-        """Count what the shuffles and caches on the way to training hold. Take and skip are not allowed for."""
-        held, passing, sizes = 0, float(records), [1]  # sizes: the records in one element, at each depth of batching
+        """Count what the ops on the way to training hold, as if none left any record out."""
+        held, passing, flow = 0.0, float(records), Flow()  # `passing` counts records, whatever holds them
         for op in self.ops + (self.worker0 or self.train):
-            match op:
-                case ListFiles():
-                    sizes = [0]
-                case Interleave():
-                    sizes = [1]
-                case Batch():
-                    sizes.append(sizes[-1] * op.batch_size)
-                case Unbatch():
-                    sizes.pop()
-                case Repeat():
-                    passing *= op.count or math.inf
-                case Shuffle() | Cache():
-                    held += int(min(getattr(op, "buffer_size", records) * sizes[-1], passing))
-        return held * record_bytes
+            if each := flow.records:
+                held += op.holds(passing / each) * each
+            flow = op.flow(flow)
+            if not op.selects and flow.records == each:
+                given = op.gives(records)
+                passing *= math.inf if given is None else given / records
+        return round(min(held, LARGEST)) * record_bytes
 
     def mended(self) -> TfData:
         return TfData(seed=self.seed, epochs=self.epochs, batch_size=self.batch_size)

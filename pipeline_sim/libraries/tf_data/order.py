@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from pipeline_sim.core.buffers import count_to
+from pipeline_sim.core.buffers import Integers, count_to
 from pipeline_sim.core.errors import InputError
 from pipeline_sim.core.findings.deliveries import TRAIN, VALIDATION, Deliveries
 from pipeline_sim.core.scenario import MAX_WORK
@@ -33,6 +33,17 @@ class ChainOrder(ChainSimulation):
         parts = [self._rows(loop) for loop in trace.loops]
         return Deliveries.joined(parts, **self.scenario.intent())
 
+    def unbatched(self, first: int) -> Integers:
+        """Return one pass over a chain that doesn't batch. `read_first` is counted after `first` records."""
+        stream = self.outputs["train"].stream()
+        start = stream.pull(first)
+        self.read_first = self._read()
+        return np.concatenate([start, stream.pull(streams.EVERYTHING)])
+
+    def _read(self) -> int:
+        sources = (ops.FromTensorSlices, ops.Files, ops.Interleave)
+        return sum(node.streamed for node in self.nodes if isinstance(node.op, sources) and node.key.startswith("ops"))
+
     def _rows(self, loop: Loop) -> dict[str, Any]:
         elements = np.asarray(loop.elements, dtype=np.int32)
         steps, groups = count_to(len(elements)), self.outputs[loop.branch].groups
@@ -48,9 +59,7 @@ class ChainOrder(ChainSimulation):
     def _consume(self, loop: Loop, iterator: Any, steps: int | None) -> bool:
         first = iterator.pull(1)
         if len(self.trace.loops) == 1:
-            sources = (ops.FromTensorSlices, ops.Files, ops.Interleave)
-            read = [node for node in self.nodes if isinstance(node.op, sources) and node.key.startswith("ops")]
-            self.read_first = sum(node.streamed for node in read)
+            self.read_first = self._read()
         loop.elements = np.concatenate([first, iterator.pull((steps or streams.EVERYTHING) - 1)])  # type: ignore[assignment]
         return len(loop.elements) != steps
 

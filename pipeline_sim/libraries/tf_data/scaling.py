@@ -1,11 +1,11 @@
 """A chain at another size."""
 
-from dataclasses import replace
 from typing import Any
 
 from pipeline_sim.core.scaling import share
 from pipeline_sim.core.scenario import MAX_WORK, Size
 from pipeline_sim.libraries.tf_data import ops
+from pipeline_sim.libraries.tf_data.ops.op import Flow, Scaling
 from pipeline_sim.libraries.tf_data.scenario import ChainScenario
 
 Counts = tuple[int, int]  # of the elements in one pass, before and after scaling
@@ -42,47 +42,29 @@ def remainders(scenario: ChainScenario) -> tuple[int, ...]:
 
 
 def _path(scenario: ChainScenario, path: ops.Chain, size: Size) -> tuple[ops.Chain, Counts]:
+    """Scale each op, and follow how many elements pass it, at both sizes."""
     records, files = (scenario.total, size.total), (len(scenario.files), len(size.files))
-    names = isinstance(path[0], ops.ListFiles)
-    counts = whole = files if names else records
+    flow = path[0].flow(Flow())
+    passing = whole = files if flow.holds == "names" else records
     unbatched: list[tuple[Counts, Counts]] = []
-    changed = []
-    for op in path:
-        new = op
-        match op:
-            case ops.Interleave():
-                counts = (counts[0] * records[0] // files[0], counts[1] * records[1] // files[1])
-                names, whole, unbatched = False, records, []
-                if size.small:
-                    new = ops.Interleave(
-                        min(op.cycle_length, share(op.cycle_length, *files), 4), min(op.block_length, 2)
-                    )
-            case ops.Batch():
-                if not (names or unbatched):
-                    new = replace(op, batch_size=share(op.batch_size, batch_size(scenario), size.batch_size))
-                assert isinstance(new, ops.Batch)
-                unbatched.append((counts, whole))
-                counts, whole = (
-                    (-(-old // op.batch_size), -(-now // new.batch_size))
-                    if not op.drop_remainder
-                    else (old // op.batch_size, now // new.batch_size)
-                    for old, now in (counts, whole)
-                )
-            case ops.Unbatch():
-                counts, whole = unbatched.pop()
-            case ops.Shuffle() if op.buffer_size > 1:
-                new = replace(op, buffer_size=min(max(2, share(op.buffer_size, *counts)), ops.LARGEST))
-            case ops.Take() | ops.Skip():
-                count = min(share(op.count, *(counts if op.count >= counts[0] else whole)), ops.LARGEST)
-                new = replace(op, count=count)
-                taken = isinstance(op, ops.Take)
-                counts = (op.count, count) if taken else (max(0, counts[0] - op.count), max(0, counts[1] - count))
-            case ops.Shard():
-                counts = (-((op.index - counts[0]) // op.num_shards), -((op.index - counts[1]) // op.num_shards))
-            case ops.Repeat(count=int(times)):
-                new = ops.Repeat(min(times, size.most_epochs))
-                counts = whole = (counts[0] * times, counts[1] * min(times, size.most_epochs))
-            case ops.Prefetch() if size.small:
-                new = ops.Prefetch(min(op.buffer_size, 2))
+    changed = [path[0]]
+    for op in path[1:]:
+        new = op.scaled(Scaling(size, flow, passing, whole, (batch_size(scenario), size.batch_size)))
         changed.append(new)
-    return tuple(changed), counts
+        before, flow = flow, op.flow(flow)
+        if before.holds == "names" != flow.holds:
+            names = unbatched[0][0] if unbatched else passing
+            passing = (names[0] * records[0] // files[0], names[1] * records[1] // files[1])
+            whole, unbatched = records, []
+        elif len(flow.batch_sizes) < len(unbatched):
+            passing, whole = unbatched.pop()
+        else:
+            unbatched += [(passing, whole)] * (len(flow.batch_sizes) > len(unbatched))
+            passing, whole = _after(op, new, passing), whole if op.selects else _after(op, new, whole)
+    return tuple(changed), passing
+
+
+def _after(op: ops.Op, new: ops.Op, counts: Counts) -> Counts:
+    """Of an endless op, count one pass."""
+    before, after = op.gives(counts[0]), new.gives(counts[1])
+    return counts if before is None or after is None else (before, after)

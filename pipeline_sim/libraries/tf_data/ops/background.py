@@ -1,7 +1,8 @@
 """The ops that TensorFlow runs in background threads."""
 
 from collections import deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 from pipeline_sim.core.fields import Whole, setting
 from pipeline_sim.core.threads import Thread, Work
@@ -14,7 +15,7 @@ from pipeline_sim.libraries.tf_data.engine.elements import (
 from pipeline_sim.libraries.tf_data.engine.events import EventKind
 from pipeline_sim.libraries.tf_data.engine.node import Length, Node
 from pipeline_sim.libraries.tf_data.engine.streams import Slice, Stream
-from pipeline_sim.libraries.tf_data.ops.op import LARGEST, Moment, Names, Op, Room
+from pipeline_sim.libraries.tf_data.ops.op import LARGEST, Moment, Names, Op, Room, Scaling
 
 PARALLEL_CALLS = 64  # TensorFlow runs map in threads by default, about one for each core
 
@@ -86,6 +87,9 @@ class Prefetch(Op):
 
     def receives(self, gives: str, held: int) -> str:
         return t("{gives}, and prefetch keeps it ready.", gives=gives)
+
+    def scaled(self, scaling: Scaling) -> Self:
+        return replace(self, buffer_size=min(self.buffer_size, 2)) if scaling.size.small else self
 
 
 def _prefetch(size: int, source: Elements, node: Node) -> Elements:

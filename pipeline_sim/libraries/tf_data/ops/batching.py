@@ -1,8 +1,9 @@
 """batch and unbatch."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
+from typing import Self
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from pipeline_sim.libraries.tf_data.engine.elements import (
 from pipeline_sim.libraries.tf_data.engine.events import EventKind
 from pipeline_sim.libraries.tf_data.engine.node import Length, Node
 from pipeline_sim.libraries.tf_data.engine.streams import NOTHING, Groups, Stream, or_end
-from pipeline_sim.libraries.tf_data.ops.op import Flow, Moment, Names, Op, Room
+from pipeline_sim.libraries.tf_data.ops.op import Flow, Moment, Names, Op, Room, Scaling
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,14 @@ class Batch(Op):
     def receives(self, gives: str, held: int) -> str:
         words = {"op": self.name, "count": held, "size": self.batch_size}
         return t("{gives}, and {op} now holds {count} of {size}.", gives=gives, **words)
+
+    def gives(self, count: int) -> int:
+        return count // self.batch_size if self.drop_remainder else -(-count // self.batch_size)
+
+    def scaled(self, scaling: Scaling) -> Self:
+        if scaling.flow.holds == "names" or scaling.flow.batch_sizes:
+            return self
+        return replace(self, batch_size=scaling.share(self.batch_size, scaling.batch_size))
 
 
 @dataclass(frozen=True)

@@ -74,6 +74,9 @@ class Cache(Op):
     def room(self) -> Room:
         return Room(None)
 
+    def holds(self, count: float) -> float:
+        return count
+
 
 class FillCache(Stream):
     def __init__(self, source: Stream, length: float | None, keep: Callable[[Integers], object]) -> None:

@@ -9,6 +9,8 @@ from typing import Any, ClassVar, Literal, NamedTuple, NoReturn, Self
 from pipeline_sim.core.errors import InputError
 from pipeline_sim.core.fields import Whole, check_settings, declared
 from pipeline_sim.core.records import Records
+from pipeline_sim.core.scaling import share
+from pipeline_sim.core.scenario import Size
 from pipeline_sim.core.words import Text, t
 from pipeline_sim.libraries.tf_data.engine.elements import Element, Elements
 from pipeline_sim.libraries.tf_data.engine.events import EventKind
@@ -37,6 +39,23 @@ class Room(NamedTuple):
     size: int | None  # None for as many as it ever holds
     loose: bool = False  # an element that leaves is not always the oldest
     counted: bool = False  # the station shows how full it is
+
+
+class Scaling(NamedTuple):
+    """How the data changes size where an op stands. Each pair is before and after."""
+
+    size: Size
+    flow: Flow  # what comes to the op
+    passing: tuple[int, int]  # the elements that come to it in one pass
+    whole: tuple[int, int]  # those that would, if no op had left any out
+    batch_size: tuple[int, int]  # the pipeline's main one
+
+    def share(self, count: int, of: tuple[int, int]) -> int:
+        return min(share(count, *of), LARGEST)
+
+    def cut(self, count: int) -> int:
+        """Scale a place at which the data is cut. Equal places stay equal, so that splits neither overlap nor part."""
+        return self.share(count, self.whole if count < self.passing[0] and self.passing[1] else self.passing)
 
 
 class Names(NamedTuple):
@@ -154,8 +173,16 @@ class Op(ABC):
         """Return Python that defines what the op's line needs, where stand-ins take the place of these records."""
         return ""
 
-    def scaled(self, growth: float) -> Self:
-        """Return the op for `growth` times as many elements."""
+    def gives(self, count: int) -> int | None:
+        """Return about how many elements it gives for `count` that come in, or None for no end."""
+        return count
+
+    def holds(self, count: float) -> float:
+        """Return how many of the `count` elements that come in it keeps in memory at once, apart from a few."""
+        return 0
+
+    def scaled(self, scaling: Scaling) -> Self:
+        """Return the op for data of another size."""
         return self
 
     # What follows from the rest
@@ -179,7 +206,3 @@ class Op(ABC):
 
 
 Chain = tuple[Op, ...]
-
-
-def scale(count: int, growth: float) -> int:
-    return count and min(max(1, round(count * growth)), LARGEST)

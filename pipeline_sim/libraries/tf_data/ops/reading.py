@@ -3,8 +3,9 @@
 import heapq
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
+from typing import Self
 
 import numpy as np
 
@@ -25,7 +26,7 @@ from pipeline_sim.libraries.tf_data.engine.elements import (
 from pipeline_sim.libraries.tf_data.engine.events import EventKind
 from pipeline_sim.libraries.tf_data.engine.node import Length, Node
 from pipeline_sim.libraries.tf_data.engine.streams import NOTHING, Groups, Listed, Stream, or_end
-from pipeline_sim.libraries.tf_data.ops.op import LARGEST, SEED, Flow, Moment, Names, Op, Room
+from pipeline_sim.libraries.tf_data.ops.op import LARGEST, SEED, Flow, Moment, Names, Op, Room, Scaling
 from pipeline_sim.libraries.tf_data.ops.repeat import Repeat
 
 
@@ -177,6 +178,12 @@ class Interleave(Op):
     def receives(self, gives: str, held: int) -> str:
         return t("{gives}, and interleave opens it.", gives=gives)
 
+    def scaled(self, scaling: Scaling) -> Self:
+        if not scaling.size.small:
+            return self
+        open_at_once = max(min(self.cycle_length, 2), scaling.share(self.cycle_length, scaling.passing))
+        return replace(self, cycle_length=min(open_at_once, 5), block_length=min(self.block_length, 2))
+
 
 SOURCES = (FromTensorSlices, Files, ListFiles)
 
@@ -218,7 +225,7 @@ class InterleaveStream(Stream):
         lengths: list[int] = []
         firsts: list[int] = []
         held = len(self._records)
-        while held < count or self._due_before(self._free_at[0], lengths, firsts) < count:
+        while held < count or (self._slots > 1 and self._due_before(self._free_at[0], lengths, firsts) < count):
             if (files := next(self._files, None)) is None:
                 break
             opened += files
@@ -226,7 +233,9 @@ class InterleaveStream(Stream):
             turns_needed = lengths[-1] // self._block + 1
             firsts.append(heapq.heapreplace(self._free_at, self._free_at[0] + turns_needed * self._slots))
             held += lengths[-1]
-        if opened:
+        if opened and self._slots == 1:  # one file after another, with no turns to sort by
+            self._records = np.concatenate([self._records, runs(*np.array(opened, np.int32).T)])
+        elif opened:
             _, turns = in_turns(np.array(lengths, np.int32), np.array(firsts), self._slots, self._block)
             turns = np.concatenate([self._turns, turns])
             order = np.argsort(turns, kind="stable")

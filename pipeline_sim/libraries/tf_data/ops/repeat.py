@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 from pipeline_sim.core.buffers import Integers
 from pipeline_sim.core.fields import Whole, setting
@@ -14,7 +14,7 @@ from pipeline_sim.libraries.tf_data.engine.elements import (
 from pipeline_sim.libraries.tf_data.engine.events import EventKind
 from pipeline_sim.libraries.tf_data.engine.node import Length, Node
 from pipeline_sim.libraries.tf_data.engine.streams import Slice, Stream
-from pipeline_sim.libraries.tf_data.ops.op import LARGEST, Moment, Names, Op
+from pipeline_sim.libraries.tf_data.ops.op import LARGEST, Moment, Names, Op, Scaling
 from pipeline_sim.libraries.tf_data.ops.shuffle import Shuffle
 
 
@@ -92,6 +92,12 @@ class Repeat(Op):
     @property
     def does_nothing(self) -> bool:
         return self.count == 1
+
+    def gives(self, count: int) -> int | None:
+        return self.count and count * self.count
+
+    def scaled(self, scaling: Scaling) -> Self:
+        return replace(self, count=self.count and min(self.count, scaling.size.most_epochs))
 
 
 class RepeatStream(Stream):

@@ -14,7 +14,7 @@ from pipeline_sim.libraries.tf_data.engine.elements import (
 from pipeline_sim.libraries.tf_data.engine.events import EventKind
 from pipeline_sim.libraries.tf_data.engine.node import Length, Node
 from pipeline_sim.libraries.tf_data.engine.streams import NOTHING, Listed, Slice, Stream
-from pipeline_sim.libraries.tf_data.ops.op import LARGEST, Moment, Names, Op, scale
+from pipeline_sim.libraries.tf_data.ops.op import LARGEST, Moment, Names, Op, Scaling
 
 
 @dataclass(frozen=True)
@@ -49,8 +49,11 @@ class Take(Op):
             return t("take lets at most {count} through, and gives no more.", count=self.count)
         return moment.general()
 
-    def scaled(self, growth: float) -> Self:
-        return replace(self, count=scale(self.count, growth))
+    def gives(self, count: int) -> int:
+        return min(count, self.count)
+
+    def scaled(self, scaling: Scaling) -> Self:
+        return replace(self, count=scaling.cut(self.count))
 
 
 @dataclass(frozen=True)
@@ -93,8 +96,11 @@ class Skip(Op):
     def does_nothing(self) -> bool:
         return self.count == 0
 
-    def scaled(self, growth: float) -> Self:
-        return replace(self, count=scale(self.count, growth))
+    def gives(self, count: int) -> int:
+        return max(0, count - self.count)
+
+    def scaled(self, scaling: Scaling) -> Self:
+        return replace(self, count=scaling.cut(self.count))
 
 
 @dataclass(frozen=True)
@@ -146,3 +152,6 @@ class Shard(Op):
     @property
     def does_nothing(self) -> bool:
         return self.num_shards == 1
+
+    def gives(self, count: int) -> int:
+        return -((self.index - count) // self.num_shards)

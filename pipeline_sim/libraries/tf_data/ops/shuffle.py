@@ -20,7 +20,7 @@ from pipeline_sim.libraries.tf_data.engine.elements import (
 from pipeline_sim.libraries.tf_data.engine.events import EventKind
 from pipeline_sim.libraries.tf_data.engine.node import Length, Node
 from pipeline_sim.libraries.tf_data.engine.streams import NOTHING, Stream, or_end
-from pipeline_sim.libraries.tf_data.ops.op import LARGEST, SEED, Moment, Names, Op, Room, scale
+from pipeline_sim.libraries.tf_data.ops.op import LARGEST, SEED, Moment, Names, Op, Room, Scaling
 
 MOST_PASSES_IN_BUFFER = 3
 
@@ -126,8 +126,13 @@ class Shuffle(Op):
         words = {"op": self.name, "count": held, "size": self.buffer_size}
         return t("{gives}, and {op} now holds {count} of {size}.", gives=gives, **words)
 
-    def scaled(self, growth: float) -> Self:
-        return replace(self, buffer_size=max(2, scale(self.buffer_size, growth))) if self.buffer_size > 1 else self
+    def holds(self, count: float) -> float:
+        return min(self.buffer_size, count)
+
+    def scaled(self, scaling: Scaling) -> Self:
+        if self.buffer_size == 1:  # which shuffles nothing, at any size
+            return self
+        return replace(self, buffer_size=max(2, scaling.share(self.buffer_size, scaling.passing)))
 
 
 def _draw(buffer: deque[Element], words: Iterator[int]) -> Element:
