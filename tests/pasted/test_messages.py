@@ -50,6 +50,7 @@ def test_a_real_message(case):
         ),
         (RENDEZVOUS + "UserWarning: Your input ran out of data; interrupting training.", "ran_out"),
         (RENDEZVOUS + UNRELATED, None),
+        ("InvalidArgumentError: Field 1 in record is not a valid int32", "undecodable"),
         ("ValueError: End of sequence token is not set", None),
         (raised("forward", "RuntimeError: shape '[1, 512, 32, 128]' is invalid for input of size 524288"), None),
         (raised("forward", "RuntimeError: shape '[64, 400]' is invalid for input of size 12800"), None),

@@ -63,7 +63,7 @@ MISTAKES = (
         findings=(Kind.LOST, Kind.NOTHING),
         symptoms=("skipped",),
         examples=(on_stage(TF_DATA, "dropped_evaluation"), on_stage(QUEUES, "last_batch")),
-        keywords="drop_last, drop_remainder",
+        keywords=Text("drop_last, drop_remainder, not all pictures are evaluated"),
     ),
     Mistake(
         "last_batch_of_one",

@@ -15,7 +15,7 @@ MISTAKES = (
         fixes=(Fix(ANY, Text("Reshape to [3, 32, 32], then transpose with [1, 2, 0]")),),
         symptoms=("picture",),
         examples=(Example(ANY, "layout", {"view": "mistakes"}),),
-        keywords="CIFAR, imshow, 3x3",
+        keywords=Text("CIFAR, imshow, 3x3, small, black and white"),
     ),
     Mistake(
         "wrong_record_bytes",

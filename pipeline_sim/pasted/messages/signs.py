@@ -77,6 +77,7 @@ SIGNS = (
         r"[Tt]he dataset (length is unknown|is infinite)|dataset length is (unknown|infinite)|"
         r"train_dataset does not implement __len__|object of type '\w*IterableDataset' has no len",
     ),
+    Sign("no_length", r"(?i)object of type '\w*(dataset|loader|sampler)' has no len", sure_in=_NEVER),
     Sign(
         "workers_duplicate",
         rf"Length of IterableDataset .{{0,300}}reported to be (?P<length>{_N}).{{0,60}}but (?P<fetched>{_N}) samples",
@@ -199,9 +200,9 @@ SIGNS = (
     Sign("not_batched", r"Expected 4-dimensional input for 4-dimensional weight.{0,60}got 3-dim", sure_in=_NEVER),
     Sign(
         "mixed_channels",
-        r"tensor a \((?P<have>[124])\) must match the size of tensor b \((?P<want>3)\) at non-singleton dimension 0",
+        r"tensor a \((?P<have>[24])\) must match the size of tensor b \((?P<want>3)\) at non-singleton dimension 0",
         figures.channel_counts,
-        rf"{_DATALOADER}|[Nn]ormalize",
+        sure_in=rf"{_DATALOADER}|[Nn]ormalize",
     ),
     Sign(
         "mixed_channels",
@@ -213,6 +214,7 @@ SIGNS = (
         rf"expected input ?(?P<shape>{_SHAPE}) to have (?P<channels>{_N}) channels",
         figures.channels_last,
     ),
+    Sign("mixed_channels", r"expected shape=\((\w+, ){3}3\), found shape=\((\w+, ){3}[14]\)", sure_in=_NEVER),
     Sign("mixed_channels", r"to have [13] channels, but got [134] channels", sure_in=_NEVER),
     Sign("channel_order", rf"Invalid shape (?P<shape>{_SHAPE}) for image data", figures.channels_first),
     *(Sign("channel_order", pattern, figures.channels_first) for pattern in _KERAS_SHAPES),
@@ -240,7 +242,7 @@ SIGNS = (
     Sign("size_mismatch", r"buffer size must be a multiple of element size", sure_in=rf"{_LOADING}|frombuffer"),
     Sign(
         "undecodable",
-        r"Expect \d+ fields but have|in record \d+ is not a valid|is required but could not be found|"
+        r"Expect \d+ fields but have|in record (\d+ )?is not a valid|is required but could not be found|"
         r"Could not parse example input|Can't parse serialized Example|Unknown image file format|"
         r"StringToNumberOp could not correctly convert|Unquoted fields cannot have",
     ),
@@ -264,7 +266,8 @@ SIGNS = (
         r"initialize_\w+|python_io|decode_(raw|csv)|parse_(single_)?example|FixedLenFeature|read_file|"
         r"match_filenames_once|app|flags|gfile|set_random_seed|(get|reset)_default_graph|get_variable|variable_scope|"
         r"ConfigProto|random_\w+|Supervisor|Monitored\w+|add_queue_runner|string_(to_number|split)|py_func|"
-        r"resize_\w+|queue_runner|limit_epochs|(dis|en)able_eager_execution|logging|Saver|[A-Z]\w+Optimizer)'",
+        r"resize_\w+|queue_runner|limit_epochs|truncated_normal|"
+        r"(dis|en)able_eager_execution|logging|Saver|[A-Z]\w+Optimizer)'",
         fix="compat",
     ),
     Sign(

@@ -21,7 +21,7 @@ class Sample:
 
 
 class DatasetCopy:
-    """A worker gets a copy of everything on the dataset, its NumPy generator included. Only torch is seeded anew."""
+    """A worker's global generators are seeded anew. One that is kept on the dataset is only copied."""
 
     def __init__(self, scenario: TorchScenario, torch_generator: Twister) -> None:
         self._crop = scenario.crop

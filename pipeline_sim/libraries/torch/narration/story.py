@@ -93,7 +93,11 @@ def _idle(scenario: TorchScenario) -> dict[str, str]:
     )
     reasons = dict.fromkeys(("prefetch_factor", "slow_worker"), in_order)
     if not scenario.reads_files:
-        reasons |= dict.fromkeys(("num_workers", "persistent_workers"), in_order)
+        reasons["persistent_workers"] = in_order
+        reasons["num_workers"] = t(
+            "The sampler picks the order, whoever makes the batches. But if __getitem__ draws from torch, going "
+            "from no workers to some can change the order of later epochs."
+        )
     if scenario.reads_files or scenario.sampler == "sequential":
         reasons |= dict.fromkeys(("seed", "reseed"), t("Nothing shuffles the records."))
     return reasons
