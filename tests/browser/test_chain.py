@@ -85,7 +85,7 @@ def test_branches_and_their_marks(visit):
     page = visit(SIMPLE)
     choose(page, "Branches", "Train and validation")
     expect(station(page, "validation")).to_be_visible()
-    choose(page, "Common mistakes", "take and skip after shuffle")
+    choose(page, "Common mistakes", "The split comes after a shuffle")
     press(page, "Go to the end")
     run = run_of(library="tf.data", preset="leak")
     leaks = [mark for each in run["rounds"] for delivery in each["deliveries"] for mark in delivery["marks"] if mark]

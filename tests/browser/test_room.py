@@ -125,7 +125,7 @@ def test_a_phones_menu_closes_after_a_choice(visit):
     menu = page.get_by_test_id("stSidebar")
     page.get_by_test_id("stExpandSidebarButton").tap()
     page.get_by_role("combobox", name="Common mistakes").tap()
-    page.get_by_role("option", name="A missing file").tap()
+    page.get_by_role("option", name="A file is missing").tap()
     expect(page.locator(".trouble")).to_be_visible()
     expect(menu).to_have_attribute("data-collapsed", "true")
     page.get_by_test_id("stExpandSidebarButton").tap()

@@ -1,7 +1,6 @@
 """What the catalogue of mistakes says about the real libraries, where the stage can't run it."""
 
 import re
-import warnings
 
 import numpy as np
 import pytest
@@ -130,17 +129,6 @@ def test_sharding_by_record_mends_too_few_files(tf, tmp_path):
     options.experimental_distribute.auto_shard_policy = tf.data.experimental.AutoShardPolicy.DATA
     shares = [[line.numpy() for line in _AutoShardDataset(lines.with_options(options), 2, index)] for index in (0, 1)]
     assert shares == [[b"a", b"c"], [b"b", b"d"]]
-
-
-def test_keras_may_say_that_a_sound_stream_ran_out(tf):
-    rows = tf.data.Dataset.from_tensor_slices((np.ones((4, 1), "f4"),) * 2).filter(lambda x, y: True).batch(2)
-    model = tf.keras.Sequential([tf.keras.layers.Dense(1)])
-    model.compile("sgd", "mse")
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always")
-        model.fit(rows, epochs=2, verbose=0, shuffle=False)
-    assert int(model.optimizer.iterations) == 4
-    assert any("ran out of data" in str(each.message) for each in caught)
 
 
 def test_a_label_of_minus_one_can_be_ignored(torch):

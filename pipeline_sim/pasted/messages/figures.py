@@ -83,10 +83,6 @@ def timed_out(found: Match[str]) -> str | None:
     return t("A rank that has crashed, or is busy elsewhere, gives this message too, so read every rank's log first.")
 
 
-def keras_ran_out(found: Match[str]) -> str | None:
-    return t("Without steps_per_epoch this is harmless: Keras has only found the end of a dataset of unknown length.")
-
-
 def marker(found: Match[str]) -> str | None:
     return t("A label of {label} often marks a record or pixel that has no label.", label=found["label"])
 

@@ -297,8 +297,9 @@ SIGNS = (
     Sign("join_hangs", r"KeyboardInterrupt", where=r'coordinator\.py", line \d+, in join'),
     Sign("no_runners", r"no queue runners were defined|Timed out waiting for notification"),
     Sign("ran_out", rf"{CLOSED} \(requested \d+, current size (?P<size>{_N})", figures.left_over),
-    Sign("ran_out", r"input ran out of data", figures.keras_ran_out),
-    Sign("ran_out", rf"{CLOSED}|OutOfRangeError.{{0,300}}End of sequence|^\s*End of sequence\s*$"),
+    Sign(
+        "ran_out", rf"{CLOSED}|input ran out of data|OutOfRangeError.{{0,300}}End of sequence|^\s*End of sequence\s*$"
+    ),
     Sign("ran_out", r"(OUT_OF_RANGE|Out of range): +End of sequence", where="OutOfRangeError", unless="rendezvous"),
     Sign("ran_out", r"^StopIteration", where=r"dataloader\.py|iterator_ops\.py"),
     Sign("no_join", r"Skipping cancelled enqueue attempt|Enqueue operation was cancelled"),
