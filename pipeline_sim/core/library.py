@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from operator import attrgetter
 from typing import Any, Self
 
+from pipeline_sim.core.caching import cached_property
 from pipeline_sim.core.controls import Group
 from pipeline_sim.core.fields import Choice, declared
 from pipeline_sim.core.link import Settings
@@ -52,7 +53,7 @@ class Library:
     def name(self) -> str:
         return self.kind.library
 
-    @property
+    @cached_property
     def mistakes(self) -> list[str]:
         """The presets that make one."""
         return [preset for preset in self.settings.presets if shown_by(self.name, preset)]

@@ -7,13 +7,14 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, BinaryIO
-
-import pandas as pd
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 from pipeline_sim.core.errors import InputError
 from pipeline_sim.core.words import Text
 from pipeline_sim.formats.labels import label_rank
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 WHOLE_LINE, SPACES = "\n", " "
 _DELIMITERS = "\t;|,"  # a comma comes last, since it is also found in prose and in decimals
@@ -39,8 +40,10 @@ class Table:
         first = {name: at for at, name in reversed(list(enumerate(self.header)))}
         return tuple(name if name and first[name] == at else f"#{at + 1}" for at, name in enumerate(self.header))
 
-    def frames(self, file: BinaryIO, encoding: str, dtype: Any = str) -> Iterator[pd.DataFrame]:
+    def frames(self, file: BinaryIO, encoding: str, dtype: Any = str) -> Iterator["pd.DataFrame"]:
         """Yield the rows under the header, some at a time, from a file at its start. An empty cell is ""."""
+        import pandas as pd  # it takes 60 MB, which the home page does without
+
         options: dict[str, Any] = {
             "sep": "\t" if self.delimiter == WHOLE_LINE else self.delimiter,
             "names": self.columns,
