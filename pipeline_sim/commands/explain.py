@@ -4,23 +4,28 @@ import json
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
+from itertools import groupby
 from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, cast
 
 from pipeline_sim.core.errors import InputError, reading_from
+from pipeline_sim.core.fields import declared
 from pipeline_sim.formats.encodings import text_of
 from pipeline_sim.libraries.queues.scenario import QueueScenario
-from pipeline_sim.pasted import patches, wording
+from pipeline_sim.pasted import edits, wording
 from pipeline_sim.pasted.explanation import Explanation
+from pipeline_sim.pasted.loaders import Loader
 from pipeline_sim.pasted.messages.diagnosis import Diagnosis, answer, diagnose
-from pipeline_sim.pasted.questions import FILES, WORLD_SIZE
-from pipeline_sim.pasted.sorting import MAX_PASTE, is_code, is_log
+from pipeline_sim.pasted.questions import WORLD_SIZE, typed_sizes
+from pipeline_sim.pasted.reading.values import Unknown, either, whole
+from pipeline_sim.pasted.scenarios.description import Answers, Description
+from pipeline_sim.pasted.sorting import MAX_NOTEBOOK, check_length, is_code, is_log
 from pipeline_sim.scenario.file import to_json
 
 
 def configure(parser: ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, help="a text file with code or an error, or - for standard input")
+    parser.add_argument("file", type=Path, help="a script, a notebook or an error, or - for standard input")
     parser.add_argument("--files", default="", help="records in each file that the code reads, such as 5,5")
     parser.add_argument("--world-size", default="", help="how many ranks run the code")
     parser.add_argument("--sorted", action="store_true", help="each file holds one class")
@@ -28,54 +33,95 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def execute(options: Namespace) -> None:
-    files, world_size = FILES.parse(options.files), WORLD_SIZE.parse(options.world_size)
+    answers = Answers(typed_sizes(options.files), WORLD_SIZE.parse(options.world_size), options.sorted)
     source = sys.stdin.fileno() if options.file == Path("-") else options.file
     with reading_from(options.file), open(source, "rb") as file:  # noqa: PTH123
-        text = text_of(file.read(4 * (MAX_PASTE + 2)))  # a character takes up to four bytes
-    if len(text) > MAX_PASTE:
-        raise InputError(f"{options.file} is longer than the limit of {MAX_PASTE:,} characters.")
+        content = file.read(MAX_NOTEBOOK + 1)
+    if len(content) > MAX_NOTEBOOK:
+        raise InputError(f"{options.file} is larger than the limit of {MAX_NOTEBOOK:,} bytes.")
+    check_length(text := text_of(content))
     if is_log(text):
         raise InputError(f"{options.file} is a loader's log. Give it to pipeline-sim audit.")
     if is_code(text):
-        explanation = Explanation(text, files or None, world_size, options.sorted)
-        print(json.dumps(_code_result(explanation)) if options.json else "\n".join(_code_lines(explanation)))
+        explanation = Explanation(text, answers)
+        print(json.dumps(_code_result(explanation)) if options.json else "\n".join(_code_lines(explanation)).strip())
     else:
         diagnosis = diagnose(text)
         print(json.dumps(vars(diagnosis)) if options.json else "\n".join(_message_lines(diagnosis)))
 
 
 def _code_result(explanation: Explanation) -> dict[str, Any]:
-    reading, description = explanation.reading, explanation.description
-    result: dict[str, Any] = {"library": reading.library}
-    if description.kind is QueueScenario:
-        # At its own size it may be more than `run` accepts, so it is written without being checked.
-        result["scenario"] = to_json(cast(QueueScenario, SimpleNamespace(library="queues", **description.values)))
-    else:
-        result |= {"exact": reading.exact, "ranks": reading.ranks}
-    return result | {
+    first = explanation.first_loader
+    pipeline = explanation.pipeline(first) if first else None
+    staged = pipeline.staged if pipeline else None
+    result = {
+        "library": next(iter(explanation.libraries), None),
+        "loaders": [_loader(list(reached)) for _, reached in groupby(explanation.loaders, lambda each: each.call.node)],
         "findings": [
-            {"kind": each.key, "seen": each.seen, "because": each.because, "remedy": each.remedy, "fixed": each.fixed}
-            for each in explanation.problems
+            {
+                "kind": each.fault.kind,
+                "mistake": each.mistake.name,
+                "line": each.fault.line,
+                "seen": str(each.fault.seen),
+                "because": str(each.mistake.cause),
+                "remedy": str(each.fix),
+                "fixed": explanation.fixed(each),
+            }
+            for each in explanation.findings
         ],
-        "notes": [{"kind": note.tone, "line": note.line, "text": str(note.text)} for note in explanation.notes],
-        "stage": explanation.scenario and to_json(explanation.scenario),
-        "scaled": explanation.scaled,
+        "looked_for": [mistake.name for mistake in explanation.looked_for],
+        "notes": [{"kind": "assumed", "line": first.call.line, "text": text} for text in wording.assumed(pipeline)]
+        if first and pipeline
+        else [],
+        "stage": to_json(staged.scenario) if staged else None,
+        "scaled": [str(change) for change in staged.changes] if staged else [],
+    }
+    if first and pipeline and first.library == QueueScenario.library:
+        return result | {"scenario": _queue_scenario(pipeline.description)}
+    return result | {"exact": explanation.exact is not None, "ranks": explanation.exact or []}
+
+
+def _loader(reached: list[Loader]) -> dict[str, Any]:
+    """Describe one call. Where it is reached several times, a setting is given only if they all agree."""
+    first, names = reached[0], dict.fromkeys(name for each in reached for name in each.settings)
+    settings = {name: either(*(each.settings.get(name, Unknown()) for each in reached)) for name in names}
+    plain = {name: wording.plain_value(value) for name, value in settings.items()}
+    return {
+        "line": first.call.line,
+        "name": ", ".join(dict.fromkeys(each.name for each in reached)),
+        "library": first.library or None,
+        **plain,
+        "batch_size": whole(settings["batch_size"]),
+        "unknown": [name for name in names if plain[name] is None and settings[name] is not None],
     }
 
 
+def _queue_scenario(description: Description) -> dict[str, Any]:
+    """At its own size it may be more than `run` accepts, so it is written unchecked. Null is a setting left open."""
+    defaults = {name: field.default for name, field in declared(QueueScenario).items()}
+    values = defaults | description.values | dict.fromkeys(description.unknown - {"files"})
+    return to_json(cast(QueueScenario, SimpleNamespace(library=QueueScenario.library, **values)))
+
+
 def _code_lines(explanation: Explanation) -> Iterator[str]:
-    yield from filter(None, [explanation.headline, explanation.refusal])
-    for problem in explanation.problems:
-        yield " ".join(filter(None, [problem.seen, problem.because, problem.remedy and f"Fix: {problem.remedy}."]))
-        if problem.fixed:
-            changed = patches.difference(explanation.reading.code, problem.fixed)
-            yield from (f"{number:>5} {sign} {line}" for sign, number, line in changed)
-    yield from filter(None, [wording.counted_on(explanation)])
+    yield wording.headline(explanation)
+    for finding in explanation.findings:
+        yield from [
+            "",
+            f"Line {finding.fault.line}: {finding.fault.seen}",
+            f"  {finding.mistake.cause}",
+            f"  Fix: {finding.fix}",
+        ]
+        if fixed := explanation.fixed(finding):
+            yield from (
+                f"{number:>7} {sign} {line}" for sign, number, line in edits.difference(explanation.code, fixed)
+            )
+    loaders = wording.distinct(explanation.loaders)
     sections = {
-        "Understood": wording.understood(explanation),
-        "Assumed": [*wording.assumed(explanation), *filter(None, [wording.scaling(explanation)])],
-        "Not modelled": wording.not_modelled(explanation),
-        "The exact order" if explanation.exact else "One possible order": wording.received(explanation),
+        "Loaders": [f"line {each.call.line}, {each.name}: {wording.settings(each)}" for each in loaders],
+        "What your loops get, exactly": list(wording.received(explanation)),
+        "Looked for": [str(mistake.title) for mistake in explanation.looked_for],
+        "To see what it really delivers, record a run": wording.RECORD.splitlines(),
     }
     for title, lines in sections.items():
         if lines:

@@ -1,34 +1,29 @@
-"""The player's data for a pasted program: the scenario's run, beside the user's own lines."""
+"""The player's data for one loader: its scenario's run, beside the user's own lines."""
 
 import re
 
 from pipeline_sim.core.words import t
-from pipeline_sim.pasted import wording
-from pipeline_sim.pasted.describing.description import span
-from pipeline_sim.pasted.explanation import Explanation
-from pipeline_sim.stage.staging import Stage
+from pipeline_sim.pasted.explanation import Explanation, Pipeline
+from pipeline_sim.stage.staging import Stage, stage
 
 MOST_LINES = 28  # of a longer paste, only the pipeline's lines are shown
 _LONGEST_PASSAGE = 12
 
 
-def with_own_lines(run: Stage, explanation: Explanation) -> Stage:
-    exact, *fidelity = explanation.fidelity
-    return run | {
-        "code": _code(explanation),
-        "exact": exact,
-        "fidelity": fidelity,
-        "remarks": [*filter(None, [wording.scaling(explanation)])],
-        # The stage's own verdict is on the scenario, which may be only near to the program.
-        "verdict": run["verdict"] if exact else "",
+def with_own_lines(explanation: Explanation, pipeline: Pipeline) -> Stage:
+    assert pipeline.staged
+    return stage(pipeline.staged.scenario) | {
+        "code": _code(explanation.script.lines, pipeline.description.lines),
+        "exact": False,
+        "fidelity": [t("One possible order"), t("Your settings, on stand-in records.")],
+        "remarks": [*filter(None, [pipeline.staged.sentence])],
+        "verdict": "",  # it would be on the scenario, and sound like one on the program
         "offers": [],
     }
 
 
-def _code(explanation: Explanation) -> dict[str, object]:
-    lines = explanation.reading.code.split("\n")
-    spans = {name: span(node) for name, node in explanation.description.passages.items()}
-    spans = {name: (first, min(last, first + _LONGEST_PASSAGE)) for name, (first, last) in spans.items() if first}
+def _code(lines: list[str], parts: dict[str, tuple[int, int]]) -> dict[str, object]:
+    spans = {name: (first, min(last, first + _LONGEST_PASSAGE)) for name, (first, last) in parts.items()}
     shown = range(1, len(lines) + 1)
     kept = {number for first, last in spans.values() for number in range(first, last + 1)}
     kept |= {_statement_start(lines, number) for number in kept}

@@ -8,13 +8,10 @@ import pytest
 from pipeline_sim.core.errors import InputError
 from pipeline_sim.pasted import wording
 from pipeline_sim.pasted.explanation import Explanation
-from pipeline_sim.pasted.messages.diagnosis import diagnose
-from pipeline_sim.pasted.python.source import MAX_CODE
-from pipeline_sim.pasted.reading import read
-from pipeline_sim.pasted.sorting import MAX_PASTE, is_code
-from pipeline_sim.pasted.staging import with_own_lines
-from pipeline_sim.stage.staging import stage
-from tests.pasted.programs import programs, scripts
+from pipeline_sim.pasted.scenarios.description import Answers
+from pipeline_sim.pasted.sorting import is_code
+from pipeline_sim.pasted.source import MAX_CODE
+from tests.pasted.programs import programs
 from tests.support import recorded
 
 LOADER = "\nfor batch in DataLoader(range(8), batch_size=x):\n    pass\n"
@@ -22,25 +19,19 @@ GREEDY = [
     "x = 9**9**9",
     "x = len([0] * 10**10)",
     "x = 1 << 10**12",
-    "x = len('%999999999d' % 1)",
-    "x = len('{:>999999999}'.format(1))",
-    "x = len(f'{1:>999999999}')",
+    "x = len(range(10**19))",
+    "x = round(1, -10**9)",
     "x = sum(range(10**15))",
-    "x = len([n for n in range(10**12) if n < 0])",
     "x = int('a' in range(10**15))",
     "x = 2\nwhile True:\n    x *= x",
-    "x = 'ab'\nwhile True:\n    x += x",
-    "x = [1]\nfor _ in range(90):\n    x = [x, x]\nx = x == list(x)",
+    "x = (1,)\n" + "x = (x, x)\n" * 90 + "x = x == x",
+    "x = (1,)\n" + "x = (*x, *x)\n" * 90,
+    "class A0: pass\n" + "".join(f"class A{n + 1}(A{n}, A{n}): pass\n" for n in range(60)) + "x = A60().x",
     "def f(n):\n    return f(n + 1) + f(n + 2)\nx = f(0)",
-    "import itertools\nx = next(itertools.islice(itertools.count(), 10**15, None))",
-    "x = len(torch.randperm(10**12))",
-    "np.random.seed(0)\nx = np.random.randint(0, 9, (10**6, 10**6))[0]",
-    "np.random.seed(0)\nx = np.random.choice(9, 10**12)[0]",
-    "x = len(np.repeat([1, 2], 10**12))",
-    "x = len(np.array_split(range(9), 10**12))",
-    "x = len(set(range(10**12)))",
-    "x = len(list(tf.data.Dataset.range(3).repeat().skip(10**12)))",
-    "x = len(list(tf.data.Dataset.range(3).repeat().shuffle(10**12, seed=1)))",
+    "def f0(): pass\n" + "".join(f"def f{n + 1}(): {f'f{n}(); ' * 9}\n" for n in range(11)) + "x = f11()",
+    "x = [y " + "for y in (1, 2, 3, 4) " * 30 + "]",
+    "def f():\n" + "    if a:\n        if b: return 1\n" * 900 + "x = f()",
+    "def f():\n" + "    if a: return 1\n" * 2000 + "x = f()",
 ]
 PIECES = [
     "None",
@@ -62,9 +53,9 @@ PIECES = [
 ]
 
 
-@pytest.mark.parametrize("code", GREEDY)
+@pytest.mark.parametrize("code", GREEDY, ids=range(len(GREEDY)))
 def test_greedy_code_is_bounded_and_never_exact(code):
-    assert not read(code + LOADER).exact
+    assert not Explanation(code + LOADER).exact
 
 
 @pytest.mark.parametrize(
@@ -75,24 +66,18 @@ def test_greedy_code_is_bounded_and_never_exact(code):
         ("x = " + "1 + " * 200 + "1", "nested more than 100"),
         ("import torch\nx = (1,\n", "Line 2"),
         ("import torch\nx = 1\0", "can't be read as Python"),
-        ("import torch\nx = 1", "No pipeline was found"),
     ],
-    ids=range(6),
+    ids=range(5),
 )
 def test_a_refusal_names_its_cause(code, words):
     with pytest.raises(InputError, match=words):
         Explanation(code)
 
 
-def test_a_paste_past_the_limit_is_refused():
-    with pytest.raises(InputError, match="500,000"):
-        is_code("x" * (MAX_PASTE + 1))
-
-
 def test_a_paste_is_never_run(tmp_path):
     path = tmp_path / "made"
     calls = [f"open({str(path)!r}, 'w').write('x')", f"__import__('pathlib').Path({str(path)!r}).touch()"]
-    read("\n".join([*calls, *(f"eval({call!r})" for call in calls), "x = 2"]) + LOADER)
+    Explanation("\n".join([*calls, *(f"eval({call!r})" for call in calls), "x = 2"]) + LOADER)
     assert not path.exists()
 
 
@@ -110,10 +95,9 @@ def mutated(text, rng):
 
 
 TEXTS = [
-    *(each.code for library in ("torch", "tf_data") for each in programs(library)),
-    *scripts().values(),
+    *(each.code for file in ("faulty", "look_alikes", "orders") for each in programs(file)),
     *(case["program"] for case in recorded("programs")),
-    *(case["message"] for case in recorded("errors")),
+    *(case["paste"] for case in recorded("pastes")),
 ]
 
 
@@ -121,10 +105,11 @@ def answer(seed):
     rng = random.Random(seed)
     text = mutated(rng.choice(TEXTS), rng)
     if not is_code(text):
-        return diagnose(text)
-    explanation = Explanation(text, rng.choice([None, (3, 0, 5), (7,)]), rng.choice([None, 1, 3]), rng.random() < 0.2)
-    run = explanation.scenario and with_own_lines(stage(explanation.scenario), explanation)
-    return explanation.headline, wording.understood(explanation), wording.received(explanation), run
+        return text
+    answers = Answers(rng.choice([(), (3, 0, 5), (7,)]), rng.choice([None, 1, 3]), rng.random() < 0.2)
+    explanation = Explanation(text, answers)
+    loaders = [(wording.settings(each), explanation.pipeline(each)) for each in explanation.loaders]
+    return loaders, explanation.exact, [explanation.fixed(each) for each in explanation.findings]
 
 
 @pytest.mark.parametrize("first", range(0, 200, 50))

@@ -23,7 +23,9 @@ def test_an_example_runs_and_its_fix_mends_it(name):
     [run] = views(app)
     assert run["code"]["text"] == EXAMPLES[name][1].rstrip()
     app.button("fix-0").click().run()
-    assert "No fault shows in this run" in said(app)
+    assert "shows no mistake for certain" in said(app)
+    assert "pipeline-sim record" in app.code[0].value
+    assert not app.success
     assert app.query_params == {}
 
 
@@ -38,19 +40,30 @@ def test_an_empty_page_offers_the_symptoms():
     assert "The split comes after a shuffle" in said(app)
 
 
-def test_a_size_that_is_asked_for_brings_its_findings():
+def test_a_size_with_a_comma_is_asked_about_but_opens_from_a_link():
     app = paste("loader = DataLoader(train_set, batch_size=32, shuffle=True)")
-    assert "How many records do you have" in said(app)
-    app.text_input[0].set_value("33").run()
-    assert "holds a single record" in said(app)
+    app.text_input[0].set_value("1,281").run()
+    assert "one number, or one for each file" in app.warning[0].value
+    app.text_input[0].set_value("1281").run()
+    assert "the records from 1,281" in views(app)[0]["remarks"][0]
+    app = open_page("check", example="torch", files="500,500")
+    assert (app.text_input[0].value, list(app.warning)) == ("500, 500", [])
+
+
+def test_each_loader_can_be_put_on_the_stage():
+    app = paste("train = DataLoader(range(8), 4, shuffle=True)\nval = DataLoader(range(6), 3)")
+    app.radio[0].set_value(1).run()
+    [run] = views(app)
+    assert run["code"]["lines"]["loader"] == [1, 1]
 
 
 def test_an_old_link_to_the_home_page_still_lists_its_symptoms_causes():
     assert "The queue runners never start" in said(open_page("pipeline", symptom="hang"))
 
 
-def test_a_paste_past_the_limit_is_refused_and_kept():
-    app = paste("x" * (MAX_PASTE + 1))
+@pytest.mark.parametrize("start", ["x", "id\n"])
+def test_a_paste_past_the_limit_is_refused_and_kept(start):
+    app = paste((start + "1\n" * MAX_PASTE)[: MAX_PASTE + 1])
     assert "The limit is 500,000" in said(app)
     assert len(app.text_area[0].value) == MAX_PASTE + 1
 

@@ -39,6 +39,7 @@ class Kind(StrEnum):
     RAN_OUT = "ran_out"
     LOST = "lost"
     SAME_AUGMENTATION = "same_augmentation"
+    SHARED_TRANSFORM = "shared_transform"
     IDLE_WORKERS = "idle_workers"
     FROZEN_ORDER = "frozen_order"
     FROZEN_LATER = "frozen_later"

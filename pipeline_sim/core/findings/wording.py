@@ -17,6 +17,7 @@ _SENTENCES = {
     Kind.RAN_OUT: Text("Epoch {epoch} runs out of data after {count:,} of its {total:,} steps."),
     Kind.LOST: Text("Epoch {epoch} never delivers {count:,} of the {total:,} records."),
     Kind.SAME_AUGMENTATION: Text("Every worker crops its pictures in the very same way."),
+    Kind.SHARED_TRANSFORM: Text("Held-out records are augmented at random."),
     Kind.IDLE_WORKERS: Text("Some workers deliver nothing: {count} of the {total}."),
     Kind.FROZEN_ORDER: Text("Every pass over the data has the same order."),
     Kind.FROZEN_LATER: Text("From the second on, every pass over the data has the same order."),

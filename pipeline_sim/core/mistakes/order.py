@@ -100,6 +100,44 @@ MISTAKES = (
         examples=(on_stage(TF_DATA, "cache_last"),),
     ),
     Mistake(
+        "cached_augmentation",
+        question=Text("Why does my augmentation give the same pictures in every epoch?"),
+        title=Text("cache comes after augmentation"),
+        cause=Text(
+            "cache stores the records as they come out of the first epoch, random crops and flips included. The "
+            "map before it never runs again."
+        ),
+        fixes=(Fix(TF_DATA, Text("Cache before the random map")),),
+        findings=(Kind.FROZEN_AUGMENTATION,),
+    ),
+    Mistake(
+        "discarded_shuffle",
+        question=Text("Why does dataset.shuffle() do nothing?"),
+        title=Text("The result of shuffle is thrown away"),
+        cause=Text("shuffle returns a new dataset, and leaves the old one as it was."),
+        fixes=(Fix(TF_DATA, Text("Assign the result of shuffle")),),
+        findings=(Kind.FROZEN_ORDER, Kind.WEAK_MIXING, Kind.WEAK_SHUFFLE),
+        symptoms=("same_order",),
+    ),
+    Mistake(
+        "cycled",
+        question=Text("Does itertools.cycle shuffle my loader again?"),
+        title=Text("cycle replays the first epoch"),
+        cause=Text(
+            "itertools.cycle goes through the loader once, and keeps every batch in memory. From then on it replays "
+            "those batches, with the same order and the same augmentation."
+        ),
+        fixes=(
+            Fix(
+                TORCH,
+                Text("Start the loader again for each pass"),
+                Text("Write a generator with “while True: yield from loader”."),
+            ),
+        ),
+        findings=(Kind.FROZEN_ORDER,),
+        symptoms=("same_order",),
+    ),
+    Mistake(
         "no_reshuffle",
         question=Text("What does reshuffle_each_iteration do?"),
         title=Text("reshuffle_each_iteration is off"),
@@ -155,6 +193,25 @@ MISTAKES = (
         symptoms=("labels",),
         examples=(on_stage(TF_DATA, "shuffled_apart"),),
         keywords=Text("predict, confusion matrix, accuracy at chance"),
+    ),
+    Mistake(
+        "second_pass",
+        question=Text("Why is my confusion matrix random, although evaluate gives a good score?"),
+        title=Text("Labels come from a second pass"),
+        cause=Text(
+            "predict goes through the data in one order, and the labels are collected in another, because the data "
+            "is shuffled. Keras's folder helpers shuffle unless you tell them not to."
+        ),
+        fixes=(
+            Fix(
+                TF_DATA,
+                Text("Don't shuffle the data that you predict on"),
+                Text("With validation_split, keep the shuffle, and collect labels and predictions in one loop."),
+            ),
+        ),
+        findings=(Kind.MISLABELLED,),
+        symptoms=("labels",),
+        keywords="predict, confusion_matrix, classification_report",
     ),
     Mistake(
         "copied_generator",

@@ -75,6 +75,19 @@ MISTAKES = (
         keywords="IterableDataset",
     ),
     Mistake(
+        "sharded_twice",
+        question=Text("Do I need a DistributedSampler with Accelerate?"),
+        title=Text("The data is shared out twice"),
+        cause=Text(
+            "Accelerate's prepare shares out a loader's batches among the ranks. A DistributedSampler has done that "
+            "already, so each rank gets only a share of its share."
+        ),
+        fixes=(Fix(TORCH, Text("Leave the DistributedSampler out"), Text("Give the loader shuffle=True instead.")),),
+        findings=(Kind.LOST,),
+        symptoms=("skipped",),
+        keywords="Accelerate, prepare, DistributedSampler",
+    ),
+    Mistake(
         "shard_after_shuffle",
         question=Text("Should shard come before or after shuffle?"),
         title=Text("shard comes after shuffle"),

@@ -36,6 +36,7 @@ MISTAKES = (
         fixes=(
             Fix(ANY, Text("Split once, and give each side its own part")),
             Fix(TF_DATA, Text("Take as many as are skipped"), name="take"),
+            Fix(TF_DATA, Text("Give both calls the same seed and the same shuffle"), name="seed"),
         ),
         findings=(Kind.LEAK, Kind.SHARED_HELD_OUT),
         symptoms=("too_good",),
@@ -53,6 +54,23 @@ MISTAKES = (
         findings=(Kind.LEAK,),
         symptoms=("too_good",),
         examples=(on_stage(TORCH, "ranks", validation="4", split_seed="none", seed="none"),),
+    ),
+    Mistake(
+        "shared_transform",
+        question=Text("How do I give the parts of random_split different transforms?"),
+        title=Text("Both parts share one transform"),
+        cause=Text(
+            "The parts of a split are only lists of indices into one dataset, which has one transform. Either "
+            "validation is augmented at random, or training isn't augmented at all."
+        ),
+        fixes=(
+            Fix(
+                TORCH,
+                Text("Make the dataset twice, once for each transform"),
+                Text("Then take a Subset of each, with the indices of one split."),
+            ),
+        ),
+        findings=(Kind.SHARED_TRANSFORM,),
     ),
     Mistake(
         "padded_validation",

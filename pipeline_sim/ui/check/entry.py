@@ -10,7 +10,7 @@ from pipeline_sim.core.mistakes import SYMPTOMS
 from pipeline_sim.core.words import t
 from pipeline_sim.pasted.examples import EXAMPLES
 from pipeline_sim.pasted.messages.diagnosis import diagnose
-from pipeline_sim.pasted.sorting import is_code, is_log
+from pipeline_sim.pasted.sorting import check_length, is_code, is_log
 from pipeline_sim.ui import audit
 from pipeline_sim.ui.check import causes, program
 from pipeline_sim.ui.check.settings import LONGEST_IN_LINK
@@ -50,6 +50,8 @@ def draw(page: Page) -> None:
             form.show("symptom")
         logs = audit.log_uploader(t("Or a loader's log"), "check-logs")
     page.downloads.append(partial(_offer_link_with_text, form, text))
+    if not logs:
+        check_length(text)
     if logs:
         st.caption(t("This is the report on the log in the sidebar. Remove it to check pasted text."))
         audit.draw_joined_report(logs, "check-logs")
@@ -77,7 +79,7 @@ def _use(form: Form, text: str, before: str | None = None) -> None:
     st.session_state.pop(_BEFORE_FIX, None)
     if before:
         st.session_state[_BEFORE_FIX] = before
-    form.change({"example": "none", "symptom": "none", "text": ""})
+    form.change({"example": "none", "symptom": "none", "text": "", "loader": None})
 
 
 def _offer_link_with_text(form: Form, text: str) -> None:

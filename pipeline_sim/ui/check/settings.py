@@ -1,6 +1,6 @@
 """The page's settings. What was pasted is not among them, unless its owner puts it in a link."""
 
-from pipeline_sim.core.fields import Choice, Words
+from pipeline_sim.core.fields import Choice, Whole, Words
 from pipeline_sim.core.link import Settings
 from pipeline_sim.core.mistakes import SYMPTOMS
 from pipeline_sim.core.words import Text
@@ -19,4 +19,5 @@ SETTINGS = Settings((
     FILES,
     WORLD_SIZE,
     BY_CLASS,
+    Whole("loader", None, 1, 10**6, Text("none")),  # which of the listed loaders is on the stage
 ))  # fmt: skip

@@ -1,0 +1,1 @@
+"""Finds the calls and loops in a script, and the values that reach them."""

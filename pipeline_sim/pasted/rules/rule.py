@@ -1,0 +1,51 @@
+"""A rule looks for one entry of the catalogue, and speaks only if the text makes that mistake certain."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from pipeline_sim.core.findings.checks import Kind
+from pipeline_sim.core.words import Text
+from pipeline_sim.pasted.edits import Edit
+from pipeline_sim.pasted.loaders import Loader
+from pipeline_sim.pasted.reading.script import Script
+from pipeline_sim.pasted.reading.values import Call, Value, options
+from pipeline_sim.pasted.uses import Use
+
+
+@dataclass(frozen=True)
+class Program:
+    script: Script
+    loaders: list[Loader]  # those that are reached, of the rule's library
+    uses: list[Use]
+    by_class: bool  # the user says that the data is sorted by class
+
+    def uses_of(self, made: Call) -> list[Use]:
+        return [use for use in self.uses if any(each is made for each in options(use.data))]
+
+    def is_shared(self, loader: Loader) -> bool:
+        """Say whether its call makes other loaders too, which a change to that line would reach."""
+        return sum(each.call.node is loader.call.node for each in self.loaders) > 1
+
+    def training(self) -> Iterator[tuple[Loader, Use]]:
+        return ((loader, use) for loader in self.loaders for use in self.uses_of(loader.call) if use.trains)
+
+
+@dataclass(frozen=True)
+class Fault:
+    kind: Kind
+    call: Call  # where it is
+    seen: Text  # what happens in this script. The catalogue says why
+    edits: Sequence[Edit] = ()
+    fix: str = ""  # which of the entry's fixes applies
+    about: Value = None  # the loader's call or one in its chain, if `call` is neither
+
+    @property
+    def line(self) -> int:
+        return self.call.line
+
+    def concerns(self, loader: Loader) -> bool:
+        about = self.about or self.call
+        return about is loader.call or any(about is call or self.call.on is call for call in loader.chain.calls)
+
+
+Rule = Callable[[Program], Iterator[Fault]]

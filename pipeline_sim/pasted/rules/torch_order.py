@@ -1,0 +1,139 @@
+"""PyTorch: an order that isn't shuffled, or never changes."""
+
+import ast
+from collections.abc import Iterator
+
+from pipeline_sim.core.findings.checks import Kind
+from pipeline_sim.core.words import Text
+from pipeline_sim.pasted import edits
+from pipeline_sim.pasted.loaders import Loader, is_torch
+from pipeline_sim.pasted.reading.script import Script
+from pipeline_sim.pasted.reading.values import Call, Loop, Object, is_call, is_known, options, truth
+from pipeline_sim.pasted.rules.rule import Fault, Program, Rule
+from pipeline_sim.pasted.uses import Use, is_handed_over, is_held_out, written
+
+_GENERATORS = ("default_rng", "RandomState", "Random")
+
+
+def no_set_epoch(program: Program) -> Iterator[Fault]:
+    script = program.script
+    if _may_set_the_epoch(script):
+        return
+    for loader in program.loaders:
+        for sampler in options(loader.arguments["sampler"]):
+            if not is_call(sampler, "DistributedSampler") or not is_torch(sampler.on) or is_held_out(loader.call):
+                continue
+            for use in program.uses_of(loader.call):
+                frozen = truth(sampler.argument(3, "shuffle", True)) and use.repeats(sampler)
+                if frozen and isinstance(use.site, Loop) and not _sampler_escapes(script, loader, sampler):
+                    seen = Text("{name} gives the same order in every epoch.", name=loader.name)
+                    yield Fault(
+                        Kind.FROZEN_ORDER, sampler, seen, _set_epoch(script, loader, use.site), about=loader.call
+                    )
+
+
+def _may_set_the_epoch(script: Script) -> bool:
+    """A call of set_epoch is in vain if it always gives one number."""
+    calls = [call for call in script.every_call if call.name == "set_epoch"]
+    named = sum(isinstance(node, ast.Attribute) and node.attr == "set_epoch" for node in ast.walk(script.tree))
+    numbers = [call.argument(0, "epoch") for call in calls]
+    if named != len({call.node for call in calls}) or not all(map(is_known, numbers)) or len({*numbers}) > 1:
+        return True
+    return not calls and script.mentions("set_epoch")
+
+
+def _sampler_escapes(script: Script, loader: Loader, sampler: Call) -> bool:
+    reached = (sampler, loader.call.fields.get("sampler", sampler))
+    changed = any(each.target in (*reached, loader.call) for each in script.assignments)
+    batched = any(call.name == "BatchSampler" for call in script.live_calls)
+    return changed or is_handed_over(script, loader.call, *(() if batched else reached))
+
+
+def _set_epoch(script: Script, loader: Loader, loop: Loop) -> list[edits.Edit]:
+    match loop.place.loops[-1].node:
+        case ast.For(target=ast.Name(epoch), iter=ast.Call(func=ast.Name("range")), body=body) if loop.node in body:
+            name = ast.unparse(written(loop))
+            if name in loader.call.names and is_call(loader.call.argument(3, "sampler"), "DistributedSampler"):
+                assert isinstance(loop.node, ast.For)
+                return [edits.lines_before(script, loop.node, f"{name}.sampler.set_epoch({epoch})")]
+    return []
+
+
+def reseeded(program: Program) -> Iterator[Fault]:
+    script = program.script
+    for loader, use in program.training():
+        if loader.arguments["shuffle"] is not True or loader.arguments["persistent_workers"] is not False:
+            continue
+        generator, epochs = loader.arguments["generator"], use.site.place.loops
+        # A loop that makes a new optimizer is over whole runs, which are meant to be alike.
+        runs = any(call.place.loops == epochs and "optim" in call.module for call in script.live_calls)
+        seeds = [
+            seed
+            for seed in script.calls("manual_seed")
+            if (seed.module == "torch" if generator is None else seed.on is generator) and seed.place.loops == epochs
+        ]
+        if epochs and seeds and not runs and all(_reseeds(seed, use) for seed in seeds) and use.repeats(loader.call):
+            seen = Text("{name} gives the same order in every epoch.", name=loader.name)
+            yield Fault(Kind.FROZEN_ORDER, seeds[0], seen, about=loader.call)
+
+
+def _reseeds(seed: Call, use: Use) -> bool:
+    return is_known(seed.argument(0, "seed")) and seed.number < use.site.number and seed.place.holds_at(use.site.place)
+
+
+def cycled(program: Program) -> Iterator[Fault]:
+    for cycle in program.script.calls("cycle"):
+        for loader in program.loaders:
+            once = cycle.module in ("itertools", "") and not cycle.place.loops and not is_held_out(loader.call)
+            if once and cycle.args == (loader.call,) and loader.arguments["shuffle"] is True:
+                seen = Text("cycle replays the first epoch of {name} for ever.", name=loader.name)
+                yield Fault(Kind.FROZEN_ORDER, cycle, seen, about=loader.call)
+
+
+def not_shuffled(program: Program) -> Iterator[Fault]:
+    script = program.script
+    for loader, _ in program.training():
+        dataset, arguments = loader.arguments["dataset"], loader.arguments
+        in_order = truth(arguments["shuffle"]) is False and arguments["sampler"] is arguments["batch_sampler"] is None
+        in_folders = is_call(dataset, "ImageFolder", "DatasetFolder") and dataset.module.endswith("datasets")
+        if in_folders:
+            in_folders = _has_classes(script) and not {"samples", "imgs"} & dataset.fields.keys()
+        indexed = is_call(dataset, "TensorDataset") or (
+            isinstance(dataset, Object) and (dataset, "__getitem__") in script.methods
+        )
+        if in_order and (in_folders or (program.by_class and indexed)) and not is_handed_over(script, loader.call):
+            seen = Text("{name} gives the records class by class, as they lie on disk.", name=loader.name)
+            changes = [] if program.is_shared(loader) else edits.with_keyword(loader.call, 2, "shuffle", "True")
+            yield Fault(Kind.WEAK_MIXING, loader.call, seen, changes)
+
+
+def _has_classes(script: Script) -> bool:
+    """A GAN's folder often holds one class, and nothing is then sorted."""
+    return script.mentions("CrossEntropy|cross_entropy|NLLLoss|nll_loss")
+
+
+def copied_generator(program: Program) -> Iterator[Fault]:
+    script = program.script
+    if script.mentions("worker_info|worker_init|initial_seed|getpid|seed_everything|Trainer"):
+        return
+    for loader in program.loaders:
+        dataset, workers = loader.arguments["dataset"], loader.arguments["num_workers"]
+        if not isinstance(dataset, Object) or not isinstance(workers, int) or workers < 2 or is_held_out(loader.call):
+            continue
+        method = script.methods.get((dataset, "__getitem__"))
+        for draw in method.calls if method else ():
+            kept = [name for name, value in dataset.fields.items() if value is draw.on and is_call(value, *_GENERATORS)]
+            set_once = sum(each.attribute in kept and each.target is dataset for each in script.assignments) == 1
+            made_before = method and draw.on not in method.calls and not draw.place.dead
+            if set_once and made_before and not any(call.on is draw.on for call in script.calls("seed")):
+                seen = Text("Every worker of {name} draws the same random numbers.", name=loader.name)
+                yield Fault(Kind.SAME_AUGMENTATION, draw.on, seen, about=loader.call)
+
+
+RULES: dict[str, Rule] = {
+    "copied_generator": copied_generator,
+    "no_set_epoch": no_set_epoch,
+    "reseeded": reseeded,
+    "cycled": cycled,
+    "not_shuffled": not_shuffled,
+}

@@ -1,0 +1,143 @@
+"""PyTorch: data that isn't shared out among workers and ranks, or is shared out twice."""
+
+import ast
+import re
+from collections.abc import Iterator
+
+from pipeline_sim.core.findings.checks import Kind
+from pipeline_sim.core.words import Text
+from pipeline_sim.pasted import edits
+from pipeline_sim.pasted.loaders import Loader, is_torch
+from pipeline_sim.pasted.reading.script import Method, Script, words_in
+from pipeline_sim.pasted.reading.values import (
+    OPEN,
+    Call,
+    Function,
+    Name,
+    Object,
+    Unknown,
+    Value,
+    is_call,
+    options,
+    origins,
+    whole,
+)
+from pipeline_sim.pasted.rules.rule import Fault, Program, Rule
+from pipeline_sim.pasted.streams import is_random, plain_stream
+from pipeline_sim.pasted.uses import imported_bases, is_handed_over
+
+_KNOWS_WORKERS = r"worker_info|worker_init|worker_id|by_worker|getpid|current_process|Queue|Manager|[Ss]ocket"
+_KNOWS_RANKS = r"(?i:rank|world|replica|process_index|by_node)"
+_SHARE = """\
+def __iter__(self):
+    from itertools import islice
+    from torch.utils.data import get_worker_info
+
+    info = get_worker_info()
+    worker, workers = (info.id, info.num_workers) if info else (0, 1)
+    return islice(self.all_records(), worker, None, workers)
+"""
+
+
+def workers_duplicate(program: Program) -> Iterator[Fault]:
+    script = program.script
+    for loader in program.loaders:
+        workers, stream = whole(loader.arguments["num_workers"]) or 0, plain_stream(script, loader.arguments["dataset"])
+        if stream and workers > 1 and not script.mentions(_KNOWS_WORKERS):
+            words = {"name": loader.name, "count": workers}
+            seen = Text("{name} delivers every record {count} times, once for each worker.", **words)
+            yield Fault(Kind.DUPLICATES, loader.call, seen, _split_by_worker(script, loader, stream))
+
+
+def _split_by_worker(script: Script, loader: Loader, stream: Method) -> list[edits.Edit]:
+    """Keeping every n-th record is right only if all workers go through them in one order."""
+    own = loader.arguments["dataset"].kind.fields.get("__iter__")
+    if any(map(is_random, stream.calls)) or not isinstance(own, Function) or own.decorators:
+        return []
+    if script.mentions(r"all_records|__next__|\bset\b") or not isinstance(own.node, ast.FunctionDef):
+        return []
+    name = (own.node.lineno, own.node.col_offset + len("def "))
+    renamed = edits.Edit(name, (name[0], name[1] + len("__iter__")), "all_records")
+    return [edits.lines_before(script, own.node, _SHARE), renamed]
+
+
+def stream_not_split_by_rank(program: Program) -> Iterator[Fault]:
+    for loader in _on_every_rank(program):
+        if plain_stream(program.script, loader.arguments["dataset"]):
+            seen = Text("Every rank gets all the records of {name}.", name=loader.name)
+            yield Fault(Kind.DUPLICATES, loader.call, seen)
+
+
+def ranks_duplicate(program: Program) -> Iterator[Fault]:
+    script = program.script
+    for loader in _on_every_rank(program):
+        dataset = loader.arguments["dataset"]
+        own = isinstance(dataset, Object) and (dataset, "__getitem__") in script.methods and _is_only_a_dataset(dataset)
+        known = isinstance(dataset, Call) and (
+            dataset.name == "TensorDataset" or dataset.module == "torchvision.datasets"
+        )
+        unused = any(each.argument(0, "dataset") is dataset for each in script.calls("DistributedSampler"))
+        made_up = (
+            own
+            and any(map(is_random, script.methods[dataset, "__getitem__"].calls))
+            and not loader.arguments["shuffle"]
+        )
+        if (
+            (own or known or unused)
+            and not made_up
+            and loader.arguments["sampler"] is loader.arguments["batch_sampler"] is None
+        ):
+            seen = Text("Every rank gets all the records of {name}.", name=loader.name)
+            yield Fault(Kind.DUPLICATES, loader.call, seen)
+
+
+def _is_only_a_dataset(dataset: Object) -> bool:
+    return bool(dataset.kind) and all(map(is_torch, imported_bases(dataset.kind)))  # type: ignore[arg-type]
+
+
+def _on_every_rank(program: Program) -> Iterator[Loader]:
+    """Yield the loaders that each of several ranks trains on, where nothing about the data depends on the rank."""
+    script = program.script
+    together = script.calls("DistributedDataParallel")
+    for loader, use in program.training():
+        sure = any(loader.call.place.holds_at(each.place) and use.site.place.holds_at(each.place) for each in together)
+        blind = not any(map(_may_know_the_rank, origins(loader.arguments["dataset"])))
+        skips = isinstance(use.site.node, ast.For) and "continue" in ast.dump(use.site.node).lower()
+        if sure and blind and not skips and not is_handed_over(script, loader.call):
+            yield loader
+
+
+def _may_know_the_rank(value: Value) -> bool:
+    match value:
+        case Object(kind=kind) if kind:
+            methods = "".join(words_in(each.node) for each in kind.own_lineage())
+            return bool(re.search(_KNOWS_RANKS, methods))
+        case Object():
+            return OPEN in value.fields
+        case Call():
+            return bool(
+                re.search(_KNOWS_RANKS, f"{value.name} {[each for each in value.args if isinstance(each, str)]}")
+            )
+        case Unknown("parameter" | "flag" | "." | "[]", (*_, str(name))):
+            return value.operator == "parameter" or bool(re.search(_KNOWS_RANKS, name))
+    return isinstance(value, Name) and bool(re.search(_KNOWS_RANKS, value.path))
+
+
+def sharded_twice(program: Program) -> Iterator[Fault]:
+    for prepare in program.script.calls("prepare", "prepare_data_loader"):
+        if not is_call(prepare.on, "Accelerator") or {"split_batches", "dataloader_config"} & {*prepare.on.keywords}:
+            continue
+        for loader in program.loaders:
+            samplers = options(loader.arguments["sampler"])
+            shards = all(is_call(each, "DistributedSampler") and is_torch(each.on) for each in samplers)
+            if shards and loader.call in prepare.args and samplers[0].argument(1, "num_replicas") != 1:
+                seen = Text("On several ranks, {name} leaves out a large part of the records.", name=loader.name)
+                yield Fault(Kind.LOST, samplers[0], seen, about=loader.call)
+
+
+RULES: dict[str, Rule] = {
+    "workers_duplicate": workers_duplicate,
+    "stream_not_split_by_rank": stream_not_split_by_rank,
+    "ranks_duplicate": ranks_duplicate,
+    "sharded_twice": sharded_twice,
+}

@@ -1,0 +1,1 @@
+"""Each loader as the scenario that the stage and the lab run."""

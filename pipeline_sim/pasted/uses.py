@@ -1,0 +1,97 @@
+"""What a script does with a loader: trains on it, evaluates with it, or hands it to code that can't be seen."""
+
+import ast
+import re
+from dataclasses import dataclass
+
+from pipeline_sim.pasted.reading.operators import length
+from pipeline_sim.pasted.reading.script import Script
+from pipeline_sim.pasted.reading.values import Call, Class, Loop, Name, Object, Unknown, Value, is_call, options
+
+TRAINING = r"(?i:train)"
+HELD_OUT = r"(?<![a-zA-Z])(?i:val|eval|test|held_?out|dev(?![a-z]))(?!ue)"
+ROLE = f"{TRAINING}|{HELD_OUT}"
+WRAPPERS = ("enumerate", "tqdm", "iter")
+_ONLY_LOOKS = (*WRAPPERS, "len", "print", "next", "zip", "format", "isinstance", "DataLoader", "islice")
+_LONGEST_NAME = 30
+_FITS = ("fit", "fit_generator")
+_UPDATES = ("apply_gradients", "minimize", "train_on_batch")
+
+
+@dataclass(eq=False)
+class Use:
+    """A loop over some data, or Keras's fit."""
+
+    data: Value
+    site: Loop | Call
+    trains: bool
+
+    @property
+    def name(self) -> str:
+        names = [name for each in options(self.data) for name in getattr(each, "names", ())]
+        as_written = ast.unparse(written(self.site))
+        return as_written if len(as_written) <= _LONGEST_NAME else next(reversed(names), "dataset")
+
+    def repeats(self, made: Call) -> bool:
+        """Say whether it goes through something several times, without making it again."""
+        if isinstance(self.site, Call) and self.site.argument(3, "epochs", 1) != 1:
+            return True
+        return any(loop not in made.place.loops and length(loop.over) != 1 for loop in self.site.place.loops)
+
+
+def uses_in(script: Script) -> list[Use]:
+    def loops_around(*names: str) -> set[Loop]:
+        return {loop for call in script.calls(*names) for loop in call.place.loops}
+
+    training = (
+        loops_around(*_UPDATES)
+        | (loops_around("gradient") & loops_around("apply"))
+        | (loops_around("backward") & loops_around("step"))
+    )
+    uses = [Use(unwrapped(loop.over), loop, loop in training) for loop in script.loops]
+    uses += [Use(fit.argument(0, "x", fit.argument(None, "generator")), fit, True) for fit in script.calls(*_FITS)]
+    for use in uses:
+        use.trains &= not is_held_out(use.data)
+    return uses
+
+
+def unwrapped(value: Value) -> Value:
+    while is_call(value, *WRAPPERS, "as_numpy_iterator"):
+        value = value.on if value.name == "as_numpy_iterator" else value.argument(0, "iterable")
+    return value
+
+
+def is_named(pattern: str, *values: Value) -> bool:
+    names = (name for value in values for each in options(value) if isinstance(each, Unknown) for name in each.names)
+    return any(re.search(pattern, name) for name in names)
+
+
+def is_held_out(*values: Value) -> bool:
+    """Only its name can say that data is meant to be held out."""
+    return is_named(HELD_OUT, *values) and not is_named(TRAINING, *values)
+
+
+def is_handed_over(script: Script, *values: Value) -> bool:
+    """Say whether imported code gets hold of any of these. It may then shard them, or set their epoch."""
+
+    def holds(container: Value, depth: int = 2) -> bool:
+        parts = container.fields.values() if isinstance(container, Object) else ()
+        parts = container if isinstance(container, tuple) else parts
+        found = any(each is value for each in options(container) for value in values)
+        return found or (depth > 0 and any(holds(part, depth - 1) for part in parts))
+
+    given = ((*call.args, *call.keywords.values()) for call in script.every_call if call.name not in _ONLY_LOOKS)
+    heirs = (each for each in script.instances if each.kind and imported_bases(each.kind))
+    return any(map(holds, given)) or any(map(holds, heirs))
+
+
+def imported_bases(kind: Class) -> list[Name]:
+    return [base for base in kind.ancestors if isinstance(base, Name) and base.path != "object"]
+
+
+def written(site: Loop | Call) -> ast.expr:
+    """Return the expression by which a loop or a fit names its data."""
+    node = site.head if isinstance(site, Loop) else [*site.node.args, *(each.value for each in site.node.keywords)][0]
+    while isinstance(node, ast.Call) and node.args and ast.unparse(node.func).endswith(WRAPPERS):
+        node = node.args[0]
+    return node
