@@ -89,6 +89,10 @@ def _tidy(text: str) -> str:
     return unicodedata.normalize("NFKC", text).strip().lower()
 
 
+def _entries(text: str) -> list[str]:
+    return re.findall(r"[^\s,;、]+", _tidy(text).strip("[]()"))
+
+
 @dataclass(frozen=True)
 class Whole(Field):
     """A whole number. With `if_none`, which says what that means, it may also be None."""
@@ -195,11 +199,31 @@ class Counts(Field):
         return all(self.gaps if count is None else type(count) is int and 0 <= count <= self.high for count in value)
 
     def from_text(self, text: str) -> tuple[int | None, ...]:
-        entries = re.findall(r"[^\s,;、]+", _tidy(text).strip("[]()"))
-        return tuple(None if entry in (MISSING, NOTHING, "null") else int(entry) for entry in entries)
+        return tuple(None if entry in (MISSING, NOTHING, "null") else int(entry) for entry in _entries(text))
 
     def _too_large(self, value: object) -> bool:
         return str(value).count(",") >= self.longest
 
     def to_text(self, value: tuple[int | None, ...]) -> str:
         return ",".join(MISSING if count is None else str(count) for count in value)
+
+
+@dataclass(frozen=True)
+class Weights(Field):
+    """Up to `longest` numbers above 0."""
+
+    longest: int
+
+    def expected(self) -> str:
+        return t("a list of at most {longest:,} numbers above 0", longest=self.longest)
+
+    def accepts(self, value: Any) -> bool:
+        if not isinstance(value, tuple) or len(value) > self.longest:
+            return False
+        return all(type(weight) in (int, float) and 1e-100 < weight < 1e100 for weight in value)
+
+    def from_text(self, text: str) -> tuple[float, ...]:
+        return tuple(map(float, _entries(text)))
+
+    def to_text(self, value: tuple[float, ...]) -> str:
+        return ",".join(repr(weight).removesuffix(".0") for weight in value)

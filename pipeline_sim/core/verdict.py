@@ -18,7 +18,7 @@ from pipeline_sim.core.words import t
 S = TypeVar("S", bound=BaseScenario)
 ANYTHING = tuple(Kind)
 _MOST_TRIED = 10  # suspects for one finding
-_MILD = {Kind.BATCH_OF_ONE, Kind.SHORT_BATCHES}
+_MILD = {Kind.BATCH_OF_ONE, Kind.SHORT_BATCHES, Kind.DRAWN_BY_WEIGHT}
 
 
 @dataclass(frozen=True)

@@ -25,7 +25,9 @@ def chain(*ops, files=(4, 4), **more):
     }
 
 
-@pytest.mark.parametrize("case", recorded("tf_data") + recorded("torch"), ids=lambda case: case["name"])
+@pytest.mark.parametrize(
+    "case", recorded("tf_data") + recorded("torch") + recorded("resuming"), ids=lambda case: case["name"]
+)
 def test_recorded(run, case):
     result = json.loads(run(case["scenario"], "--json").out)
     assert only_like(result, case["expect"]) == case["expect"]

@@ -83,7 +83,8 @@ def test_any_scenario_comes_back_the_same(scenario):
 @given(scenarios() | chains() | setups(), st.sampled_from([2500, 60_000, 1_281_167]), st.sampled_from([1, 5, 1024]))
 def test_any_scenario_of_real_size_can_be_made_to_fit_the_stage(scenario, records, files):
     assume(link := to_lab(scenario))
-    real = replace(link.scaled.scenario, files=(max(records, 60_000) // files,) * files)
+    weights = {"weights": (2,) * files} if scenario.library == "torch" else {}
+    real = replace(link.scaled.scenario, files=(max(records, 60_000) // files,) * files, **weights)
     small = scale(LIBRARIES[real.library], real)
     assert fits_stage(LIBRARIES[real.library], small.scenario)
     assert f"the records from {real.total:,} to {small.scenario.total}" in small.sentence

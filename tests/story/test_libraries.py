@@ -74,6 +74,9 @@ def test_the_stage_delivers_what_the_engine_does_and_has_a_slot_for_everything(s
         assert {place for place, held in places.items() if held} <= drawn.keys() | rows
         assert all(len(places[place]) <= tray["size"] for place, tray in drawn.items() if tray["order"] != "fifo")
     shown = [[records_in(run, each["tokens"]) for each in one["deliveries"]] for one in run["rounds"]]
+    if scenario.library == "torch" and (stop := scenario.interruption):
+        shown, never_stopped = shown[: -scenario.world_size], shown[-scenario.world_size :]
+        assert never_stopped == [epochs[stop.epoch] for epochs in simulate(replace(scenario, stop_after=None)).ranks]
     if scenario.library == "tf.data":
         assert shown == [[np.ravel(element).tolist() for element in loop.numbers] for loop in trace.loops]
     elif not trace.stuck:

@@ -22,6 +22,8 @@ from pipeline_sim.core.findings.mixing import Mixing, judge
 from pipeline_sim.core.words import Text
 
 MOST_LOST_NAMED = 30
+_FEWEST_DRAWS = 4  # equal on every rank, before it stops being chance
+_SHARES_NAMED = 6
 _FEWEST_CROPS = 3  # equal in a row, before it stops being chance: 1 in 81 each
 
 
@@ -34,6 +36,8 @@ class Kind(StrEnum):
     LEAK = "leak"
     SHARED_HELD_OUT = "shared_held_out"
     DUPLICATES = "duplicates"
+    SAME_DRAWS = "same_draws"
+    NEVER_DRAWN = "never_drawn"
     EARLY_REPEATS = "early_repeats"
     COUNTED_TWICE = "counted_twice"
     RAN_OUT = "ran_out"
@@ -49,6 +53,7 @@ class Kind(StrEnum):
     WEAK_SHUFFLE = "weak_shuffle"
     BATCH_OF_ONE = "batch_of_one"
     SHORT_BATCHES = "short_batches"
+    DRAWN_BY_WEIGHT = "drawn_by_weight"
 
 
 class Lacking(NamedTuple):
@@ -77,7 +82,7 @@ def faults(table: Deliveries) -> list[Finding]:
     """Return every finding but those about mixing."""
     if not len(table):
         return [Finding(Kind.NOTHING)]
-    checks = (_ranks, _labels, _leak, _duplicates, _ran_out, _lost, _workers, _frozen, _batch_sizes)
+    checks = (_ranks, _labels, _leak, _duplicates, _ran_out, _lost, _workers, _frozen, _batch_sizes, _weighted)
     return sorted((found for check in checks for found in check(table)), key=_gravity)
 
 
@@ -116,7 +121,7 @@ def _leak(table: Deliveries) -> Iterator[Finding]:
 
 
 def _duplicates(table: Deliveries) -> Iterator[Finding]:
-    for split in table.splits:
+    for split in (split for split in table.splits if split != TRAIN or not table.weighted):
         kind = Kind.DUPLICATES if split == TRAIN else Kind.COUNTED_TWICE
         again = [rows[~is_first(table.record[rows])] for rows in table.passes(split)]
         if (first := next((rows for rows in again if len(rows)), None)) is not None:
@@ -142,7 +147,7 @@ def _ran_out(table: Deliveries) -> Iterator[Finding]:
 
 
 def _lost(table: Deliveries) -> Iterator[Finding]:
-    if table.records is None or table.cut_short:
+    if table.records is None or table.cut_short or table.weighted:
         return
     delivered = {int(table.epoch[rows[0]]): rows for rows in grouped(np.arange(len(table)), table.epoch)}
     lost = {}
@@ -239,3 +244,23 @@ def _batch_sizes(table: Deliveries) -> Iterator[Finding]:
         yield Finding(Kind.SHORT_BATCHES, {"count": most}, np.concatenate([rows for rows, _ in short]), slight=True)
     elif any(1 in sizes for _, sizes in short):
         yield Finding(Kind.BATCH_OF_ONE, {}, np.concatenate([rows[sizes == 1] for rows, sizes in short]), slight=True)
+
+
+def _weighted(table: Deliveries) -> Iterator[Finding]:
+    """A weighted sampler is meant to repeat some records and pass over others, so its faults are different ones."""
+    if not table.weighted or not len(rows := np.flatnonzero(table.split == TRAIN)):
+        return
+    first, *others = (table.record[own] for own in grouped(rows, table.rank))
+    if others and len(first) >= _FEWEST_DRAWS and all(np.array_equal(first, other) for other in others):
+        yield Finding(Kind.SAME_DRAWS, {}, rows[table.rank[rows] > 0])
+    if table.drawable:
+        yield Finding(Kind.NEVER_DRAWN, {"count": table.drawable})
+    sizes = np.array(table.weighted)
+    drawn = np.bincount(np.arange(len(sizes)).repeat(sizes)[table.record[rows]], minlength=len(sizes))
+    shares = {"before": _shares(sizes), "after": _shares(drawn)}
+    yield Finding(Kind.DRAWN_BY_WEIGHT, dict(shares), slight=True)
+
+
+def _shares(counts: Column) -> str:
+    named = " : ".join(f"{count / counts.sum():.0%}" for count in counts[:_SHARES_NAMED])
+    return named + " : …" * (len(counts) > _SHARES_NAMED)

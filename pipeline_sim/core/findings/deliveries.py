@@ -51,6 +51,8 @@ class Deliveries:
     batch_size: int | None = None
     steps_per_epoch: int | None = None
     repeating: tuple[int, ...] = ()  # splits whose epochs go over the data several times
+    weighted: tuple[int, ...] = ()  # the size of each class, if a sampler draws from them by weight
+    drawable: int | None = None  # how many records such a sampler can reach, if not all
     cut_short: bool = False  # some loop stops before its data ends
     # The records' numbers give their order on a real disk. The stage's few stand for more, so only classes count there.
     on_disk: bool = False

@@ -12,6 +12,12 @@ _SENTENCES = {
         "Validation leaks: over all epochs it uses {total:,} records, and the model trains on {count:,} of them."
     ),
     Kind.DUPLICATES: Text("Records come more than once in epoch {epoch}: {count:,} of them, up to {most} times."),
+    Kind.SAME_DRAWS: Text("Every rank draws the very same records, so more ranks only repeat the work."),
+    Kind.NEVER_DRAWN: Text("The sampler can only ever draw the first {count:,} records of the training set."),
+    Kind.DRAWN_BY_WEIGHT: Text(
+        "The classes' shares are {before} in the data, and {after} as drawn. "
+        "To get there, the sampler repeats some records and passes over others."
+    ),
     Kind.EARLY_REPEATS: Text("Some records come a second time before others have come once."),
     Kind.COUNTED_TWICE: Text("Validation counts records more than once: {count:,} of them, up to {most} times."),
     Kind.RAN_OUT: Text("Epoch {epoch} runs out of data after {count:,} of its {total:,} steps."),

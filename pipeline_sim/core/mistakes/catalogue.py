@@ -1,7 +1,7 @@
 """Every mistake by its name, and the ways to look one up."""
 
 from pipeline_sim.core.findings.checks import Kind
-from pipeline_sim.core.mistakes import batches, files, order, pictures, queues, sharding, splits, workers
+from pipeline_sim.core.mistakes import batches, files, order, pictures, queues, sampling, sharding, splits, workers
 from pipeline_sim.core.mistakes.entry import Mistake, on_stage
 from pipeline_sim.core.words import Text
 
@@ -9,6 +9,7 @@ TOPICS = {
     Text("Shuffling"): order.MISTAKES,
     Text("Training and validation"): splits.MISTAKES,
     Text("Sharing out the data"): sharding.MISTAKES,
+    Text("Weights and checkpoints"): sampling.MISTAKES,
     Text("Batches"): batches.MISTAKES,
     Text("Reading files"): files.MISTAKES,
     Text("Pictures and labels"): pictures.MISTAKES,

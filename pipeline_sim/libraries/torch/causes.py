@@ -3,15 +3,23 @@
 from collections.abc import Iterator
 
 from pipeline_sim.core.findings.checks import Kind
+from pipeline_sim.core.mistakes import MISTAKES
 from pipeline_sim.core.verdict import ANYTHING, Innocent, Suspect, chance
 from pipeline_sim.core.words import t
 from pipeline_sim.libraries.torch.scenario import TorchScenario
 
+RESUMED = Suspect("resumed", {"restores": "everything"})
 _BY_RECORD = {"split": "records_by_rank_and_worker"}
 
 
 def suspects(scenario: TorchScenario, kind: Kind) -> Iterator[Suspect | Innocent]:
+    if scenario.interruption and kind in MISTAKES["resumed"].findings:
+        yield RESUMED
     match kind:
+        case Kind.SAME_DRAWS:
+            yield Suspect("same_draws", {"seed_by_rank": True}, may_bring=(Kind.LEAK, Kind.COUNTED_TWICE))
+        case Kind.NEVER_DRAWN:
+            yield Suspect("class_weights", {"weights_for": "records"}, may_bring=ANYTHING)
         case Kind.DUPLICATES if scenario.reads_files:
             yield from _unsplit(scenario)
         case Kind.DUPLICATES | Kind.COUNTED_TWICE:

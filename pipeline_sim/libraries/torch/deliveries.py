@@ -19,7 +19,17 @@ def rows(trace: TorchTrace, records: Records) -> Iterator[tuple[Sample, Delivere
                         label, worker = records.class_of(sample.number), task.worker or 0
                         yield (
                             sample,
-                            Delivered(loop.epoch, rank, split, batch, sample.number, label, UNKNOWN, worker, crop),
+                            Delivered(
+                                loop.epoch,
+                                rank,
+                                split,
+                                loop.earlier + batch,
+                                sample.number,
+                                label,
+                                UNKNOWN,
+                                worker,
+                                crop,
+                            ),
                         )
 
 

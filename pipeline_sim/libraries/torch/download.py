@@ -15,6 +15,7 @@ from pipeline_sim.libraries.torch.scenario import TorchScenario
 PATIENCE = "timedelta(seconds=30)"
 _IMPORTS = """\
 import multiprocessing
+import os
 import sys
 import tempfile
 import time
@@ -59,6 +60,13 @@ def evaluate(batch):
 """
 
 
+_LABELS = "labels = torch.tensor([file for file, tags in enumerate(FILES.values()) for tag in tags])\n\n"
+_AS_LAUNCHED = """\
+    os.environ.update(RANK=str(rank), LOCAL_RANK=str(rank), ACCELERATE_USE_CPU="true")
+    os.environ.update(WORLD_SIZE="{ranks}", LOCAL_WORLD_SIZE="{ranks}", MASTER_ADDR="127.0.0.1")
+"""
+
+
 def code(trace: TorchTrace, records: Records) -> Code:
     scenario = trace.scenario
     classes, training = list(program.classes(scenario)), list(program.training(scenario))
@@ -66,6 +74,7 @@ def code(trace: TorchTrace, records: Records) -> Code:
     body = (
         f"# {t('Stand-in data: each record is just its tag on the stage.')}\n{records.tags_code()}\n"
         f"SLOW_WORKER = {scenario.slow_worker}\n{_HELPERS}"
+        + _LABELS * scenario.samples_by("weighted")
         + (listing(classes).text + "\n" if classes else "")
         + _main(scenario, listing(training).text)
     )
@@ -77,7 +86,7 @@ def _main(scenario: TorchScenario, training: str) -> str:
 def main(rank, store):
     # {t("Ranks that wait for each other give up after this time. PyTorch's own limit is 30 minutes.")}
     dist.init_process_group("gloo", store, {PATIENCE}, {scenario.world_size}, rank)
-    dataset = Pictures()
+{_AS_LAUNCHED.format(ranks=scenario.world_size) * scenario.shards_twice}    dataset = Pictures()
 
 {textwrap.indent(training, "    ")}
     dist.barrier()

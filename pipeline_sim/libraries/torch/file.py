@@ -10,14 +10,34 @@ from pipeline_sim.core.words import t
 from pipeline_sim.libraries.torch.scenario import TorchScenario, unused
 
 _GROUPS = {
-    "dataset": ("split", "equal_shares", "validation", "split_seed", "crop"),
-    "sampler": ("seed", "seeded_by", "reseed", "indices", "shuffle", "set_epoch", "pad_validation"),
-    "loader": ("batch_size", "drop_last", "num_workers", "prefetch_factor", "persistent_workers", "slow_worker"),
+    "dataset": ("split", "equal_shares", "validation", "split_seed", "crop", "augments"),
+    "sampler": (
+        "seed",
+        "seeded_by",
+        "reseed",
+        "indices",
+        "shuffle",
+        "set_epoch",
+        "pad_validation",
+        "weights",
+        "weights_for",
+        "seed_by_rank",
+    ),
+    "loader": (
+        "batch_size",
+        "drop_last",
+        "num_workers",
+        "prefetch_factor",
+        "persistent_workers",
+        "slow_worker",
+        "prepared",
+    ),
 }
 _PATHS = (
     {name: name for name in declared(TorchScenario)}
     | {name: f"{group}.{name}" for group, names in _GROUPS.items() for name in names}
     | {"dataset": "dataset.kind", "sampler": "sampler.kind", "sampler_drop_last": "sampler.drop_last"}
+    | {"stop_after": "resume.after_batches", "restores": "resume.restores"}
 )
 
 
@@ -30,4 +50,4 @@ def from_json(document: Mapping[str, Any]) -> TorchScenario:
 
 
 def to_json(scenario: TorchScenario) -> dict[str, Any]:
-    return json_fields.write(scenario, _PATHS, unused(vars(scenario)))
+    return json_fields.write(scenario, _PATHS, unused(vars(scenario)) + ("stop_after",) * (scenario.stop_after is None))

@@ -13,12 +13,28 @@ from pipeline_sim.libraries.torch.scenario import TorchScenario, unused
 
 
 def _groups(values: Values) -> Iterator[Group]:
-    yield Group("", ["dataset", "sampler", "split", "set_epoch", "batch_size", "num_workers", "world_size"])
-    yield Group(t("Files and epochs"), ["files", "epochs", "validation", "split_seed", "pad_validation", "crop"])
+    yield Group("", ["dataset", "sampler", "split", "weights", "set_epoch", "batch_size", "num_workers", "world_size"])
     yield Group(
-        t("Order and seed"), ["seed", "seeded_by", "reseed", "shuffle", "indices", "sampler_drop_last", "equal_shares"]
+        t("Files and epochs"), ["files", "epochs", "validation", "split_seed", "pad_validation", "crop", "augments"]
     )
-    yield Group(t("Workers and batches"), ["drop_last", "prefetch_factor", "persistent_workers", "slow_worker"])
+    yield Group(
+        t("Order and seed"),
+        [
+            "seed",
+            "seeded_by",
+            "reseed",
+            "shuffle",
+            "indices",
+            "weights_for",
+            "seed_by_rank",
+            "sampler_drop_last",
+            "equal_shares",
+        ],
+    )
+    yield Group(
+        t("Workers and batches"), ["drop_last", "prefetch_factor", "persistent_workers", "slow_worker", "prepared"]
+    )
+    yield Group(t("Stop and resume"), ["stop_after", "restores"])
 
 
 TORCH = Library(

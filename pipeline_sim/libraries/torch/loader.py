@@ -11,6 +11,7 @@ from pipeline_sim.core.file_format import TFRECORDS, FileFormat
 from pipeline_sim.core.listing import listing
 from pipeline_sim.core.loader import SEEDED, Order, ScenarioLoader
 from pipeline_sim.core.records import blank_records
+from pipeline_sim.core.scenario import even_files
 from pipeline_sim.core.words import Text, t
 from pipeline_sim.libraries.torch import order, program
 from pipeline_sim.libraries.torch.deliveries import deliveries
@@ -66,7 +67,12 @@ class Torch(ScenarioLoader):
 
     @property
     def why_inexact(self) -> Text | None:
-        return Text("a shuffle has no seed") if self.scenario([lab_limits.RECORDS]).doubts() else None
+        return Text("a shuffle has no seed") if self.scenario(self._any_files).doubts() else None
+
+    @property
+    def _any_files(self) -> tuple[int, ...]:
+        """Data that every setting fits."""
+        return even_files(lab_limits.RECORDS, len(self.weights) or 1)
 
     @property
     def shuffles_indices(self) -> bool:
@@ -92,13 +98,16 @@ class Torch(ScenarioLoader):
             "set_epoch": True,
             "reseed": False,
             "seeded": True,
+            "prepared": False,
+            "restores": "everything",
         }
         if self.held_out:
             sound |= {"split_seed": self.split_seed or 0, "pad_validation": False}
         return self.changed(sampler=sampler, crop=self.crop.replace("numpy", "torch"), **sound)
 
-    def code(self, files: Sequence[int] = (lab_limits.RECORDS,), reader: FileFormat = TFRECORDS) -> str:
-        scenario = self.scenario(files)
+    def code(self, files: Sequence[int] = (), reader: FileFormat = TFRECORDS) -> str:
+        scenario = self.scenario(files or self._any_files)
         text = listing([*program.classes(scenario), *program.training(scenario)]).text
         needs = "read(path) must yield a file's records" if scenario.reads_files else "dataset[i] must fetch any record"
+        needs += ", and labels[i] be the number of its file" * scenario.samples_by("weighted")
         return f"{program.imports(text)}\n\n# {needs}.\n{text}"

@@ -5,25 +5,28 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pipeline_sim.core.buffers import Integers, count_to, window_shuffle
 from pipeline_sim.core.fields import declared
 from pipeline_sim.core.file_lists import FileList, in_turns
 from pipeline_sim.core.findings.deliveries import TRAIN, VALIDATION, Deliveries
 from pipeline_sim.libraries.torch.engine.datasets import CROP_OFFSETS, part_of, smallest_share
+from pipeline_sim.libraries.torch.engine.samplers import cumulative_weights
 from pipeline_sim.libraries.torch.engine.simulation import generators
 from pipeline_sim.libraries.torch.engine.twister import Twister
 from pipeline_sim.libraries.torch.scenario import TorchScenario
 
 Columns = dict[str, Any]
+SeededOrder = Callable[[int, int], Integers]  # from a seed and a length
 
 _SETTINGS = {
     "files", "data", "epochs", "world_size", "dataset", "split", "equal_shares", "validation", "split_seed",
     "pad_validation", "crop", "sampler", "seed", "seeded_by", "reseed", "indices", "shuffle", "set_epoch",
     "sampler_drop_last", "batch_size", "drop_last", "num_workers", "prefetch_factor", "persistent_workers",
-    "slow_worker",
+    "slow_worker", "augments", "weights", "weights_for", "seed_by_rank", "prepared", "stop_after", "restores",
 }  # fmt: skip
-_SAMPLERS = {"sequential", "random", "random_sampler", "replacement", "subset", "distributed"}
+_SAMPLERS = {"sequential", "random", "random_sampler", "replacement", "subset", "weighted", "distributed"}
 
 
 def covers(scenario: TorchScenario) -> bool:
@@ -48,59 +51,116 @@ def randperm(generator: Twister, count: int) -> Integers:
     return window_shuffle(count_to(count), words, count)
 
 
-def _loops(scenario: TorchScenario, rank: int, seeded_order: Callable[[int, int], Integers]) -> Iterator[Columns]:
-    everyones, own = generators(scenario, rank)
-    length = scenario.total - scenario.held_out
-    split = None
-    if scenario.held_out:
-        seed = scenario.split_seed
-        split = randperm(everyones, scenario.total) if seed is None else seeded_order(seed, scenario.total)
+def _loops(scenario: TorchScenario, rank: int, seeded_order: SeededOrder) -> Iterator[Columns]:
+    process, stop = Process(scenario, rank, seeded_order), scenario.interruption
+    for epoch in range(scenario.epochs):
+        if stop and stop.epoch == epoch:
+            state = process.drawing.get_state()
+            yield _cut(process.train(epoch), slice(stop.trained * scenario.batch_size))
+            process = Process(scenario, rank, seeded_order, restarted=True)
+            if scenario.restores == "everything":
+                process.drawing.set_state(state)
+            rest = _cut(process.train(epoch), slice(stop.skipped * scenario.batch_size, None))
+            yield rest | {"batch": rest["batch"] + (stop.trained - stop.skipped)}
+        else:
+            yield process.train(epoch)
+        if scenario.held_out:
+            yield process.validate(epoch)
 
-    def fetched(rows: Columns, workers_seed: int | None) -> Columns:
+
+def _cut(rows: Columns, part: slice) -> Columns:
+    return {name: column[part] if isinstance(column, np.ndarray) else column for name, column in rows.items()}
+
+
+class Process:
+    """One rank, from its start to its end."""
+
+    def __init__(self, scenario: TorchScenario, rank: int, seeded_order: SeededOrder, restarted: bool = False) -> None:
+        self._scenario, self._rank, self._seeded_order = scenario, rank, seeded_order
+        self._global, self._own = generators(scenario, rank, restarted)
+        self.drawing = self._own or self._global
+        self._epochs_begun = 0
+        self._split = None
+        if scenario.held_out:
+            seed, total = scenario.split_seed, scenario.total
+            self._split = randperm(self._global, total) if seed is None else seeded_order(seed, total)
+
+    def train(self, epoch: int) -> Columns:
+        scenario = self._scenario
+        self._epochs_begun += 1
+        if scenario.reseed and scenario.seed is not None:
+            self.drawing.manual_seed(scenario.seed_of(self._rank))
+        workers_seed = self._workers_seed(self.drawing if scenario.sampler == "random" else self._global)
+        if scenario.reads_files:
+            return self._fetched(_streamed(scenario, self._rank), epoch, workers_seed)
+        indices = self._sampled(epoch)
+        records = indices if self._split is None else self._split[indices]
+        return self._fetched(_batched(scenario, records, TRAIN), epoch, workers_seed)
+
+    def validate(self, epoch: int) -> Columns:
+        assert self._split is not None
+        self._workers_seed(self._global)
+        records = _validated(self._scenario, self._split[self._scenario.length :], self._rank)
+        return self._fetched(_batched(self._scenario, records, VALIDATION), epoch, None)
+
+    def _workers_seed(self, generator: Twister) -> int | None:
+        return None if self._scenario.persists and self._epochs_begun > 1 else generator.seed()
+
+    def _fetched(self, rows: Columns, epoch: int, workers_seed: int | None) -> Columns:
         """Crop the records. Only fresh copies of the dataset are followed, since only they can repeat each other."""
-        draws = rows.pop("draws", None)
-        if scenario.crop == "torch" and not scenario.num_workers:
-            rows["augmentation"] = _crops(scenario, everyones, draws)
-        elif scenario.crop != "none" and workers_seed is not None and (scenario.num_workers or not epoch):
+        scenario, draws = self._scenario, rows.pop("draws", None)
+        if draws is None or rows["split"] not in scenario.cropped:
+            pass
+        elif scenario.crop == "torch" and not scenario.num_workers:
+            rows["augmentation"] = _crops(scenario, self._global, draws)
+        elif workers_seed is not None and (scenario.num_workers or self._epochs_begun == 1):
             rows["augmentation"] = np.empty_like(draws)
             for worker in range(max(1, scenario.num_workers)):
                 own_rows = rows["worker"] == worker
                 rows["augmentation"][own_rows] = _crops(scenario, Twister(workers_seed + worker), draws[own_rows])
-        return rows | {"epoch": epoch, "rank": rank}
+        return rows | {"epoch": epoch, "rank": self._rank}
 
-    for epoch in range(scenario.epochs):
-        if scenario.reseed and scenario.seed is not None:
-            (own or everyones).manual_seed(scenario.seed)
-        seeds_workers = not (scenario.persists and epoch)
-        workers_seed = ((scenario.sampler == "random" and own) or everyones).seed() if seeds_workers else None
-        if scenario.reads_files:
-            yield fetched(_streamed(scenario, rank), workers_seed)
-            continue
-        if scenario.sampler == "distributed":
-            seed = (scenario.seed or 0) + epoch * scenario.set_epoch
-            order = seeded_order(seed, length) if scenario.shuffle else count_to(length)
-            indices = _shared_out(order, rank, scenario.world_size, scenario.sampler_drop_last)
-        else:
-            indices = _sampled(scenario, length, own, everyones)
-        yield fetched(_batched(scenario, indices if split is None else split[indices], TRAIN), workers_seed)
-        if split is not None:
-            if seeds_workers:
-                everyones.seed()
-            yield fetched(_batched(scenario, _validated(scenario, split[length:], rank), VALIDATION), None)
+    def _sampled(self, epoch: int) -> Integers:
+        scenario, length = self._scenario, self._scenario.length
+        match scenario.sampler:
+            case "sequential":
+                return count_to(length)
+            case "subset":
+                indices = np.array(scenario.indices, np.int32) if scenario.indices else count_to(length)
+                return indices[randperm(self.drawing, len(indices))]
+            case "weighted":
+                records = count_to(length) if self._split is None else self._split[:length]
+                return _looked_up(cumulative_weights(scenario, records), self.drawing.uniform(length))
+            case "distributed":
+                seed = (scenario.seed or 0) + epoch * scenario.sets_epoch
+                order = self._seeded_order(seed, length) if scenario.shuffle else count_to(length)
+                share = _shared_out(order, self._rank, scenario.world_size, scenario.sampler_drop_last)
+                return _prepared(scenario, share, self._rank) if scenario.shards_twice else share
+        generator = self._own or Twister(self._global.seed())
+        if scenario.sampler == "replacement":
+            return (generator.words(length) % length).astype(np.int32)
+        order = randperm(generator, length)
+        if self._own:
+            generator.words(length - 1)  # PyTorch draws a second order, and uses none of it
+        return order
 
 
-def _sampled(scenario: TorchScenario, length: int, own: Twister | None, everyones: Twister) -> Integers:
-    if scenario.sampler == "sequential":
-        return count_to(length)
-    if scenario.sampler == "subset":
-        indices = np.array(scenario.indices, np.int32) if scenario.indices else count_to(length)
-        return indices[randperm(own or everyones, len(indices))]
-    generator = own or Twister(everyones.seed())
-    if scenario.sampler == "replacement":
-        return (generator.words(length) % length).astype(np.int32)
-    order = randperm(generator, length)
-    generator.words(length - 1)  # PyTorch draws a second order, and uses none of it
-    return order
+def _looked_up(ends: NDArray[np.float64], points: NDArray[np.float64]) -> Integers:
+    """Return `np.searchsorted(ends, points)`, several times sooner: a table of even steps says where to start."""
+    steps = 1 << len(ends).bit_length()  # a power of two, so that multiplying by it is exact
+    starts = np.cumsum(np.bincount((ends * steps).astype(np.int32) + 1), dtype=np.int32)
+    places = starts[(points * steps).astype(np.int32)]
+    behind = np.flatnonzero(ends[places] < points)
+    places[behind] += 1
+    behind = behind[ends[places[behind]] < points[behind]]
+    places[behind] = np.searchsorted(ends, points[behind])
+    return places
+
+
+def _prepared(scenario: TorchScenario, indices: Integers, rank: int) -> Integers:
+    per_round = scenario.batch_size * scenario.world_size
+    rounds = len(indices) // per_round if scenario.drop_last else -(-len(indices) // per_round)
+    return np.resize(indices, (rounds, scenario.world_size, scenario.batch_size))[:, rank].ravel()
 
 
 def _shared_out(order: Integers, rank: int, ranks: int, drop_last: bool) -> Integers:

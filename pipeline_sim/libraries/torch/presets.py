@@ -8,6 +8,9 @@ from pipeline_sim.libraries.torch.scenario import TorchScenario
 
 _CIFAR = {"files": (4, 4, 4), "epochs": 2, "sampler": "random", "seed": 1, "batch_size": 3, "num_workers": 2}
 _STREAM: dict[str, Any] = {"dataset": "iterable", "epochs": 1, "batch_size": 2}
+_WEIGHTED: dict[str, Any] = {
+    "data": "by_class", "files": (10, 2), "sampler": "weighted", "batch_size": 4, "num_workers": 0, "epochs": 1,
+}  # fmt: skip
 _RANKS: dict[str, Any] = {"world_size": 2, "sampler": "distributed", "num_workers": 0}
 
 EXAMPLES = {
@@ -19,6 +22,7 @@ EXAMPLES = {
     "split": Preset(Text("Train and validation"), {"validation": 3}),
     "iterable": Preset(Text("An IterableDataset"), _STREAM | {"files": (4, 4, 4, 4), "split": "files_by_worker"}),
     "ranks": Preset(Text("Two ranks"), _RANKS),
+    "weighted": Preset(Text("Weighted sampling"), _WEIGHTED),
 }
 MISTAKES: dict[str, dict[str, Any]] = {
     "unsplit": _STREAM | {"files": (4, 4), "num_workers": 4},
@@ -31,6 +35,9 @@ MISTAKES: dict[str, dict[str, Any]] = {
     "short_batches": _STREAM | {"files": (5, 5, 5), "batch_size": 3, "num_workers": 3, "split": "files_by_worker"},
     "batch_of_one": {"files": (5, 4, 4), "batch_size": 4, "epochs": 1},
     "reseeded": {"reseed": True},
+    "class_weights": _WEIGHTED | {"weights_for": "classes"},
+    "same_draws": _WEIGHTED | {"world_size": 2},
+    "resumed": {"num_workers": 0, "stop_after": 6, "restores": "position"},
     "same_crops": {"crop": "numpy", "epochs": 1},
 }
 

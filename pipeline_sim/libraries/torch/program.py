@@ -1,15 +1,17 @@
 """A PyTorch set-up as code. It takes `dataset`, or `paths` and `read`, and calls `train` and `evaluate`."""
 
 import re
+import textwrap
 from collections.abc import Iterator
 
+from pipeline_sim.core.findings.deliveries import TRAIN
 from pipeline_sim.core.listing import Passage, call
 from pipeline_sim.libraries.torch.engine.datasets import CROP_OFFSETS, smallest_share
 from pipeline_sim.libraries.torch.scenario import TorchScenario
 
 _DATA_NAMES = (
     "DataLoader", "Dataset", "DistributedSampler", "IterableDataset", "RandomSampler", "SubsetRandomSampler",
-    "get_worker_info", "random_split",
+    "WeightedRandomSampler", "get_worker_info", "random_split",
 )  # fmt: skip
 
 
@@ -21,6 +23,7 @@ def imports(code: str) -> str:
         "import numpy as np": "np." in code,
         "import torch": True,
         "import torch.distributed as dist": "dist." in code,
+        "from accelerate import Accelerator": "Accelerator(" in code,
         f"from torch.utils.data import {', '.join(names)}": True,
     }
     return "\n".join(line for line, needed in lines.items() if needed)
@@ -34,6 +37,7 @@ def classes(scenario: TorchScenario) -> Iterator[Passage]:
     arguments = [name for name, needed in kept.items() if needed]
     setup = [f"self.{name} = {name}" for name in arguments]
     setup += ["self.rng = np.random.default_rng(0)"] * (scenario.crop == "numpy")
+    setup += ["self.augment = True"] * _switches_off(scenario)
     yield "", "class Records(IterableDataset):" if scenario.reads_files else "class RandomCrops(Dataset):"
     if setup:
         yield (
@@ -53,8 +57,13 @@ def classes(scenario: TorchScenario) -> Iterator[Passage]:
         yield "fetch", "\n".join(f"        {line}" for line in body)
     else:
         yield "", "    def __len__(self):\n        return len(self.dataset)\n\n    def __getitem__(self, index):"
-        yield "fetch", f"        return crop(self.dataset[index], {draw})"
+        plain = "        if not self.augment:\n            return self.dataset[index]\n" * _switches_off(scenario)
+        yield "fetch", f"{plain}        return crop(self.dataset[index], {draw})"
     yield "", ""
+
+
+def _switches_off(scenario: TorchScenario) -> bool:
+    return scenario.crop != "none" and not scenario.cropped
 
 
 def _by_rank(scenario: TorchScenario) -> bool:
@@ -78,13 +87,29 @@ def _share(scenario: TorchScenario) -> list[str]:
 
 def training(scenario: TorchScenario) -> Iterator[Passage]:
     """What every rank runs."""
+    process = [*_datasets(scenario), *_loaders(scenario), ("", ""), *_loops(scenario)]
+    if not scenario.interruption:
+        yield from process
+        return
+    yield "", "def process(dataset, checkpoint, stop_after=None):"
+    yield from ((name, textwrap.indent(code, "    ")) for name, code in process)
+    yield "", f'\ncheckpoint = process(dataset, {{"epoch": 0}}, stop_after={scenario.stop_after})'
+    yield "restart", "process(dataset, checkpoint)  # really a new process"
+
+
+def _seed(scenario: TorchScenario) -> str:
+    return f"{scenario.seed}{' + dist.get_rank()' * scenario.seeds_by_rank}"
+
+
+def _datasets(scenario: TorchScenario) -> Iterator[Passage]:
+    splits_first = bool(scenario.held_out) and scenario.cropped == (TRAIN,)
     if scenario.seeds_globally:
-        yield "", f"torch.manual_seed({scenario.seed})"
+        yield "", f"torch.manual_seed({_seed(scenario)})"
     if scenario.has_generator:
-        yield "", f"generator = torch.Generator().manual_seed({scenario.seed})"
+        yield "", f"generator = torch.Generator().manual_seed({_seed(scenario)})"
     if scenario.reads_files:
         yield "", f"dataset = Records({'dist.get_rank(), dist.get_world_size()' * _by_rank(scenario)})"
-    elif scenario.crop != "none":
+    elif scenario.crop != "none" and not splits_first:
         yield "", "dataset = RandomCrops(dataset)"
     if scenario.held_out:
         own = (
@@ -94,9 +119,23 @@ def training(scenario: TorchScenario) -> Iterator[Passage]:
         )
         sizes = [scenario.total - scenario.held_out, scenario.held_out]
         yield "", call("dataset, val_set = random_split", "dataset", sizes, **own)
-    yield from _loaders(scenario)
-    yield "", ""
-    yield from _loops(scenario)
+    if scenario.samples_by("weighted"):
+        yield "weights", _weights(scenario)
+    if splits_first:
+        yield "", "dataset = RandomCrops(dataset)"
+    if _switches_off(scenario):
+        yield "", "val_set.dataset.augment = False"
+
+
+def _weights(scenario: TorchScenario) -> str:
+    if scenario.weights:
+        by_class = call("class_weights = torch.tensor", list(scenario.weights), dtype="torch.double")
+    else:
+        by_class = "class_weights = 1 / torch.bincount(labels).double()"
+    if scenario.weights_for == "classes":
+        return by_class
+    labels = "labels[dataset.indices]" if scenario.held_out else "labels"
+    return f"{by_class}\nweights = class_weights[{labels}]  # one for each record"
 
 
 def _loaders(scenario: TorchScenario) -> Iterator[Passage]:
@@ -114,6 +153,8 @@ def _loaders(scenario: TorchScenario) -> Iterator[Passage]:
         )
     options = order | _changed(drop_last=(scenario.drop_last, False)) | workers
     yield "loader", call("loader = DataLoader", "dataset", batch_size=scenario.batch_size, **options)
+    if scenario.shards_twice:
+        yield "prepare", "loader = Accelerator().prepare(loader)"
     if scenario.held_out:
         order = {}
         if scenario.sampler == "distributed":
@@ -139,6 +180,9 @@ def _sampler(scenario: TorchScenario, generator: dict[str, str]) -> str:
         return call("sampler = DistributedSampler", "dataset", **options)
     if scenario.sampler == "subset":
         return call("sampler = SubsetRandomSampler", list(scenario.indices) or "range(len(dataset))", **generator)
+    if scenario.sampler == "weighted":
+        weights = "weights" if scenario.weights_for == "records" else "class_weights"
+        return call("sampler = WeightedRandomSampler", weights, "len(dataset)", **generator)
     replacement = _changed(replacement=(scenario.sampler == "replacement", False))
     return call("sampler = RandomSampler", "dataset", **replacement | generator)
 
@@ -149,14 +193,47 @@ def _changed(**options: tuple[object, object]) -> dict[str, object]:
 
 
 def _loops(scenario: TorchScenario) -> Iterator[Passage]:
-    yield "", f"for epoch in range({scenario.epochs}):"
+    if scenario.interruption:
+        yield from _resuming(scenario)
+    else:
+        yield "", f"for epoch in range({scenario.epochs}):"
     if scenario.reseed and scenario.seed is not None:
-        yield "epoch", f"    {'generator' if scenario.has_generator else 'torch'}.manual_seed({scenario.seed})"
+        yield "epoch", f"    {'generator' if scenario.has_generator else 'torch'}.manual_seed({_seed(scenario)})"
     if scenario.samples_by("distributed") and scenario.set_epoch:
         yield "set_epoch", "    sampler.set_epoch(epoch)"
     together = scenario.world_size > 1
-    yield "train", "    for batch in loader:\n        train(batch)" + "  # all ranks average their gradients" * together
+    step = "        train(batch)" + "  # all ranks average their gradients" * together
+    if scenario.interruption:
+        yield from _counted_steps(scenario, step)
+    else:
+        yield "train", f"    for batch in loader:\n{step}"
     if together:
         yield "barrier", "    dist.barrier()"
     if scenario.held_out:
         yield "validation", "    for batch in val_loader:\n        evaluate(batch)"
+
+
+def _resuming(scenario: TorchScenario) -> Iterator[Passage]:
+    everything = scenario.restores == "everything"
+    get_state, set_state = (
+        ("generator.get_state", "generator.set_state")
+        if scenario.has_generator
+        else ("torch.get_rng_state", "torch.set_rng_state")
+    )
+    if everything:
+        yield "", f'if "state" in checkpoint:\n    {set_state}(checkpoint["state"])'
+    yield "", f'steps = 0\nfor epoch in range(checkpoint["epoch"], {scenario.epochs}):'
+    if everything:
+        yield "", f"    state = {get_state}()  # before the sampler draws"
+
+
+def _counted_steps(scenario: TorchScenario, step: str) -> Iterator[Passage]:
+    saved = ['"epoch": epoch']
+    if scenario.restores == "epoch":
+        yield "train", f"    for batch in loader:\n{step}"
+    else:
+        saved += ['"batches": number', *['"state": state'] * (scenario.restores == "everything")]
+        yield "", '    done = checkpoint.pop("batches", 0)\n    for number, batch in enumerate(loader, 1):'
+        yield "skip", "        if number <= done:\n            continue"
+        yield "train", step
+    yield "stop", f"        steps += 1\n        if steps == stop_after:\n            return {{{', '.join(saved)}}}"

@@ -1,13 +1,13 @@
 """What `run` prints for a DataLoader."""
 
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, starmap
 from typing import Any
 
 from pipeline_sim.core.records import Records
 from pipeline_sim.core.scenario import MAX_WORK
 from pipeline_sim.libraries.torch.engine.events import Task
-from pipeline_sim.libraries.torch.engine.simulation import simulate_torch
+from pipeline_sim.libraries.torch.engine.simulation import simulate_torch, whole_epochs
 from pipeline_sim.libraries.torch.narration import story
 from pipeline_sim.libraries.torch.scenario import TorchScenario
 
@@ -23,7 +23,7 @@ def result(scenario: TorchScenario, records: Records) -> dict[str, Any]:
 
     def ranks(split: str) -> Iterator[Iterator[Any]]:
         for loops in trace.loops:
-            yield (map(batch, loop.tasks, loop.requested) for loop in loops if loop.split == split)
+            yield (starmap(batch, epoch) for epoch in whole_epochs(loops, split))
 
     trace = simulate_torch(scenario, events=False)
     return {
@@ -41,7 +41,7 @@ def table(scenario: TorchScenario, records: Records) -> Iterator[str]:
         + " ".join(str(sample.number) for sample in task.samples)
         for rank, loops in enumerate(trace.loops)
         for loop in loops
-        for step, task in enumerate(loop.tasks, 1)
+        for step, task in enumerate(loop.tasks, loop.earlier + 1)
     )
     verdict = story.judge(trace, records, MAX_WORK)
     ending = [*verdict.lines(), ". ".join(filter(None, story.fidelity(scenario)))]

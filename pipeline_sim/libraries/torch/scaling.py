@@ -1,5 +1,7 @@
 """A PyTorch pipeline at another size."""
 
+from dataclasses import replace
+from itertools import cycle, islice
 from typing import Any
 
 from pipeline_sim.core.scaling import share
@@ -19,13 +21,26 @@ def scaled(scenario: TorchScenario, size: Size) -> dict[str, Any]:
     }
     if scenario.samples_by("subset"):
         values["indices"] = _indices(scenario, size.total - values["validation"])
+    if scenario.weights:
+        values["weights"] = tuple(islice(cycle(scenario.weights), len(size.files)))
     if size.small:
         ranks = min(scenario.world_size, 2 if scenario.num_workers > 1 else _MOST_PROCESSES)
         workers = min(scenario.num_workers, _MOST_PROCESSES // ranks)
         values |= {"world_size": ranks, "num_workers": workers, "prefetch_factor": min(scenario.prefetch_factor, 4)}
         if scenario.slow_worker is not None:
             values["slow_worker"] = min(scenario.slow_worker, max(0, workers - 1))
+    if scenario.stop_after:
+        values["stop_after"] = _stop(scenario, replace(scenario, **{"files": size.files} | values))
     return values
+
+
+def _stop(before: TorchScenario, after: TorchScenario) -> int | None:
+    """Stop as far into the same epoch, or into the last one if there are fewer."""
+    if before.stop_after is None or not (before.batches_per_epoch and after.batches_per_epoch):
+        return before.stop_after
+    epoch, earlier = divmod(before.stop_after - 1, before.batches_per_epoch)
+    epoch = min(epoch, after.epochs - 1) if before.interruption else epoch
+    return epoch * after.batches_per_epoch + share(earlier + 1, before.batches_per_epoch, after.batches_per_epoch)
 
 
 def _indices(scenario: TorchScenario, length: int) -> tuple[int, ...]:

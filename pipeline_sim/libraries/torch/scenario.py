@@ -2,15 +2,22 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 from pipeline_sim.core.errors import ImpossibleSettings
-from pipeline_sim.core.fields import Choice, Counts, Switch, Whole, check_settings, setting
+from pipeline_sim.core.fields import Choice, Counts, Switch, Weights, Whole, check_settings, setting
+from pipeline_sim.core.findings.deliveries import TRAIN, VALIDATION
 from pipeline_sim.core.scenario import DATA, EPOCHS, FILES, MAX_RECORDS, BaseScenario, check_total
 from pipeline_sim.core.words import Text, t
 
 _SEEDS = (0, 2**63 - 1)
-RANDOM_SAMPLERS = ("random", "random_sampler", "replacement", "subset")
+RANDOM_SAMPLERS = ("random", "random_sampler", "replacement", "subset", "weighted")
+
+
+class Interruption(NamedTuple):
+    epoch: int
+    trained: int  # batches of that epoch, by the first process
+    skipped: int  # batches of that epoch, by the second
 
 
 @dataclass(frozen=True)
@@ -70,6 +77,16 @@ class TorchScenario(BaseScenario):
         label=Text("Random crop"),
         hint=Text("Where the random numbers for cropping each picture come from."),
     ))  # fmt: skip
+    augments: str = setting(Choice(
+        "augments", "both",
+        {
+            "both": Text("Both: they share one dataset"),
+            "neither": Text("Neither: switched off through val_set"),
+            "training": Text("Training only"),
+        },
+        label=Text("Which split is cropped"),
+        hint=Text("The two parts from random_split share one dataset, and so one transform."),
+    ))  # fmt: skip
 
     sampler: str = setting(Choice(
         "sampler", "sequential",
@@ -79,6 +96,7 @@ class TorchScenario(BaseScenario):
             "random_sampler": "RandomSampler",
             "replacement": "RandomSampler(replacement=True)",
             "subset": "SubsetRandomSampler",
+            "weighted": "WeightedRandomSampler",
             "distributed": "DistributedSampler",
         },
         label=Text("Sampler"),
@@ -95,6 +113,21 @@ class TorchScenario(BaseScenario):
     ))  # fmt: skip
     indices: tuple[int, ...] = setting(Counts(
         "indices", (), MAX_RECORDS, MAX_RECORDS, hint=Text("The indices that it shuffles. Empty means all of them.")
+    ))  # fmt: skip
+    weights: tuple[float, ...] = setting(Weights(
+        "weights", (), 20_000,
+        label=Text("Weight of each class"),
+        hint=Text("Each file is one class here. Leave it empty for 1 / the class's size, which balances them."),
+    ))  # fmt: skip
+    weights_for: str = setting(Choice(
+        "weights_for", "records", {"records": Text("Each record"), "classes": Text("Each class")},
+        label=Text("The sampler gets a weight for"),
+        hint=Text("It draws places in its list of weights, and uses them as indices."),
+    ))  # fmt: skip
+    seed_by_rank: bool = setting(Switch(
+        "seed_by_rank", False,
+        label=Text("Add the rank to the seed"),
+        hint=Text("Ranks with the same seed draw the same records."),
     ))  # fmt: skip
     shuffle: bool = setting(Switch("shuffle", True, hint=Text("Shuffle the indices before sharing them out.")))
     set_epoch: bool = setting(Switch(
@@ -122,6 +155,25 @@ class TorchScenario(BaseScenario):
         label=Text("A slow worker"),
         hint=Text("The number of a worker that takes three times as long as the others."),
     ))  # fmt: skip
+    prepared: bool = setting(Switch(
+        "prepared", False, label="accelerator.prepare(loader)",
+        hint=Text("Accelerate deals the loader's batches out among the ranks, whatever its sampler has done."),
+    ))  # fmt: skip
+
+    stop_after: int | None = setting(Whole(
+        "stop_after", None, 1, 10**9, Text("never"),
+        label=Text("Stop after this many batches"),
+        hint=Text("The process saves a checkpoint and ends. A new process starts from that checkpoint."),
+    ))  # fmt: skip
+    restores: str = setting(Choice(
+        "restores", "epoch",
+        {
+            "epoch": Text("The epoch"),
+            "position": Text("The epoch and the position in it"),
+            "everything": Text("Those, and the generator's state"),
+        },
+        label=Text("The checkpoint holds"),
+    ))  # fmt: skip
 
     def __post_init__(self) -> None:
         check_settings(self)
@@ -131,9 +183,22 @@ class TorchScenario(BaseScenario):
         if self.held_out >= self.total:
             message = t("validation must be below the number of records, {total}.", total=self.total)
             raise ImpossibleSettings(message, {"validation": self.total // 3})
-        if self.samples_by("subset") and max(self.indices, default=0) >= self.total - self.held_out:
-            message = t("indices must be below the length of the dataset, {total}.", total=self.total - self.held_out)
+        if self.samples_by("subset") and max(self.indices, default=0) >= self.length:
+            message = t("indices must be below the length of the dataset, {total}.", total=self.length)
             raise ImpossibleSettings(message, {"indices": ()})
+        if self.samples_by("weighted"):
+            self._check_weights()
+
+    def _check_weights(self) -> None:
+        if self.weights and len(self.weights) != len(self.files):
+            message = t("weights must have one number for each of the {count:,} files.", count=len(self.files))
+            raise ImpossibleSettings(message, {"weights": (1,) * len(self.files)})
+        if not self.weights and 0 in self.files:
+            message = t("An empty class can't be balanced, so weights must be given.")
+            raise ImpossibleSettings(message, {"weights": (1,) * len(self.files)})
+        if self.weights_for == "classes" and len(self.files) > self.length:
+            message = t("There are more weights than records, so PyTorch would raise IndexError.")
+            raise ImpossibleSettings(message, {"weights_for": "records"})
 
     @property
     def reads_files(self) -> bool:
@@ -142,6 +207,59 @@ class TorchScenario(BaseScenario):
     @property
     def held_out(self) -> int:
         return 0 if self.reads_files else self.validation
+
+    @property
+    def length(self) -> int:
+        """How many records the training set has."""
+        return self.total - self.held_out
+
+    @property
+    def class_weights(self) -> tuple[float, ...]:
+        return self.weights or tuple(1 / count for count in self.files)
+
+    @property
+    def shards_twice(self) -> bool:
+        return self.prepared and self.samples_by("distributed") and self.world_size > 1
+
+    @property
+    def sets_epoch(self) -> bool:
+        return self.set_epoch or self.shards_twice  # Accelerate calls it
+
+    @property
+    def cropped(self) -> tuple[int, ...]:
+        """The splits whose pictures are cropped at random."""
+        if self.crop == "none":
+            return ()
+        return (
+            {"both": (TRAIN, VALIDATION), "training": (TRAIN,), "neither": ()}[self.augments]
+            if self.held_out
+            else (TRAIN,)
+        )
+
+    @property
+    def batches_per_epoch(self) -> int:
+        """How many batches a map-style dataset's sampler gives each rank."""
+        count = len(self.indices) if self.sampler == "subset" and self.indices else self.length
+        if self.sampler == "distributed":
+            count = count // self.world_size if self.sampler_drop_last else -(-count // self.world_size)
+        return count // self.batch_size if self.drop_last else -(-count // self.batch_size)
+
+    @property
+    def interruption(self) -> Interruption | None:
+        """Where the first process stops, if it does so before training is over."""
+        if self.stop_after is None or self.reads_files or self.shards_twice:
+            return None
+        if self.stop_after > self.batches_per_epoch * self.epochs:
+            return None
+        epoch, before = divmod(self.stop_after - 1, self.batches_per_epoch)
+        return Interruption(epoch, before + 1, 0 if self.restores == "epoch" else before + 1)
+
+    @property
+    def seeds_by_rank(self) -> bool:
+        return self.seed_by_rank and self.samples_by("weighted") and self.world_size > 1
+
+    def seed_of(self, rank: int) -> int:
+        return (self.seed or 0) + rank * self.seeds_by_rank
 
     @property
     def persists(self) -> bool:
@@ -162,7 +280,11 @@ class TorchScenario(BaseScenario):
 
     def intent(self) -> dict[str, Any]:
         """Return what the program means to happen, as keywords for `Deliveries`."""
+        weighted = self.samples_by("weighted")
+        too_few_weights = weighted and self.weights_for == "classes" and len(self.files) < self.length
         return {
+            "weighted": self.files if weighted else (),
+            "drawable": len(self.files) if too_few_weights else None,
             "records": self.total,
             "epochs": self.epochs,
             "ranks": self.world_size,
@@ -182,13 +304,21 @@ def unused(values: Mapping[str, Any]) -> tuple[str, ...]:
     """Return the settings that the others leave without a meaning."""
     sampler = values["sampler"] if values["dataset"] == "map" else None
     splits = bool(sampler and values["validation"])
+    ranks = values["world_size"] > 1
+    resumes = sampler is not None and not (sampler == "distributed" and ranks and values["prepared"])
     needs = {
         ("split", "equal_shares"): sampler is None,
         ("sampler", "validation"): sampler is not None,
         ("split_seed",): splits,
         ("pad_validation",): splits and sampler == "distributed",
         ("seeded_by",): sampler in RANDOM_SAMPLERS,
+        ("augments",): splits and values["crop"] != "none",
         ("indices",): sampler == "subset",
+        ("weights", "weights_for"): sampler == "weighted",
+        ("seed_by_rank",): sampler == "weighted" and ranks,
+        ("prepared",): sampler == "distributed" and ranks,
+        ("stop_after",): resumes,
+        ("restores",): resumes and values["stop_after"] is not None,
         ("shuffle", "set_epoch", "sampler_drop_last"): sampler == "distributed",
         ("prefetch_factor", "persistent_workers", "slow_worker"): values["num_workers"] > 0,
     }

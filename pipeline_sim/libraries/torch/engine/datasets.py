@@ -24,12 +24,11 @@ class DatasetCopy:
     """A worker's global generators are seeded anew. One that is kept on the dataset is only copied."""
 
     def __init__(self, scenario: TorchScenario, torch_generator: Twister) -> None:
-        self._crop = scenario.crop
         self._torch = torch_generator
         self._numpy = np.random.default_rng(0) if scenario.crop == "numpy" else None
 
-    def fetch(self, number: int) -> Sample:
-        if self._crop == "none":
+    def fetch(self, number: int, crops: bool) -> Sample:
+        if not crops:
             return Sample(number, None)
         top, left = (
             self._numpy.integers(0, CROP_OFFSETS, 2).tolist() if self._numpy else self._torch.randint(CROP_OFFSETS, 2)

@@ -30,6 +30,8 @@ class EventKind(Enum):
     DELIVERED = auto()
     LOOP_ENDED = auto()
     HUNG = auto()
+    STOPPED = auto()  # the process saved a checkpoint and ended
+    SKIPPED = auto()  # the new process threw a batch away, to get to the checkpoint's position
 
 
 class Event(NamedTuple):

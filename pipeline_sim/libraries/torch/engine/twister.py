@@ -1,5 +1,7 @@
 """torch.Generator on the CPU: the Mersenne Twister, and the ways in which PyTorch spends its 32-bit words."""
 
+import copy
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -19,6 +21,18 @@ class Twister:
     def seed(self) -> int:
         """Draw a 64-bit seed, and return the low half: seeding keeps no more than that."""
         return int(self.words(2)[1])
+
+    def uniform(self, count: int) -> NDArray[np.float64]:
+        """Draw from 0 up to 1. Each takes two words, the high one first, and keeps 53 bits of them."""
+        words = self.words(2 * count)
+        drawn: NDArray[np.float64] = (words[::2] & (2**21 - 1)) * 2.0**-21 + words[1::2] * 2.0**-53
+        return drawn
+
+    def get_state(self) -> tuple[int, np.random.RandomState | None]:
+        return self._seed, copy.deepcopy(self._state)
+
+    def set_state(self, state: tuple[int, np.random.RandomState | None]) -> None:
+        self._seed, self._state = copy.deepcopy(state)
 
     def randint(self, high: int, count: int) -> list[int]:
         return [word % high for word in self.words(count).tolist()]

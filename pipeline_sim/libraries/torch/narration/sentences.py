@@ -4,9 +4,20 @@ from collections.abc import Mapping, Sequence
 
 from pipeline_sim.core.phrases import how_many, listed
 from pipeline_sim.core.records import Records
-from pipeline_sim.core.words import t
+from pipeline_sim.core.words import Text, t
 from pipeline_sim.libraries.torch.engine.events import Event, EventKind, Task
-from pipeline_sim.libraries.torch.engine.simulation import RankLoop, TorchTrace
+from pipeline_sim.libraries.torch.engine.simulation import RankLoop, TorchTrace, whole_epochs
+
+_RESUMED = {
+    "epoch": Text("A new process starts. The checkpoint holds only the epoch, so epoch {number} begins again."),
+    "position": Text(
+        "A new process begins epoch {number}, and will skip as far as batch {done}. Its generator starts afresh."
+    ),
+    "everything": Text(
+        "A new process puts the generator back as it was when epoch {number} began, and will skip as far as "
+        "batch {done}."
+    ),
+}
 
 
 class Narrator:
@@ -32,6 +43,8 @@ class Narrator:
         parts = [
             t("Validation") * (loop.split == "validation"),
             t("epoch {number}", number=loop.epoch + 1),
+            t("before the stop") * loop.stopped,
+            t("after the restart") * bool(loop.earlier),
             t("rank {number}", number=rank) * (self._scenario.world_size > 1),
             batch,
         ]
@@ -129,6 +142,12 @@ class Narrator:
                     "A later batch is ready, but batches keep their order, so the trainer waits for worker {worker}.",
                     worker=task.worker,
                 )
+            case EventKind.SKIPPED:
+                return t(
+                    "The checkpoint says that batch {number} is done, so the loop throws away {tags}.",
+                    tags=listed([self._records.tag(sample.number) for sample in task.samples]),
+                    **words,
+                )
             case EventKind.DELIVERED:
                 where = self.destination(loop, event.rank, t("batch {number}", number=number))
                 return t(
@@ -151,6 +170,14 @@ class Narrator:
                     "repeats."
                 )
             return t("Validation begins, on the records that random_split held out.")
+        if loop.earlier:
+            return _RESUMED[scenario.restores].format(done=loop.earlier, **words)
+        if scenario.shards_twice:
+            return t(
+                "Epoch {number} begins. DistributedSampler gives each rank a share, and Accelerate then keeps only "
+                "one in {ranks} of that share's batches.",
+                ranks=scenario.world_size, **words,
+            )  # fmt: skip
         if scenario.reads_files:
             if scenario.num_workers:
                 return t("Epoch {number} begins. Each worker runs __iter__ on its own copy of the dataset.", **words)
@@ -173,11 +200,22 @@ class Narrator:
                 return t("Epoch {number} begins. Every rank keeps its own share of the indices, in order.", **words)
             case "sequential":
                 return t("Epoch {number} begins, and the sampler lists the indices in order.", **words)
+            case "weighted" if scenario.weights_for == "classes":
+                return t(
+                    "Epoch {number} begins. The sampler has {count} weights, so it draws only indices below {count}.",
+                    count=len(scenario.files), **words,
+                )  # fmt: skip
+            case "weighted":
+                return t(
+                    "Epoch {number} begins. The sampler draws each index afresh, and a record with twice the weight "
+                    "is twice as likely.",
+                    **words,
+                )
             case "replacement":
                 return t(
                     "Epoch {number} begins, and the sampler draws each index afresh, so it may draw one twice.", **words
                 )
-        orders = [[task.indices for task in each.tasks] for each in self._trace.loops[0] if each.split == "train"]
+        orders = [[task.indices for task, _ in epoch] for epoch in whole_epochs(self._trace.loops[0], "train")]
         if scenario.reseed and loop.epoch and orders[loop.epoch] == orders[loop.epoch - 1]:
             return t(
                 "Epoch {number} begins. The seed has been set again, so the sampler shuffles just as before.", **words
@@ -187,6 +225,12 @@ class Narrator:
         )
 
     def _ended(self, what: EventKind, loop: RankLoop) -> str:
+        if what is EventKind.STOPPED:
+            return t(
+                "The process saves a checkpoint and ends, after batch {count} of epoch {number}. "
+                "All else that it held is gone.",
+                count=len(loop.tasks), number=loop.epoch + 1,
+            )  # fmt: skip
         if what is EventKind.HUNG:
             stuck = self._trace.stuck
             left = [rank for rank in range(self._scenario.world_size) if rank not in stuck]

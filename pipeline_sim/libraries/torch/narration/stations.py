@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from pipeline_sim.core.payload import Badge, Crew, Note, Rows, Shelf, Station, StationPart, Tray
+from pipeline_sim.core.phrases import listed
+from pipeline_sim.core.scenario import letter
 from pipeline_sim.core.words import t
 from pipeline_sim.libraries.torch.narration.steps import TorchSteps
 from pipeline_sim.libraries.torch.scenario import TorchScenario
@@ -30,6 +32,9 @@ def _lane(scenario: TorchScenario, steps: TorchSteps, rank: int) -> Iterator[Sta
         group = Tray(f"group:{rank}", 1, "chip", size)
         hint = t("It decides the order, by listing the indices to fetch.")
         parts: list[StationPart] = [indices, Note(t("batch of indices")), group]
+        if scenario.samples_by("weighted"):
+            weights = listed([f"{letter(file)} {weight:.3g}" for file, weight in enumerate(scenario.class_weights)])
+            parts.insert(0, Note(t("weights: {weights}", weights=weights)))
         yield Station(f"sampler:{rank}", "buffer", t("Sampler"), parts, hint=hint)
     members: list[tuple[str, list[StationPart]]] = []
     for worker in range(max(1, scenario.num_workers)):

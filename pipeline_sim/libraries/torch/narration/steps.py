@@ -40,7 +40,9 @@ class TorchSteps:
         self.rows: dict[int, list[Row]] = defaultdict(list)
         self.arrivals: dict[Task, int] = {}
         self.ends: list[int] = []  # the step at which each loop ends
-        self._numbers = {task: n for loops in trace.loops for loop in loops for n, task in enumerate(loop.tasks, 1)}
+        self._numbers = {
+            task: n for loops in trace.loops for loop in loops for n, task in enumerate(loop.every_task, 1)
+        }
         self._listed: dict[int, list[int]] = {}  # each rank's index tokens that are still with its sampler
         self._groups: dict[Task, int] = {}
         self._waiting: dict[int, list[int]] = defaultdict(list)  # the numbers of each rank's finished batches
@@ -53,7 +55,7 @@ class TorchSteps:
                 self.script.step(sentence, "", self._line(first), "dull" if first.what in _DULL else "notable")
             for event in group:
                 self._show(event)
-            if group[0].what in (EventKind.LOOP_ENDED, EventKind.HUNG):
+            if group[0].what in (EventKind.LOOP_ENDED, EventKind.HUNG, EventKind.STOPPED):
                 self.ends.append(self.script.now)
 
     def _loop(self, rank: int) -> RankLoop:
@@ -63,7 +65,7 @@ class TorchSteps:
         loops: Counter[int] = Counter()
         dropped = {}
         for what, _, rank, task, _ in self._trace.events:
-            loops[rank] += what is EventKind.LOOP_ENDED
+            loops[rank] += what in (EventKind.LOOP_ENDED, EventKind.STOPPED)
             if what is EventKind.INDICES_DROPPED and task and task.indices:
                 dropped[rank, loops[rank]] = task.indices
         return dropped
@@ -72,6 +74,12 @@ class TorchSteps:
         scenario, training = self._scenario, self._loop(event.rank).split == "train"
         loader = "loader" if training else "val_loader"
         match event.what:
+            case EventKind.STOPPED:
+                return "stop"
+            case EventKind.SKIPPED:
+                return "skip"
+            case EventKind.LOOP_BEGAN if self._loop(event.rank).earlier:
+                return "restart"
             case EventKind.LOOP_BEGAN if training and not scenario.samples_by("sequential", "random"):
                 return loader if scenario.reads_files else "sampler"
             case EventKind.FETCHED if scenario.reads_files or scenario.crop != "none":
@@ -116,6 +124,11 @@ class TorchSteps:
                 script.state(f"rank:{rank}", t("waits for worker {number}", number=task.worker), "wait")
             case EventKind.DELIVERED:
                 self._deliver(rank, task)
+            case EventKind.SKIPPED:
+                self._take(rank, task)
+                for skipped in task.samples:
+                    script.move(self.token(skipped), GONE)
+                script.state(f"rank:{rank}", t("skipping"), "wait")
 
     def _collate(self, rank: int, task: Task, worker: str) -> None:
         script, waiting, number = self.script, self._waiting[rank], self._numbers[task]
@@ -127,15 +140,18 @@ class TorchSteps:
             script.move(batch, f"ready:{rank}", sum(other < number for other in waiting))
             waiting.append(number)
 
+    def _take(self, rank: int, task: Task) -> None:
+        if task.worker is not None:
+            self._waiting[rank].remove(self._numbers[task])
+            self.script.move(self.script.token(task, Token("batch")), GONE)
+
     def _deliver(self, rank: int, task: Task) -> None:
         script, number = self.script, self._numbers[task]
         row = Row(f"got:{rank}:{script.now}", t("batch {number}", number=number), script.now)
         self.rows[rank].append(row)
         self.arrivals[task] = script.now
         script.places[row.place] = self._narrator.destination(self._loop(rank), rank, row.title)
-        if task.worker is not None:
-            self._waiting[rank].remove(number)
-            script.move(script.token(task, Token("batch")), GONE)
+        self._take(rank, task)
         for sample in task.samples:
             script.move(self.token(sample), row.place)
         script.state(f"rank:{rank}", t("training") if self._loop(rank).split == "train" else t("validating"))
@@ -143,7 +159,7 @@ class TorchSteps:
     def _show_loop(self, what: EventKind, rank: int) -> None:
         script, scenario, loop = self.script, self._scenario, self._loop(rank)
         if what is EventKind.LOOP_BEGAN:
-            indices = [index for task in loop.tasks for index in task.indices or ()]
+            indices = [index for task in loop.every_task for index in task.indices or ()] + loop.unasked
             indices += self._dropped.get((rank, len(self.ends)), [])
             self._listed[rank] = [script.token(object(), Token("index", index)) for index in indices]
             for token in self._listed[rank]:
@@ -155,6 +171,13 @@ class TorchSteps:
                 script.places[f"hand:{rank}:{worker}"] = self._narrator.fetcher(
                     rank, worker if scenario.num_workers else None
                 )
+        elif what is EventKind.STOPPED:
+            workers = range(max(1, scenario.num_workers))
+            places = [f"{kind}:{rank}:{worker}" for kind in ("queue", "hand") for worker in workers]
+            for place in (f"sampler:{rank}", f"group:{rank}", f"ready:{rank}", *places):
+                script.clear(place)
+            self._waiting[rank].clear()
+            script.state(f"rank:{rank}", t("stopped"), "bad")
         elif what is EventKind.LOOP_ENDED:
             script.state(f"rank:{rank}", t("ended"), "idle")
         else:

@@ -3,15 +3,17 @@
 from collections.abc import Iterator
 
 from pipeline_sim.core.findings.checks import Kind
+from pipeline_sim.core.findings.deliveries import Deliveries
 from pipeline_sim.core.payload import Delivery, Round, Story, Trouble
 from pipeline_sim.core.phrases import one_possible_order
 from pipeline_sim.core.records import Records
 from pipeline_sim.core.verdict import Verdict
 from pipeline_sim.core.words import t
 from pipeline_sim.libraries.torch import download
-from pipeline_sim.libraries.torch.causes import suspects
+from pipeline_sim.libraries.torch.causes import RESUMED, suspects
 from pipeline_sim.libraries.torch.deliveries import deliveries, rows
 from pipeline_sim.libraries.torch.engine.simulation import TorchTrace, simulate_torch
+from pipeline_sim.libraries.torch.narration import resuming
 from pipeline_sim.libraries.torch.narration.sentences import Narrator
 from pipeline_sim.libraries.torch.narration.stations import stations
 from pipeline_sim.libraries.torch.narration.steps import TorchSteps
@@ -24,17 +26,18 @@ ONE_VALUE = "ValueError: Expected more than 1 value per channel when training"
 def narrate(scenario: TorchScenario, records: Records) -> Story:
     trace = simulate_torch(scenario, MAX_STAGE_WORK)
     steps, verdict = TorchSteps(trace, records), judge(trace, records, MAX_STAGE_WORK)
+    rounds = [*_rounds(trace, steps, verdict, records), *resuming.rounds(trace, steps)]
     return Story(
         stations=list(stations(scenario, steps)),
         tokens=steps.script.tokens,
         steps=steps.script.steps,
         places=steps.script.places,
-        rounds=list(_rounds(trace, steps, verdict, records)),
+        rounds=rounds,
         code=download.code(trace, records),
         exact=not scenario.doubts(),
         fidelity=fidelity(scenario),
         verdict=verdict.sentence,
-        remarks=list(_remarks(scenario)),
+        remarks=[*_remarks(scenario), *resuming.remarks(trace)],
         idle=_idle(scenario),
         trouble=_trouble(trace, verdict),
         lanes=[t("rank {number}", number=rank) for rank in range(scenario.world_size)],
@@ -43,10 +46,13 @@ def narrate(scenario: TorchScenario, records: Records) -> Story:
 
 
 def judge(trace: TorchTrace, records: Records, limit: int) -> Verdict:
+    def deliver(changed: TorchScenario) -> Deliveries:
+        return deliveries(simulate_torch(changed, limit, False), records)
+
     verdict = Verdict(deliveries(trace, records))
-    verdict.explain(
-        trace.scenario, suspects, lambda changed: deliveries(simulate_torch(changed, limit, False), records)
-    )
+    verdict.explain(trace.scenario, suspects, deliver)
+    if trace.scenario.restores != "everything" and (difference := resuming.difference(trace)):
+        verdict.blame(difference, trace.scenario, [RESUMED], deliver)
     return verdict
 
 
@@ -68,7 +74,7 @@ def _trouble(trace: TorchTrace, verdict: Verdict) -> Trouble | None:
         return None
     if trace.stuck:
         return Trouble(t("Training stands still, for as long as the time-out allows."), [], verdict.faults)
-    if verdict.found[0].kind is Kind.BATCH_OF_ONE:
+    if verdict.found and verdict.found[0].kind is Kind.BATCH_OF_ONE:
         return Trouble(t("If the model has a BatchNorm1d:"), [ONE_VALUE], verdict.faults, ends_normally=False)
     return Trouble("", [], verdict.faults)
 
@@ -83,7 +89,8 @@ def _rounds(trace: TorchTrace, steps: TorchSteps, verdict: Verdict, records: Rec
                 for task in loop.tasks
                 if task in steps.arrivals
             ]
-            is_last = rank == scenario.world_size - 1 and (loop.split == "validation" or not scenario.held_out)
+            ends_epoch = not loop.stopped and (loop.split == "validation" or not scenario.held_out)
+            is_last = ends_epoch and rank == scenario.world_size - 1
             yield Round(narrator.destination(loop, rank), got, end, *verdict.lost([loop.epoch] if is_last else []))
 
 
