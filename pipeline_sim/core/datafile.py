@@ -53,6 +53,7 @@ class DataFile:
     class_names: Mapping[int, str] = field(default_factory=dict)  # the user's own, by label
     labels_are_names: bool = False  # so the numbers are ours, and mean nothing to the user
     only_labels: bool = False  # it holds nothing else, so they may belong to another file
+    digest: int = 0  # of the upload that it came from, which tells it from another of its name and size
     awaits_labels: bool = False  # its format keeps them in another file
 
     def noting(self, *notes: Text) -> "DataFile":

@@ -86,17 +86,17 @@ def from_columns(
         note = Text("Each line is taken for a label, because they repeat. That is a guess.")
     else:
         note = Text("The labels are taken from {column}, because it repeats. That is a guess.", column=quoted(column))
-    return labelled(file.noting(note), cells[column], (class_names or {}).get(column, ()))
+    return labelled(file.noting(note), cells[column], dict(enumerate((class_names or {}).get(column, ()))))
 
 
-def labelled(file: DataFile, cells: Sequence[Any], class_names: Sequence[str] = ()) -> DataFile:
-    """Give each record its label. `class_names` say what the numbers from 0 mean."""
+def labelled(file: DataFile, cells: Sequence[Any], class_names: Mapping[int, str] | None = None) -> DataFile:
+    """Give each record its label. `class_names` say what the numbers mean."""
     own = {cell: as_label(cell) for cell in set(cells)}
     present = {label for label in own.values() if label is not None}
     if not present:
         return file
     named = any(isinstance(label, str) for label in present)
-    names = dict(enumerate(sorted(map(str, present)) if named else class_names))
+    names = dict(enumerate(sorted(map(str, present)))) if named else dict(class_names or {})
     number_of = {name: number for number, name in names.items()}
     numbers = {
         cell: NO_LABEL if label is None else number_of[str(label)] if named else label for cell, label in own.items()

@@ -2,12 +2,13 @@
 
 import mmap
 import re
+import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pipeline_sim.core.datafile import DataFile, OptionName
 from pipeline_sim.core.errors import InputError
@@ -16,8 +17,10 @@ from pipeline_sim.core.words import Text
 from pipeline_sim.formats import limits
 from pipeline_sim.formats.album import previews_size
 from pipeline_sim.formats.archive import Member, is_archive, is_data, unpack
+from pipeline_sim.formats.class_folders import class_folders
 from pipeline_sim.formats.detect import UnknownRecords, open_records
 from pipeline_sim.formats.encodings import text_of
+from pipeline_sim.formats.headers import repeats_header, with_one_header
 from pipeline_sim.formats.label_files import paired
 from pipeline_sim.formats.labels import numbered_together, with_labels
 from pipeline_sim.formats.options import DEFAULTS, Options
@@ -50,22 +53,32 @@ class Opened:
 
 
 def open_uploads(
-    uploads: Sequence[tuple[str, bytes | memoryview]], options: Options = DEFAULTS, spare: Spare | None = None
+    uploads: Sequence[tuple[str, bytes | memoryview]],
+    options: Options = DEFAULTS,
+    spare: Spare | None = None,
+    corrected: Mapping[int, Options] | None = None,
 ) -> Opened:
-    """Open (name, content) pairs. A file that can't be read becomes a problem, and costs the others nothing."""
-    opener, refused = _Opener(options, spare=spare), {}
-    for count, (name, content) in enumerate(uploads[: limits.MAX_FILES + 1], 1):
+    """Open (name, content) pairs. A file that can't be read becomes a problem, and costs the others nothing.
+
+    An upload that was `corrected` earlier keeps those options, by its index.
+    """
+    opener, refused, corrected = _Opener(options, spare=spare), {}, corrected or {}
+    for at, (name, content) in enumerate(uploads[: limits.MAX_FILES + 1]):
         uses, problems, room = opener.uses(), len(opener.problems), (opener.room, opener.unpacked)
+        opener.options, first = corrected.get(at, options), len(opener.files)
         with opener.reporting(name):
-            limits.check_files(count)
+            limits.check_files(at + 1)
             if len(content) > limits.MAX_FILE_BYTES:
                 limit = limits.MAX_FILE_BYTES // limits.MB
                 raise InputError(Text("It is larger than the limit of {limit} MB.", limit=limit))
             opener.add(name, memoryview(content))
+        marks: dict[str, Any] = {"digest": zlib.crc32(content)} | ({"options": frozenset()} if at in corrected else {})
+        opener.files[first:] = [replace(file, **marks) for file in opener.files[first:]]
         if opener.uses() == uses:
             opener.room, opener.unpacked = room
-            if options == DEFAULTS:  # otherwise the options may be at fault
-                refused[count - 1] = tuple(opener.problems[problems:])
+            if opener.options == DEFAULTS:  # otherwise the options may be at fault
+                refused[at] = tuple(opener.problems[problems:])
+    opener.options = options
     return replace(opener.finish(), refused=refused)
 
 
@@ -185,13 +198,8 @@ class _Opener:
 
     def finish(self) -> Opened:
         self._use_what_is_beside_shards()
-        for found in open_pictures(self.pictures, self.options):
-            if isinstance(found, DataFile):
-                self.files.append(found.noting(*self.picture_notes))
-                self.picture_notes.clear()
-            else:
-                self.problems.append(found)
-        files = numbered_together(paired(self.files))
+        self._open_pictures(self.pictures, "pictures")
+        files = numbered_together(paired(with_one_header(self.files)))
         asks = frozenset(self.asks).union(*(file.options for file in self.files))
         extra = sum(len(file.examples) * _INDEX_BYTES + previews_size(file) for file in files)
         return Opened(tuple(files), tuple(self.problems), asks, unpacked=self.unpacked + extra)
@@ -209,7 +217,21 @@ class _Opener:
             return
         # Every .npz has an x.npy or an arr_0.npy, so only its own name tells it from the next.
         prefix = f"{name}/" if name.lower().endswith(".npz") else ""
+        files, pictures = len(self.files), len(self.pictures)
         self.add_together([(prefix + member, inside) for member, inside in archive.members], depth)
+        # What is complete inside an archive is not mixed with what was uploaded beside it.
+        if class_folders(path for path, _ in self.pictures[pictures:]):
+            self._open_pictures(self.pictures[pictures:], PurePosixPath(name).name.partition(".")[0])
+            del self.pictures[pictures:]
+        self.files[files:] = paired(self.files[files:], last_chance=False)
+
+    def _open_pictures(self, pictures: Sequence[Member], stem: str) -> None:
+        for found in open_pictures(pictures, self.options, stem):
+            if isinstance(found, DataFile):
+                self.files.append(found.noting(*self.picture_notes))
+                self.picture_notes.clear()
+            else:
+                self.problems.append(found)
 
     def _use_what_is_beside_shards(self) -> None:
         """Beside TFRecords these files describe the data. Anywhere else they are data."""
@@ -232,6 +254,8 @@ class _Opener:
         held = len(content) if in_memory else 0
         limits.check_unpacked(held, self.room)
         file = open_records(name, content, self.options, self._room_to_unpack())
+        if self.options.skip_header_lines is None and repeats_header(file, self.files):
+            file = open_records(name, content, replace(self.options, skip_header_lines=1), self._room_to_unpack())
         self.unpacked += file.size if file.size > len(content) else 0
         self._take(file.size if file.size > len(content) else held)
         if not content:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from pathlib import PurePosixPath
 
 from pipeline_sim.core.datafile import DataFile, Example
 from pipeline_sim.core.words import Text
@@ -47,7 +46,7 @@ def classes_of(paths: Sequence[str], chosen: str | None) -> dict[Folder, Folder]
     return {} if chosen == NO_COLUMN else class_folders(paths)
 
 
-def open_pictures(members: Sequence[Member], options: Options) -> Iterator[DataFile | Text]:
+def open_pictures(members: Sequence[Member], options: Options, stem: str = "pictures") -> Iterator[DataFile | Text]:
     """Yield a problem for each damaged picture, then one file of those in class folders, and one of the rest."""
     classes = classes_of([name for name, _ in members], options.label)
 
@@ -58,8 +57,8 @@ def open_pictures(members: Sequence[Member], options: Options) -> Iterator[DataF
 
     inside = sorted((member for member in members if folder_of(member[0]) in classes), key=place)
     outside = [member for member in members if folder_of(member[0]) not in classes]
-    for stem, chosen, known in ("pictures", inside, classes), ("unlabelled" if classes else "pictures", outside, {}):
-        file, problems = _open(stem, chosen, known)
+    for title, chosen, known in (stem, inside, classes), ("unlabelled" if classes else stem, outside, {}):
+        file, problems = _open(title, chosen, known)
         yield from problems
         if any("/" in name for name, _ in members):
             file = replace(file, columns=(FOLDER,), options=frozenset({"label"}))
@@ -81,7 +80,6 @@ def _open(stem: str, members: Sequence[Member], classes: Mapping[Folder, Folder]
         shown = album.illustrate(Example(position, bytes(content), name), sound[index])
         return replace(shown, damage=Text("{name}: {what}", name=name, what=shown.damage)) if shown.damage else shown
 
-    stem = PurePosixPath(members[0][0]).name if len(members) == 1 else stem
     detected = Text("Pictures in class folders") if classes else Text("Pictures")
     file = album.describe(as_tfrecord(f"{stem}.tfrecord", detected, [len(members[at][1]) for at in sound], example))
     if not classes:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 WHOLE_LINE, SPACES = "\n", " "
-_DELIMITERS = "\t;|,"  # a comma comes last, since it is also found in prose and in decimals
+DELIMITERS = "\t;|,"  # a comma comes last, since it is also found in prose and in decimals
 _NUMBER = re.compile(r"[-+]?(\d[\d.,]*|\.\d+)(e[-+]?\d+)?", re.IGNORECASE)
 _PATH = re.compile(r"\S+\.[a-z]\w{1,3}|\S*\w[/\\]\S*\d\S*", re.IGNORECASE)
 _PATH_AND_REST = re.compile(r"(.*?\S\.[a-z]\w{1,3})\s+(.+)", re.IGNORECASE)
@@ -107,7 +107,7 @@ def sniff(lines: Sequence[str], skip: int | None = None, column: str | None = No
 def _delimiter(lines: Sequence[str]) -> tuple[str, int]:
     """Return the delimiter that gives the most rows one width, and that width. csv.Sniffer fails under a title."""
     best, most = (WHOLE_LINE, 1), 0
-    for delimiter in _DELIMITERS + SPACES:
+    for delimiter in DELIMITERS + SPACES:
         found = sample_rows(lines, delimiter)
         if delimiter == SPACES and (most or 2 * sum(map(_is_listing, found)) <= len(found)):
             continue

@@ -54,6 +54,7 @@ class _Parser:
         self.class_names = class_names
         self.album = Album(self._encoded)
         self.arrangements: dict[Hashable, Arrangement] = {}  # one for each size, type and stated shape
+        self.names: dict[int, str] = {}  # of the classes, where records state them beside their labels
         self.remarks: dict[str, Text] = {}  # the first of each kind
 
     def file(self, name: str, detected: Text) -> DataFile:
@@ -68,7 +69,7 @@ class _Parser:
         columns = tuple(column for column in first if column != picture)
         notes = (*reading.notes, *self.remarks.values(), *file.notes)
         file = replace(file, notes=notes, columns=columns, options=file.options | {"label"})
-        return labelled(self.album.describe(file), labels)
+        return labelled(self.album.describe(file), labels, self.names)
 
     def _survey(self, index: int, feature: str | None) -> GivenLabel:
         try:
@@ -87,6 +88,8 @@ class _Parser:
                 self._arrange(index, stored)
         feature = feature or label_feature(features) or NO_COLUMN
         label, doubt = label_of(features, feature)
+        if isinstance(label, int) and label not in self.names and (name := text_of(features, CLASS_NAMES)):
+            self.names |= {label: name} if feature == label_feature(features) and name != str(label) else {}
         if doubt:
             self._remark(index, doubt)
         return label

@@ -20,7 +20,7 @@ from pipeline_sim.layout.cifar_records import fitted
 from pipeline_sim.layout.walk_step import WalkStep
 
 MOST_SAVED = 10_000
-MOST_SAVED_BYTES = MAX_FILE_BYTES  # so that it can be uploaded again
+_MB = 10**6  # as the browser counts when it checks an upload
 # The part of the record that a step works on.
 Piece = Literal["pixels", "features", "payload", "frame", "picture"]
 
@@ -64,8 +64,8 @@ class Packed:
     report: tuple[Text, ...]  # what is in it, and what isn't
 
 
-def packed(file: DataFile, packing: Packing) -> Packed:
-    """Return a file's pictures as a TFRecord, as many as the limits allow."""
+def packed(file: DataFile, packing: Packing, most_mb: float = MAX_FILE_BYTES // MB) -> Packed:
+    """Return a file's pictures as a TFRecord, as many as can be uploaded again."""
     output, count, blank = io.BytesIO(), 0, 0
     for example in islice(file.examples, MOST_SAVED):
         pause()
@@ -74,10 +74,10 @@ def packed(file: DataFile, packing: Packing) -> Packed:
             blank += 1
             continue
         features = picture_features(packing.fit(picture), example.label, packing.storage)
-        if example.label in file.class_names:
+        if example.class_name:
             features["class_name"] = [str(example.class_name).encode(errors="replace")]
         record = frame(pack_example(features))
-        if output.tell() + len(record) > MOST_SAVED_BYTES:
+        if output.tell() + len(record) >= most_mb * _MB:
             break
         output.write(record)
         count += 1
@@ -86,7 +86,7 @@ def packed(file: DataFile, packing: Packing) -> Packed:
     if blank:
         report.append(Text("Left out for having no sound picture: {count:,}.", count=blank))
     if count + blank < total:
-        words = {"count": MOST_SAVED, "size": MOST_SAVED_BYTES // MB}
+        words = {"count": MOST_SAVED, "size": most_mb}
         report.append(Text("It stops at {count:,} records or {size} MB. Smaller pictures or JPEG take less.", **words))
     return Packed(output.getvalue(), tuple(report))
 

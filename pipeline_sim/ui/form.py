@@ -162,8 +162,9 @@ class Form:
                 options |= {"value": None, "placeholder": str(field.if_none)} if field.if_none else {"value": value}
                 _put(key, value)
                 # The box refuses a value past its limit without a word, so one that needs a reason is let through.
-                high = _LARGEST_IN_BROWSER if field.beyond else min(field.high, _LARGEST_IN_BROWSER)
-                low = max(field.low, -_LARGEST_IN_BROWSER)
+                # So is one with no limit to speak of, or the box would name the largest number that a browser knows.
+                bounded = not field.beyond and max(field.high, -field.low) < _LARGEST_IN_BROWSER
+                low, high = (field.low, field.high) if bounded else (None, None)
                 st.number_input(label, low, high, step=1, **options)
             case _:
                 _put(key, self._query.get(field.name, field.to_text(value)))

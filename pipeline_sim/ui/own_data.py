@@ -104,9 +104,7 @@ def _open_folder(folder: str, options: Options) -> Opened:
 
 def _opened() -> Opened:
     """Return the chosen source's files, parsing them only when they or the options have changed."""
-    state = st.session_state
-    options = Options(**{name: state.get(key) or None for name, key in _KEYS.items()})
-    options = replace(options, skip_header_lines=state.get("own_skip"), shape=_shape())
+    state, options = st.session_state, _options()
     source = state.get("own_source", "upload")
     if source == "server":
         return _open_folder(_folder(), options) if _folder() else Opened()
@@ -134,7 +132,10 @@ def _open_uploads(given: tuple[Upload, ...], options: Options) -> None:
     had = state.get("own_unpacked", 0)
     spare = had + max(0, memory.room_for_files())
     refusal = uploads.no_room(spare + 1, sum(len(upload.content) for upload in given))
-    opened = open_uploads([(upload.name, upload.content) for upload in given], options, Spare(spare, refusal))
+    earlier = state.get("own_corrected", {})
+    corrected = {at: earlier[upload.id] for at, upload in enumerate(given) if upload.id in earlier}
+    named = [(upload.name, upload.content) for upload in given]
+    opened = open_uploads(named, options, Spare(spare, refusal), corrected)
     state["own_unpacked"] = opened.unpacked
     memory.note_unpacked(opened.unpacked)
     listed = uploads.listed(_UPLOADER)  # a refusal is shown for as long as its file is listed
@@ -145,6 +146,12 @@ def _open_uploads(given: tuple[Upload, ...], options: Options) -> None:
     opened = replace(opened, problems=tuple(problem for problem in opened.problems if problem not in said))
     state["own_uploads"] = given = tuple(upload for upload in given if upload not in refused)
     state["own_opened_upload"] = (given, options), opened
+
+
+def _options() -> Options:
+    state = st.session_state
+    options = Options(**{name: state.get(key) or None for name, key in _KEYS.items()})
+    return replace(options, skip_header_lines=state.get("own_skip"), shape=_shape())
 
 
 def _shape() -> tuple[int, ...] | None:
@@ -175,8 +182,10 @@ def _keep(earlier_too: bool = True) -> None:
     earlier = state.get("own_earlier", ()) if earlier_too else ()
     state["own_earlier"] = tuple(upload for upload in earlier if not _among(upload, new))
     kept, before = (*state["own_earlier"], *new), state.get("own_uploads", ())
-    if not any(_among(upload, kept) for upload in before):
-        # What was said about the old files would silently misread the new ones.
+    if not kept or not all(_among(upload, before) for upload in kept):
+        # What was said about the old files stays with them. It would silently misread the new ones.
+        said = {upload.id: _options() for upload in before} if _options() != DEFAULTS else {}
+        state["own_corrected"] = said | state.get("own_corrected", {})
         state.update({key: "" if name == "shape" else None for name, key in _KEYS.items()})
     state["own_uploads"] = kept
     if kept != before:

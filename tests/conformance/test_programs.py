@@ -64,17 +64,20 @@ def check(forker, scenario, folder, files=(), own_labels=None):
         return
 
     def key(number):
-        return dataset.key(number).encode() if scenario.reads_files else number
+        text = dataset.key(number)
+        return number if not scenario.reads_files else text if files else text.encode()
 
     def label(number):
         if own_labels:
             return own_labels[number]
         example = dataset.example(number)
-        return example.raw if dataset.reader == "text" else example.label or 0
+        line = example.raw.decode() if files and dataset.reader == "text" else example.raw
+        return line if dataset.reader == "text" else example.label or 0
 
     assert printed == [([*map(key, b.records)], [*map(label, b.labels_from)]) for b in trace.batches]
     shown = shown_code(trace, dataset)
     assert re.findall(r"(?m)^batch .*", out) == re.findall(r"(?m)^batch .*", shown.prints)
+    assert "\\xe9" not in shown.prints + shown.download  # the first byte of 飞
     assert set(shown.text.splitlines()[1:]) <= set(shown.download.splitlines())
     assert ("OutOfRangeError" in out) == (trace.end == "OutOfRangeError")
     said = re.sub(r"Queue '_\d+_", "Queue '_1_", out + err)
@@ -149,6 +152,12 @@ def test_own_files(forker, tmp_path, kind):
     )
 
 
+def test_files_whose_headers_differ_lose_no_line(forker, tmp_path):
+    files = open_uploads([("a.csv", b"id,label\n1,3\n2,7\n"), ("b.csv", b"3,3\n4,7\n")]).files
+    scenario = QueueScenario(**own_settings(files, QueueScenario), data="own", shuffle=False, max_batches=4)
+    check(forker, scenario, tmp_path, files)
+
+
 @pytest.mark.parametrize("producer", ["string_input_producer", "slice_input_producer", "range_input_producer"])
 @pytest.mark.parametrize("count", [4, 300])
 def test_the_learners_own_lines_arrive_whole(forker, tmp_path, producer, count):
@@ -168,8 +177,8 @@ def test_the_learners_own_lines_arrive_whole(forker, tmp_path, producer, count):
     ("content", "producer", "labels"),
     [
         (makers.tfrecord({"label": [300]}, {"label": [-7]}), "string_input_producer", [300, -7]),
-        (makers.tfrecord({"label": [b"cat"]}, {"other": [1]}), "string_input_producer", [b"cat", b"no label"]),
-        (makers.tfrecord({"label": [b"dog"]}, {"label": [b"cat"]}), "slice_input_producer", [b"dog", b"cat"]),
+        (makers.tfrecord({"label": [b"cat"]}, {"other": [1]}), "string_input_producer", ["cat", "no label"]),
+        (makers.tfrecord({"label": [b"dog"]}, {"label": [b"cat"]}), "slice_input_producer", ["dog", "cat"]),
         (b"\x2a" + bytes(784) + b"\x07" + bytes(784), "string_input_producer", [42, 7]),
     ],
     ids=["large", "names", "in memory", "785 bytes"],

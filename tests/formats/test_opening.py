@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from pipeline_sim.core.datafile import NO_LABEL
 from pipeline_sim.formats import limits
 from pipeline_sim.formats.opening import open_folder, open_uploads
+from pipeline_sim.formats.options import Options
 from pipeline_sim.formats.tfrecord import frame
 from pipeline_sim.formats.tfrecord_writer import write_tfrecord
 from tests.formats.makers import (
@@ -21,6 +22,7 @@ from tests.formats.makers import (
     PHOTOS,
     damaged,
     idx,
+    label_names,
     notes,
     npy,
     parquet,
@@ -171,3 +173,28 @@ def test_a_folder_gives_its_batches_but_not_the_archive_beside_them(tmp_path):
     opened = open_folder(tmp_path)
     assert len(opened.files) == 2
     assert counts(opened) == from_archive == {"data_batch_1.bin": 20, "data_batch_2.bin": 2}
+
+
+@pytest.mark.parametrize("packed", [False, True])
+def test_new_labels_never_go_to_old_pictures_of_the_same_name(packed):
+    old, new = {"x.npy": npy(PHOTOS[:6])}, {"x.npy": npy(PHOTOS[6:12]), "y.npy": npy(np.arange(6) % 2)}
+    uploads = [("d.npz", zipped(old)), ("d.npz", zipped(new))] if packed else [*old.items(), *new.items()]
+    first, second = open_uploads(uploads).files
+    assert (first.labels, second.labels.tolist()) == (None, [0, 1] * 3)
+    assert first.digest != second.digest
+
+
+def test_each_archive_of_class_folders_is_a_file_of_its_own():
+    uploads = [(f"{top}.zip", zipped({f"{top}/{name}/1.png": saved(PHOTOS[0]) for name in "ab"})) for top in "xy"]
+    assert [label_names(file) for file in open_uploads(uploads).files] == [["a", "b"]] * 2
+
+
+def test_a_correction_stays_with_its_own_file():
+    uploads = [("a.npy", npy(PHOTOS[:3])), ("b.npy", npy(PHOTOS[3:6]))]
+    assert [file.stored for file in open_uploads(uploads, corrected={0: Options(stored="CHW")}).files] == ["CHW", "HWC"]
+
+
+def test_a_header_is_skipped_in_a_file_too_short_to_show_it():
+    long = b"file,breed\n" + b"a.jpg,pug\nb.jpg,collie\n" * 3
+    files = open_uploads([("a.csv", long), ("b.csv", b"file,breed\nc.jpg,pug\n")]).files
+    assert [file.examples[0].text for file in files] == ["a.jpg,pug", "c.jpg,pug"]

@@ -13,7 +13,7 @@ from pipeline_sim.layout.dialects import TENSORFLOW
 from pipeline_sim.layout.mistakes import mistakes
 from pipeline_sim.ui.layout.own_file import follow
 from pipeline_sim.web.layout import payloads
-from tests.formats.makers import PHOTOS, saved, tfrecord
+from tests.formats.makers import PHOTOS, label_names, saved, tfrecord, zipped
 
 
 def uploaded(name, content):
@@ -67,18 +67,26 @@ def test_only_a_wrong_record_size_spoils_labels(chosen):
 
 
 def test_the_download_says_what_it_leaves_out(monkeypatch):
-    def download(file):
-        made = packing.packed(file, packing.Packing())
+    def download(file, most_mb=200):
+        made = packing.packed(file, packing.Packing(), most_mb)
         return len(uploaded("a.tfrecord", made.content).examples), " ".join(map(str, made.report))
 
     assert download(samples.cifar10()) == (20, "The download holds 20 of the 20 records.")
     count, report = download(uploaded("a", tfrecord({"image": [saved(PHOTOS[0])]}, {"label": [1]})))
     assert (count, "no sound picture: 1" in report) == (1, True)
-    for limit, value, expected in ("MOST_SAVED", 5, 5), ("MOST_SAVED_BYTES", 7000, 2):
-        monkeypatch.setattr(packing, limit, value)
-        count, report = download(samples.cifar10())
+    monkeypatch.setattr(packing, "MOST_SAVED", 5)
+    for most_mb, expected in (200, 5), (0.0093, 2):  # the third record ends after byte 9,300, but before 0.0093 MiB
+        count, report = download(samples.cifar10(), most_mb)
         assert count == expected
         assert f"holds {expected} of the 20 records. It stops at" in report
+
+
+def test_class_names_survive_the_download_and_the_next_upload():
+    folders = uploaded("a.zip", zipped({"猫/1.png": saved(PHOTOS[0]), "ship/1.png": saved(PHOTOS[1])}))
+    for file, names in (samples.cifar10(), ["3 cat", "8 ship"]), (folders, ["0 ship", "1 猫"]):
+        for _ in range(2):
+            file = uploaded("a.tfrecord", packing.packed(file, packing.Packing()).content)
+            assert label_names(file)[:2] == names
 
 
 @pytest.mark.parametrize(
@@ -94,13 +102,15 @@ def test_pixels_are_never_printed_as_text(picture):
     assert [group["meaning"] for group in groups if group["title"] == "img_raw"] == [f"bytes[{picture.size}]"]
 
 
-A, B, ONE_PHOTO, TWO_PHOTOS = ("a.bin", 20), ("b.bin", 20), ("pictures", 1), ("pictures", 2)
+A, B, ONE_PHOTO, TWO_PHOTOS = ("a.bin", 20, 1), ("b.bin", 20, 2), ("pictures", 1, 0), ("pictures", 2, 0)
 
 
 @pytest.mark.parametrize(
     ("before", "now", "chosen", "shown"),
     [
         ([A], [A, B], (0, 5), (1, 0)),
+        ([A], [("a.bin", 20, 3)], (0, 5), (0, 0)),
+        ([A], [("a.bin", 20, 3), A], (0, 5), (0, 0)),
         ([A], [A, A], (0, 5), (1, 0)),
         ([ONE_PHOTO], [A, ONE_PHOTO], (0, 0), (0, 0)),
         ([A, ONE_PHOTO], [A, TWO_PHOTOS], (0, 5), (1, 1)),

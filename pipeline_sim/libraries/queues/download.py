@@ -1,5 +1,7 @@
 """The pipeline's code, and the same code with all that it needs to run."""
 
+from collections.abc import Sequence
+
 from pipeline_sim.core.listing import Listing, listing
 from pipeline_sim.core.payload import Code
 from pipeline_sim.core.records import Records
@@ -13,6 +15,15 @@ _TRAIN = """steps = itertools.count(1)
 
 def train(batch):
     print("batch", next(steps), batch[0].tolist(), batch[-1].tolist(), flush=True)
+"""
+# For a viewer's own text, which Python would print as escapes.
+_TRAIN_ON_TEXT = """steps = itertools.count(1)
+
+def text(values):
+    return [value.decode() if isinstance(value, bytes) else value for value in values.tolist()]
+
+def train(batch):
+    print("batch", next(steps), text(batch[0]), text(batch[-1]), flush=True)
 """
 
 
@@ -32,9 +43,8 @@ def runnable(trace: Trace, records: Records) -> Listing:
     modules = ["itertools"] + ["os", "tempfile"] * scenario.reads_files + ["time"] * settles
     imports = "".join(f"import {module}\n" for module in modules)
     pipeline = program.passages(vars(scenario), stand_ins.decoding(records) if records.in_files else None, settles)
-    return listing(
-        [("", f"{imports}\n{program.IMPORT}"), ("", stand_ins.data(trace, records)), ("", _TRAIN), *pipeline]
-    )
+    train = _TRAIN_ON_TEXT if records.own_files else _TRAIN
+    return listing([("", f"{imports}\n{program.IMPORT}"), ("", stand_ins.data(trace, records)), ("", train), *pipeline])
 
 
 def _prints(trace: Trace, records: Records) -> str:
@@ -42,5 +52,8 @@ def _prints(trace: Trace, records: Records) -> str:
     lines = []
     for number, batch in enumerate(trace.batches, 1):
         keys = [records.key(record).encode() if records.in_files else record for record in batch.records]
-        lines.append(f"batch {number} {keys} {[value(record) for record in batch.labels_from]}")
+        printed: list[Sequence[object]] = [keys, [value(record) for record in batch.labels_from]]
+        if records.own_files:
+            printed = [[each.decode() if isinstance(each, bytes) else each for each in part] for part in printed]
+        lines.append(f"batch {number} {printed[0]} {printed[1]}")
     return "\n".join(lines + console(trace, records))

@@ -16,6 +16,13 @@ _WHOLE_FILE = 50  # a longer file is cut after the last record that the run read
 _WHOLE_MEMORY = 200  # of more rows, only those that the run picks are listed
 
 
+class _Spelled(bytes):
+    """Bytes that code spells as the text they are, where Python would write escapes."""
+
+    def __repr__(self) -> str:
+        return repr(bytes(self)) if self.isascii() else f"{self.decode()!r}.encode()"
+
+
 def _kept(trace: Trace, records: Records) -> list[Sequence[int]]:
     """Return the records that the program needs, for each file."""
     if not records.in_files:
@@ -57,13 +64,19 @@ def values(trace: Trace, records: Records) -> Callable[[int], object]:
     if records.reader != "text":
         if _named(records):
             files = records.own_files
-            return lambda number: (
-                files[records.locate(number)[0]].label_name(records.example(number).label).encode(errors="replace")
-            )
+            return lambda number: _spelled(files[records.locate(number)[0]].label_name(records.example(number).label))
         return lambda number: records.example(number).label or 0
     if _too_long(trace, records):
         return lambda number: records.tag(number).encode()
-    return lambda number: records.example(number).raw
+    return lambda number: _line(records.example(number))
+
+
+def _spelled(text: str) -> bytes:
+    return _Spelled(text.encode(errors="replace"))
+
+
+def _line(example: Example) -> bytes:
+    return example.raw if example.raw.isascii() else _spelled(example.text)
 
 
 def data(trace: Trace, records: Records) -> str:

@@ -18,6 +18,7 @@ from pipeline_sim.ui.layout import views
 from pipeline_sim.ui.layout.own_file import choose_own_file
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.page import Page
+from pipeline_sim.ui.server import uploads
 
 # A shape, a permutation and further steps that are worth trying.
 _SUGGESTIONS = (
@@ -117,7 +118,7 @@ def _choose_packing(form: Form, file: DataFile) -> Packing:
         label = t("Download as a TFRecord")
         if st.button(label, icon=":material/download:", on_click=keep_edits, width="stretch"):
             with st.spinner(t("Packing")):
-                made = packed(file, packing)
+                made = packed(file, packing, uploads.limit_mb())
             (st.warning if len(made.report) > 1 else st.caption)(" ".join(map(str, made.report)))
             st.download_button(
                 t("Save it again"), made.content, "pictures.tfrecord", on_click="ignore", key="packed", type="tertiary"

@@ -7,7 +7,7 @@ from pipeline_sim.core.words import t
 from pipeline_sim.ui import own_data
 from pipeline_sim.ui.page import Page
 
-FileSizes = list[tuple[str, int]]  # each file's name and number of records
+Listed = list[tuple[str, int, int]]  # each file's name, number of records and digest
 
 
 def choose_own_file(page: Page) -> DataFile | None:
@@ -15,7 +15,7 @@ def choose_own_file(page: Page) -> DataFile | None:
     files = own_data.picker()
     files = tuple(file for file in files if file.shape) or files
     page.downloads.append(lambda: st.warning(t("Your files are not in this link. Whoever opens it must add them.")))
-    now = [(file.name, len(file.examples)) for file in files]
+    now = [(file.name, len(file.examples), file.digest) for file in files]
     before, st.session_state["layout_files"] = st.session_state.get("layout_files", now), now
     chosen = form["file"], form["record"]
     if files and (followed := follow(before, now, *chosen)) != chosen:
@@ -30,16 +30,16 @@ def choose_own_file(page: Page) -> DataFile | None:
     return files[form["file"] if form["file"] < len(files) else 0]
 
 
-def follow(before: FileSizes, now: FileSizes, file: int, record: int) -> tuple[int, int]:
+def follow(before: Listed, now: Listed, file: int, record: int) -> tuple[int, int]:
     """Return the file and record to show after a change among the files."""
     if before == now:
         return file, record
     if not before:  # a link's own choice, if these are the files that it meant
         return (file, record) if file < len(now) and record < now[file][1] else (0, 0)
-    counts = dict(before)
-    for index, (name, count) in enumerate(now):
-        if before.count((name, count)) < now[: index + 1].count((name, count)):
-            # Loose pictures share one file, and new ones come last in it.
-            joined = name in counts and (name, counts[name]) not in now
-            return index, counts[name] if joined and counts[name] < count else 0
+    counts = {name: count for name, count, digest in before if not digest}
+    for index, each in enumerate(now):
+        if before.count(each) < now[: index + 1].count(each):
+            # Loose pictures share one file, which has no digest, and new ones come last in it.
+            name, count, _ = each
+            return index, counts[name] if counts.get(name, count) < count else 0
     return (now.index(before[file]), record) if file < len(before) and before[file] in now else (0, 0)

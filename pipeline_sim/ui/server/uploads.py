@@ -41,7 +41,7 @@ def uploader(
 ) -> list[Upload]:
     """Draw it, and return the files that it lists. Others that came through it are freed, but for `earlier`."""
     internals.screen_uploads(_admits)
-    limit = min(most_mb, st.get_option("server.maxUploadSize"), memory.most_for_files() // MB)
+    limit = limit_mb(most_mb)
     st.file_uploader(  # noqa: TID251
         label, accept_multiple_files=many, key=key, max_upload_size=limit, on_change=on_change, help=help
     )
@@ -51,6 +51,10 @@ def uploader(
         internals.drop_upload(file_id)
     st.session_state[f"{key} holds"] = wanted
     return uploads
+
+
+def limit_mb(most_mb: int = MAX_FILE_BYTES // MB) -> int:
+    return int(min(most_mb, st.get_option("server.maxUploadSize"), memory.most_for_files() // MB))
 
 
 def listed(key: str) -> list[Upload]:
