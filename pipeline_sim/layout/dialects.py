@@ -16,11 +16,14 @@ class Dialect:
     decode_name: str
     twelve: str
     decode: str
+    from_numpy: str
     cast: str
     reshape: str
     view: str
     permute: str
     contiguous: str
+    flip: str
+    channels_last: str = ""  # none, without strides
     view_complaint: str = ""
 
     def spell(self, operation: str, x: str, axes: Axes = ()) -> str:
@@ -36,11 +39,13 @@ TENSORFLOW = Dialect(
     decode_name="decode_raw",
     twelve="tf.constant(list(range(1, 13)), tf.uint8)",
     decode="tf.decode_raw(value, tf.uint8)",
+    from_numpy="tf.constant({x})",
     cast="tf.cast({x}, tf.float32)",
     reshape="tf.reshape({x}, [{axes}])",
     view="tf.reshape({x}, [{axes}])",
     permute="tf.transpose({x}, [{axes}])",
     contiguous="tf.identity({x})",
+    flip="tf.reverse({x}, [{axes}])",
 )
 TORCH = Dialect(
     "PyTorch",
@@ -50,11 +55,14 @@ TORCH = Dialect(
     decode_name="frombuffer",
     twelve="torch.arange(1, 13, dtype=torch.uint8)",
     decode="torch.frombuffer(bytearray(value), dtype=torch.uint8)",
+    from_numpy="torch.from_numpy({x})",
     cast="{x}.float()",
     reshape="{x}.reshape({axes})",
     view="{x}.view({axes})",
     permute="{x}.permute({axes})",
     contiguous="{x}.contiguous()",
+    flip="{x}.flip({axes})",
+    channels_last="{x}.contiguous(memory_format=torch.channels_last)",
     view_complaint=(
         "RuntimeError: view size is not compatible with input tensor's size and stride "
         "(at least one dimension spans across two contiguous subspaces). Use .reshape(...) instead."
@@ -68,11 +76,14 @@ NUMPY = Dialect(
     decode_name="frombuffer",
     twelve="np.arange(1, 13, dtype=np.uint8)",
     decode="np.frombuffer(value, np.uint8)",
+    from_numpy="{x}",
     cast="{x}.astype(np.float32)",
     reshape="{x}.reshape({axes})",
     view="{x}.reshape({axes}, copy=False)",
     permute="{x}.transpose({axes})",
     contiguous="np.ascontiguousarray({x})",
+    flip="np.flip({x}, [{axes}])",
+    channels_last="np.ascontiguousarray({x}.transpose(0, 2, 3, 1)).transpose(0, 3, 1, 2)",
     view_complaint="ValueError: Unable to avoid creating a copy while reshaping.",
 )
 DIALECTS = {"tensorflow": TENSORFLOW, "torch": TORCH, "numpy": NUMPY}

@@ -16,6 +16,7 @@ IndexMap = NDArray[np.intp]
 Axes = tuple[int, ...]  # a shape, or an order of axes
 
 PLANES_TO_PIXELS = (1, 2, 0)
+NCHW_TO_NHWC, NHWC_TO_NCHW = (0, 2, 3, 1), (0, 3, 1, 2)
 
 
 def arranged(shape: Sequence[int], perm: Sequence[int] = (), start: int = 0) -> IndexMap:

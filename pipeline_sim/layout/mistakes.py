@@ -1,4 +1,4 @@
-"""The usual ways to misread CIFAR. None of them raises an error, so each has to be recognised by its picture."""
+"""The usual ways to misread a picture. None of them raises an error, so each has to be recognised by its picture."""
 
 from dataclasses import dataclass, replace
 
@@ -41,6 +41,20 @@ class Recipe:
         return [*lines, f"image = {library.spell('permute', 'image', self.perm)}"] if self.perm else lines
 
 
+@dataclass(frozen=True)
+class OpenCvRecipe(Recipe):
+    """The same picture, saved as a PNG file and read by OpenCV."""
+
+    converts: bool = False
+
+    def index_map(self) -> IndexMap:
+        return super().index_map()[:, :, :: 1 if self.converts else -1]
+
+    def code(self, library: Dialect) -> list[str]:
+        pixels = "cv2.cvtColor(bgr, cv2.COLOR_BGR2RGB)" if self.converts else "bgr"
+        return ["import cv2", 'bgr = cv2.imread("picture.png")', f"image = {library.spell('from_numpy', pixels)}"]
+
+
 def right_recipe(cifar: Cifar) -> Recipe:
     return Recipe(cifar.record_bytes, cifar.label_bytes - 1, cifar.label_bytes)
 
@@ -54,6 +68,8 @@ class Mistake:
 
     @property
     def right(self) -> Recipe:
+        if isinstance(self.recipe, OpenCvRecipe):
+            return replace(self.recipe, converts=True)
         return right_recipe(self.records.cifar)
 
     @property
@@ -83,7 +99,7 @@ class Mistake:
 
 
 def mistakes(records: CifarRecords) -> tuple[Mistake, ...]:
-    """Return each mistake, made on these records. The last needs CIFAR-100, and takes the sample if they aren't."""
+    """Return each mistake, made on these records. One needs CIFAR-100, and takes the sample if they aren't."""
     right = right_recipe(records.cifar)
     size = right.record_bytes
     hundred = records
@@ -96,17 +112,17 @@ def mistakes(records: CifarRecords) -> tuple[Mistake, ...]:
             records,
             replace(right, shape=(32, 32, 3), perm=()),
             Text(
-                "Each pixel takes three neighbours from one plane. They are nearly equal, so it looks grey. "
-                "Three source rows fit in each row, and the three planes make three bands: a 3 × 3 grid."
+                "Each pixel gets three neighbouring values of one colour. They are nearly equal, so it looks grey. "
+                "Three rows now fit side by side, and each colour fills a third of the height: a 3 × 3 grid."
             ),
         ),
         Mistake(
-            Text("Transpose [2,1,0]"),
+            Text("Height and width swapped"),
             records,
             replace(right, perm=(2, 1, 0)),
             Text(
-                "The channel goes last, so the colours are right. But height and width have changed places, "
-                "which mirrors the picture about its diagonal. The picture is square, so no shape gives it away."
+                "The axes are now (width, height, channel). The colours are right, but the picture is mirrored "
+                "about its diagonal. It is square, so its shape is the same and no error is raised."
             ),
         ),
         Mistake(
@@ -115,7 +131,7 @@ def mistakes(records: CifarRecords) -> tuple[Mistake, ...]:
             replace(right, image_at=0),
             Text(
                 "The label is taken for the first red value, and pushes every other value along. The picture slides "
-                "right, and its right edge wraps round to the left. It looks almost normal, so this one survives."
+                "right, and its right edge wraps round to the left. It looks almost normal, so it often goes unnoticed."
             ),
         ),
         Mistake(
@@ -145,6 +161,15 @@ def mistakes(records: CifarRecords) -> tuple[Mistake, ...]:
             Text(
                 "CIFAR-100 has two label bytes, coarse and fine, so its records have 3,074 bytes. Read as 3,073, "
                 "record 0 gives the coarse label. After that the pictures drift and the labels are pixel values."
+            ),
+        ),
+        Mistake(
+            Text("BGR taken for RGB"),
+            records,
+            OpenCvRecipe(size, right.label_at, right.image_at),
+            Text(
+                "OpenCV gives each pixel as blue, green, red. Most other code expects red first, so red and blue "
+                "change places. The shape and the type are the same, so no error is raised."
             ),
         ),
     )

@@ -86,10 +86,14 @@ def fit_perm(perm: Axes, rank: int) -> Axes:
                 count=len(perm),
             )
         )
-    order = tuple(fit_axis(axis, rank) for axis in perm)
+    return fit_axes(perm, rank)
+
+
+def fit_axes(axes: Axes, rank: int) -> Axes:
+    order = tuple(fit_axis(axis, rank) for axis in axes)
     for axis in order:
         if order.count(axis) > 1:
-            raise InputError(t("The permutation names axis {axis} twice.", axis=axis))
+            raise InputError(t("Axis {axis} is named twice.", axis=axis))
     return order
 
 

@@ -11,12 +11,19 @@ from pipeline_sim.core.words import Text
 from pipeline_sim.formats.cifar import PLANES
 from pipeline_sim.layout.cifar_records import CifarRecords
 from pipeline_sim.layout.dialects import TENSORFLOW, TORCH, Dialect
-from pipeline_sim.layout.index_map import PLANES_TO_PIXELS, IndexMap, arranged, cifar_picture
+from pipeline_sim.layout.index_map import (
+    NCHW_TO_NHWC,
+    NHWC_TO_NCHW,
+    PLANES_TO_PIXELS,
+    IndexMap,
+    arranged,
+    cifar_picture,
+)
 from pipeline_sim.layout.walk_step import WalkStep
 
 BATCH_SIZE = 4
 # What a step leaves on the stage. "bytes" aren't yet divided into label and planes.
-Sight = Literal["bytes", "file", "scrambled", "planes", "picture", "nhwc", "nchw"]
+Sight = Literal["bytes", "file", "scrambled", "planes", "picture", "nhwc", "nchw", "back", "channels_last"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +65,7 @@ def twelve_numbers(library: Dialect) -> Scene:
         f"planes = {library.spell('reshape', 'flat', (3, 2, 2))}",
         "planes",
         numbers[planes],
-        Text("Start again, with the shape that the numbers really have: 3 planes, each of 2 rows and 2 columns."),
+        Text("Start again, with the shape that the numbers really have: one plane for each colour, 2 high and 2 wide."),
     )
     transpose = WalkStep(
         library.transpose_name,
@@ -66,8 +73,8 @@ def twelve_numbers(library: Dialect) -> Scene:
         "image",
         numbers[picture],
         Text(
-            "{transpose} does reorder. Axis 0, the channel, goes last, so each pixel takes one value from each plane: "
-            "the first gets 1, 5 and 9.",
+            "{transpose} does reorder: (channel, height, width) becomes (height, width, channel). Each pixel takes "
+            "one value from each plane, so the first gets 1, 5 and 9.",
             transpose=library.transpose_name,
         ),
     )
@@ -122,7 +129,7 @@ def one_record(records: CifarRecords, library: Dialect) -> Scene:
         f"planes = {library.spell('reshape', 'flat', PLANES)}",
         "planes",
         data[planes],
-        Text("Cut into rows of 32, the same values in the same order make three planes: [channel, height, width]."),
+        Text("Cut into rows of 32, the same values in the same order make three planes: (channel, height, width)."),
     )
     transpose = WalkStep(
         library.transpose_name,
@@ -130,13 +137,13 @@ def one_record(records: CifarRecords, library: Dialect) -> Scene:
         "image",
         data[picture],
         Text(
-            "Each pixel takes one value from each plane: [height, width, channel]. No byte has moved: "
+            "Each pixel takes one value from each plane: (height, width, channel). No byte has moved: "
             "{library} only notes that a pixel's colours lie 1,024 apart, and there is the picture.",
             library=library.title,
         )
         if library.has_strides
         else Text(
-            "Each pixel takes one value from each plane: [height, width, channel]. "
+            "Each pixel takes one value from each plane: (height, width, channel). "
             "Values that lay 1,024 bytes apart are now neighbours, and there is the picture."
         ),
     )
@@ -166,7 +173,7 @@ def one_batch(records: CifarRecords, library: Dialect) -> Scene:
     size = records.cifar.record_bytes
     data = records.between(records.chosen * size, (records.chosen + BATCH_SIZE) * size)
     nchw = arranged((BATCH_SIZE, size))[:, records.cifar.label_bytes :].reshape(BATCH_SIZE, *PLANES)
-    nhwc = nchw.transpose(0, 2, 3, 1)
+    nhwc = nchw.transpose(NCHW_TO_NHWC)
     if library is TENSORFLOW:
         code = f"nhwc, labels = tf.train.batch([image, label], batch_size={BATCH_SIZE})"
     else:
@@ -177,19 +184,42 @@ def one_batch(records: CifarRecords, library: Dialect) -> Scene:
         "nhwc",
         data[nhwc].astype(np.float32),
         Text(
-            "A batch stacks pictures along a new first axis, N. Then come Height, Width and Channel: "
-            "NHWC, which is TensorFlow's default."
+            "A batch stacks the pictures along a new first axis, called N. TensorFlow's models expect "
+            "(batch, height, width, channel), or NHWC for short."
         ),
     )
     transpose = WalkStep(
         "NCHW",
-        f"nchw = {library.spell('permute', 'nhwc', (0, 3, 1, 2))}",
+        f"nchw = {library.spell('permute', 'nhwc', NHWC_TO_NCHW)}",
         "nchw",
         data[nchw].astype(np.float32),
         Text(
-            "PyTorch expects NCHW: each picture as three planes, as in the file. "
-            "Going from one layout to the other always takes a transpose, never just a reshape."
+            "PyTorch's models expect (batch, channel, height, width), or NCHW: each picture as three planes, as in "
+            "the file. The channel axis moves from last to second."
         ),
     )
+    back = WalkStep(
+        Text("back to NHWC"),
+        f"nhwc = {library.spell('permute', 'nchw', NCHW_TO_NHWC)}",
+        "nhwc",
+        data[nhwc].astype(np.float32),
+        Text(
+            "To draw such a batch, send the channel axis last again: (batch, channel, height, width) becomes "
+            "(batch, height, width, channel). A reshape would give the same shape, and scrambled pictures."
+        ),
+    )
+    channels_last = WalkStep(
+        "channels_last",
+        f"batch = {TORCH.spell('channels_last', 'nchw')}",
+        "batch",
+        data[nchw].astype(np.float32),
+        Text(
+            "PyTorch's channels_last keeps the shape NCHW, so the model needs no change. It only stores each pixel's "
+            "colours side by side, which can be faster. permute is the opposite: a new shape, and the same memory."
+        ),
+        only_in=TORCH,
+    )
+    steps: tuple[tuple[Sight, WalkStep], ...]
+    steps = ("nhwc", stack), ("nchw", transpose), ("back", back), ("channels_last", channels_last)
     starts = tuple(records.start(records.chosen + at) for at in range(BATCH_SIZE))
-    return Scene(data, nchw, nhwc, (("nhwc", stack), ("nchw", transpose)), starts)
+    return Scene(data, nchw, nhwc, steps, starts)

@@ -22,6 +22,7 @@ class WalkStep:
     variable: str
     result: NDArray[Any] | bytes
     narration: Text
+    only_in: Dialect | None = None  # for what the other libraries lack
 
     @property
     def shape(self) -> list[int]:

@@ -10,12 +10,12 @@ from pipeline_sim.formats.opening import open_uploads
 from scripts.browsing import settle
 from tests.browser.axe import violations
 from tests.browser.stage import download, downloaded
-from tests.formats.makers import npy, saved
+from tests.formats.makers import PHOTOS, npy, saved
 
 VIEWS = (
     "step=3",
-    "step=11",
-    "view=mistakes&step=5",
+    "step=13",
+    "view=mistakes&step=6",
     "view=playground&shape=3,32,32&perm=1,2,0",
     "view=playground&library=torch&shape=3,32,32&perm=1,2,0&then=view(-1)",
     "view=tfrecord&step=1",
@@ -63,7 +63,7 @@ def test_stepping_and_pointing_happen_in_the_browser(visit):
     assert np.array_equal(drawn(picture), np.dstack([CAT.picture, np.full((32, 32), 255)]))
 
     picture.hover(position=middle(picture, 5, 7))
-    expect(page.locator(".readout")).to_contain_text("1 + c×1024 + 5×32 + 7 = 168, 1192, 2216")
+    expect(page.locator(".readout")).to_contain_text("168, 1192, 2216: 1 + c×1024 + 5×32 + 7")
     assert lit(board(page, "In the file")) == [168, 1192, 2216]
     assert lit(board(page, "Planes")) == [167, 1191, 2215]
     assert page.locator(".strip .lit b").all_inner_texts() == [str(value) for value in CAT.picture[5, 7]] * 2
@@ -82,7 +82,7 @@ def test_a_phone_can_tap_and_nothing_moves_under_reduced_motion(visit):
     picture = board(page, "The picture")
     assert drawn(picture)[:, :, 3].min() == 255
     picture.tap(position=middle(picture, 30, 2))
-    expect(page.locator(".readout")).to_contain_text("row 30, column 2")
+    expect(page.locator(".readout")).to_contain_text("Row 30, column 2")
 
 
 @pytest.mark.parametrize("query", VIEWS)
@@ -123,7 +123,7 @@ def test_the_playground_explains_a_misfit_and_keeps_its_settings_in_the_link(vis
     shape.press("Enter")
     expect(page.get_by_role("alert")).to_contain_text("28 × 28 × 3 = 2,352")
     page.get_by_role("button", name="Try one").click()
-    page.get_by_text("[3,32,32] → [1,2,0]", exact=True).click()
+    page.get_by_text("The picture: height, width, channel", exact=True).click()
     expect(page.get_by_role("status")).to_contain_text("That is the right picture")
     page.reload()
     expect(page.get_by_role("status")).to_contain_text("That is the right picture")
@@ -158,6 +158,7 @@ def test_the_walk_through_works_as_one_small_file(visit, tmp_path):
     path = download(page, "Offline page", tmp_path / "saved.html")
     assert path.stat().st_size < 300_000
     offline = visit(path.as_uri(), offline=True, reduced_motion="reduce")
+    offline.get_by_role("button", name="A real picture").click()
     offline.get_by_role("button", name="cast").click()
     assert np.array_equal(drawn(board(offline, "The picture"))[:, :, :3], samples.cifar10().examples[6].picture)
 
@@ -206,3 +207,17 @@ def test_what_was_just_uploaded_is_shown(visit):
         expect(page.locator(".photo").first).to_contain_text(shape)
         settle(page)
     expect(page.locator(".photo").first).to_contain_text("[6, 7, 1]")
+
+
+def test_a_second_file_of_one_name_is_shown_without_the_firsts_correction(visit):
+    page = visit("/layout?data=own", reduced_motion="reduce")
+    for first in (0, 7):
+        upload = {"name": "x.npy", "mimeType": "", "buffer": npy(PHOTOS[first : first + 6])}
+        page.locator("input[type=file]").set_input_files(upload)
+        expect(page.get_by_text("Detected: NumPy array")).to_have_count(1 + bool(first))
+        settle(page)
+        assert np.array_equal(drawn(board(page, "The picture"))[:, :, :3], PHOTOS[first])
+        page.get_by_role("combobox", name="The raw pixels are stored").click()
+        page.get_by_role("option", name="Planes first").click()
+        settle(page)
+        assert not np.array_equal(drawn(board(page, "The picture"))[:, :, :3], PHOTOS[first])

@@ -1,8 +1,10 @@
+import json
 from functools import partial
 
 import pytest
 
 from pipeline_sim.layout.settings import VIEWS
+from pipeline_sim.ui.assets import unpacked
 from tests.formats.makers import PHOTOS, saved, tfrecord
 from tests.pages import open_page, views
 
@@ -10,7 +12,7 @@ opened = partial(open_page, "layout")
 
 
 def shown(app):
-    return views(app)[-1]["id"]
+    return views(app)[-1]["id"].split()[0]
 
 
 @pytest.mark.parametrize("view", VIEWS)
@@ -50,3 +52,12 @@ def test_a_bad_permutation_still_shows_the_reshape():
 def test_a_teacher_can_hide_the_controls():
     app = opened(view="playground", hide="view,data,record,shape,perm,then,library")
     assert not [*app.error, *app.text_input, *app.selectbox, *app.number_input, *app.get("button_group")]
+
+
+def test_an_upload_opens_the_steps_on_its_picture():
+    def start(app):
+        return json.loads(unpacked(app.get("bidi_component")[-1].proto.bytes, {}))["start"]["step"]
+
+    own = (("a.png", saved(PHOTOS[0])),)
+    assert [start(opened(own, data="own", step=step)) for step in ("0", "5")] == [8, 5]
+    assert start(opened(data="own")) == 0

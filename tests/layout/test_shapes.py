@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pipeline_sim.core.errors import InputError
-from pipeline_sim.layout.dialects import TORCH
+from pipeline_sim.layout.dialects import DIALECTS, NUMPY, TENSORFLOW, TORCH
 from pipeline_sim.layout.index_map import arranged
-from pipeline_sim.layout.judgement import verdict
+from pipeline_sim.layout.judgement import axis_names, verdict
 from pipeline_sim.layout.playground import outcomes
 from pipeline_sim.layout.shapes import fit_perm, fit_shape, parse_axes
 
@@ -52,7 +52,7 @@ def test_a_shape_that_does_not_fit_says_why(typed, message):
 
 @pytest.mark.parametrize(
     ("perm", "message"),
-    [((1, 0), "shape: 3. In the permutation: 2"), ((1, 2, 3), "no axis 3"), ((2, -1, 0), "2 twice")],
+    [((1, 0), "shape: 3. In the permutation: 2"), ((1, 2, 3), "no axis 3"), ((2, -1, 0), "2 is named twice")],
 )
 def test_a_bad_permutation_says_why(perm, message):
     with pytest.raises(InputError, match=message):
@@ -101,13 +101,16 @@ def test_steps_are_read_as_people_type_them(boxes):
 @pytest.mark.parametrize(
     ("then", "message"),
     [
-        ("squeeze()", "'squeeze' isn't a step"),
+        ("squeeze()", "squeeze.* isn't a step"),
         ("3, 1024", "Name each step"),
         ("view(5)", "3,067 too few"),
         ("view(3, 2**10)", "isn't a whole number"),
         ("permute()", "needs the axes"),
         ("transpose(0, 3)", "no axis 3"),
-        ("contiguous(1)", "takes no numbers"),
+        ("contiguous(1)", "isn't a step"),
+        ("channels_last", "needs four axes"),
+        ("x.view(", "isn't one whole expression"),
+        ("x.view(__import__('os'))", "isn't a whole number"),
         ("contiguous " * 6, "limit is 6 steps"),
     ],
 )
@@ -117,7 +120,11 @@ def test_a_bad_step_says_why(then, message):
 
 
 @given(
-    st.lists(st.sampled_from([*"().,*x=- ", "3", "-1", "0", "1024", "view", "transpose", "contiguous"])).map("".join)
+    st.lists(
+        st.sampled_from(
+            [*"().,*x=- ", "3", "-1", "0", "1024", "view", "transpose", "contiguous", "x.", "np.", "T", "[", "]"]
+        )
+    ).map("".join)
 )
 def test_any_steps_give_code_or_a_refusal(typed):
     try:
@@ -135,8 +142,38 @@ def test_any_steps_give_code_or_a_refusal(typed):
         ((3, 32, 32), (), "three planes"),
         ((32, 32, 3), (), "don't come from one pixel"),
         ((3, 16, 64), (1, 2, 0), "aren't arranged"),
-        ((3072,), (), "drawn alone"),
+        ((96, 32), (), "drawn alone"),
     ],
 )
 def test_verdicts(shape, perm, words):
     assert words in str(verdict(arranged(shape, perm)))
+
+
+@pytest.mark.parametrize("library", DIALECTS.values(), ids=DIALECTS)
+def test_the_code_that_is_shown_can_be_typed_back(library):
+    last = "channels_last" if library.has_strides else "contiguous"
+    for then in "contiguous.view(-1)", "flip(-1).T", last:
+        shown = list(outcomes("1,3,32,32", "0,2,3,1", then, library))
+        *_, again = outcomes(" ".join([library.imports, *(each.code for each in shown)]), "", "", library)
+        assert (again.result.tolist(), again.typed_as) == (shown[-1].result.tolist(), "")
+
+
+def test_another_librarys_code_is_refused_and_a_bare_step_is_translated():
+    with pytest.raises(InputError, match=r"is PyTorch code. In NumPy, write x.transpose\(1, 2, 0\)"):
+        list(outcomes("3,32,32", "", "x.permute(1, 2, 0)", NUMPY))
+    *_, last = outcomes("3,32,32", "", "permute(1, 2, 0)", TENSORFLOW)
+    assert (last.code, last.typed_as) == ("x = tf.transpose(x, [1, 2, 0])", ".permute(1, 2, 0)")
+
+
+@pytest.mark.parametrize(
+    ("shape", "perm", "names"),
+    [
+        ((1, 3, 32, 32), (0, 2, 3, 1), "batch, height, width, channel"),
+        ((3, 1024), (), "channel, height × width"),
+        ((3, 32, 2, 16), (), "channel, height, part of width, part of width"),
+        ((32, 32, 3), (), "mixed, mixed, mixed"),
+    ],
+)
+def test_axes_are_named_after_what_they_hold(shape, perm, names):
+    assert ", ".join(axis_names(arranged(shape, perm))) == names
+    assert axis_names(arranged((3, 32, 32), (1, 2, 0)).ravel()) == ["height × width × channel"]

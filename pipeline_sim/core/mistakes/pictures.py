@@ -3,6 +3,8 @@
 from pipeline_sim.core.mistakes.entry import ANY, TORCH, Example, Fix, Mistake
 from pipeline_sim.core.words import Text
 
+_PERMUTED = {"view": "playground", "library": "torch", "shape": "3,32,32", "perm": "1,2,0"}
+
 MISTAKES = (
     Mistake(
         "not_transposed",
@@ -51,7 +53,44 @@ MISTAKES = (
         ),
         messages=("TypeError: Invalid shape (3, 32, 32) for image data",),
         symptoms=("other",),
+        examples=(Example(ANY, "layout", {"step": "12"}),),
         keywords="NCHW, NHWC",
+    ),
+    Mistake(
+        "bgr",
+        question=Text("Why are red and blue swapped in my pictures?"),
+        title=Text("BGR is taken for RGB"),
+        cause=Text(
+            "OpenCV gives each pixel as blue, green, red. Pillow, Matplotlib and most trained models expect red "
+            "first. The shape is the same either way, so no error is raised."
+        ),
+        fixes=(
+            Fix(
+                ANY,
+                Text("Convert each picture as you read it"),
+                Text("Write cv2.cvtColor(image, cv2.COLOR_BGR2RGB), and convert back before cv2.imwrite."),
+            ),
+        ),
+        examples=(Example(ANY, "layout", {"view": "mistakes", "step": "6"}),),
+        keywords=Text("OpenCV, cv2, imread, wrong colours, color, blue faces"),
+    ),
+    Mistake(
+        "channels_last",
+        question=Text("Is channels_last the same as permute?"),
+        title=Text("permute is used in place of channels_last"),
+        cause=Text(
+            "channels_last keeps the shape (batch, channel, height, width), and only changes the order in memory. "
+            "permute changes the shape, so a convolution takes the height for the channels."
+        ),
+        fixes=(
+            Fix(
+                TORCH,
+                Text("Keep the shape, and change the memory format"),
+                Text("Write x.contiguous(memory_format=torch.channels_last)."),
+            ),
+        ),
+        examples=(Example(TORCH, "layout", {"library": "torch", "step": "13"}),),
+        keywords="memory_format, strides, NHWC",
     ),
     Mistake(
         "mixed_channels",
@@ -93,6 +132,7 @@ MISTAKES = (
         ),
         fixes=(Fix(TORCH, Text("Use reshape, or call contiguous() before view")),),
         messages=("RuntimeError: view size is not compatible with input tensor's size and stride",),
+        examples=(Example(TORCH, "layout", _PERMUTED | {"then": "view(-1)"}),),
     ),
     Mistake(
         "label_out_of_range",

@@ -13,11 +13,19 @@ from pipeline_sim.formats.tfrecord import frame
 from pipeline_sim.layout.cifar_records import pictured
 from pipeline_sim.layout.dialects import DIALECTS
 from pipeline_sim.layout.index_map import IndexMap, cifar_picture, strides
+from pipeline_sim.layout.judgement import colour_order, memory_format
 from pipeline_sim.layout.packing import round_trip
 from pipeline_sim.layout.playground import FIELDS, Outcome, outcomes
 from pipeline_sim.lessons.benches.base import Bench, Measure, Value
 
-_PICTURES = {"right": Text("the right one"), "mirrored": Text("mirrored"), "scrambled": Text("scrambled")}
+_PICTURES = {
+    "right": Text("the right one"),
+    "mirrored": Text("mirrored"),
+    "scrambled": Text("scrambled"),
+    "swapped": Text("red and blue swapped"),
+}
+_ORDERS = {"RGB": Text("RGB"), "BGR": Text("BGR"), "neither": Text("scrambled")}
+_FORMATS = {"contiguous": Text("contiguous"), "channels_last": Text("channels_last"), "neither": Text("neither")}
 
 
 def _run(settings: Mapping[str, Any]) -> list[Outcome]:
@@ -34,6 +42,8 @@ def _of_result(label: Text, of: Callable[[IndexMap], Value], words: Mapping[str,
 def _picture(offsets: IndexMap) -> str:
     if np.array_equal(offsets.squeeze(), cifar_picture()):
         return "right"
+    if np.array_equal(offsets.squeeze(), cifar_picture()[:, :, ::-1]):
+        return "swapped"
     return "mirrored" if np.array_equal(offsets.squeeze(), cifar_picture().transpose(1, 0, 2)) else "scrambled"
 
 
@@ -48,6 +58,8 @@ LAYOUT = Bench(
     _run,
     {
         "picture": _of_result(Text("The picture"), _picture, _PICTURES),
+        "colour_order": _of_result(Text("Order of the colours"), colour_order, _ORDERS),
+        "memory_format": _of_result(Text("Memory format"), memory_format, _FORMATS),
         "result_shape": _of_result(Text("Shape of the result"), lambda offsets: str(list(offsets.shape))),
         "first_pixel": _of_result(Text("Values in the first pixel"), lambda offsets: str(offsets.ravel()[:3].tolist())),
         "strides": _of_result(Text("Strides of the result"), lambda offsets: str(list(strides(offsets)))),

@@ -7,7 +7,7 @@ import streamlit as st
 from pipeline_sim.core.datafile import DataFile
 from pipeline_sim.core.errors import InputError
 from pipeline_sim.core.link import POINT
-from pipeline_sim.core.words import t
+from pipeline_sim.core.words import Text, t
 from pipeline_sim.formats import samples
 from pipeline_sim.layout.cifar_records import CifarRecords, nearest_pictured, pictured
 from pipeline_sim.layout.packing import Packing, packed
@@ -21,17 +21,19 @@ from pipeline_sim.ui.page import Page
 from pipeline_sim.ui.server import uploads
 
 # A shape, a permutation and further steps that are worth trying.
-_SUGGESTIONS = (
-    ("3,32,32", "", ""),
-    ("-1,32", "", ""),
-    ("3,32,32", "2,1,0", ""),
-    ("3,16,2,16,2", "2,4,1,3,0", ""),
-    ("3,32,32", "1,2,0", ""),
-    ("3,32,32", "1,2,0", "view(-1)"),
-    ("3,32,32", "1,2,0", "contiguous().view(-1)"),
-    ("3,32,32", "1,2,0", "reshape(-1)"),
-    ("3,32,32", "1,2,0", "view(32*32, 3)"),
-)
+_SUGGESTIONS = {
+    Text("Three planes: channel, height, width"): ("3,32,32", "", ""),
+    Text("The picture: height, width, channel"): ("3,32,32", "1,2,0", ""),
+    Text("Mirrored: width, height, channel"): ("3,32,32", "2,1,0", ""),
+    Text("The planes one below the other"): ("-1,32", "", ""),
+    Text("Four small copies, from every other pixel"): ("3,16,2,16,2", "2,4,1,3,0", ""),
+    Text("BGR, as OpenCV gives it"): ("3,32,32", "1,2,0", "flip(-1)"),
+    Text("channels_last: same shape, other memory"): ("1,3,32,32", "", "channels_last"),
+    Text("One row by view, which may not copy"): ("3,32,32", "1,2,0", "view(-1)"),
+    Text("One row by contiguous, then view"): ("3,32,32", "1,2,0", "contiguous().view(-1)"),
+    Text("One row by reshape"): ("3,32,32", "1,2,0", "reshape(-1)"),
+    Text("A list of pixels, with no copy"): ("3,32,32", "1,2,0", "view(32*32, 3)"),
+}
 _STEPS = ("shape", "perm", "then")
 
 
@@ -47,7 +49,8 @@ def draw(page: Page) -> None:
     shown: views.Shown | None
     match form["view"]:
         case "walk":
-            shown = views.show_walk(file, record, step=form.step, point=point, library=library)
+            own = form["data"] == "own" and file is not samples.cifar10()
+            shown = views.show_walk(file, record, step=form.step, point=point, library=library, own=own)
         case "mistakes":
             shown = views.show_mistakes(file, record, step=form.step, point=point, library=library)
         case "playground":
@@ -100,12 +103,13 @@ def _playground_controls(form: Form) -> None:
         form.show("perm", placeholder=t("No transpose"), width=160)
         form.show("then", placeholder=t("Such as view(-1)"))
         if all(map(form.visible, _STEPS)):
-            suggestions = {
-                plain(" → ".join(filter(None, [f"[{shape}]", perm and f"[{perm}]", then]))): (shape, perm, then)
-                for shape, perm, then in _SUGGESTIONS
-            }
+            suggestions = {plain(name): steps for name, steps in _SUGGESTIONS.items()}
             if picked := st.menu_button(t("Try one"), list(suggestions)):
-                form.change(dict(zip(_STEPS, suggestions[picked], strict=True)))
+                changes = dict(zip(_STEPS, suggestions[picked], strict=True))
+                # The further steps are about strides, and TensorFlow has none.
+                if changes["then"] and form["library"] == "tensorflow" and form.visible("library"):
+                    changes["library"] = "torch"
+                form.change(changes)
                 st.rerun()
 
 

@@ -34,9 +34,16 @@ def show_walk(
     point: Pointed = (),
     library: str = "tensorflow",
     key: str = "layout-walk",
+    own: bool = False,
 ) -> Shown:
+    """Someone who brings their `own` picture has come to see it, so it opens past the toy numbers."""
     data = payloads.walk_payload(CifarRecords(file, record), DIALECTS[library])
-    return _show("walk", key, data, _start(step, sum(len(scene["steps"]) for scene in data["scenes"])), point)
+    sights = [(part, each["sight"]) for part, scene in enumerate(data["scenes"]) for each in scene["steps"]]
+    start = _start(step, len(sights))
+    if own:
+        data["id"] += f" {file.digest} {len(file.examples)}"
+        start = start if sights[start][0] else sights.index((1, "picture"))
+    return _show("walk", key, data, start, point)
 
 
 def show_mistakes(
@@ -78,10 +85,13 @@ def show_playground(
     if not done:
         return None
     shown = _show("playground", key, payloads.playground_payload(records, done, chosen), 0, point)
+    if foreign := ", ".join(outcome.typed_as for outcome in done if outcome.typed_as):
+        words = {"library": chosen.title, "steps": foreign}
+        st.caption(plain(t("{library} would reject {steps}. The code above shows its own way.", **words)))
     st.caption(
         t(
-            "A stride is how many values one step along an axis skips. NumPy and PyTorch transpose by reordering "
-            "the strides, and move nothing. TensorFlow copies the values into their new order."
+            "Memory is one long row of values. A stride says how far along that row one step on an axis goes. NumPy "
+            "and PyTorch transpose by reordering the strides, and move nothing. TensorFlow copies the values."
         )
     )
     return shown

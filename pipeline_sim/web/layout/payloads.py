@@ -17,8 +17,8 @@ from pipeline_sim.layout import walk
 from pipeline_sim.layout.cifar_records import CifarRecords, pictured
 from pipeline_sim.layout.dialects import DIALECTS, TENSORFLOW, Dialect
 from pipeline_sim.layout.index_map import IndexMap, arranged, cifar_picture, strides
-from pipeline_sim.layout.judgement import NO_VIEW, verdict
-from pipeline_sim.layout.mistakes import Mistake, Recipe, mistakes
+from pipeline_sim.layout.judgement import NO_VIEW, axis_names, verdict
+from pipeline_sim.layout.mistakes import Mistake, OpenCvRecipe, Recipe, mistakes
 from pipeline_sim.layout.packing import RoundTrip, round_trip
 from pipeline_sim.layout.playground import Outcome, outcomes
 from pipeline_sim.layout.walk_step import WalkStep
@@ -31,8 +31,8 @@ _FRAME: dict[SpanKind, Text] = {"length": Text("length"), "length_crc": Text("CR
 
 def walk_payload(records: CifarRecords, library: Dialect) -> Json:
     scenes = {
-        t("Tiny"): walk.twelve_numbers(library),
-        t("Real"): walk.one_record(records, library),
+        t("A tiny picture"): walk.twelve_numbers(library),
+        t("A real picture"): walk.one_record(records, library),
         t("A batch"): walk.one_batch(records, library),
     }
     return {
@@ -67,6 +67,7 @@ def mistakes_payload(records: CifarRecords, library: Dialect) -> Json:
         {
             "name": str(mistake.name),
             "explanation": str(mistake.explanation),
+            "inOtherFile": isinstance(mistake.recipe, OpenCvRecipe),
             "featured": mistake.shown().index(mistake.featured()),
             "right": reading(mistake, mistake.right),
             "wrong": reading(mistake, mistake.recipe),
@@ -96,6 +97,7 @@ def playground_payload(records: CifarRecords, done: Sequence[Outcome], library: 
                 "name": outcome.name,
                 "code": outcome.code,
                 "moved": outcome.moved,
+                "axes": [] if outcome.result is None else axis_names(outcome.result),
                 "map": None if outcome.result is None else _map(outcome.result),
             }
             for outcome in done
@@ -155,7 +157,7 @@ def _photo(picture: Picture) -> Json:
 def _step(step: WalkStep, library: Dialect) -> Json:
     return {
         "name": str(step.name),
-        "imports": library.imports,
+        "imports": (step.only_in or library).imports,
         "code": step.code,
         "variable": step.variable,
         "shape": step.shape,

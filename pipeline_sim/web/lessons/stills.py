@@ -73,7 +73,7 @@ def _layout(experiment: Experiment, show: Sequence[str]) -> list[Json]:
     values = _box(t("One picture"), t("All its red values, all the green, all the blue"), [_PLANES])
     if "tfrecord" in show:
         return [values, _box("Example", t("The pixels and the label")), _box("TFRecord")]
-    steps = [_box(step.name, re.split(r"[(\[]", step.code)[-1].rstrip("])")) for step in experiment.result()]
+    steps = [_box(step.name, re.split(r"[(\[]|torch\.", step.code)[-1].rstrip("])")) for step in experiment.result()]
     return [values, *steps, _box(t("The result"))]
 
 

@@ -74,7 +74,7 @@ function describe({ bytes, first, starts }, held, pixel, whole) {
   const sum = working(whole ? withAnyChannel(index, 0) : index, first.strides.slice(-CHANNEL_FROM_END), start);
   const words = { row, column, sum, offset, offsets: pixel.map(inFile).join(", "), letter: LETTERS[channel] };
   return whole
-    ? t("The pixel at row {row}, column {column} is at offsets {sum} = {offsets}, for c = 0, 1, 2.", words)
+    ? t("Row {row}, column {column} has its red, green and blue at {offsets}: {sum}, where c is the channel.", words)
     : t("Offset {offset} = {sum} holds the {letter} of the pixel at row {row}, column {column}.", words);
 }
 

@@ -9,7 +9,7 @@ import { FIRST_PIXEL, unpackBytes, unpackMap } from "./tensor.js";
 /**
  * @typedef {{start: number, label: string, bytes: number}} Cut Where a reader starts a record, and the label it finds.
  * @typedef {{map: import("./tensor.js").PackedMap, code: string[], records: (Cut & {index: number})[]}} Reading
- * @typedef {{name: string, explanation: string, featured: number, right: Reading, wrong: Reading, labelsRight: boolean[]}} Mistake
+ * @typedef {{name: string, explanation: string, featured: number, inOtherFile: boolean, right: Reading, wrong: Reading, labelsRight: boolean[]}} Mistake
  * @typedef {{imports: string, mistakes: Mistake[], pieces: string[]}} Data `pieces` are runs of the file, which each cut names by number.
  */
 
@@ -45,7 +45,7 @@ export function mount(data, host) {
   }
 
   /** Show one record large, as it is and as the mistake reads it. @param {Mistake} mistake @param {number} at @param {number} first */
-  function compare({ right, wrong, labelsRight, featured }, at, first) {
+  function compare({ right, wrong, labelsRight, featured, inOtherFile }, at, first) {
     const sides = [right, wrong];
     const boards = [board(t("Right"), right, at, point), board(t("Wrong"), wrong, at, point)];
 
@@ -55,16 +55,18 @@ export function mount(data, host) {
       const held = boards.map(({ offsets }) => [...offsets.subarray(position, position + 3)]);
       const [wanted, got] = held.map((offsets, side) => {
         boards[side].light(offsets);
-        return offsets.map((offset) => sides[side].records[at].start + offset).join(", ");
+        const { values } = boards[side].bytes;
+        return offsets
+          .map((offset) => (inOtherFile ? values[offset] : sides[side].records[at].start + offset))
+          .join(", ");
       });
       const place = { row: Math.floor(position / 3 / PICTURE.width), column: (position / 3) % PICTURE.width };
+      const words = { ...place, wanted, got };
       setText(
         readout,
-        t("The pixel at row {row}, column {column} should be bytes {wanted} of the file. It got {got}.", {
-          ...place,
-          wanted,
-          got,
-        }),
+        inOtherFile
+          ? t("The pixel at row {row}, column {column} has the red, green and blue {wanted}. It got {got}.", words)
+          : t("The pixel at row {row}, column {column} should be bytes {wanted} of the file. It got {got}.", words),
       );
     }
 

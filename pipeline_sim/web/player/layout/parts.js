@@ -52,7 +52,7 @@ export function createCodePanel() {
 }
 
 /**
- * Every step by name, in titled groups, each a button that goes there.
+ * The steps by name, in titled groups, each a button that goes there. Only the current group is unfolded.
  * @param {{title: string, steps: {name: string}[]}[]} groups
  * @param {(step: number) => void} go
  */
@@ -60,12 +60,10 @@ export function createChapters(groups, go) {
   /** @type {HTMLElement[]} */
   const buttons = [];
   const chapters = groups.map(({ title, steps }) => {
-    const own = steps.map(({ name }) => {
-      const step = buttons.length;
-      buttons.push(h("button", { onclick: () => go(step) }, name));
-      return buttons[step];
-    });
-    return h("div", { role: "group", "aria-label": title }, h("span", {}, title), h("div", {}, ...own));
+    const first = buttons.length;
+    buttons.push(...steps.map(({ name }, at) => h("button", { onclick: () => go(first + at) }, name)));
+    const opener = h("button", { class: "title", onclick: () => go(first) }, title);
+    return h("div", { role: "group", "aria-label": title }, opener, h("div", {}, ...buttons.slice(first)));
   });
   return { element: h("div", { class: "chapters" }, ...chapters), show: markCurrent(buttons) };
 }

@@ -12,7 +12,7 @@ import { bracketed, FIRST_PIXEL, indexAt, product, unpackBytes, unpackMap, worki
 /**
  * @typedef {import("./tensor.js").PackedMap} PackedMap
  * @typedef {import("./tensor.js").IndexMap} IndexMap
- * @typedef {{name: string, code: string, moved: boolean, map: PackedMap | null}} Line No map: the library refuses.
+ * @typedef {{name: string, code: string, moved: boolean, axes: string[], map: PackedMap | null}} Line No map: the library refuses.
  * @typedef {{values: string, planes: PackedMap, goal: PackedMap, imports: string, hasStrides: boolean, lines: Line[], complaint: string, verdict: string}} Data
  */
 
@@ -41,6 +41,8 @@ export function mount(data, host) {
     };
     const board = createBoard(title, bytes, map.offsets, arrange(map.shape), onPoint);
     const element = figure("", title, bracketed(map.shape), h("div", { class: "frame" }, board.element));
+    const axes = line ? `(${line.axes.join(", ")})` : t("(height, width, channel)");
+    element.firstElementChild?.append(h("span", { class: "axes" }, axes));
     boards.push(board);
     if (line) {
       const memory = createBoard(t("In memory"), bytes, inMemory(map), MEMORY, onPoint);
@@ -55,10 +57,14 @@ export function mount(data, host) {
   function point(held, map) {
     for (const board of boards) board.light(held);
     const index = indexAt(map.offsets.indexOf(held[0]), map.shape);
-    const words = { index: bracketed(index), sum: working(index, map.strides), place: placeOf(index, map) };
+    const words = {
+      index: bracketed(index),
+      sum: working(index, map.strides, placeOf([], map)),
+      place: placeOf(index, map),
+    };
     setText(sum, t("x{index} is at {sum} = {place} in memory", words));
     const found = { offsets: held.join(", "), values: held.map((offset) => values[offset]).join(", ") };
-    setText(readout, t("Offset in flat: {offsets}. Value: {values}. Point at any pixel to follow it.", found));
+    setText(readout, t("The ringed values are {values}, from places {offsets} of flat. Point at any pixel.", found));
   }
 
   const done = data.lines.flatMap((line) => (line.map ? [{ line, map: unpackMap(line.map) }] : []));
@@ -81,7 +87,8 @@ export function mount(data, host) {
 /** The code, with what each line did. @param {Data} data */
 function listing({ imports, lines, hasStrides, complaint }) {
   const rows = lines.map(({ name, code, moved, map }) => {
-    const still = hasStrides && name !== "contiguous" ? t("strides only") : t("moves nothing");
+    const still =
+      hasStrides && !["contiguous", "channels_last"].includes(name) ? t("strides only") : t("moves nothing");
     const [kind, effect] = map ? (moved ? ["moved", t("moves bytes")] : ["", still]) : ["fails", `✗ ${t("fails")}`];
     const strides = map && hasStrides ? [t("strides"), " ", h("code", {}, bracketed(map.strides))] : [];
     return h("div", { class: kind }, h("code", {}, code), h("span", {}, ...strides), h("b", {}, effect));
@@ -91,8 +98,10 @@ function listing({ imports, lines, hasStrides, complaint }) {
 }
 
 /** @param {number[]} index @param {IndexMap} map */
-function placeOf(index, { strides }) {
-  return index.reduce((place, at, axis) => place + at * strides[axis], 0);
+function placeOf(index, { shape, strides }) {
+  // An axis with a negative stride starts at its far end.
+  const start = strides.reduce((place, stride, axis) => place - Math.min(stride, 0) * (shape[axis] - 1), 0);
+  return index.reduce((place, at, axis) => place + at * strides[axis], start);
 }
 
 /** Return a tensor's offsets in the order in which its memory holds them. @param {IndexMap} map */

@@ -24,6 +24,8 @@ const SIGHTS = {
   picture: { full: ["file", "planes", "picture"], waiting: [], from: "planes" },
   nhwc: { full: ["nhwc"], waiting: ["nchw"] },
   nchw: { full: ["nhwc", "nchw"], waiting: [], from: "nhwc" },
+  back: { full: ["nchw", "nhwc"], waiting: [], from: "nchw" },
+  channels_last: { full: ["shape", "memory"], waiting: [], from: "shape" },
 };
 
 /**
@@ -58,6 +60,7 @@ export function createScene(data, onPoint) {
   function show(sight, milliseconds) {
     land();
     const { full, waiting, from } = SIGHTS[sight];
+    stage.dataset.sight = sight;
     for (const [name, { element, board }] of Object.entries(panels)) {
       element.hidden = !full.includes(name) && !waiting.includes(name);
       element.classList.toggle("waiting", waiting.includes(name));
@@ -91,11 +94,6 @@ function recordPanels({ bytes, first, last }, point) {
   const wrapped = { height: Math.ceil(count / wrap), width: wrap };
   const pixels = { height, width, depth: 3 };
   const planes = { height, width, across: 3, gap: width > 2 ? 2 : 0.2 };
-  /** @param {string} column @param {string} title @param {number[]} shape @param {Board} board @param {string[]} notes */
-  const panel = (column, title, shape, board, ...notes) => {
-    const below = h("div", { class: "notes" }, ...notes.map((note) => h("span", {}, note)));
-    return { column, board, element: figure(column, title, bracketed(shape), board.element, below) };
-  };
   const [file, picture, wrong] = [t("In the file"), t("The picture"), t("Scrambled")];
   const wrapNote = t("one long row, wrapped");
   return {
@@ -106,16 +104,14 @@ function recordPanels({ bytes, first, last }, point) {
       t("Planes"),
       first.shape,
       createBoard(t("Planes"), bytes, first.offsets, planes, point),
-      t("0 red"),
-      t("1 green"),
-      t("2 blue"),
+      t("(channel, height, width)"),
     ),
     picture: panel(
       "picture",
       picture,
       last.shape,
       createBoard(picture, bytes, last.offsets, pixels, point),
-      t("R, G and B in each pixel"),
+      t("(height, width, channel)"),
     ),
     scrambled: panel(
       "picture",
@@ -134,10 +130,36 @@ function recordPanels({ bytes, first, last }, point) {
  */
 function batchPanels({ bytes, first, last }, point) {
   const [, , height, width] = first.shape;
-  const nhwc = createBoard("NHWC", bytes, last.offsets, { height, width, depth: 3, across: 2, gap: 2 }, point);
-  const nchw = createBoard("NCHW", bytes, first.offsets, { height, width, across: 6, gap: 2 }, point);
+  /** @param {string} name */
+  const pictures = (name) =>
+    createBoard(name, bytes, last.offsets, { height, width, depth: 3, across: 2, gap: 2 }, point);
+  /** @param {string} name */
+  const planes = (name) => createBoard(name, bytes, first.offsets, { height, width, across: 6, gap: 2 }, point);
+  const [memory, shape] = [t("Its memory"), t("Its shape")];
+  const channelsFirst = t("(batch, channel, height, width)");
   return {
-    nhwc: { column: "nhwc", board: nhwc, element: figure("nhwc", "NHWC", bracketed(last.shape), nhwc.element) },
-    nchw: { column: "nchw", board: nchw, element: figure("nchw", "NCHW", bracketed(first.shape), nchw.element) },
+    nhwc: panel("nhwc", "NHWC", last.shape, pictures("NHWC"), t("(batch, height, width, channel)")),
+    memory: panel(
+      "nhwc",
+      memory,
+      [],
+      pictures(memory),
+      `${t("strides")} ${bracketed([3 * height * width, 1, 3 * width, 3])}`,
+    ),
+    nchw: panel("nchw", "NCHW", first.shape, planes("NCHW"), channelsFirst),
+    shape: panel("nchw", shape, first.shape, planes(shape), channelsFirst),
   };
+}
+
+/**
+ * @param {string} column
+ * @param {string} title
+ * @param {number[]} shape
+ * @param {Board} board
+ * @param {string} note
+ * @returns {Panel}
+ */
+function panel(column, title, shape, board, note) {
+  const aside = shape.length ? bracketed(shape) : "";
+  return { column, board, element: figure(column, title, aside, board.element, h("div", { class: "note" }, note)) };
 }
