@@ -77,6 +77,11 @@ def test_a_harmless_line_is_explained_and_not_called_a_fault(text, name):
     assert (found.cause, found.others, found.unrelated) == (None, (name,), False)
 
 
+def test_a_worker_that_dies_for_want_of_a_main_guard_is_not_blamed_on_memory():
+    [case] = [case for case in RECORDED if case["expect"]["cause"] == "no_main_guard"]
+    assert diagnose(case["message"]).others == ()
+
+
 def test_a_description_gets_search_results_and_no_cause():
     found = diagnose("every sample shows up 4 times per epoch with num_workers=4")
     assert (found.cause, found.searched, found.others[0]) == (None, True, "workers_duplicate")

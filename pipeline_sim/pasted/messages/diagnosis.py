@@ -104,7 +104,8 @@ def diagnose(text: str) -> Diagnosis:
         if match.sure and not MISTAKES[name].harmless:
             alike = [each.name for each in with_symptom("closed")] if name == "ran_out" and CLOSED in whole else []
             others = [each for each in dict.fromkeys([*everything, *alike]) if each != name]
-            faults = tuple(each for each in others if not MISTAKES[each].harmless)
+            explained = ("worker_killed",) if name in _ELSEWHERE else ()
+            faults = tuple(each for each in others if not (MISTAKES[each].harmless or each in explained))
             return Diagnosis(name, library, match.figures, faults, fix=match.sign.fix)
     if found and not (raised and all(MISTAKES[name].harmless for name in found)):
         return Diagnosis(None, library, others=tuple(found))
