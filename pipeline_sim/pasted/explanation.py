@@ -21,6 +21,7 @@ from pipeline_sim.pasted.scenarios.description import Answers, Description
 from pipeline_sim.pasted.uses import is_held_out, uses_in
 
 MAX_LOADERS = 200  # past this they are still listed, but the rules, which compare them in pairs, don't look
+MOST_FIXED = 3  # findings whose fix is made, since the code is read again for each
 _DESCRIBERS = {QUEUES: queues.describe, TF_DATA: tf_data.describe, TORCH: torch.describe}
 
 
@@ -58,12 +59,11 @@ class Explanation:
     def libraries(self) -> list[str]:
         """Return those whose rules apply, the one with the first loader first."""
         named = [TF_DATA] if self.script.mentions(r"(?m)^(tensorflow|tf|keras)\b") else []
-        found = [loader.library or (TF_DATA if loader.call.name.startswith("flow") else "") for loader in self.loaders]
-        return [*dict.fromkeys(filter(None, found))] or named
+        return [*dict.fromkeys(loader.library for loader in self.loaders if loader.library)] or named
 
     def _program(self, library: str) -> Program:
         loaders = [each for each in self.loaders if each.library == library and not each.call.place.dead]
-        return Program(self.script, loaders, self._uses, self.answers.by_class)
+        return Program(self.script, loaders, self._uses, self.answers.by_class, self.answers.files)
 
     @property
     def looked_for(self) -> list[Mistake]:
@@ -83,8 +83,13 @@ class Explanation:
 
     def fixed(self, finding: Finding) -> str | None:
         """Return the code with a fix made, if reading it again finds that mistake gone and no new one."""
-        if not finding.fault.edits:
-            return None
+        return next((code for each, code in self._fixes if each is finding), None)
+
+    @cached_property
+    def _fixes(self) -> list[tuple[Finding, str | None]]:
+        return [(each, self._tried(each)) for each in [each for each in self.findings if each.fault.edits][:MOST_FIXED]]
+
+    def _tried(self, finding: Finding) -> str | None:
         code = edits.apply(self.code, finding.fault.edits)
         try:
             after = [each.mistake.name for each in Explanation(code, self.answers).findings]

@@ -90,7 +90,7 @@ def _loader(script: Script, call: Call, following: dict[int, list[Call]]) -> Ite
         size = call.argument(helper.batch_size_at, "batch_size", helper.batch_size)
         arguments = {"batch_size": size, "shuffle": call.argument(helper.shuffle_at, "shuffle", helper.shuffle)}
         if size is not None:
-            yield Loader(call, "" if call.name.startswith("flow") else TF_DATA, arguments, _end(call, following))
+            yield Loader(call, TF_DATA, arguments, _end(call, following))
     elif call.name in BATCHING and is_op(call) and not isinstance(call.on, Object):
         loader = Loader(call, TF_DATA, {"batch_size": call.argument(0, "batch_size", REQUIRED)}, _end(call, following))
         if not may_be_tf_data(script, loader.chain):

@@ -36,5 +36,10 @@ def parts_fetched(run: Call, batch: Call) -> set[int]:
 def are_apart(first: Call, second: Call, batch: Call) -> bool:
     """Say whether two runs in one step each take only their own tensors of a batch."""
     ours, theirs = parts_fetched(first, batch), parts_fetched(second, batch)
-    fed = any("feed_dict" in run.keywords or len(run.args) > (run.name == "run") for run in (first, second))
-    return bool(ours and theirs) and not ours & theirs and first.place == second.place and not fed
+    apart = bool(ours and theirs) and not ours & theirs
+    return apart and first.place == second.place and not (is_fed(first) or is_fed(second))
+
+
+def is_fed(run: Call) -> bool:
+    """A fed value may stand in for the batch."""
+    return "feed_dict" in run.keywords or len(run.args) > (run.name == "run")

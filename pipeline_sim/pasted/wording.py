@@ -41,6 +41,8 @@ def settings(loader: Loader) -> str:
         return " / ".join(str(plain_value(each)) for each in options(value)) if all(decided) else t("unknown")
 
     shown = {name: value for name, value in loader.settings.items() if name not in _QUIET or value not in (None, 0)}
+    if shown.get("shuffle") is False and "sampler" in shown:
+        del shown["shuffle"]  # the sampler decides
     return ", ".join(f"{name}={spelled(value)}" for name, value in shown.items())
 
 

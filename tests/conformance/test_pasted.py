@@ -34,7 +34,7 @@ def really(tmp_path_factory):
             cases = [each for each in (*EXACT, *FAULTY, *map(fixed, FAULTY)) if (each.library == "torch") == is_torch]
             path = tmp_path_factory.mktemp("pasted") / "programs.json"
             path.write_text(json.dumps([(each.library, each.code, each.ranks) for each in cases]), "utf-8")
-            subprocess.run([sys.executable, Path(__file__).with_name("recorder.py"), path], check=True, timeout=600)
+            subprocess.run([sys.executable, Path(__file__).with_name("recorder.py"), path], check=True, timeout=200)
             results.update(zip(cases, json.loads(path.read_text("utf-8")), strict=True))
         return results[program]
 
@@ -63,7 +63,7 @@ SHOWS = {
     "frozen_order": lambda ranks: records(ranks, "train 0") == records(ranks, "train 1"),
     "frozen_augmentation": lambda ranks: records(ranks, "drawn 0") == records(ranks, "drawn 1"),
     "frozen_batches": lambda ranks: sorted(ranks[0]["train 0"]) == sorted(ranks[0]["train 1"]),
-    "weak_mixing": lambda ranks: records(ranks, "train 0") == RECORDS,
+    "weak_mixing": lambda ranks: max(records(ranks, "train 0")[:3]) < len(RECORDS) / 2,
 }
 
 

@@ -22,7 +22,7 @@ class Program(NamedTuple):
     fixed: str = ""  # written out, where the fix is given only in words
 
     def explained(self):
-        return Explanation(self.code, Answers((), self.ranks, self.by_class))
+        return Explanation(self.code, Answers((6, 6), self.ranks, self.by_class))
 
     def __str__(self):
         return f"{self.library}: {self.name}"

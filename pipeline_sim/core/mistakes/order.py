@@ -38,6 +38,12 @@ MISTAKES = (
         fixes=(
             Fix(TORCH, Text("Set shuffle=True"), Text("With a DistributedSampler, set it on the sampler.")),
             Fix(TF_DATA, Text("Add a shuffle"), Text("Put it before batch.")),
+            Fix(
+                TF_DATA,
+                Text("Set shuffle=True"),
+                Text("In Keras's folder helpers, that is the default."),
+                name="folder",
+            ),
             Fix(QUEUES, Text("Use shuffle_batch")),
         ),
         findings=(Kind.WEAK_MIXING, Kind.WEAK_SHUFFLE, Kind.FROZEN_ORDER),

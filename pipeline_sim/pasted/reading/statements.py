@@ -1,9 +1,10 @@
 """Goes through a script once from top to bottom, and into its own functions. Nothing is run, and no loop turns."""
 
 import ast
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 from pipeline_sim.core.pausing import pause
 from pipeline_sim.pasted.reading.expressions import Expressions, unrolls
@@ -27,8 +28,9 @@ from pipeline_sim.pasted.reading.values import (
     options,
 )
 
-MAX_WORK = 60_000  # expressions. Past this, functions are no longer followed
+MAX_WORK = 80_000  # expressions. Past this, functions are no longer followed
 MAX_DEPTH = 12  # of calls
+MOST_INSTANCES = 12  # of one class, whose methods are read although nothing calls them
 _JUMPS = (ast.Return, ast.Continue, ast.Break)
 _SET_UP_FIRST = ("prepare_data", "setup")  # as Lightning does
 
@@ -50,6 +52,7 @@ class Statements(Expressions):
         super().__init__(script, environment)
         self._defined: dict[ast.AST, Function | Class] = {}
         self._followed: set[tuple[ast.AST, Value]] = set()  # each function, with the instance that it was bound to
+        self._nodes = cache(lambda node: list(ast.walk(node)))
         self._stack: list[ast.AST] = []
         self._returned: list[Value] = []
         self._alive_at_call = True  # so that a return in a dead branch is left out
@@ -162,7 +165,7 @@ class Statements(Expressions):
     def repeat(
         self, node: ast.For | ast.AsyncFor | ast.While | ast.comprehension, over: Value, body: Callable[[], object]
     ) -> None:
-        inside = [] if isinstance(node, ast.comprehension) else list(ast.walk(node))
+        inside = [] if isinstance(node, ast.comprehension) else self._nodes(node)
         self.work += len(inside) // 10
         jumps = any(isinstance(each, ast.Break | ast.Continue) for each in inside)
         if unrolls(over) and not isinstance(node, ast.While) and self.work < MAX_WORK:
@@ -249,29 +252,35 @@ class Statements(Expressions):
         """Read what the script defines but never calls, with unknown arguments. A library or a user may call it."""
         named = {each.id for each in ast.walk(self.script.tree) if isinstance(each, ast.Name)}
         seen: set[ast.AST] = set()
-        done = 0
+        made: Counter[Class | None] = Counter()
         while True:
-            while done < len(self.script.instances):
-                self._follow_methods(self.script.instances[done])
-                done += 1
-            waiting = [each for node, each in self._defined.items() if node not in seen]
+            # Methods may make more instances of their own class, without end.
+            while made.total() < len(self.script.instances):
+                instance = self.script.instances[made.total()]
+                made[instance.kind] += 1
+                if made[instance.kind] <= MOST_INSTANCES:
+                    self._follow_methods(instance)
+            waiting = [node for node in self._defined if node not in seen]
             if not waiting:
                 return
             # What nothing else names comes first, since it may call the others with known arguments.
-            first = min(waiting, key=lambda each: getattr(each.node, "name", "") in named)
-            seen.add(first.node)
-            if isinstance(first, Class):
-                if not any(each.kind and first in each.kind.lineage() for each in self.script.instances):
-                    self.instantiate(first, (), {OPEN: Unknown()})
-            elif first.owner is None and (first.node, None) not in self._followed:
-                self.branches.aside(partial(self.follow, first, (), {OPEN: Unknown()}), self.branches.place)
+            roots = [node for node in waiting if getattr(node, "name", "") not in named]
+            for node in roots or waiting[:1]:
+                seen.add(node)
+                self._follow_definition(self._defined[node])
+
+    def _follow_definition(self, defined: Function | Class) -> None:
+        if isinstance(defined, Class):
+            if not any(each.kind and defined in each.kind.lineage() for each in self.script.instances):
+                self.instantiate(defined, (), {OPEN: Unknown()})
+        elif defined.owner is None and (defined.node, None) not in self._followed:
+            self.branches.aside(partial(self.follow, defined, (), {OPEN: Unknown()}), self.branches.place)
 
     def _follow_methods(self, instance: Object) -> None:
         assert instance.kind
         classes = instance.kind.own_lineage()
         members = {name: each for kind in reversed(classes) for name, each in kind.fields.items()}
-        named = {each.attr for kind in classes for each in ast.walk(kind.node) if isinstance(each, ast.Attribute)}
-        self.work += len(named)
+        named = {each.attr for kind in classes for each in self._nodes(kind.node) if isinstance(each, ast.Attribute)}
         for name in sorted(members, key=lambda name: (name not in _SET_UP_FIRST, name in named)):
             method, script = members[name], self.script
             if not isinstance(method, Function) or name == "__init__":
@@ -281,7 +290,7 @@ class Statements(Expressions):
                 calls, loops, handed = len(script.every_call), len(script.every_loop), len(script.handed_on)
                 result = self.follow(replace(method, bound=bound), (), {OPEN: Unknown()})
                 give_name(result, f"{name}()")
-                returns = not any(isinstance(each, ast.Yield | ast.YieldFrom) for each in ast.walk(method.node))
+                returns = not any(isinstance(each, ast.Yield | ast.YieldFrom) for each in self._nodes(method.node))
                 script.methods[instance, name] = Method(
                     method.node,
                     script.every_call[calls:],

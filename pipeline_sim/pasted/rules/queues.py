@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import pairwise, product
 
 from pipeline_sim.core.findings.checks import Kind
 from pipeline_sim.core.words import Text
@@ -73,4 +73,23 @@ def _one_fetch(script: Script, first: Call, second: Call) -> list[edits.Edit]:
     return [edits.replaced(second.node, joined)._replace(start=(first.line, margin))]
 
 
-RULES: dict[str, Rule] = {"no_runners": no_runners, "no_initializer": no_initializer, "two_fetches": two_fetches}
+def extra_fetch(program: Program) -> Iterator[Fault]:
+    for loader in program.loaders:
+        runs = [
+            run for run in sessions.fetches(program.script, loader.call) if run.place.loops and not sessions.is_fed(run)
+        ]
+        updates = {run: [each for each in sessions.fetched(run) if is_call(each, "minimize")] for run in runs}
+        for step, other in product(runs, runs):
+            if updates[step] and not updates[other] and step.place == other.place:
+                loss = updates[step][0].argument(0, "loss")
+                if any(each is loss for each in sessions.fetched(other)):
+                    seen = Text("Line {line} takes a batch in each step, which is never trained on.", line=other.line)
+                    yield Fault(Kind.LOST, other, seen, about=loader.call)
+
+
+RULES: dict[str, Rule] = {
+    "no_runners": no_runners,
+    "no_initializer": no_initializer,
+    "two_fetches": two_fetches,
+    "extra_fetch": extra_fetch,
+}

@@ -17,7 +17,8 @@ class Program:
     script: Script
     loaders: list[Loader]  # those that are reached, of the rule's library
     uses: list[Use]
-    by_class: bool  # the user says that the data is sorted by class
+    by_class: bool  # the user says that each file holds one class
+    files: tuple[int, ...]  # and how many records, if they say that too
 
     def uses_of(self, made: Call) -> list[Use]:
         return [use for use in self.uses if any(each is made for each in options(use.data))]

@@ -124,7 +124,19 @@ def not_shuffled(program: Program, use: Use, chain: Chain) -> Fault | None:
     if not use.trains or not chain.is_in_order or not (program.by_class or is_class_by_class(chain.source)):
         return None
     seen = Text("{name} gives the records class by class, as they lie on disk.", name=use.name)
-    return Fault(Kind.WEAK_MIXING, chain.source, seen)
+    return Fault(Kind.WEAK_MIXING, chain.source, seen, fix="folder" if is_class_by_class(chain.source) else "")
+
+
+def weak_mixing(program: Program, use: Use, chain: Chain) -> Fault | None:
+    shuffle = chain.last("shuffle")
+    if not (use.trains and program.by_class and len(program.files) > 1 and shuffle):
+        return None
+    buffer, before = whole(shuffle.argument(0, "buffer_size")), chain.up_to(shuffle)
+    is_only = before.is_in_order and not before.last(*BATCHING, *_CUTS) and are_plain(chain.after(shuffle), "repeat")
+    if not is_only or not buffer or buffer >= min(program.files):
+        return None
+    seen = Text("A buffer of {count:,} records is smaller than one class, so it can't mix the classes.", count=buffer)
+    return Fault(Kind.WEAK_MIXING, shuffle, seen)
 
 
 def ran_out(program: Program, use: Use, chain: Chain) -> Fault | None:
@@ -162,5 +174,6 @@ RULES: dict[str, Rule] = {
     "discarded_shuffle": on_training(discarded_shuffle),
     "cached_augmentation": on_training(cached_augmentation),
     "batch_before_shuffle": on_training(batch_before_shuffle),
+    "weak_mixing": on_training(weak_mixing),
     "not_shuffled": on_training(not_shuffled),
 }

@@ -8,6 +8,7 @@ from pipeline_sim.core.findings.checks import Kind
 from pipeline_sim.core.words import Text
 from pipeline_sim.pasted import edits
 from pipeline_sim.pasted.chains import (
+    BATCHING,
     HELPERS,
     Chain,
     are_plain,
@@ -19,7 +20,7 @@ from pipeline_sim.pasted.chains import (
     seed_of,
     shared_start,
 )
-from pipeline_sim.pasted.reading.values import Call, options, same, whole
+from pipeline_sim.pasted.reading.values import Call, Value, is_call, options, origins, same, whole
 from pipeline_sim.pasted.rules.rule import Fault, Program, Rule
 from pipeline_sim.pasted.uses import TRAINING, is_held_out, is_named
 
@@ -33,6 +34,8 @@ def leak(program: Program) -> Iterator[Fault]:
         shuffle = ways[0].reshuffler
         if not shuffle or not all(way.reshuffler and may_be_tf_data(script, way) for way in ways):
             continue
+        if ways[0].last(*BATCHING) and _counts_records(skip.argument(0, "count")):
+            continue  # that skips more batches than there are, which is another mistake
         halves = {cut: _built_on(program, cut) for cut in (take, skip)}
         held_out = [cut for cut, half in halves.items() if is_held_out(*half)]
         trained = [cut for cut, half in halves.items() if cut not in held_out and _is_trained_on(program, half)]
@@ -41,6 +44,15 @@ def leak(program: Program) -> Iterator[Fault]:
             yield Fault(Kind.LEAK, shuffle, seen, _fixed_split(shuffle, trained[0], ways))
         elif len(held_out) == 2:
             yield Fault(Kind.SHARED_HELD_OUT, skip, seen)
+
+
+def _counts_records(count: Value) -> bool:
+    lengths = [
+        each.args[0]
+        for each in origins(count, but_not_behind=("len", "cardinality"))
+        if is_call(each, "len") and each.args
+    ]
+    return any(not is_tf_data(chains(each)[0]) and not is_op(each) for each in lengths)
 
 
 def _built_on(program: Program, dataset: Call) -> list[Call]:
@@ -108,7 +120,13 @@ def shard_after_shuffle(program: Program) -> Iterator[Fault]:
         return
     for shard in filter(is_op, program.script.calls("shard")):
         shuffles = [way.reshuffler if is_tf_data(way) else None for way in chains(shard.on)]
-        if all(each and seed_of(each) is None for each in shuffles) and shard.argument(0, "num_shards") != 1:
+        # Code that only builds the dataset may be part of a program that sets a global seed.
+        is_used = any(shard in way.ops for use in program.uses for way in chains(use.data))
+        if (
+            is_used
+            and all(each and seed_of(each) is None for each in shuffles)
+            and shard.argument(0, "num_shards") != 1
+        ):
             seen = Text("Each worker shuffles in its own way before shard, so their shares overlap and leave gaps.")
             yield Fault(Kind.DUPLICATES, shard, seen)
 

@@ -70,6 +70,7 @@ class Builder:
     def __init__(self, own: Description, total: int, opens_files: bool = False, takes_most: bool = False) -> None:
         self.own, self.total = own, total
         self.cut = total * 4 // 5 if takes_most else max(1, total // 5)  # stands in for the count of take or skip
+        self.batched = False
         self.names = opens_files  # whether the chain still gives the names of files
 
     def chain(self, name: str, chain: Chain) -> ops.Chain:
@@ -114,7 +115,10 @@ class Builder:
         helper = HELPERS[call.name]
         given = call.argument(helper.batch_size_at, "batch_size", helper.batch_size)
         size = self.own.optional_number("batch_size", given, helper.batch_size)
+        self.batched = bool(size)
         mixing = [ops.Shuffle(self.total, None, False), ops.Shuffle(size * 8 if size else 1024)]
+        if call.name.startswith("flow"):  # ImageDataGenerator shuffles its whole list each time
+            mixing = [ops.Shuffle(self.total)]
         return [*(mixing if self._shuffles(call) else ()), *([ops.Batch(size)] if size else ())]
 
     def _shuffles(self, call: Call) -> bool:
@@ -140,6 +144,7 @@ class Builder:
                     self._buffer(call.argument(0, "buffer_size")), self._seed(call), self._shuffles(call)
                 )
             case name if name in BATCHING:
+                self.batched = True
                 size = own.number("batch_size", call.argument(0, "batch_size"), STAND_IN_BATCH)
                 return ops.Batch(size, own.switch("drop_remainder", drop_remainder(call), False))
             case "repeat":
@@ -156,6 +161,8 @@ class Builder:
             case name if name in (*READERS, "flat_map") and self.names:
                 self.names = False
                 return ops.Interleave(self._readers(call))
+            case "unbatch" if not self.batched:
+                own.leave_out("unbatch", call.line)
             case "map" | "cache" | "unbatch":
                 return ops.op_of(call.name, {})
             case "prefetch":
