@@ -121,7 +121,7 @@ def _code_lines(explanation: Explanation) -> Iterator[str]:
         "Loaders": [f"line {each.call.line}, {each.name}: {wording.settings(each)}" for each in loaders],
         "What your loops get, exactly": list(wording.received(explanation)),
         "Looked for": [str(mistake.title) for mistake in explanation.looked_for],
-        "To see what it really delivers, record a run": wording.RECORD.splitlines(),
+        "To see what it really delivers, record a run": wording.record_commands(explanation),
     }
     for title, lines in sections.items():
         if lines:

@@ -18,7 +18,7 @@ from pipeline_sim.pasted.rules import RULES
 from pipeline_sim.pasted.rules.rule import Fault, Program
 from pipeline_sim.pasted.scenarios import queues, tf_data, torch
 from pipeline_sim.pasted.scenarios.description import Answers, Description
-from pipeline_sim.pasted.uses import is_held_out, uses_in
+from pipeline_sim.pasted.uses import handed_over, is_held_out, uses_in
 
 MAX_LOADERS = 200  # past this they are still listed, but the rules, which compare them in pairs, don't look
 MOST_FIXED = 3  # findings whose fix is made, since the code is read again for each
@@ -53,7 +53,7 @@ class Explanation:
         self.script = read(self.code, tree, {"WORLD_SIZE": answers.world_size} if answers.world_size else {})
         self.loaders = loaders_in(self.script)
         self.examined = self.script.complete and len(self.loaders) <= MAX_LOADERS
-        self._uses = uses_in(self.script)
+        self._uses, self._handed_over = uses_in(self.script), handed_over(self.script)
 
     @cached_property
     def libraries(self) -> list[str]:
@@ -63,12 +63,13 @@ class Explanation:
 
     def _program(self, library: str) -> Program:
         loaders = [each for each in self.loaders if each.library == library and not each.call.place.dead]
-        return Program(self.script, loaders, self._uses, self.answers.by_class, self.answers.files)
+        return Program(self.script, loaders, self._uses, self._handed_over, self.answers.by_class, self.answers.files)
 
     @property
     def looked_for(self) -> list[Mistake]:
         names = (name for library in self.libraries for name in RULES[library]) if self.examined else ()
-        return [MISTAKES[name] for name in dict.fromkeys(names)]
+        needs_answers = () if self.answers.by_class and len(self.answers.files) > 1 else ("weak_mixing",)
+        return [MISTAKES[name] for name in dict.fromkeys(names) if name not in needs_answers]
 
     @cached_property
     def findings(self) -> list[Finding]:

@@ -12,7 +12,7 @@ TRAINING = r"(?i:train)"
 HELD_OUT = r"(?<![a-zA-Z])(?i:val|eval|test|held_?out|dev(?![a-z]))(?!ue)"
 ROLE = f"{TRAINING}|{HELD_OUT}"
 WRAPPERS = ("enumerate", "tqdm", "iter")
-_ONLY_LOOKS = (*WRAPPERS, "len", "print", "next", "zip", "format", "isinstance", "DataLoader", "islice")
+_ONLY_LOOKS = (*WRAPPERS, "len", "print", "next", "zip", "format", "isinstance", "DataLoader", "BatchSampler", "islice")
 _LONGEST_NAME = 30
 _FITS = ("fit", "fit_generator")
 _UPDATES = ("apply_gradients", "minimize", "train_on_batch")
@@ -71,18 +71,20 @@ def is_held_out(*values: Value) -> bool:
     return is_named(HELD_OUT, *values) and not is_named(TRAINING, *values)
 
 
-def is_handed_over(script: Script, *values: Value) -> bool:
-    """Say whether imported code gets hold of any of these. It may then shard them, or set their epoch."""
-
-    def holds(container: Value, depth: int = 2) -> bool:
-        parts = container.fields.values() if isinstance(container, Object) else ()
-        parts = container if isinstance(container, tuple) else parts
-        found = any(each is value for each in options(container) for value in values)
-        return found or (depth > 0 and any(holds(part, depth - 1) for part in parts))
-
-    given = ((*call.args, *call.keywords.values()) for call in script.every_call if call.name not in _ONLY_LOOKS)
-    heirs = (each for each in script.instances if each.kind and imported_bases(each.kind))
-    return any(map(holds, given)) or any(map(holds, heirs))
+def handed_over(script: Script) -> set[Unknown]:
+    """Return all that imported code gets hold of. It may shard a loader that is among them, or set its epoch."""
+    calls = (call for call in script.every_call if call.name not in _ONLY_LOOKS)
+    given = [each for call in calls for each in (*call.args, *call.keywords.values())]
+    given += [each for each in script.instances if each.kind and imported_bases(each.kind)]
+    found, seen = set(), set()
+    while given:
+        for value in options(given.pop()):
+            if isinstance(value, Unknown):
+                found.add(value)
+            elif isinstance(value, Object | tuple) and id(value) not in seen:
+                seen.add(id(value))
+                given += value.fields.values() if isinstance(value, Object) else value
+    return found
 
 
 def imported_bases(kind: Class) -> list[Name]:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
+from pipeline_sim.core.mistakes.entry import QUEUES
 from pipeline_sim.core.words import t
 from pipeline_sim.pasted.explanation import Explanation, Pipeline
 from pipeline_sim.pasted.loaders import Loader
 from pipeline_sim.pasted.reading.values import CONSTANTS, Call, Object, Value, options
 
-RECORD = "pipeline-sim record -o run -- python train.py\npipeline-sim audit run"
 _MOST_BATCHES = 24
 _QUIET = ("sampler", "batch_sampler", "num_workers", "drop_last", "drop_remainder", "allow_smaller_final_batch")
 
@@ -22,6 +22,12 @@ def headline(explanation: Explanation) -> str:
     if not explanation.loaders:
         return t("This code has no DataLoader, batch or other call that forms batches, as far as I can see.")
     return t("The text alone shows no mistake for certain. That doesn't mean that there is none.")
+
+
+def record_commands(explanation: Explanation) -> list[str]:
+    """The recorder doesn't see TensorFlow 1's queues."""
+    commands = ["pipeline-sim record -o run -- python train.py", "pipeline-sim audit run"]
+    return [] if explanation.libraries == [QUEUES] else commands
 
 
 def plain_value(value: Value) -> Any:

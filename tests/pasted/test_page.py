@@ -24,7 +24,7 @@ def test_an_example_runs_and_its_fix_mends_it(name):
     assert run["code"]["text"] == EXAMPLES[name][1].rstrip()
     app.button("fix-0").click().run()
     assert "shows no mistake for certain" in said(app)
-    assert "pipeline-sim record" in app.code[0].value
+    assert any("pipeline-sim record" in each.value for each in app.code) == (name != "queues")
     assert not app.success
     assert app.query_params == {}
 

@@ -8,7 +8,7 @@ from pipeline_sim.core.words import Text
 from pipeline_sim.pasted.edits import Edit
 from pipeline_sim.pasted.loaders import Loader
 from pipeline_sim.pasted.reading.script import Script
-from pipeline_sim.pasted.reading.values import Call, Value, options
+from pipeline_sim.pasted.reading.values import Call, Unknown, Value, options
 from pipeline_sim.pasted.uses import Use
 
 
@@ -17,6 +17,7 @@ class Program:
     script: Script
     loaders: list[Loader]  # those that are reached, of the rule's library
     uses: list[Use]
+    handed_over: set[Unknown]
     by_class: bool  # the user says that each file holds one class
     files: tuple[int, ...]  # and how many records, if they say that too
 

@@ -52,7 +52,8 @@ def cache_after_shuffle(program: Program, use: Use, chain: Chain) -> Fault | Non
     shuffle = chain.up_to(cache).reshuffler if cache else None
     if not cache or not shuffle or not are_plain(chain.after(cache), "repeat"):
         return None
-    if shuffle.name != "shuffle":
+    # Before a split, the cache would no longer hold each part still.
+    if shuffle.name != "shuffle" or any(op.name in _CUTS for op in chain.after(shuffle)):
         return _frozen(use, cache, [], "again")
     on_disk = cache.args or cache.keywords
     return _frozen(use, cache, [] if on_disk else edits.moved(program.script, cache, shuffle))

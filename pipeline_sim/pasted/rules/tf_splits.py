@@ -39,11 +39,11 @@ def leak(program: Program) -> Iterator[Fault]:
         halves = {cut: _built_on(program, cut) for cut in (take, skip)}
         held_out = [cut for cut, half in halves.items() if is_held_out(*half)]
         trained = [cut for cut, half in halves.items() if cut not in held_out and _is_trained_on(program, half)]
-        seen = Text("take and skip each get another order from line {line}, so their parts overlap.", line=shuffle.line)
+        seen = Text("The parts that take and skip cut from this shuffle overlap.")
         if held_out and trained:
             yield Fault(Kind.LEAK, shuffle, seen, _fixed_split(shuffle, trained[0], ways))
         elif len(held_out) == 2:
-            yield Fault(Kind.SHARED_HELD_OUT, skip, seen)
+            yield Fault(Kind.SHARED_HELD_OUT, shuffle, seen)
 
 
 def _counts_records(count: Value) -> bool:

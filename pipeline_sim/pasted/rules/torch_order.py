@@ -8,9 +8,9 @@ from pipeline_sim.core.words import Text
 from pipeline_sim.pasted import edits
 from pipeline_sim.pasted.loaders import Loader, is_torch
 from pipeline_sim.pasted.reading.script import Script
-from pipeline_sim.pasted.reading.values import Call, Loop, Object, is_call, is_known, options, truth
+from pipeline_sim.pasted.reading.values import Call, Loop, Object, Unknown, is_call, is_known, options, truth
 from pipeline_sim.pasted.rules.rule import Fault, Program, Rule
-from pipeline_sim.pasted.uses import Use, is_handed_over, is_held_out, written
+from pipeline_sim.pasted.uses import Use, is_held_out, written
 
 _GENERATORS = ("default_rng", "RandomState", "Random")
 
@@ -25,7 +25,7 @@ def no_set_epoch(program: Program) -> Iterator[Fault]:
                 continue
             for use in program.uses_of(loader.call):
                 frozen = truth(sampler.argument(3, "shuffle", True)) and use.repeats(sampler)
-                if frozen and isinstance(use.site, Loop) and not _sampler_escapes(script, loader, sampler):
+                if frozen and isinstance(use.site, Loop) and not _sampler_escapes(program, loader, sampler):
                     seen = Text("{name} gives the same order in every epoch.", name=loader.name)
                     yield Fault(
                         Kind.FROZEN_ORDER, sampler, seen, _set_epoch(script, loader, use.site), about=loader.call
@@ -42,11 +42,14 @@ def _may_set_the_epoch(script: Script) -> bool:
     return not calls and script.mentions("set_epoch")
 
 
-def _sampler_escapes(script: Script, loader: Loader, sampler: Call) -> bool:
-    reached = (sampler, loader.call.fields.get("sampler", sampler))
-    changed = any(each.target in (*reached, loader.call) for each in script.assignments)
-    batched = any(call.name == "BatchSampler" for call in script.live_calls)
-    return changed or is_handed_over(script, loader.call, *(() if batched else reached))
+def _sampler_escapes(program: Program, loader: Loader, sampler: Call) -> bool:
+    ways_to_it = {
+        loader.call,
+        sampler,
+        *(loader.call.fields.get(name, sampler) for name in ("sampler", "batch_sampler")),
+    }
+    changed = {each.target for each in program.script.assignments if isinstance(each.target, Unknown)}
+    return bool(ways_to_it & (changed | program.handed_over))
 
 
 def _set_epoch(script: Script, loader: Loader, loop: Loop) -> list[edits.Edit]:
@@ -101,7 +104,7 @@ def not_shuffled(program: Program) -> Iterator[Fault]:
         indexed = is_call(dataset, "TensorDataset") or (
             isinstance(dataset, Object) and (dataset, "__getitem__") in script.methods
         )
-        if in_order and (in_folders or (program.by_class and indexed)) and not is_handed_over(script, loader.call):
+        if in_order and (in_folders or (program.by_class and indexed)) and loader.call not in program.handed_over:
             seen = Text("{name} gives the records class by class, as they lie on disk.", name=loader.name)
             changes = [] if program.is_shared(loader) else edits.with_keyword(loader.call, 2, "shuffle", "True")
             yield Fault(Kind.WEAK_MIXING, loader.call, seen, changes)

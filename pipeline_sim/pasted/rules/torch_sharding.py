@@ -23,8 +23,9 @@ from pipeline_sim.pasted.reading.values import (
     whole,
 )
 from pipeline_sim.pasted.rules.rule import Fault, Program, Rule
+from pipeline_sim.pasted.sizes import is_torchvision
 from pipeline_sim.pasted.streams import is_random, plain_stream
-from pipeline_sim.pasted.uses import imported_bases, is_handed_over
+from pipeline_sim.pasted.uses import imported_bases
 
 _KNOWS_WORKERS = r"worker_info|worker_init|worker_id|by_worker|getpid|current_process|Queue|Manager|[Ss]ocket"
 _KNOWS_RANKS = r"(?i:rank|world|replica|process_index|by_node)"
@@ -69,41 +70,34 @@ def stream_not_split_by_rank(program: Program) -> Iterator[Fault]:
 
 
 def ranks_duplicate(program: Program) -> Iterator[Fault]:
-    script = program.script
     for loader in _on_every_rank(program):
-        dataset = loader.arguments["dataset"]
-        own = isinstance(dataset, Object) and (dataset, "__getitem__") in script.methods and _is_only_a_dataset(dataset)
-        known = isinstance(dataset, Call) and (
-            dataset.name == "TensorDataset" or dataset.module == "torchvision.datasets"
-        )
-        unused = any(each.argument(0, "dataset") is dataset for each in script.calls("DistributedSampler"))
-        made_up = (
-            own
-            and any(map(is_random, script.methods[dataset, "__getitem__"].calls))
-            and not loader.arguments["shuffle"]
-        )
-        if (
-            (own or known or unused)
-            and not made_up
-            and loader.arguments["sampler"] is loader.arguments["batch_sampler"] is None
-        ):
-            seen = Text("Every rank gets all the records of {name}.", name=loader.name)
-            yield Fault(Kind.DUPLICATES, loader.call, seen)
+        has_no_sampler = loader.arguments["sampler"] is loader.arguments["batch_sampler"] is None
+        if has_no_sampler and _holds_all_records(program.script, loader):
+            yield Fault(
+                Kind.DUPLICATES, loader.call, Text("Every rank gets all the records of {name}.", name=loader.name)
+            )
 
 
-def _is_only_a_dataset(dataset: Object) -> bool:
-    return bool(dataset.kind) and all(map(is_torch, imported_bases(dataset.kind)))  # type: ignore[arg-type]
+def _holds_all_records(script: Script, loader: Loader) -> bool:
+    """A dataset that is imported may pick its own share, unless the script has made a DistributedSampler for it."""
+    dataset = loader.arguments["dataset"]
+    if isinstance(dataset, Object) and dataset.kind and (method := script.methods.get((dataset, "__getitem__"))):
+        ignores_the_index = any(map(is_random, method.calls)) and not loader.arguments["shuffle"]
+        return all(map(is_torch, imported_bases(dataset.kind))) and not ignores_the_index
+    unused = any(each.argument(0, "dataset") is dataset for each in script.calls("DistributedSampler"))
+    return unused or is_call(dataset, "TensorDataset") or is_torchvision(dataset)
 
 
 def _on_every_rank(program: Program) -> Iterator[Loader]:
     """Yield the loaders that each of several ranks trains on, where nothing about the data depends on the rank."""
     script = program.script
-    together = script.calls("DistributedDataParallel")
+    # With a device mesh or a group, ranks may be meant to see the same batch.
+    together = [] if script.mentions("device_mesh|new_group") else script.calls("DistributedDataParallel")
     for loader, use in program.training():
         sure = any(loader.call.place.holds_at(each.place) and use.site.place.holds_at(each.place) for each in together)
         blind = not any(map(_may_know_the_rank, origins(loader.arguments["dataset"])))
-        skips = isinstance(use.site.node, ast.For) and "continue" in ast.dump(use.site.node).lower()
-        if sure and blind and not skips and not is_handed_over(script, loader.call):
+        skips = any(isinstance(node, ast.Continue) for node in ast.walk(use.site.node))
+        if sure and blind and not skips and loader.call not in program.handed_over:
             yield loader
 
 
@@ -115,11 +109,11 @@ def _may_know_the_rank(value: Value) -> bool:
         case Object():
             return OPEN in value.fields
         case Call():
-            return bool(
-                re.search(_KNOWS_RANKS, f"{value.name} {[each for each in value.args if isinstance(each, str)]}")
-            )
-        case Unknown("parameter" | "flag" | "." | "[]", (*_, str(name))):
-            return value.operator == "parameter" or bool(re.search(_KNOWS_RANKS, name))
+            return bool(re.search(_KNOWS_RANKS, value.name))
+        case str():  # such as os.environ's "RANK"
+            return bool(re.search(_KNOWS_RANKS, value))
+        case Unknown("parameter"):
+            return True
     return isinstance(value, Name) and bool(re.search(_KNOWS_RANKS, value.path))
 
 

@@ -4,7 +4,7 @@ import ast
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from pipeline_sim.core.scenario import even_files
+from pipeline_sim.core.scenario import MAX_RECORDS, even_files
 from pipeline_sim.core.words import Text
 from pipeline_sim.pasted.reading.operators import length
 from pipeline_sim.pasted.reading.values import Call, Loop, Value
@@ -55,14 +55,15 @@ class Description:
         self.departs = True
         self.assumed.append(Text("{what} on line {line} is left out, and may change the order.", what=what, line=line))
 
-    def data(self, size: int | None, in_files: bool, by_class: bool = False) -> int:
+    def data(self, size: int | None, in_files: bool, by_class: bool = False, at_least: int = 0) -> int:
         """Set the records, and return how many there are."""
         by_class |= self.answers.by_class
         files = self.answers.files if size is None or sum(self.answers.files) == size else ()
+        stand_in = min(max(STAND_IN_RECORDS, at_least), MAX_RECORDS)
         if not files and size is None:
             self.unknown.add("files")
-            self.assumed.append(Text("There are {count:,} records.", count=STAND_IN_RECORDS))
-        total = sum(files) or (STAND_IN_RECORDS if size is None else size)
+            self.assumed.append(Text("There are {count:,} records.", count=stand_in))
+        total = sum(files) or (stand_in if size is None else size)
         if not files or (by_class and len(files) == 1):
             count = 1 if not (in_files or by_class) else STAND_IN_FILES if total >= 1000 else 3
             files = even_files(total, count)

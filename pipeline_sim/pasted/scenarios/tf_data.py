@@ -29,7 +29,9 @@ def describe(program: Program, loader: Loader, found: set[str], own: Description
     source = train.chain.source
     opens_files = bool(train.chain.last("interleave", "flat_map", *READERS))
     in_files = opens_files or is_call(source, *READERS)
-    total = own.data(None if in_files else size_of(source), in_files, is_class_by_class(source))
+    cuts = [whole(op.argument(0, "count")) or 0 for op in train.chain.ops if op.name in ("take", "skip")]
+    room = max(cuts, default=0) * 5 // 4  # so that a split leaves something on both sides
+    total = own.data(None if in_files else size_of(source), in_files, is_class_by_class(source), room)
     branches = {"train": train.chain.ops} | ({"validation": validation.chain.ops} if validation else {})
     shared = shared_start(*branches.values())
     takes_most = any(op.name == "take" for op in branches["train"][len(shared) :][:1])

@@ -12,8 +12,9 @@ from pipeline_sim.pasted.streams import is_random, is_stream
 
 _SAMPLERS = {
     "SequentialSampler": "sequential", "RandomSampler": "random_sampler", "SubsetRandomSampler": "subset",
-    "DistributedSampler": "distributed",
+    "DistributedSampler": "distributed", "WeightedRandomSampler": "weighted",
 }  # fmt: skip
+_ON_EVERY_RANK = {"ranks_duplicate", "stream_not_split_by_rank"}
 _FRAMEWORKS = r"Accelerator|[lL]ightning|Fabric"
 
 
@@ -40,11 +41,14 @@ def describe(program: Program, loader: Loader, found: set[str], own: Description
         _stream(script, loader, found, own)
     else:
         _indexed(script, loader, found, own)
-    if script.mentions(_FRAMEWORKS):
+    prepared = any(loader.call in call.args and is_call(call.on, "Accelerator") for call in script.calls("prepare"))
+    if prepared and own.values.get("dataset") != "iterable":
+        own.values["prepared"] = True
+    elif script.mentions(_FRAMEWORKS):
         own.assumed.append(Text("This is the loader as it is written, before a framework shares it out among ranks."))
-    for mistake in sorted(found & {"cycled", "sharded_twice"}):
-        own.leave_out("cycle" if mistake == "cycled" else "prepare", loader.call.line)
-    on_ranks = own.values.get("sampler") == "distributed" or found & {"ranks_duplicate", "stream_not_split_by_rank"}
+    for cycle in script.calls("cycle")[:1] if "cycled" in found else ():
+        own.leave_out("cycle", cycle.line)
+    on_ranks = prepared or own.values.get("sampler") == "distributed" or found & _ON_EVERY_RANK
     if on_ranks or own.answers.world_size:
         own.values["world_size"] = own.number("world_size", own.answers.world_size, 2)
 
@@ -93,6 +97,11 @@ def _indexed(script: Script, loader: Loader, found: set[str], own: Description) 
             return
         if sampler.name == "RandomSampler" and own.switch("replacement", sampler.argument(1, "replacement"), False):
             own.values["sampler"] = "replacement"
+        if sampler.name == "WeightedRandomSampler":
+            own.assumed.append(
+                Text("The weights balance the classes, and an epoch draws as many records as there are.")
+            )
+            own.departs = True
         generator = sampler.argument(None, "generator")
     elif sampler is not None or arguments["batch_sampler"] is not None:
         own.leave_out(getattr(sampler, "name", "sampler"), loader.call.line)

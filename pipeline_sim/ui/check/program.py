@@ -63,8 +63,9 @@ def draw(page: Page, text: str, questions: DeltaGenerator, replace_text: Callabl
 
 
 def _what_would_tell(explanation: Explanation) -> None:
-    st.markdown(t("To see what your program really delivers, record a run of it:"))
-    st.code(wording.RECORD, None)
+    if commands := wording.record_commands(explanation):
+        st.markdown(t("To see what your program really delivers, record a run of it:"))
+        st.code("\n".join(commands), None)
     if titles := [str(mistake.title) for mistake in explanation.looked_for]:
         st.caption(plain(t("Looked for: {mistakes}", mistakes=" · ".join(titles))))
 
