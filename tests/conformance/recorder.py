@@ -60,7 +60,10 @@ def run(library, code, rank, ranks):
             got.setdefault(name, []).append(np.asarray(batch).astype(float).astype(int).tolist())
 
     os.environ.update(RANK=str(rank), WORLD_SIZE=str(ranks))
-    names = {name: Mock() for name in ("loss", "optimizer", "gradients", "network", "DistributedDataParallel")}
+    names = {
+        name: Mock()
+        for name in ("loss", "optimizer", "gradients", "network", "accuracy_score", "DistributedDataParallel")
+    }
     with warnings.catch_warnings(record=True) as warned:
         warnings.simplefilter("always")
         runner = {"torch": with_torch, "tf.data": with_keras, "queues": in_a_graph}[library]

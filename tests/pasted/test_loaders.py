@@ -19,6 +19,8 @@ SIZES = {
     "class A:\n  def __init__(s, n=3): s.n = n\nclass B(A):\n  def __init__(s): super().__init__(5)\nn = B().n": 5,
     "from absl import flags\nflags.DEFINE_integer('n', 8, '')\nn = flags.FLAGS.n": 8,
     "c = {'n': 1}\nc.update({**c, 'n': 8})\nn = c.get('n', 2)": 8,
+    "class A:\n  n: int = 8\nclass B:\n  a: A = field(default_factory=A)\nn = tyro.cli(B).a.n": 8,
+    "class A:\n  n: int = 8\n_, a = HfArgumentParser((Other, A)).parse_args_into_dataclasses()\nn = a.n": 8,
     "n = 8 if cuda else 8": 8,
     "def f():\n  global n\n  n = 8\nn = 1\nf()": 8,
     "n = 8 if cuda else 4": None,

@@ -205,7 +205,7 @@ MISTAKES = (
         question=Text("Why is my confusion matrix random, although evaluate gives a good score?"),
         title=Text("Labels come from a second pass"),
         cause=Text(
-            "predict goes through the data in one order, and the labels are collected in another, because the data "
+            "The predictions come in one order, and the labels are collected in another, because the data "
             "is shuffled. Keras's folder helpers shuffle unless you tell them not to."
         ),
         fixes=(
@@ -214,6 +214,7 @@ MISTAKES = (
                 Text("Don't shuffle the data that you predict on"),
                 Text("With validation_split, keep the shuffle, and collect labels and predictions in one loop."),
             ),
+            Fix(TORCH, Text("Don't shuffle the data that you predict on")),
         ),
         findings=(Kind.MISLABELLED,),
         symptoms=("labels",),

@@ -173,7 +173,22 @@ class Expressions(ABC):
             self.assign(node.func.value, Unknown("changed", (on, *args)))
         if name == "save_hyperparameters" and isinstance(on, Object):
             self.branches.store(on.fields, "hparams", Object(dict(self.scope.names)))
-        return self.settings.result(call)
+        return self._with_defaults(call) or self.settings.result(call)
+
+    def _with_defaults(self, call: Call) -> Value:
+        """Some libraries make one of the script's dataclasses, from its defaults."""
+
+        def made(kind: Value) -> Value:
+            return self.instantiate(kind, (), {}) if isinstance(kind, Class) else Unknown()
+
+        match call:
+            case Call(name="cli", on=Name("tyro"), args=(kind,)) if not call.keywords:
+                return made(kind)
+            case Call(name="field", keywords={"default_factory": Class() as kind}):
+                return made(kind)
+            case Call(name="parse_args_into_dataclasses", on=Call(args=(kinds,)), args=()):
+                return tuple(map(made, kinds if isinstance(kinds, tuple) else [kinds]))
+        return None
 
     def _call_back(self, call: Call) -> None:
         """A function that is handed to a library may be called, with anything."""

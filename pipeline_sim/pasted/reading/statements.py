@@ -150,7 +150,7 @@ class Statements(Expressions):
             case ast.Subscript():
                 owner, key = self.value(target.value), self.value(target.slice)
                 if isinstance(owner, tuple | Unknown) and not any(isinstance(o, Object) for o in options(owner)):
-                    self.assign(target.value, Unknown("changed", (owner, value)))
+                    self.assign(target.value, Unknown("changed", (owner,)))
                 elif isinstance(key, CONSTANTS):
                     self._set(owner, key, value)
                 else:

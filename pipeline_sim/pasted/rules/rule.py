@@ -1,5 +1,6 @@
 """A rule looks for one entry of the catalogue, and speaks only if the text makes that mistake certain."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -10,6 +11,8 @@ from pipeline_sim.pasted.loaders import Loader
 from pipeline_sim.pasted.reading.script import Script
 from pipeline_sim.pasted.reading.values import Call, Unknown, Value, options
 from pipeline_sim.pasted.uses import Use
+
+_SCORES = re.compile(r"confusion_matrix|classification_report|(accuracy|f1|precision|recall|auc)_score|^mean$")
 
 
 @dataclass(frozen=True)
@@ -27,6 +30,10 @@ class Program:
     def is_shared(self, loader: Loader) -> bool:
         """Say whether its call makes other loaders too, which a change to that line would reach."""
         return sum(each.call.node is loader.call.node for each in self.loaders) > 1
+
+    def scores(self) -> list[Call]:
+        """Return the calls that may compare predictions with labels."""
+        return [call for call in self.script.live_calls if _SCORES.search(call.name)]
 
     def training(self) -> Iterator[tuple[Loader, Use]]:
         return ((loader, use) for loader in self.loaders for use in self.uses_of(loader.call) if use.trains)

@@ -1,6 +1,5 @@
 """tf.data and Keras: labels that come in another order than their records."""
 
-import re
 from collections.abc import Iterator
 
 from pipeline_sim.core.findings.checks import Kind
@@ -12,7 +11,6 @@ from pipeline_sim.pasted.rules.rule import Fault, Program, Rule
 from pipeline_sim.pasted.uses import is_named, unwrapped
 
 _LABELS = r"(?i:label|target|mask|annot|(^|_)ys?(_|$))"
-_SCORES = r"confusion_matrix|classification_report|(accuracy|f1|precision|recall|auc)_score|from_predictions|^mean$"
 
 
 def shuffled_apart(program: Program) -> Iterator[Fault]:
@@ -37,12 +35,11 @@ def _differ(*sides: Chain) -> bool:
 
 def second_pass(program: Program) -> Iterator[Fault]:
     script = program.script
-    scores = [call for call in script.live_calls if re.search(_SCORES, call.name)]
     for predict in script.calls("predict", "predict_generator"):
         data = predict.argument(0, "x")
         if not all(way.reshuffler for way in chains(data)) or {"shuffle", "index_array"} & _set_or_read(data):
             continue
-        for score in scores:
+        for score in program.scores():
             compared = (*score.args[:2], score.keywords.get("y_true"), score.keywords.get("y_pred"), score.on)
             if made_from(compared, predict) and any(made_from(compared, each) for each in _labels(script, predict)):
                 seen = Text("Line {line} compares predictions with labels that come in another order.", line=score.line)

@@ -2,16 +2,18 @@
 
 import ast
 from collections.abc import Iterator
+from itertools import permutations
 
 from pipeline_sim.core.findings.checks import Kind
 from pipeline_sim.core.words import Text
 from pipeline_sim.pasted import edits
 from pipeline_sim.pasted.loaders import Loader, is_torch
 from pipeline_sim.pasted.reading.script import Script
-from pipeline_sim.pasted.reading.values import Call, Loop, Object, Unknown, is_call, is_known, options, truth
+from pipeline_sim.pasted.reading.values import Call, Loop, Object, Unknown, is_call, is_known, made_from, options, truth
 from pipeline_sim.pasted.rules.rule import Fault, Program, Rule
 from pipeline_sim.pasted.uses import Use, is_held_out, written
 
+_SEED_TORCH = ("torch", "transformers", "accelerate.utils", "lightning", "pytorch_lightning")
 _GENERATORS = ("default_rng", "RandomState", "Random")
 
 
@@ -72,8 +74,9 @@ def reseeded(program: Program) -> Iterator[Fault]:
         runs = any(call.place.loops == epochs and "optim" in call.module for call in script.live_calls)
         seeds = [
             seed
-            for seed in script.calls("manual_seed")
-            if (seed.module == "torch" if generator is None else seed.on is generator) and seed.place.loops == epochs
+            for seed in script.calls("manual_seed", "set_seed", "seed_everything")
+            if (seed.module in _SEED_TORCH if generator is None else seed.on is generator)
+            and seed.place.loops == epochs
         ]
         if epochs and seeds and not runs and all(_reseeds(seed, use) for seed in seeds) and use.repeats(loader.call):
             seen = Text("{name} gives the same order in every epoch.", name=loader.name)
@@ -115,6 +118,22 @@ def _has_classes(script: Script) -> bool:
     return script.mentions("CrossEntropy|cross_entropy|NLLLoss|nll_loss")
 
 
+def second_pass(program: Program) -> Iterator[Fault]:
+    for loader in program.loaders:
+        fields = getattr(loader.arguments["dataset"], "fields", {})
+        on_disk = [fields[name] for name in ("targets", "labels") if isinstance(fields.get(name), Unknown)]
+        batches = [
+            use.site.item for use in program.uses_of(loader.call) if isinstance(use.site, Loop) and not use.trains
+        ]
+        for score in program.scores() if loader.arguments["shuffle"] is True else ():
+            for labels, predictions in permutations(score.args[:2], 2):
+                if any(labels is each for each in on_disk) and any(made_from(predictions, each) for each in batches):
+                    seen = Text(
+                        "Line {line} compares predictions with labels that come in another order.", line=score.line
+                    )
+                    yield Fault(Kind.MISLABELLED, loader.call, seen)
+
+
 def copied_generator(program: Program) -> Iterator[Fault]:
     script = program.script
     if script.mentions("worker_info|worker_init|initial_seed|getpid|seed_everything|Trainer"):
@@ -134,6 +153,7 @@ def copied_generator(program: Program) -> Iterator[Fault]:
 
 
 RULES: dict[str, Rule] = {
+    "second_pass": second_pass,
     "copied_generator": copied_generator,
     "no_set_epoch": no_set_epoch,
     "reseeded": reseeded,

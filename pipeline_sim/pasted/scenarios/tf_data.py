@@ -134,7 +134,7 @@ class Builder:
         return self.own.optional_number("seed", seed_of(call), 0)
 
     def _buffer(self, size: Value) -> int:
-        is_all = any(is_call(each, "len", "cardinality") or each == "shape" for each in origins(size))
+        is_all = any(is_call(each, "len", "cardinality") or each in ("shape", "num_examples") for each in origins(size))
         self.own.departs |= not is_known(size) and not is_all
         return self.own.number("buffer_size", size, len(self.own.values["files"]) if self.names else self.total)
 
