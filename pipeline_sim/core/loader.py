@@ -15,6 +15,7 @@ from pipeline_sim.core.errors import InputError
 from pipeline_sim.core.fields import Field, Switch, Whole, check_settings, declared, setting
 from pipeline_sim.core.file_format import TFRECORDS, FileFormat
 from pipeline_sim.core.findings.deliveries import TRAIN, Deliveries
+from pipeline_sim.core.records import Labels, no_labels
 from pipeline_sim.core.scenario import BaseScenario
 from pipeline_sim.core.words import Text, t
 
@@ -80,15 +81,15 @@ class Loader(ABC):
     def fields(cls) -> dict[str, Field]:
         return declared(cls)
 
-    def deliver(self, files: Sequence[int]) -> Order:
+    def deliver(self, files: Sequence[int], labels: Labels = no_labels) -> Order:
         """Run over files with these numbers of records."""
         sizes = lab_limits.checked_files(files, self.epochs)
         if not sizes.any():
             raise InputError(t("files must hold at least one record."))
-        return self._deliver(sizes)
+        return self._deliver(sizes, labels)
 
     @abstractmethod
-    def _deliver(self, files: Integers) -> Order: ...
+    def _deliver(self, files: Integers, labels: Labels) -> Order: ...
 
     def scenario(self, files: Sequence[int]) -> BaseScenario | None:
         """Return the same pipeline as the stage describes it, if the stage has this library."""
@@ -214,7 +215,7 @@ class ScenarioLoader(Loader):
 class SingleStream(Loader):
     """A loader whose output is one stream, cut into batches of one size."""
 
-    def _deliver(self, files: Integers) -> Order:
+    def _deliver(self, files: Integers, labels: Labels) -> Order:
         total = int(files.sum())
         tickets, read_first = self._tickets(files)
         return Order.of_tickets(tickets, total, min(read_first, total * self.epochs))

@@ -4,8 +4,10 @@ from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import accumulate
+from typing import Any, NoReturn
 
 from pipeline_sim.core.datafile import NO_LABEL, DataFile, Example, ReaderKind
+from pipeline_sim.core.errors import InputError
 from pipeline_sim.core.file_format import FRAME_BYTES, PIXEL_BYTES, FileFormat
 from pipeline_sim.core.findings.deliveries import UNKNOWN
 from pipeline_sim.core.scenario import BaseScenario, letter
@@ -13,6 +15,11 @@ from pipeline_sim.core.words import t
 
 _MOST_KEPT = 20_000  # more than a stage has
 Lookup = Callable[[int, int], Example]
+Labels = Callable[[Any], Any]  # from a record's number to its label. The lab's takes an array of them
+
+
+def no_labels(records: Any) -> NoReturn:
+    raise InputError(t("This pipeline looks at the records' labels, but only the sizes of the files are given."))
 
 
 class Records:

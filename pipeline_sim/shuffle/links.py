@@ -11,7 +11,7 @@ from pipeline_sim.core.loader import Loader
 from pipeline_sim.core.scaling import Scaled, fits_stage, scale
 from pipeline_sim.core.scenario import BaseScenario, Size, even_files
 from pipeline_sim.libraries.registry import LIBRARIES
-from pipeline_sim.shuffle.lab_data import Dataset
+from pipeline_sim.shuffle.lab_data import CLASSES, Dataset
 from pipeline_sim.shuffle.settings import SETTINGS, SHARED, values_of
 
 RECORDS, BATCH_SIZE = 50_000, 128  # as in CIFAR-10
@@ -34,7 +34,8 @@ def to_lab(scenario: BaseScenario) -> Link | None:
         if scenario.total >= REAL_SIZE:
             size = Size(even_files(scenario.total, count), batch_size, EPOCHS_AT_REAL_SIZE)
         else:
-            if not len(library.loader.of(scenario).deliver([count or 0 for count in scenario.files]).records):
+            files = [count or 0 for count in scenario.files]
+            if not len(library.loader.of(scenario).deliver(files, lambda records: records % CLASSES.default).records):
                 return None
             larger = max(batch_size, min(BATCH_SIZE, batch_size * RECORDS // scenario.total))
             size = Size(even_files(RECORDS, count), larger, lab_limits.EPOCHS)

@@ -115,7 +115,7 @@ class Run:
 
 
 def run(data: Dataset, loader: Loader) -> Run:
-    delivery = loader.deliver(data.files)
+    delivery = loader.deliver(data.files, data.labels.take)
     if not len(delivery.records):
         if loader.own_batches:
             raise InputError(t("Nothing is delivered at all."))

@@ -61,13 +61,14 @@ def test_tf_data_has_the_engines_order_wait_and_memory(loader, files):
 @settings(max_examples=500)
 @given(chains() | chains(keras=True))
 def test_any_chain(scenario):
+    label = sample_records(scenario).label
     try:
-        trace = simulate_chain(scenario, 20_000, events=False)
+        trace = simulate_chain(scenario, 20_000, events=False, labels=label)
     except InputError:
         assume(False)
     loader = TfChain.of(scenario)
     try:
-        ours = loader.deliver(scenario.files).table
+        ours = loader.deliver(scenario.files, np.vectorize(label, otypes=[np.int64])).table
     except InputError as refusal:
         assert "labels end first" in str(refusal) or (trace.failure and "different sizes" in str(refusal))
         return

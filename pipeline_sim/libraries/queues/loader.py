@@ -13,7 +13,7 @@ from pipeline_sim.core.fields import Switch, setting
 from pipeline_sim.core.file_format import TFRECORDS, FileFormat
 from pipeline_sim.core.listing import listing
 from pipeline_sim.core.loader import READERS_HINT, SEEDED, SHUFFLE_FILES, Order, ScenarioLoader
-from pipeline_sim.core.records import blank_records
+from pipeline_sim.core.records import Labels, blank_records
 from pipeline_sim.core.words import Text, t
 from pipeline_sim.libraries.queues import order, program
 from pipeline_sim.libraries.queues.deliveries import deliveries
@@ -112,7 +112,7 @@ class Queue(ScenarioLoader):
     def unused(self) -> tuple[str, ...]:
         return tuple(name for name in _RARELY_SET if getattr(self, name) == self.fields()[name].default)
 
-    def _deliver(self, files: Integers) -> Order:
+    def _deliver(self, files: Integers, labels: Labels) -> Order:
         scenario = self.scenario(files.tolist())
         if order.covers(scenario):
             tickets, read_first = order.tickets(scenario)

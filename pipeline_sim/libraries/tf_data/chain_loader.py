@@ -7,6 +7,7 @@ from typing import ClassVar
 from pipeline_sim.core.buffers import Integers
 from pipeline_sim.core.file_format import TFRECORDS, FileFormat
 from pipeline_sim.core.loader import Order, ScenarioLoader
+from pipeline_sim.core.records import Labels
 from pipeline_sim.core.words import Text, t
 from pipeline_sim.libraries.tf_data.loader import TfData, chain_code
 from pipeline_sim.libraries.tf_data.ops import (
@@ -42,8 +43,8 @@ class TfChain(ScenarioLoader):
     def unused(self) -> tuple[str, ...]:
         return () if Zip() in self.ops else ("labels",)
 
-    def _deliver(self, files: Integers) -> Order:
-        order = ChainOrder(self.scenario(files.tolist()))
+    def _deliver(self, files: Integers, labels: Labels) -> Order:
+        order = ChainOrder(self.scenario(files.tolist()), labels)
         return Order.of(order.deliveries(), order.read_first)
 
     @property

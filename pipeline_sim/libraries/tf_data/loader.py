@@ -12,6 +12,7 @@ from pipeline_sim.core.fields import Switch, Whole, setting
 from pipeline_sim.core.file_format import TFRECORDS, FileFormat
 from pipeline_sim.core.listing import listing
 from pipeline_sim.core.loader import BUFFER_HINT, READERS_HINT, SHUFFLE_FILES, Loader, Order
+from pipeline_sim.core.records import Labels
 from pipeline_sim.core.words import Text
 from pipeline_sim.libraries.tf_data import ops, program
 from pipeline_sim.libraries.tf_data.ops.shuffle import MOST_PASSES_IN_BUFFER
@@ -51,7 +52,7 @@ class TfData(Loader):
         Switch("reshuffle_each_iteration", True, hint=Text("Use new random numbers in each epoch."))
     )
 
-    def _deliver(self, files: Integers) -> Order:
+    def _deliver(self, files: Integers, labels: Labels) -> Order:
         scenario = self.scenario(files.tolist())
         order = ChainOrder(replace(scenario, ops=scenario.ops[:-1]))  # batches of one size needn't be made
         records = order.unbatched(self.batch_size)

@@ -7,12 +7,13 @@ import numpy as np
 from pipeline_sim.core.buffers import Integers, count_to
 from pipeline_sim.core.errors import InputError
 from pipeline_sim.core.findings.deliveries import TRAIN, VALIDATION, Deliveries
+from pipeline_sim.core.records import Labels, no_labels
 from pipeline_sim.core.scenario import MAX_WORK
 from pipeline_sim.core.words import t
 from pipeline_sim.libraries.tf_data import ops
 from pipeline_sim.libraries.tf_data.engine import streams
 from pipeline_sim.libraries.tf_data.engine.elements import UnequalShapes
-from pipeline_sim.libraries.tf_data.engine.node import Labels, Node, TooMuchWork, no_labels
+from pipeline_sim.libraries.tf_data.engine.node import Node, TooMuchWork
 from pipeline_sim.libraries.tf_data.engine.simulation import ChainSimulation, Loop
 from pipeline_sim.libraries.tf_data.engine.streams import Stream
 from pipeline_sim.libraries.tf_data.scenario import ChainScenario

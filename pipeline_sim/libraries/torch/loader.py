@@ -10,7 +10,7 @@ from pipeline_sim.core.fields import setting
 from pipeline_sim.core.file_format import TFRECORDS, FileFormat
 from pipeline_sim.core.listing import listing
 from pipeline_sim.core.loader import SEEDED, Order, ScenarioLoader
-from pipeline_sim.core.records import blank_records
+from pipeline_sim.core.records import Labels, blank_records
 from pipeline_sim.core.scenario import even_files
 from pipeline_sim.core.words import Text, t
 from pipeline_sim.libraries.torch import order, program
@@ -47,7 +47,7 @@ class Torch(ScenarioLoader):
     def unused(self) -> tuple[str, ...]:
         return tuple(self.renamed.get(name, name) for name in unused(self._values()))
 
-    def _deliver(self, files: Integers) -> Order:
+    def _deliver(self, files: Integers, labels: Labels) -> Order:
         scenario = self.scenario(files.tolist())
         once = scenario.total * self.epochs
         if (delivered := work(scenario) // once * once) > lab_limits.DELIVERED:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from itertools import cycle, islice
-from typing import Any
+from typing import Any, cast
 
 from pipeline_sim.core.scaling import share
 from pipeline_sim.core.scenario import Size
@@ -30,7 +30,7 @@ def scaled(scenario: TorchScenario, size: Size) -> dict[str, Any]:
         if scenario.slow_worker is not None:
             values["slow_worker"] = min(scenario.slow_worker, max(0, workers - 1))
     if scenario.stop_after:
-        values["stop_after"] = _stop(scenario, replace(scenario, **{"files": size.files} | values))
+        values["stop_after"] = _stop(scenario, replace(scenario, files=cast(tuple[int, ...], size.files), **values))
     return values
 
 

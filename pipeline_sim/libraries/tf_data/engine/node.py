@@ -1,14 +1,15 @@
 """A node is one dataset object. It remembers what all its iterators share: a shuffle's next order, and a cache."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import accumulate
-from typing import Any, Literal, NoReturn, Protocol
+from typing import Any, Literal, Protocol
 
 from pipeline_sim.core import lab_limits, philox
 from pipeline_sim.core.errors import InputError
 from pipeline_sim.core.pausing import pause
+from pipeline_sim.core.records import Labels, no_labels
 from pipeline_sim.core.scenario import HEAVY_WORK
 from pipeline_sim.core.threads import Thread
 from pipeline_sim.core.words import t
@@ -19,11 +20,6 @@ from pipeline_sim.libraries.tf_data.engine.streams import Groups, Stream
 # How far threads get ahead: only as far as they must; while the trainer trains; or at every chance.
 Pace = Literal["lazy", "settled", "eager"]
 Length = float | None  # a number, infinity, or None if TensorFlow can't tell without reading
-Labels = Callable[[Any], Any]  # from a record's number to its label. The lab's takes an array of them
-
-
-def no_labels(records: Any) -> NoReturn:
-    raise InputError(t("This chain looks at the records' labels, but only the sizes of the files are given."))
 
 
 class TooMuchWork(Exception):

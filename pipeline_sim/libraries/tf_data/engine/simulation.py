@@ -9,20 +9,13 @@ from typing import Any
 
 from pipeline_sim.core import philox
 from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.records import Labels, no_labels
 from pipeline_sim.core.scenario import MAX_WORK
 from pipeline_sim.core.words import t
 from pipeline_sim.libraries.tf_data import ops
 from pipeline_sim.libraries.tf_data.engine.elements import Element, Elements, UnequalShapes, numbers
 from pipeline_sim.libraries.tf_data.engine.events import Event, EventKind
-from pipeline_sim.libraries.tf_data.engine.node import (
-    Labels,
-    Node,
-    Pace,
-    Runtime,
-    TooManyCopies,
-    TooMuchWork,
-    no_labels,
-)
+from pipeline_sim.libraries.tf_data.engine.node import Node, Pace, Runtime, TooManyCopies, TooMuchWork
 from pipeline_sim.libraries.tf_data.scenario import ChainScenario
 
 NAMES = "names"  # ends the key of the sorted list inside list_files(shuffle=True)

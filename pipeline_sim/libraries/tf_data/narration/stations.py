@@ -65,13 +65,12 @@ def _station(scenario: ChainScenario, name: str, index: int, steps: ChainSteps, 
     if isinstance(op, ops.Zip):
         parts.append(Tray(f"{key}:label", 1, "label"))
     controls = [control(field, getattr(op, argument)) for argument, field in declared(type(op)).items()]
-    values = [str(value) for argument, value in op.arguments() if not argument]
     return Station(
         key,
         kind,
         records.reader_class if isinstance(op, ops.Files) else op.name,
         parts,
-        detail=f"({', '.join(values)})" if kind != "source" else "",
+        detail=f"({op.detail})" if kind != "source" else "",
         hint=f"{op}: {op.hint}",
         count=(key, size) if size and counted else None,
         call=Call(name, index, controls, _swaps(chain, records) if kind == "source" else {}),

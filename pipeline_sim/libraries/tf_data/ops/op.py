@@ -165,6 +165,11 @@ class Op(ABC):
         """An op that holds nothing is drawn as a narrow gate."""
         return None
 
+    @property
+    def detail(self) -> str:
+        """What follows its name on the stage."""
+        return ", ".join(str(value) for name, value in self.arguments() if not name)
+
     def receives(self, gives: str, held: int) -> str:
         """Finish a sentence about an element that comes to this op, which now holds `held`."""
         return t("{gives}.", gives=gives)
