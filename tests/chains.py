@@ -5,6 +5,7 @@ import random
 from hypothesis import strategies as st
 
 from pipeline_sim.libraries.tf_data import ops
+from pipeline_sim.libraries.tf_data.ops.selecting import Filter
 from pipeline_sim.libraries.tf_data.scenario import ChainScenario
 
 
@@ -18,7 +19,7 @@ def draw_chain(seed, keras=False, **fixed):
     def op_seed():
         return rng.choice([0, 1, rng.randrange(2**33), *[None] * (global_seed is not None)])
 
-    def more(most, depth=0, batches=True):
+    def more(most, depth=0, batches=True, records=True):
         chain = []
         for _ in range(rng.randint(0, most)):
             shards = rng.randint(1, 3)
@@ -31,13 +32,17 @@ def draw_chain(seed, keras=False, **fixed):
                 *(ops.Cache(), ops.Cache(), ops.Map(), ops.Prefetch(rng.randint(1, 3))),
                 *[ops.Batch(rng.randint(1, 4), rng.random() < 0.4)] * (batches * (2 - depth)),
                 *[ops.Unbatch()] * depth,
+                *[Filter(rng.choice([3, 6, 9]), rng.random() < 0.3)] * (records and not depth),
             ]
             chain.append(rng.choice(choices))
             depth += isinstance(chain[-1], ops.Batch) - isinstance(chain[-1], ops.Unbatch)
         return chain, depth
 
     def source():
-        names = [ops.ListFiles(rng.random() < 0.7, op_seed()), *more(rng.choice([0, 2]), batches=rng.random() < 0.3)[0]]
+        names = [
+            ops.ListFiles(rng.random() < 0.7, op_seed()),
+            *more(rng.choice([0, 2]), batches=rng.random() < 0.3, records=False)[0],
+        ]
         interleaved = [*names, ops.Interleave(rng.randint(1, 4), rng.randint(1, 3))]
         return rng.choice([[ops.FromTensorSlices()], [ops.Files()], interleaved])
 

@@ -1,20 +1,24 @@
 """The ops that let only some elements through."""
 
 import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import Self
+from typing import Any, Self
 
+from pipeline_sim.core.buffers import Integers
 from pipeline_sim.core.errors import InputError
-from pipeline_sim.core.fields import Whole, setting
+from pipeline_sim.core.fields import Switch, Whole, setting
+from pipeline_sim.core.records import Records
 from pipeline_sim.core.words import Text, t
 from pipeline_sim.libraries.tf_data.engine.elements import (
     Elements,
+    numbers,
 )
 from pipeline_sim.libraries.tf_data.engine.events import EventKind
 from pipeline_sim.libraries.tf_data.engine.node import Length, Node
 from pipeline_sim.libraries.tf_data.engine.streams import NOTHING, Listed, Slice, Stream
-from pipeline_sim.libraries.tf_data.ops.op import LARGEST, Moment, Names, Op, Scaling
+from pipeline_sim.libraries.tf_data.ops.op import LARGEST, Flow, Moment, Names, Op, Scaling
 
 
 @dataclass(frozen=True)
@@ -155,3 +159,76 @@ class Shard(Op):
 
     def gives(self, count: int) -> int:
         return -((self.index - count) // self.num_shards)
+
+
+@dataclass(frozen=True)
+class Filter(Op):
+    name = "filter"
+    hint = Text("Keeps the records of one class, or throws them away.")
+    offer = "filter(3,keep=false)"
+    selects = True
+    positional = 1
+
+    label: int = setting(Whole("label", 3, 0, LARGEST, hint=Text("The class's number. In CIFAR-10, 3 is cat.")))
+    keep: bool = setting(Switch("keep", True, hint=Text("Keep only this class. Switched off, keep all the others.")))
+
+    def iterate(self, node: Node) -> Elements:
+        return self._generate(node.input.iterate(), node)
+
+    def _generate(self, source: Elements, node: Node) -> Elements:
+        for element in source:
+            if (node.runtime.labels(numbers(element, side=1)) == self.label) == self.keep:
+                yield element
+            else:
+                node.tell(EventKind.DROPPED, element)
+
+    def stream(self, node: Node) -> Stream:
+        def passes(elements: Integers) -> Any:
+            labelled = node.groups.open(elements)[0][1::2] if node.groups else elements  # a pair's label comes second
+            return (node.runtime.labels(labelled) == self.label) == self.keep
+
+        return FilterStream(node.input.stream(), passes)
+
+    def length(self, node: Node) -> Length:
+        return None
+
+    def earliest(self, place: int) -> int | None:
+        return 0  # all that come before it may be thrown away
+
+    def code(self, names: Names) -> tuple[str, list[object]]:
+        given, labelled = ("image, label", "label") if names.flow.holds == "pairs" else ("record", "record")
+        test = "==" if self.keep else "!="
+        return names.method(self.name), [f"lambda {given}: label_of({labelled}) {test} {self.label}"]
+
+    def sentence(self, moment: Moment) -> str:
+        if moment.what is not EventKind.DROPPED:
+            return moment.general()
+        if self.keep:
+            return t("filter throws away {thing}, which is not in class {label}.", label=self.label, **moment.words)
+        return t("filter throws away {thing}, which is in class {label}.", label=self.label, **moment.words)
+
+    def flow(self, before: Flow) -> Flow:
+        if before.batch_sizes or before.holds == "names":
+            self.refuse(t("it looks at one record at a time. Put it after the records are read, and before batch."))
+        return before
+
+    @property
+    def detail(self) -> str:
+        return f"{'=' if self.keep else '≠'} {self.label}"
+
+    def stand_ins(self, records: Records, numbers: Sequence[int]) -> str:
+        labels = {records.tag(number): max(-1, records.label(number)) for number in numbers}
+        return (
+            f"\nLABELS = {labels}\n\ndef label_of(record):\n"
+            "    lookup = lambda tag: np.int64(LABELS.get(tag.decode(), -1))\n"
+            "    return tf.reshape(tf.numpy_function(lookup, [tf.strings.strip(record)], tf.int64), [])\n"
+        )
+
+
+class FilterStream(Stream):
+    def __init__(self, source: Stream, passes: Callable[[Integers], Any]) -> None:
+        self._source, self._passes = source, passes
+
+    def _some(self, count: int) -> Integers | None:
+        elements = self._source.pull(count)
+        return elements[self._passes(elements)] if len(elements) else None
