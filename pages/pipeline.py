@@ -6,6 +6,5 @@ from pipeline_sim.libraries.registry import library_in
 from pipeline_sim.ui.page import PRODUCT, frame
 from pipeline_sim.ui.pipeline import entry
 
-library = library_in(st.query_params.to_dict())
-with frame(PRODUCT, library.settings) as page:
-    entry.draw(page, library)
+with frame(PRODUCT, library_in(st.query_params.to_dict()).settings, hosted=True) as page:
+    entry.draw(page)

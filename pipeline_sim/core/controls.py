@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from pipeline_sim.core.fields import Choice, Field, Switch, Whole
+from pipeline_sim.core.fields import Choice, Field, Number, Switch, Whole
 from pipeline_sim.core.payload import Control
 
 
@@ -27,7 +27,7 @@ class Caption(NamedTuple):
 
 
 class Group(NamedTuple):
-    """Controls that stand together. A group with a title is folded away."""
+    """Controls that stand together. Those with no title are always at hand, and the rest are a click away."""
 
     title: str
     items: Sequence[str | Shortcut | Menu | Caption]  # a string names a setting
@@ -38,9 +38,11 @@ def control(field: Field, value: Any) -> Control:
     words = field.name, str(field.label or field.name), str(field.hint), field.to_text(value)
     match field:
         case Choice():
-            return Control(*words, options={name: str(text) for name, text in field.options.items()})
+            return Control(*words, "choice", options={name: str(text) for name, text in field.options.items()})
         case Switch():
-            return Control(*words, options={"true": "True", "false": "False"})
+            return Control(*words, "switch", options={"true": "True", "false": "False"})
         case Whole():
-            return Control(*words, lowest=max(field.low, -(2**53)), if_empty=str(field.if_none or ""))
-    return Control(*words)
+            return Control(*words, "whole", lowest=max(field.low, -(2**53)), if_empty=str(field.if_none or ""))
+        case Number():
+            return Control(*words, "number")
+    return Control(*words, "text")

@@ -28,7 +28,6 @@ class Library:
     introduction: Text
 
     settings: Settings
-    main: tuple[str, ...]  # the settings that full screen keeps at hand
     unused: Callable[[Values], tuple[str, ...]]  # the settings that others leave without a meaning
     groups: Callable[[Values], Iterable[Group]]  # how the settings are laid out
 
@@ -63,7 +62,6 @@ class Library:
         return self.kind(**{name: values[name] for name in declared(self.kind)})
 
     def among(self, libraries: Choice) -> Self:
-        """Add the setting that chooses between libraries. A link leaves it out only for the default one."""
+        """Add the setting that chooses between libraries. Every link spells it: the bare address is no stage."""
         fields = (replace(libraries, default=self.name), *self.settings.fields)
-        always = () if self.name == libraries.default else (libraries.name,)
-        return replace(self, settings=replace(self.settings, fields=fields, always=always))
+        return replace(self, settings=replace(self.settings, fields=fields, always=(libraries.name,)))

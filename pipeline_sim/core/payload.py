@@ -123,6 +123,7 @@ class Control:
     label: str
     hint: str
     value: str
+    kind: Literal["choice", "switch", "whole", "number", "text"]
     options: dict[str, str] | None = None
     lowest: int | None = None  # of a whole number
     if_empty: str = ""

@@ -49,6 +49,5 @@ def settings_of(
     return Settings(
         (chosen, *fields.values(), MANY_SEEDS, *more),
         {name: preset.values for name, preset in presets.items()},
-        fleeting=("choices",) * ("choices" in fields),
         carried=PINNED,
     )

@@ -1,12 +1,10 @@
-"""The files in `sample_data/`."""
+"""The files in `sample_data/`. CIFAR's need only NumPy, so the other readers are imported when they are used."""
 
 from functools import cache
 
 from pipeline_sim.core.datafile import DataFile
 from pipeline_sim.core.paths import SAMPLE_DATA
 from pipeline_sim.formats.cifar import CIFAR10, CIFAR100, open_cifar
-from pipeline_sim.formats.text_lines import open_text
-from pipeline_sim.formats.tfrecord_file import open_tfrecord
 
 
 @cache
@@ -21,11 +19,15 @@ def cifar100() -> DataFile:
 
 @cache
 def tfrecord() -> DataFile:
+    from pipeline_sim.formats.tfrecord_file import open_tfrecord
+
     return open_tfrecord(*_sample("cifar10_sample.tfrecord"), class_names=CIFAR10.class_names)
 
 
 @cache
 def text_files() -> tuple[DataFile, DataFile]:
+    from pipeline_sim.formats.text_lines import open_text
+
     return open_text(*_sample("test.txt")), open_text(*_sample("test2.txt"))
 
 

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import is_dataclass, replace
 from typing import Any
 
-from cachetools import cached
+import numpy as np
+from numpy.typing import NDArray
 
 from pipeline_sim.core.controls import control
 from pipeline_sim.core.datafile import DataFile
@@ -16,7 +17,7 @@ from pipeline_sim.core.records import Records
 from pipeline_sim.core.scenario import BaseScenario, letter
 from pipeline_sim.core.script import hurry
 from pipeline_sim.core.words import t
-from pipeline_sim.formats.pictures import Picture, thumbnail_url
+from pipeline_sim.formats.png import png_url
 from pipeline_sim.libraries.registry import LIBRARIES
 from pipeline_sim.stage.records import own_settings, records_of
 
@@ -87,8 +88,11 @@ def _spelled(trouble: Trouble | None, scenario: BaseScenario, given: Mapping[str
     return replace(trouble, faults=[replace(each, fixes=list(map(spelled, each.fixes))) for each in trouble.faults])
 
 
-@cached({}, key=lambda digest, picture: digest)  # the samples are few
-def _sample_url(digest: bytes, picture: Picture) -> str:
+def _url(picture: NDArray[np.uint8], own: bool) -> str:
+    if not own:
+        return png_url(picture)
+    from pipeline_sim.formats.pictures import thumbnail_url  # Pillow, which only a server has
+
     return thumbnail_url(picture)
 
 
@@ -113,9 +117,7 @@ def _described(records: Records, story: Story) -> dict[str, Any]:
                     t("The stage draws at most {limit:,} different pictures. Make the run shorter.", limit=MAX_PICTURES)
                 )
             if picture == len(urls):
-                urls.append(
-                    thumbnail_url(example.picture) if records.own_files else _sample_url(digest, example.picture)
-                )
+                urls.append(_url(example.picture, bool(records.own_files)))
         label = str(example.class_name) or ("" if example.label is None else str(example.label))
         text = "" if label and example.picture is not None else example.text[:_LONGEST_TEXT]
         described[number] = {

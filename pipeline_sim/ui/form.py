@@ -6,63 +6,35 @@ from typing import Any, cast
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from pipeline_sim.core.errors import InputError, quoted
+from pipeline_sim.core.errors import InputError
 from pipeline_sim.core.fields import Choice, Field, Number, Switch, Whole
-from pipeline_sim.core.link import EVERY_CONTROL, PRESET, VIEW_PARAMETERS, Settings
+from pipeline_sim.core.link import PRESET, VIEW_PARAMETERS, Settings
 from pipeline_sim.core.words import language, t
 from pipeline_sim.ui.markdown import plain
+from pipeline_sim.web.pages.reading import Reading
 
 _LARGEST_IN_BROWSER = 2**53 - 1
-_MOST_PROBLEMS_SHOWN = 12
 _LATEST_LINK = "latest link"
 
 
-class Form:
+class Form(Reading):
     """Reads the link, and reports its problems at the place on the page where the form is made."""
 
-    def __init__(self, settings: Settings) -> None:
-        self.settings = settings
+    def __init__(self, settings: Settings, hosted: bool = False) -> None:
+        """A `hosted` page's view shows the link's problems by itself."""
+        st.session_state[_LATEST_LINK] = query = st.query_params.to_dict()
+        super().__init__(settings, query)
         self.shown: dict[str, str] = {}  # setting -> its widget's key
         self.offered: dict[str, str] = {}  # setting -> label, for those that a link may hide
-        self._query = st.session_state[_LATEST_LINK] = st.query_params.to_dict()
-        self.carried = {name: text for name, text in self._query.items() if settings.carries(name)}
         self._problems = st.container()
-        self.values, problems = settings.read(self._query)
-        self.hidden = [name for name in self._query.get("hide", "").split(",") if name]
-        if self.hidden == [EVERY_CONTROL]:
-            self.hidden = list(self.values)
-        for name in sorted(set(self.hidden) - self.values.keys()):
-            self.hidden.remove(name)
-            problems.append(t("hide names {name}, which is not a control on this page.", name=quoted(name)))
-        for name in self._query:
-            if name in self.values and len(set(st.query_params.get_all(name))) > 1:
-                problems.append(t("The link gives {name} more than once. The last value is used.", name=name))
-        for problem in problems[:_MOST_PROBLEMS_SHOWN]:
+        for problem in [] if hosted else self.problems:
             self.report(problem)
-        if len(problems) > _MOST_PROBLEMS_SHOWN:
-            self.report(t("The link has {count} more problems.", count=len(problems) - _MOST_PROBLEMS_SHOWN))
-
-    def __getitem__(self, name: str) -> Any:
-        return self.values[name]
+        for name in query:
+            if name in self.values and len(set(st.query_params.get_all(name))) > 1:
+                self.report(t("The link gives {name} more than once. The last value is used.", name=name))
 
     def report(self, problem: object) -> None:
         self._problems.error(plain(problem), icon=":material/error:")
-
-    def step(self, last: int) -> int:
-        """Return the step that the link asks for, in a walk-through whose steps run from 0 to `last`."""
-        return int(self.view(Whole("step", 0, 0, last)))
-
-    def view(self, field: Field) -> Any:
-        """Return a parameter that the browser keeps up to date by itself."""
-        try:
-            return field.parse(self._query[field.name]) if field.name in self._query else field.default
-        except InputError as error:
-            self.report(t("{problem} Showing {default} instead.", problem=error, default=field.to_text(field.default)))
-            return field.default
-
-    def visible(self, *names: str) -> bool:
-        """Say whether the link leaves any of these controls in view."""
-        return any(name not in self.hidden for name in names)
 
     def show(self, *names: str, **options: Any) -> None:
         """Draw settings in the current container. `options` go to Streamlit's widget, such as `disabled`."""
@@ -122,8 +94,7 @@ class Form:
     def go(self, query: dict[str, str]) -> None:
         """Put other settings in the link, as `Settings.write` returns them."""
         kept = {name: st.query_params[name] for name in ("v", "lang", "hide") if name in st.query_params}
-        st.session_state[_LATEST_LINK] = link = query | self.carried | kept
-        st.query_params.from_dict(link)
+        put_in_address(query | self.carried | kept)
 
     def _edited(self, name: str) -> None:
         if name == PRESET and self.settings.presets:
@@ -167,8 +138,13 @@ class Form:
                 low, high = (field.low, field.high) if bounded else (None, None)
                 st.number_input(label, low, high, step=1, **options)
             case _:
-                _put(key, self._query.get(field.name, field.to_text(value)))
+                _put(key, self.query.get(field.name, field.to_text(value)))
                 st.text_input(label, **options)
+
+
+def put_in_address(link: dict[str, str]) -> None:
+    st.session_state[_LATEST_LINK] = link
+    st.query_params.from_dict(link)
 
 
 def keep_edits() -> None:

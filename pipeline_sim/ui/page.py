@@ -63,8 +63,8 @@ def navigation() -> st.Page:
 
 
 @contextmanager
-def frame(title: str, settings: Settings) -> Iterator[Page]:
-    """Run a page's code inside the frame. An InputError ends it with a message."""
+def frame(title: str, settings: Settings, hosted: bool = False) -> Iterator[Page]:
+    """Run a page's code inside the frame. An InputError ends it with a message. See ui/host.py for `hosted`."""
     if not st.session_state.get("navigated"):
         # A cold server runs a deep link's file without app.py, until st.navigation has been called once.
         navigation()
@@ -73,7 +73,7 @@ def frame(title: str, settings: Settings) -> Iterator[Page]:
     st.html(f'<style>{_STYLE}:root {{ --sidebar-label: "{t("Menu and settings")}"; }}</style>')
     header = st.container(horizontal=True, vertical_alignment="center", key="header")
     header.title(plain(title), anchor=False, width="stretch")
-    page = Page(Form(settings), header.container(width="content"))
+    page = Page(Form(settings, hosted), header.container(width="content"))
     _keep_language_in_link(page.form)
     with header:
         _language_switch()
@@ -92,6 +92,10 @@ def frame(title: str, settings: Settings) -> Iterator[Page]:
 def link_to(name: str, label: str, query: Mapping[str, str], icon: str = ":material/arrow_forward:") -> None:
     """Draw a link to a page with some settings, as `Settings.write` returns them."""
     st.page_link(_page(name), label=plain(label), icon=icon, query_params=dict(query))
+
+
+def switch_to(name: str, query: Mapping[str, str]) -> None:
+    st.switch_page(_page(name), query_params=dict(query))
 
 
 def _page(name: str) -> st.Page:

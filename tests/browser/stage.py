@@ -56,8 +56,12 @@ def set_number(page, name, value):
 
 
 def choose(page, label, option):
-    page.get_by_role("combobox", name=label).click()
-    page.get_by_role("option", name=option, exact=True).click()
+    menu = page.get_by_role("combobox", name=label)
+    if menu.evaluate("menu => menu.tagName") == "SELECT":
+        menu.select_option(label=option)
+    else:  # Streamlit's
+        menu.click()
+        page.get_by_role("option", name=option, exact=True).click()
     settle(page)
 
 

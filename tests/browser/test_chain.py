@@ -15,8 +15,8 @@ def expect_chain(page, *calls):
 
 
 def test_the_switch_leads_to_a_chain_that_plays_without_the_server(visit):
-    page, run = visit(), run_of(library="tf.data")
-    page.get_by_role("radio", name="tf.data").click()
+    page, run = visit("/?library=queues"), run_of(library="tf.data")
+    press(page, "tf.data")
     expect(page).to_have_url(re.compile(r"\?library=tf.data$"))
     expect_step(page, run, 0)
     settle(page)
@@ -65,7 +65,9 @@ def test_editing_by_keyboard(visit):
 
 def test_editing_by_touch_and_an_edit_that_cannot_work(visit):
     page = visit(SIMPLE, size=(390, 844), is_mobile=True, has_touch=True)
-    page.get_by_role("button", name="Add an op before shuffle").tap()
+    adder = page.get_by_role("button", name="Add an op before shuffle")
+    assert min(adder.bounding_box()[side] for side in ("width", "height")) >= 36
+    adder.tap()
     page.locator(".offer", has_text="unbatch").tap()
     expect(page.locator(".notice")).to_contain_text("unbatch() can't work")
     expect_chain(page, "shuffle(4)", "batch(3)")
@@ -85,7 +87,7 @@ def test_branches_and_their_marks(visit):
     page = visit(SIMPLE)
     choose(page, "Branches", "Train and validation")
     expect(station(page, "validation")).to_be_visible()
-    choose(page, "Common mistakes", "The split comes after a shuffle")
+    page = visit("/?library=tf.data&preset=leak")
     press(page, "Go to the end")
     run = run_of(library="tf.data", preset="leak")
     leaks = [mark for each in run["rounds"] for delivery in each["deliveries"] for mark in delivery["marks"] if mark]
@@ -96,4 +98,4 @@ def test_branches_and_their_marks(visit):
     press(page, "Fix: ")
     expect(page.locator(".outcome")).to_contain_text("none is in both")
     expect(page.locator(".effect")).to_contain_text("reshuffle_each_iteration=false")
-    expect(page.get_by_role("combobox", name="Common mistakes")).to_have_value("")
+    expect(page.get_by_role("combobox", name="Start from")).to_have_value("")

@@ -7,17 +7,18 @@ from playwright.sync_api import expect
 from scripts.browsing import settle
 from tests.browser.stage import choose, count_messages, expect_step, picture, press, run_of, set_number, station, tags
 
+STAGE = "/?library=queues"
 RUN = run_of()
 LAST = len(RUN["steps"]) - 1
 
 
 def test_the_first_screen_plays_real_pictures_without_the_server(visit):
-    page = visit()
-    for part in ".transport", ".stage", ".narration", ".verdict":
+    page = visit(STAGE)
+    for part in ".transport", ".stage", ".narration", ".delivered", ".code > pre":
         expect(page.locator(part)).to_be_in_viewport(ratio=1)
     photos = page.locator(".shelf .photo").evaluate_all("all => all.map(one => getComputedStyle(one).backgroundImage)")
     assert len({photo for photo in photos if "data:image/png" in photo}) == 20
-    expect(page.locator(".verdict")).to_contain_text("exact order")
+    expect(page.locator(".fidelity")).to_contain_text("exact order")
     count_messages(page)
     page.get_by_label("Speed").select_option("16")
     press(page, "Play")
@@ -29,7 +30,7 @@ def test_the_first_screen_plays_real_pictures_without_the_server(visit):
 
 
 def test_buttons_and_keys(visit):
-    page = visit()
+    page = visit(STAGE)
     press(page, "Step forward")
     press(page, "Step forward")
     press(page, "Step back")
@@ -51,7 +52,7 @@ def test_buttons_and_keys(visit):
 
 
 def test_a_held_key_skips_nothing_and_a_reload_shows_the_same(visit):
-    page = visit()
+    page = visit(STAGE)
     set_number(page, "batch_size", 5)
     page.locator("h1").click()
     for key, times in ("ArrowRight", 90), ("ArrowLeft", 13):
@@ -59,7 +60,7 @@ def test_a_held_key_skips_nothing_and_a_reload_shows_the_same(visit):
             page.keyboard.down(key)
         page.keyboard.up(key)
     expect_step(page, run_of(batch_size="5"), 77)
-    expect(page).to_have_url(re.compile(r"\?batch_size=5&step=77$"))
+    expect(page).to_have_url(re.compile(r"\?library=queues&batch_size=5&step=77$"))
     seen = picture(page)
     page.reload()
     settle(page)
@@ -87,11 +88,11 @@ def test_waiting_closing_and_leftovers_can_be_seen(visit):
     page.keyboard.press("End")
     expect(station(page, "example_queue")).to_contain_text("closed, 4 left over")
     press(page, "Fix: Allow a smaller final batch")
-    expect(page).to_have_url(re.compile(r"\?allow_smaller_final_batch=true"))
+    expect(page).to_have_url(re.compile(r"\?library=queues&allow_smaller_final_batch=true"))
 
 
 def test_following_a_record(visit):
-    page = visit()
+    page = visit(STAGE)
     page.locator('.shelf [data-record="2"]').click()
     expect(page).to_have_url(re.compile("follow=2"))
     page.locator(".journey button", has_text="batch 1").click()
@@ -104,23 +105,23 @@ def test_settings_presets_and_the_back_button(visit):
     set_number(page, "batch_size", 2)
     expect(page.locator(".verdict")).to_contain_text("A lower min_after_dequeue would change nothing")
     choose(page, "Start from", "Two readers")
-    expect(page).to_have_url(re.compile(r"\?preset=two_readers$"))
-    expect(page.locator(".verdict")).to_contain_text("One possible order")
+    expect(page).to_have_url(re.compile(r"\?library=queues&preset=two_readers$"))
+    expect(page.locator(".fidelity")).to_contain_text("One possible order")
     page.go_back()
     expect(page.get_by_role("spinbutton", name="batch_size")).to_have_value("2")
 
 
 def test_a_click_straight_after_typing_keeps_the_edit_on_a_slow_network(visit):
-    page = visit()
+    page = visit(STAGE)
     page.evaluate(
         """() => {
           const send = WebSocket.prototype.send;
           WebSocket.prototype.send = function (data) { setTimeout(send.bind(this, data.slice()), 400); };
         }"""
     )
-    box = page.locator(".st-key-batch_size-en input")
+    box = page.get_by_label("batch_size", exact=True)
     for size, clicked, opened in (
-        (5, "Files and epochs", page.get_by_role("spinbutton", name="num_epochs")),
+        (5, "More settings", page.get_by_role("spinbutton", name="num_epochs")),
         (4, "Open a saved scenario", page.get_by_test_id("stFileUploader")),
         (3, "Share", page.get_by_role("dialog")),
     ):
@@ -138,7 +139,7 @@ def test_an_emptied_number_box_keeps_its_value(visit):
     expect(page.get_by_role("spinbutton", name="batch_size")).to_have_value("5")
     set_number(page, "batch_size", 3)
     set_number(page, "batch_size", "")
-    expect(page).to_have_url(re.compile(r"\?batch_size=3$"))
+    expect(page).to_have_url(re.compile(r"\?library=queues&batch_size=3$"))
 
 
 def test_bad_links_and_impossible_settings_are_explained(visit):
@@ -149,12 +150,12 @@ def test_bad_links_and_impossible_settings_are_explained(visit):
     expect_step(page, RUN, 0)
     set_number(page, "capacity", 4)
     expect(page.get_by_role("alert")).to_contain_text("capacity 4 must be bigger than min_after_dequeue 4")
-    press(page, "Use min_after_dequeue = 2")
+    press(page, "Use capacity = 4, min_after_dequeue = 2")
     expect(page.locator(".gauge")).to_contain_text("min_after_dequeue 2")
 
 
 def test_the_program_downloads_and_copies(visit):
-    page = visit(permissions=["clipboard-read", "clipboard-write"])
+    page = visit(STAGE, permissions=["clipboard-read", "clipboard-write"])
     with page.expect_download() as saved:
         press(page, "Download")
     press(page, "Copy")
@@ -166,9 +167,9 @@ def test_the_program_downloads_and_copies(visit):
 
 
 def test_a_hang_is_explained_and_fixed(visit):
-    page = visit()
-    page.get_by_text("Make a mistake").click()
-    page.get_by_text("start_queue_runners", exact=True).click()
+    page = visit(STAGE)
+    press(page, "More settings")
+    page.get_by_label("start_queue_runners").click()
     expect(page.locator(".trouble")).to_contain_text("sess.run never returns")
     press(page, "Fix: Call start_queue_runners")
     expect_step(page, RUN, 0)
@@ -199,7 +200,7 @@ def test_a_choice_applies_at_the_step_in_view_and_keeps_the_followed_record(visi
     expect(page.locator(".position")).to_have_text("0 / 0")
 
 
-def test_a_choice_that_was_lost_can_be_made_again(visit):
+def test_a_choice_that_was_lost_goes_with_the_next(visit):
     page = visit("/?preset=scheduler")
     page.evaluate(
         "() => { const all = WebSocket.prototype, send = all.send; all.send = () => { all.send = send; window.lost = "
@@ -208,7 +209,34 @@ def test_a_choice_that_was_lost_can_be_made_again(visit):
     page.locator('[data-choice="t"]').click()
     page.wait_for_function("window.lost")
     page.locator('[data-choice="p"]').click()
-    expect(page).to_have_url(re.compile("choices=p&"))
+    expect(page).to_have_url(re.compile("choices=t,p&"))
+
+
+def test_quick_choices_all_count_even_while_comparing(visit):
+    page = visit("/?preset=scheduler&a.preset=scheduler")
+    page.locator(".chooser").evaluate(
+        """chooser => { for (const name of "p11221t") chooser.querySelector(`[data-choice="${name}"]`).click(); }"""
+    )
+    expect(page.locator(".side").last.locator(".sink .tag")).to_have_text(["a:1", "a:0"])
+    expect(page.locator(".effect")).to_contain_text("Moves: – → p,1,1,2,2,1,t")
+
+
+def test_an_impossible_value_and_the_top_menu_lose_nothing(visit):
+    page = visit("/?capacity=12&step=40&follow=2")
+    for value in 4, 4, 1000:
+        set_number(page, "capacity", value)
+        expect(page.get_by_role("alert")).to_contain_text("capacity")
+        expect(page.get_by_label("capacity", exact=True)).to_have_value("12")
+    page.get_by_role("link", name="Feeding").click()
+    expect(page).to_have_title(re.compile("fed"))
+    page.get_by_role("link", name="Pipeline").click()
+    expect_step(page, run_of(capacity="12"), 40)
+    expect(page.locator(".journey")).to_contain_text("a.bin:2")
+
+
+def test_a_record_that_never_comes_into_view_cannot_be_followed_and_says_so(visit):
+    page = visit("/?library=tf.data&files=2000&ops=files().take(3)&follow=999")
+    expect(page.get_by_role("alert")).to_contain_text("Record 999")
 
 
 @pytest.mark.parametrize(
@@ -238,7 +266,7 @@ def test_a_queue_that_takes_a_batch_back_stays_inside_its_station(visit):
 
 
 def test_a_limit_of_the_stage_is_not_blamed_on_tensorflow(visit):
-    page = visit()
+    page = visit(STAGE)
     set_number(page, "capacity", 1000)
     expect(page.get_by_role("alert")).to_contain_text(re.compile("from 1 to 200.*not a limit of the library"))
 

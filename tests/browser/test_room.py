@@ -8,7 +8,7 @@ from scripts.browsing import serving, settle
 from tests.browser.axe import SERIOUS, violations
 from tests.browser.stage import expect_step, press, run_of
 
-LINKS = ["/" if name == "pipeline" else f"/{name}" for name in PAGES]
+LINKS = ["/?library=queues" if name == "pipeline" else f"/{name}" for name in PAGES]
 
 
 @pytest.mark.parametrize("link", [*LINKS, "/?preset=no_coordinator&step=20", "/?preset=scheduler&symptom=closed"])
@@ -34,6 +34,8 @@ def test_a_phone_needs_no_sideways_scrolling_and_keeps_its_header_on_one_line(vi
 )
 def test_axe_finds_nothing_serious_in_our_markup_in_either_theme(visit, link):
     page = visit(link, reduced_motion="reduce")
+    if "scheduler" in link:
+        press(page, "More settings")
     for theme in "light", "dark":
         page.emulate_media(color_scheme=theme)
         expect(page.get_by_test_id("stApp")).to_have_css("color-scheme", theme)
@@ -123,11 +125,6 @@ def test_the_stage_fits_a_projector_and_a_phone(visit, link):
 def test_a_phones_menu_closes_after_a_choice(visit):
     page = visit(size=(390, 844), is_mobile=True, has_touch=True)
     menu = page.get_by_test_id("stSidebar")
-    page.get_by_test_id("stExpandSidebarButton").tap()
-    page.get_by_role("combobox", name="Common mistakes").tap()
-    page.get_by_role("option", name="A file is missing").tap()
-    expect(page.locator(".trouble")).to_be_visible()
-    expect(menu).to_have_attribute("data-collapsed", "true")
     page.get_by_test_id("stExpandSidebarButton").tap()
     page.get_by_role("link", name="Feeding").tap()
     expect(page).to_have_title("Keeping the trainer fed · pipeline-sim")

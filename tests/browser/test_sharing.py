@@ -13,7 +13,7 @@ def test_share_gives_this_view_with_controls_hidden(visit, server):
     press(page, "Step forward")
     press(page, "Share")
     link = page.get_by_role("dialog").locator("code").first
-    expect(link).to_have_text(f"{server.url}/?v=1&files=3,4&step=8")
+    expect(link).to_have_text(f"{server.url}/?v=1&library=queues&files=3,4&step=8")
     expect(page.get_by_alt_text("QR code of the link")).to_be_visible()
     page.get_by_role("combobox", name="Controls to hide").fill("batch_size")
     page.get_by_role("option", name="batch_size", exact=True).click()
@@ -58,7 +58,7 @@ def test_a_scenario_saves_and_loads(visit, tmp_path):
     page = visit("/?preset=classic_shuffle")
     press(page, "Share")
     path = download(page, "Scenario (JSON)", tmp_path / "scenario.json")
-    other = visit()
+    other = visit("/?library=queues")
     other.get_by_text("Open a saved scenario").click()
     other.locator("input[type=file]").set_input_files(path)
     expect_step(other, run_of(preset="classic_shuffle"), 0)

@@ -33,14 +33,14 @@ def test_a_change_that_does_nothing_says_why(visit):
 
 
 def test_a_and_b_play_batch_for_batch_from_a_link_and_fit_a_projector(visit):
-    page = visit(size=(1024, 768))
+    page = visit("/?library=queues", size=(1024, 768))
     press(page, "Compare")
     expect(page.locator(".stage")).to_have_count(2)
     set_number(page, "capacity", 12)
     press(page, "Next batch")
     press(page, "Next batch")
     expect(page).to_have_url(
-        re.compile(rf"capacity=12&a.preset=cifar&step={page.get_by_role('slider').input_value()}$")
+        re.compile(rf"capacity=12&a.preset=cifar&a.library=queues&step={page.get_by_role('slider').input_value()}$")
     )
     page = visit(page.url, size=(1024, 768))
     said = [run["steps"][run["stops"][1]]["say"] for run in (RUN, run_of(capacity="12"))]
@@ -51,6 +51,7 @@ def test_a_and_b_play_batch_for_batch_from_a_link_and_fit_a_projector(visit):
     for part in page.locator(".stage, .narration, .effect").all():
         expect(part).to_be_in_viewport(ratio=1)
     page.keyboard.press("f")
+    expect(page.locator(".fidelity")).to_have_count(2)
     press(page, "Stop comparing")
     expect(page.locator(".stage")).to_have_count(1)
 
@@ -85,10 +86,10 @@ def test_the_stages_size_does_not_depend_on_the_size_that_it_had(visit):
     def tile(page):
         return page.locator(".stage").evaluate("(stage) => stage.style.getPropertyValue('--tile')")
 
-    page, tiles = visit(), []
+    page, tiles = visit("/?library=queues"), []
     for width, height in (1024, 640), (1050, 660), (1920, 1080):
         page.set_viewport_size({"width": width, "height": height})
         settle(page)
         tiles.append(tile(page))
-        assert tiles[-1] == tile(visit(size=(width, height)))
+        assert tiles[-1] == tile(visit("/?library=queues", size=(width, height)))
     assert tiles[0] != tiles[-1]

@@ -3,7 +3,7 @@ import pytest
 from pipeline_sim.core.mistakes import SYMPTOMS
 from pipeline_sim.pasted.examples import EXAMPLES
 from pipeline_sim.pasted.sorting import MAX_PASTE
-from tests.pages import open_page, views
+from tests.pages import open_page, views, views
 
 
 def said(app):
@@ -58,7 +58,7 @@ def test_each_loader_can_be_put_on_the_stage():
 
 
 def test_an_old_link_to_the_home_page_still_lists_its_symptoms_causes():
-    assert "The queue runners never start" in said(open_page("pipeline", symptom="hang"))
+    assert "The queue runners never start" in str(views(open_page("pipeline", symptom="hang"))[0]["symptom"])
 
 
 @pytest.mark.parametrize("start", ["x", "id\n"])

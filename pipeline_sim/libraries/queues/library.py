@@ -14,19 +14,21 @@ from pipeline_sim.libraries.queues.scenario import QueueScenario
 
 
 def _groups(values: Values) -> Iterator[Group]:
-    yield Group("", ["batching", "batch_size", "capacity", "min_after_dequeue", "seed", "schedule"])
-    defaults = presets.SETTINGS.defaults(values[PRESET])
-    if idle := [name for name in file.unused(values["batching"]) if values[name] != defaults[name]]:
-        text = t("No effect here, as {kind} doesn't take it: {names}.", kind=values["batching"], names=", ".join(idle))
-        yield Group("", [Caption(text)])
-    if values["schedule"] == "random":
-        yield Group("", ["schedule_seed"])
+    yield Group("", ["batch_size", "capacity", "min_after_dequeue", "seed"])
+    race = ["schedule_seed"] * (values["schedule"] == "random")
+    yield Group(t("Records and batching"), ["data", "batching", *_idle(values), "schedule", *race])
     yield Group(
         t("Files and epochs"), ["files", "num_epochs", "shuffle", "producer_seed", "producer", "producer_capacity"]
     )
     yield Group(t("Threads and batches"), ["num_threads", "num_readers", "allow_smaller_final_batch", "max_batches"])
     session = ["start_queue_runners", "local_variables_initializer", "coordinator", "join", "should_stop", "fetch"]
     yield Group(t("Make a mistake"), [*session, *_file_mistakes(values)])
+
+
+def _idle(values: Values) -> Iterator[Caption]:
+    defaults = presets.SETTINGS.defaults(values[PRESET])
+    if idle := ", ".join(name for name in file.unused(values["batching"]) if values[name] != defaults[name]):
+        yield Caption(t("No effect here, as {kind} doesn't take it: {names}.", kind=values["batching"], names=idle))
 
 
 def _file_mistakes(values: Values) -> Iterator[str | Shortcut]:
@@ -42,9 +44,8 @@ def _file_mistakes(values: Values) -> Iterator[str | Shortcut]:
 QUEUES = Library(
     kind=QueueScenario,
     title=Text("Queues (TensorFlow 1)"),
-    introduction=Text("Queues are the old way. The others are today's."),
+    introduction=Text("TensorFlow 1 passes records from thread to thread through queues."),
     settings=presets.SETTINGS,
-    main=("batch_size", "capacity", "min_after_dequeue", "seed"),
     unused=lambda values: file.unused(values["batching"]),
     groups=_groups,
     from_json=file.from_json,

@@ -19,7 +19,8 @@ def _groups(values: Values) -> Iterator[Group]:
     kinds = {"one": t("One loop"), "split": t("Train and validation"), "workers": t("Two workers")}
     chosen = "workers" if values["worker0"] is not None else "one" if values["validation"] is None else "split"
     options = {kind: Shortcut(label, rebranched(values, kind)) for kind, label in kinds.items()}
-    yield Group("", ["files", "epochs", Menu(t("Branches"), options, chosen)])
+    yield Group("", ["epochs", Menu(t("Branches"), options, chosen)])
+    yield Group(t("Records and files"), ["data", "files"])
     yield Group(t("Seed and loop"), ["global_seed", "steps_per_epoch", "max_batches"])
     # The stage edits the chain. These boxes mend one that can't be staged, and take a pasted one.
     used = [name for name in CHAINS if values[name] is not None and (name != "labels" or Zip() in values["ops"])]
@@ -31,7 +32,6 @@ TF_DATA = Library(
     title="tf.data",
     introduction=Text("Click an op to change or move it, or + to add one."),
     settings=presets.SETTINGS,
-    main=("epochs", "global_seed"),
     unused=lambda values: (),
     groups=_groups,
     from_json=file.from_json,

@@ -13,36 +13,21 @@ from pipeline_sim.libraries.torch.scenario import TorchScenario, unused
 
 
 def _groups(values: Values) -> Iterator[Group]:
-    yield Group("", ["dataset", "sampler", "split", "weights", "set_epoch", "batch_size", "num_workers", "world_size"])
-    yield Group(
-        t("Files and epochs"), ["files", "epochs", "validation", "split_seed", "pad_validation", "crop", "augments"]
-    )
-    yield Group(
-        t("Order and seed"),
-        [
-            "seed",
-            "seeded_by",
-            "reseed",
-            "shuffle",
-            "indices",
-            "weights_for",
-            "seed_by_rank",
-            "sampler_drop_last",
-            "equal_shares",
-        ],
-    )
-    yield Group(
-        t("Workers and batches"), ["drop_last", "prefetch_factor", "persistent_workers", "slow_worker", "prepared"]
-    )
+    yield Group("", ["sampler", "split", "weights", "batch_size", "num_workers", "world_size"])
+    yield Group(t("Records and files"), ["data", "dataset", "files", "epochs", "crop", "augments"])
+    yield Group(t("Validation"), ["validation", "split_seed", "pad_validation"])
+    yield Group(t("Order and seed"), ["seed", "seeded_by", "reseed", "set_epoch", "shuffle", "indices"])
+    yield Group(t("Weights"), ["weights_for", "seed_by_rank"])
+    yield Group(t("Equal shares"), ["sampler_drop_last", "equal_shares", "prepared"])
+    yield Group(t("Workers and batches"), ["drop_last", "prefetch_factor", "persistent_workers", "slow_worker"])
     yield Group(t("Stop and resume"), ["stop_after", "restores"])
 
 
 TORCH = Library(
     kind=TorchScenario,
     title="PyTorch",
-    introduction=Text("DataLoader's sampler, workers and ranks."),
+    introduction=Text("A sampler picks the order, and workers fetch the records."),
     settings=presets.SETTINGS,
-    main=("batch_size", "num_workers", "world_size", "seed"),
     unused=unused,
     groups=_groups,
     from_json=file.from_json,

@@ -23,9 +23,8 @@ from pipeline_sim.ui import component
 from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.page import Page, link_to
-from pipeline_sim.ui.pipeline.player import followed
 from pipeline_sim.ui.server import memory
-from pipeline_sim.web.stage import VIEW, dressed
+from pipeline_sim.web.stage import VIEW, dressed, followed
 
 _PANELS = ("remarks", "output", "code")
 _LOADER = "chosen_loader"

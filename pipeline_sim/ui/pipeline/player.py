@@ -1,4 +1,4 @@
-"""The stage, inside a page."""
+"""The stage, inside a page that has a form of its own."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -8,14 +8,13 @@ import streamlit as st
 
 from pipeline_sim.core.datafile import DataFile
 from pipeline_sim.core.errors import InputError
-from pipeline_sim.core.fields import Whole
 from pipeline_sim.core.scenario import BaseScenario
-from pipeline_sim.core.words import Text
 from pipeline_sim.libraries.registry import LIBRARIES
 from pipeline_sim.stage.staging import Stage
 from pipeline_sim.ui import component
 from pipeline_sim.ui.form import Form
-from pipeline_sim.web.stage import VIEW, staged
+from pipeline_sim.web.pages.forms import parsed
+from pipeline_sim.web.stage import VIEW, followed, staged
 
 
 def play(
@@ -25,24 +24,18 @@ def play(
     settings = LIBRARIES[scenario.library].settings
 
     def heard(message: Mapping[str, Any]) -> None:
-        texts = {"choices": message["choices"]} if "choices" in message else message["change"]
         try:
-            changes = {name: settings[name].parse(text) for name, text in texts.items()}
-            changes = {name: settings[name].default for name in settings.fleeting} | changes
+            changes = {name: settings[name].default for name in form.settings.fleeting if hasattr(scenario, name)}
+            changes |= parsed(settings, message["change"])
             changed = replace(scenario, **{name: value for name, value in changes.items() if hasattr(scenario, name)})
-            last = len(staged(changed, files)["steps"]) - 1
+            staged(changed, files)
         except InputError as error:
             st.session_state["refused"] = str(error)  # the stage stays, and so does full screen
         else:
-            form.change(changes, step=last if "choices" in message else None)
+            form.change(changes)
 
     notice = st.session_state.pop("refused", "")
     longest = sum(len(each["steps"]) - 1 for each in (run, run.get("pinned")) if each)
     memory = {"follow": followed(form, scenario, follow)}
     data = run | {"notice": notice, "locked": form.hidden}
     component.show(VIEW, data, key="player", step=form.step(longest), memory=memory, on_message=heard)
-
-
-def followed(form: Form, scenario: BaseScenario, default: int | None = None) -> int | None:
-    number: int | None = form.view(Whole("follow", default, 0, max(0, scenario.total - 1), Text("no record")))
-    return number

@@ -10,8 +10,9 @@ const WRITE_EVERY_MS = 350;
  * @param {string} name
  * @param {() => string | null} value Null leaves the parameter out.
  * @param {import("./host.js").Host} host
+ * @param {"once"} [once] Write it now, and never again.
  */
-export function keepInAddress(name, value, host) {
+export function keepInAddress(name, value, host, once) {
   const page = location.pathname;
   const write = () => {
     const url = new URL(location.href);
@@ -30,6 +31,7 @@ export function keepInAddress(name, value, host) {
     if (parent !== window)
       parent.postMessage({ stCommVersion: 1, type: "SET_QUERY_PARAM", queryParams: location.search }, "*");
   };
+  if (once) return write();
   const timer = setInterval(write, WRITE_EVERY_MS);
   host.signal.addEventListener("abort", () => clearInterval(timer));
   // Catch up at once before anything that may read the address: a click on Share, or leaving for the address bar.

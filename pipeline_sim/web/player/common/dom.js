@@ -47,6 +47,8 @@ const ICONS = {
   jump: "M3 6v12l8.5-6zM12 6v12l8.5-6z",
   expand: "M4 4h6v2H6v4H4zM14 4h6v6h-2V6h-4zM4 14h2v4h4v2H4zM18 14h2v6h-6v-2h4z",
   camera: "M9 4h6l1.5 2H21v14H3V6h4.5zM12 9a4 4 0 1 0 0 8 4 4 0 0 0 0-8z",
+  compare: "M3 6h12V3l5 4-5 4V8H3zM21 16H9v-3l-5 4 5 4v-3h12z",
+  sliders: "M3 6h10V4h3v6h-3V8H3zM18 6h3v2h-3zM3 16h3v2H3zM8 14h3v2h10v2H11v2H8z",
   share: "M12 3l5 5h-4v7h-2V8H7zM4 12h2v7h12v-7h2v9H4z",
 };
 

@@ -8,7 +8,7 @@ const COLOURS = ["remark", "string", "keyword", "number"];
 
 /** @param {string} line */
 function coloured(line) {
-  const row = h("span", { class: "line" });
+  const row = h("span", { class: "line", style: `--indent: ${line.length - line.trimStart().length + 4}ch` });
   let done = 0;
   for (const found of line.matchAll(WORDS)) {
     row.append(
@@ -19,6 +19,13 @@ function coloured(line) {
   }
   row.append(`${line.slice(done)}\n`);
   return row;
+}
+
+/** @param {HTMLElement} listing @param {HTMLElement} first @param {HTMLElement} last */
+function reveal(listing, first, last) {
+  const [top, bottom] = [first.offsetTop, last.offsetTop + last.offsetHeight];
+  if (top < listing.scrollTop || bottom > listing.scrollTop + listing.clientHeight)
+    listing.scrollTop = top - Math.max(0, listing.clientHeight - (bottom - top)) / 2;
 }
 
 /**
@@ -80,8 +87,7 @@ export function codePanel(run) {
       lit = name;
       const [first, last] = lines[name] ?? [-1, -1];
       for (const [index, row] of rows.entries()) row.classList.toggle("lit", first <= index && index <= last);
-      if (!whole && rows[first])
-        requestAnimationFrame(() => (listing.scrollTop = rows[first].offsetTop - listing.clientHeight / 3));
+      if (rows[first]) requestAnimationFrame(() => reveal(listing, rows[first], rows[last] ?? rows[first]));
     },
   };
 }

@@ -29,18 +29,24 @@ function marked(tile, mark) {
   return mark ? h("div", { class: "flagged", "data-finding": mark }, tile, h("span", {}, markWord(mark))) : tile;
 }
 
+/** Whether the real library gives this very order. @param {Run} run */
+export function fidelityBadge({ exact, fidelity: [verdict, reason] }) {
+  const title = exact ? t("With these settings, the real library gives these very batches.") : reason;
+  return h("b", { class: `fidelity ${exact ? "exact" : "possible"}`, title }, `${exact ? "=" : "≈"} ${verdict}`);
+}
+
 /**
  * What each loop has delivered so far, with its findings marked, and the verdict on the whole run.
  * @param {Run} run
- * @param {(() => void) | null} toEnd
+ * @param {() => void} toEnd
  * @param {string} [name] Of the run, in a comparison.
  * @returns {import("./types.js").Panel}
  */
 export function deliveredPanel(run, toEnd, name = "") {
   const rounds = run.rounds.map((round) => roundRow(run, round));
-  const list = h("div", { class: "rounds" });
+  const list = h("div", { class: run.rounds.length > 2 ? "rounds paired" : "rounds" });
   const earlier = h("span", { class: "aside" });
-  const skip = toEnd && h("button", { class: "link", onclick: toEnd }, t("Go to the end"));
+  const skip = h("button", { class: "link", onclick: toEnd }, t("Go to the end"));
   const verdict =
     run.verdict !== "" &&
     h("p", { class: "outcome" }, h("span", { class: "aside" }, t("By the end:")), ` ${run.verdict} `, skip);
@@ -48,7 +54,7 @@ export function deliveredPanel(run, toEnd, name = "") {
     element: h(
       "div",
       tiled(run, "delivered"),
-      h("div", { class: "heading" }, h("h2", {}, `${t("Delivered")} ${name}`), earlier),
+      h("div", { class: "heading" }, h("h2", {}, `${t("Delivered")} ${name}`), fidelityBadge(run), earlier),
       list,
       verdict,
     ),
@@ -63,7 +69,7 @@ export function deliveredPanel(run, toEnd, name = "") {
         shown.map((round) => round.element),
       );
       setText(earlier, begun.length > shown.length ? t("{count} earlier", { count: begun.length - shown.length }) : "");
-      if (skip) skip.hidden = state.step === run.steps.length - 1;
+      skip.hidden = state.step === run.steps.length - 1;
     },
   };
 }

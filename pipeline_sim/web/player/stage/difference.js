@@ -18,7 +18,9 @@ function changedSettings(before, after) {
     options?.[value] ?? ((value === "none" && if_empty) || value);
   return after.settings.flatMap((control) => {
     const old = before.settings.find(({ name }) => name === control.name);
-    if (!old || old.value === control.value || control.name === "choices") return [];
+    if (!old || old.value === control.value) return [];
+    if (control.name === "choices")
+      return [["choices", `${t("Moves")}: ${old.value || "–"} → ${control.value || "–"}`]];
     const [was, is] = [before, after].map((run) => run.chains[control.name]);
     return was || is
       ? changedCalls(was ?? [], is ?? [], control.name)
@@ -86,7 +88,7 @@ function paired(before, after) {
 
 /** @param {Run} before @param {Run} after */
 export function differ(before, after) {
-  return changedSettings(before, after).length > 0;
+  return changedSettings(before, after).some(([name]) => name !== "choices");
 }
 
 /**

@@ -1,7 +1,7 @@
 // The chain as its own control. A chain is a list of calls, as a link spells them, and every edit sends the whole list.
 import { h, iconButton } from "../common/dom.js";
+import { controlBox } from "../common/form.js";
 import { t } from "../common/words.js";
-import { controlBox } from "./controls.js";
 
 /** @typedef {import("./types.js").Station} Station */
 /** @typedef {[chain: string, index: number]} Spot */
@@ -71,8 +71,9 @@ export function createEditor(run, { send, memory, signal }) {
       const beside = [at.right - around.left + 6, at.left - around.left - sheet.offsetWidth - 6].find(
         (left) => left >= 0 && left <= last,
       );
-      sheet.style.left = `${beside ?? Math.max(0, Math.min(at.left - around.left, last))}px`;
-      sheet.style.top = `${button.getBoundingClientRect().bottom - around.top + 4}px`;
+      const zoom = sheet.currentCSSZoom ?? 1;
+      sheet.style.left = `${(beside ?? Math.max(0, Math.min(at.left - around.left, last))) / zoom}px`;
+      sheet.style.top = `${(button.getBoundingClientRect().bottom - around.top + 4) / zoom}px`;
     };
     openers.set(name, open);
     button.addEventListener("click", () => {

@@ -74,7 +74,8 @@ export function createFlights(run, stage) {
       }));
       for (const { token, from, to } of trips) {
         if (!from || Math.hypot(from.x - to.x, from.y - to.y) < 1) continue;
-        const start = `translate(${from.x - to.x}px, ${from.y - to.y}px) scale(${from.width / to.width})`;
+        const zoom = token.currentCSSZoom ?? 1;
+        const start = `translate(${(from.x - to.x) / zoom}px, ${(from.y - to.y) / zoom}px) scale(${from.width / to.width})`;
         flights.set(token, token.animate({ transform: [start, "none"] }, { duration, easing: GLIDE }));
       }
     }

@@ -28,7 +28,8 @@ export function followPanel(run, host, go) {
     memory.follow = known ? number : null;
     menu.value = String(memory.follow ?? "");
     ring.textContent = known ? `.pipeline [data-record="${number}"] { outline: var(--ring); }` : "";
-    journey.replaceChildren(...(known ? [...trips(run, number, go), ...positionsChart(run, number, host)] : []));
+    if (known) journey.replaceChildren(...trips(run, number, go), ...positionsChart(run, number, host));
+    else journey.replaceChildren(number === null ? "" : unknown(number));
   }
 
   menu.addEventListener("change", () => follow(menu.value ? Number(menu.value) : null));
@@ -40,6 +41,12 @@ export function followPanel(run, host, go) {
   root.addEventListener("click", pick, { signal });
   follow(memory.follow ?? (run.positions && host.fresh ? Number(Object.keys(run.records).at(-1)) : null));
   return { ring, element: h("div", { class: "follow" }, h("label", {}, t("Follow a record"), menu), journey) };
+}
+
+/** @param {number} number */
+function unknown(number) {
+  const text = t("Record {number} never comes into view in this run, so it can't be followed.", { number });
+  return h("p", { class: "notice", role: "alert" }, text);
 }
 
 /**

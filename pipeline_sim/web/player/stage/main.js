@@ -1,10 +1,10 @@
 import { h, setText } from "../common/dom.js";
+import { problemNotice } from "../common/form.js";
 import { createTransport } from "../common/transport.js";
 import { t } from "../common/words.js";
 import { chooser } from "./chooser.js";
 import { codePanel } from "./code.js";
-import { mainSettings } from "./controls.js";
-import { deliveredPanel } from "./delivered.js";
+import { deliveredPanel, fidelityBadge } from "./delivered.js";
 import { differ, differencePanel } from "./difference.js";
 import { createEditor } from "./editor.js";
 import { keepFitted } from "./fit.js";
@@ -20,14 +20,19 @@ import { troublePanel } from "./trouble.js";
 /** @typedef {import("../common/host.js").Host} Host */
 
 const ROWS = 4; // of tiles, on a stage that has the screen to itself
-const PAGE_AROUND = 345; // pixels of a page's height that its header, the buttons and the sentence need
+
+/** @param {Show} run @param {Host} host */
+export function mount(run, host) {
+  playIn(host.root, run, host);
+}
 
 /**
- * Play a run, or two together.
+ * Play a run, or two together. An edit goes to the host as `{change}`, spelled as in a link.
+ * @param {HTMLElement} parent
  * @param {Show} run
  * @param {Host} host
  */
-export function mount(run, host) {
+export function playIn(parent, run, host) {
   const { memory, send } = host;
   const runs = run.pinned ? [run.pinned, run] : [run];
   const { moments, beats, stops } = together(runs);
@@ -42,8 +47,9 @@ export function mount(run, host) {
   const editable =
     send && run.offers.length > 0 && Object.keys(run.chains).every((name) => !run.locked?.includes(name));
   const editor = editable ? createEditor(run, host) : null;
+  const nameOf = (/** @type {number} */ side) => (run.pinned ? "AB"[side] : "");
   const sides = runs.map((each, side) =>
-    createSide(each, ROWS / runs.length, each === run ? editor : null, run.pinned ? "AB"[side] : ""),
+    createSide(each, ROWS / runs.length, each === run ? editor : null, nameOf(side)),
   );
   const follow = followPanel(run, host, (step) => transport.go(momentOf(step)));
   const scene = h(
@@ -55,12 +61,10 @@ export function mount(run, host) {
   );
 
   const wants = (/** @type {string} */ name) => run.panels.includes(name) || null;
-  const choices = run.choices && send && !run.pinned ? chooser(run.choices, host) : null;
+  const choices = run.choices && send ? chooser(run, run.choices, host) : null;
   const trouble = wants("trouble") && run.trouble && troublePanel(run.trouble, host);
   const toEnd = () => transport.go(moments.length - 1, false);
-  const delivered =
-    wants("output") &&
-    runs.map((each, side) => deliveredPanel(each, each === run ? toEnd : null, run.pinned ? "AB"[side] : ""));
+  const delivered = wants("output") && runs.map((each, side) => deliveredPanel(each, toEnd, nameOf(side)));
   const code = wants("code") && codePanel(run);
   const gauges = [
     wants("counters") && run.counters.length > 0 ? countersPanel(run) : null,
@@ -74,12 +78,10 @@ export function mount(run, host) {
       stops: { label: t("Next batch"), steps: stops },
       dwell: (moment) => beats[moment],
       draw(moment, milliseconds) {
-        for (const [index, side] of sides.entries()) {
-          side.draw(moments[moment][index], milliseconds);
-          delivered?.[index].draw(side.state);
-        }
+        for (const [index, side] of sides.entries()) side.draw(moments[moment][index], milliseconds);
+        drawResults(sides.map((side) => side.state));
         const { state } = sides[sides.length - 1];
-        for (const panel of [choices, trouble, code, ...gauges]) panel?.draw(state);
+        for (const panel of [choices, code, ...gauges]) panel?.draw(state);
         memory.place = { run, step: state.step, follow: memory.follow };
       },
     },
@@ -87,16 +89,6 @@ export function mount(run, host) {
   );
   host.signal.addEventListener("abort", () => (memory.place.follow = memory.follow));
 
-  const above = [
-    transport.element,
-    send && mainSettings(run, send),
-    choices?.element,
-    Boolean(run.notice) && h("p", { class: "notice", role: "alert" }, run.notice ?? ""),
-  ];
-  const beside = [
-    run.pinned ? differencePanel(run.pinned, run, ["A", "B"]) : before && changePanel(before, run, host),
-    trouble?.element,
-  ];
   const numbers =
     gauges.length > 0 &&
     h(
@@ -105,45 +97,46 @@ export function mount(run, host) {
       h("summary", {}, t("Counters")),
       h("div", {}, ...gauges.map((panel) => panel.element)),
     );
-  const record = delivered && h("div", { class: "record" }, ...delivered.map((panel) => panel.element));
-  if (run.positions) record?.prepend(follow.element);
-  else record?.append(follow.element);
-  const details = [record, code?.element ?? null];
-  if (!run.code.download) details.reverse(); // the learner's own lines belong next to the stage
-  const below = [fidelity(run, Boolean(wants("remarks"))), h("div", { class: "details" }, ...details), numbers];
-  host.root.append(
-    h(
-      "div",
-      { class: `pipeline whole${run.pinned ? " comparing" : ""}` },
-      ...[...above, scene, ...beside, ...below].map((child) => child ?? null),
-    ),
+  const outcomes = h("div", { class: "outcomes" }, ...(delivered ?? []).map((panel) => panel.element));
+  const verdicts = runs.map((each, side) => fidelity(each, nameOf(side), !delivered, Boolean(wants("remarks"))));
+  const explain = h(
+    "div",
+    { class: "explain" },
+    run.pinned ? differencePanel(run.pinned, run, ["A", "B"]) : before && changePanel(before, run, host),
+    Boolean(run.pinned) && h("div", { class: "who" }, t("The rest is about run B.")),
+    trouble?.element ?? null,
+    delivered && follow.element,
+    code?.element ?? null,
   );
+  const whole = h(
+    "div",
+    { class: `pipeline whole${run.pinned ? " comparing" : ""}` },
+    Boolean(run.notice) && problemNotice({ text: run.notice ?? "", way_out: null }, () => {}),
+    h("div", { class: "watch" }, transport.element, choices?.element ?? null, scene, outcomes),
+    explain,
+    h("div", { class: "small-print" }, ...verdicts, numbers),
+  );
+  parent.append(whole);
 
-  function room() {
-    const others = [...above, ...beside, ...sides.map((side) => side.narration)].reduce(
-      (sum, each) => sum + (each instanceof HTMLElement && each.offsetHeight ? each.offsetHeight + 10 : 0),
-      0,
-    );
-    const full = innerHeight - others - 2.2 * Number.parseFloat(getComputedStyle(host.root).fontSize);
-    return (
-      (host.root.matches(":fullscreen")
-        ? full
-        : Math.min(
-            480,
-            Math.max(
-              before ? 240 : 300,
-              innerHeight -
-                PAGE_AROUND -
-                (before ? 150 : 0) -
-                (choices ? 55 : 0) -
-                (run.trouble?.from_step === 0 ? 110 : 0),
-            ),
-          )) / runs.length
-    );
+  /** @param {() => void} measure */
+  function atItsFullest(measure) {
+    const states = sides.map((side) => side.state);
+    drawResults(runs.map((each) => State.atEnd(each)));
+    outcomes.style.minHeight = "";
+    measure();
+    outcomes.style.minHeight = `${outcomes.offsetHeight}px`; // so that nothing below it jumps from step to step
+    drawResults(states);
   }
-  for (const side of sides) keepFitted(side.stage, room, host);
+
+  /** @param {State[]} states */
+  function drawResults(states) {
+    for (const [side, state] of states.entries()) delivered?.[side].draw(state);
+    trouble?.draw(states[states.length - 1]);
+  }
+
+  keepFitted(whole, atItsFullest, host);
   editor?.reopen();
-  showChoice(host, transport.go);
+  showChoice(host, transport.go, momentOf(run.steps.length - 1));
 }
 
 /**
@@ -159,8 +152,6 @@ function createSide(run, rows, editor, name) {
   const narration = h("p", { class: "narration", role: "status", "data-side": name || null });
   return {
     element: h("div", { class: "side" }, stage.element, narration),
-    stage: stage.element,
-    narration,
     state,
     /** @param {number} step @param {number} milliseconds */
     draw(step, milliseconds) {
@@ -184,9 +175,8 @@ function carryOn(run, { memory, fresh }, momentOf) {
   if (!fresh) return memory.before ?? null;
   const continues = Boolean(run.family) && last?.run.family === run.family;
   memory.before = continues && differ(last.run, run) ? last.run : null;
-  if (continues || memory.choseAt !== undefined) memory.follow ??= last.follow;
-  if (continues && memory.step === 0 && memory.choseAt === undefined)
-    memory.step = momentOf(samePlace(last.run, last.step, run));
+  if (continues || memory.choseAt !== undefined) memory.follow ??= last?.follow;
+  if (continues && memory.step === 0) memory.step = momentOf(samePlace(last.run, last.step, run));
   return memory.before;
 }
 
@@ -205,27 +195,22 @@ function changePanel(before, run, { memory }) {
   return panel;
 }
 
-/** @param {Run} run @param {boolean} withRemarks */
-function fidelity({ exact, fidelity: [verdict, reason], remarks }, withRemarks) {
-  const hint = exact && t("With these settings, the real library gives these very batches.");
-  const label = h("b", { class: exact ? "exact" : "possible", title: hint }, `${exact ? "=" : "≈"} ${verdict}`);
-  return h(
-    "div",
-    { class: "verdict" },
-    h("p", {}, label, " ", reason),
-    ...(withRemarks ? remarks : []).map((remark) => h("p", {}, remark)),
-  );
+/** @param {Run} run @param {string} name @param {boolean} withBadge @param {boolean} withRemarks */
+function fidelity(run, name, withBadge, withRemarks) {
+  const sentences = [run.fidelity[1], ...(withRemarks ? run.remarks : [])].filter(Boolean);
+  const said = sentences.map((text) => h("p", {}, name ? t("{name}: {what}", { name, what: text }) : text));
+  return h("div", { class: "verdict" }, withBadge && fidelityBadge(run), ...said);
 }
 
 /**
  * The view is rebuilt after each of the scheduler's choices, so let that move be seen.
  * @param {Host} host
  * @param {(step: number, moving?: boolean) => void} go
+ * @param {number} last
  */
-function showChoice({ memory }, go) {
-  const { choseAt, step } = memory;
-  if (choseAt === undefined) return;
-  memory.choseAt = undefined;
-  go(choseAt, false);
-  go(step);
+function showChoice({ memory }, go, last) {
+  if (memory.choseAt === undefined) return;
+  go(memory.choseAt, false);
+  go(last);
+  memory.choseAt = memory.moves ? last : undefined;
 }

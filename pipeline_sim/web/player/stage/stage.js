@@ -50,9 +50,21 @@ export function createStage(run, height, editor) {
   function draw(state, milliseconds) {
     fly(state, milliseconds);
     for (const panel of panels) panel.draw(state);
+    if (element.classList.contains("slides")) slideTo(element, state.now.actor, milliseconds > 0);
   }
 
   return { element, draw };
+}
+
+/** On a phone, bring the station that acts onto the screen. @param {HTMLElement} stage @param {string} actor @param {boolean} smoothly */
+function slideTo(stage, actor, smoothly) {
+  const acting = stage.querySelector(`[data-station="${actor}"], [data-actor="${actor}"]`);
+  const station = (stage.querySelector(".contents.latest") ?? acting)?.closest(".station");
+  if (!station) return;
+  const [inner, outer] = [station, stage].map((each) => each.getBoundingClientRect());
+  if (outer.left <= inner.left && inner.right <= outer.right) return;
+  const left = stage.scrollLeft + inner.left + inner.width / 2 - outer.left - outer.width / 2;
+  stage.scrollTo({ left, behavior: smoothly ? "smooth" : "instant" });
 }
 
 /** @param {Station[]} stations */

@@ -17,6 +17,13 @@ export class State {
     this.loose = new Set(parts.map((part) => part.type === "tray" && part.order === "loose" && part.place));
   }
 
+  /** @param {import("./types.js").Run} run */
+  static atEnd(run) {
+    const state = new State(run);
+    state.seek(run.steps.length - 1);
+    return state;
+  }
+
   /** A loose place has a GAP where a token has left. @param {string} place */
   at(place) {
     return this.places.get(place) ?? [];

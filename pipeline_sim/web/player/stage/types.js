@@ -1,4 +1,4 @@
-// The shape of what story/stage.py sends. story/payload.py declares and explains it.
+// The shape of what stage/staging.py sends. core/payload.py declares and explains it.
 
 /** @typedef {"record" | "label" | "name" | "index" | "batch" | "pair"} TokenKind */
 /** @typedef {[kind: TokenKind, number: number, mark: string, members: number[], crop: [number, number] | null]} Token */
@@ -24,16 +24,7 @@
 /** @typedef {{type: "crew", members: [string, Part[]][]}} Crew */
 /** @typedef {Shelf | Tray | Badge | Note | Gauge | Rows | Crew} Part */
 
-/**
- * @typedef {object} Control
- * @property {string} name
- * @property {string} label
- * @property {string} hint
- * @property {string} value
- * @property {Record<string, string> | null} options
- * @property {number | null} lowest
- * @property {string} if_empty
- */
+/** @typedef {import("../common/form.js").Control} Control */
 
 /** @typedef {{chain: string, index: number, controls: Control[], swaps: Record<string, string>}} Call */
 
@@ -98,7 +89,6 @@
  * @property {string[]} panels Which parts to show besides the stage.
  * @property {boolean} [folded] Whether the counters start folded away.
  * @property {string} [family] Runs of one family continue each other, so the learner keeps their place.
- * @property {string[]} [main] The settings that full screen keeps at hand.
  * @property {string[]} [locked] Those that the link hides.
  * @property {string} [notice] Why the last edit was refused.
  * @property {Run} [pinned] Run A, to compare with.
@@ -107,5 +97,26 @@
 
 /** @typedef {Run & Setting} Show */
 /** @typedef {{element: HTMLElement, draw: (state: import("./state.js").State) => void}} Panel */
+
+/** @typedef {Parameters<typeof import("../common/links.js").pageLink>[0]} Link */
+
+/**
+ * What web/pages/pipeline.py sends.
+ * @typedef {object} Page
+ * @property {Record<string, string>} link Its settings, and what is kept.
+ * @property {Record<string, string>} settings
+ * @property {Record<string, string>} kept What stays in the link when the library changes.
+ * @property {Record<string, string>} edits Those that this answers.
+ * @property {Record<string, number>} start
+ * @property {import("../common/form.js").Problem[]} problems
+ * @property {Control | null} library Null if the link hides it, like the next three.
+ * @property {Control | null} examples
+ * @property {boolean | null} comparing
+ * @property {import("../common/form.js").Group[]} form
+ * @property {string} introduction
+ * @property {Link[]} links
+ * @property {{title: string, mistakes: {title: string, cause: string, fixes: string[], link: Link | null}[]} | null} symptom
+ * @property {Show | null} run
+ */
 
 export {};
