@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from operator import attrgetter
 from typing import Any, Self
 
+from pipeline_sim.core.bounds import Bound
 from pipeline_sim.core.caching import cached_property
 from pipeline_sim.core.controls import Group
 from pipeline_sim.core.fields import Choice, declared
@@ -37,7 +38,8 @@ class Library:
     simulate: Callable[[Any, Records], Any]  # returns the engine's trace
     narrate: Callable[[Any, Records], Story]
     batches: Callable[[Any, Records, int], list[list[int]]]  # the first epoch's, with another seed
-    earliest: Callable[[Any, Records, int], tuple[int | None, str]]  # a batch that a record can't come before, and why
+    earliest: Callable[[Any, Records, int], Bound]  # a batch that a record can't come before
+    latest: Callable[[Any, Records, int], Bound]  # one that it can't first come after, if it comes at all
 
     result: Callable[[Any, Records], dict[str, Any]]  # what `run --json` prints. Long lists come as iterators
     table: Callable[[Any, Records], Iterable[str]]  # what `run` prints for people

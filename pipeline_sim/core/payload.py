@@ -92,6 +92,8 @@ class Row:
     opens: int  # the step from which it is in view
     unused: bool = False
     captions: str = ""  # a place whose records' labels stand under this row's pictures
+    epoch: str = ""  # its name, if the run has several
+    begins: bool = False  # that epoch begins here
 
 
 @dataclass(frozen=True)

@@ -25,9 +25,3 @@ def one_possible_order(doubts: Sequence[str]) -> tuple[str, str]:
     """Return the verdict on an order that real runs don't keep to, and its reason."""
     reasons = [str(_DOUBTS[doubt]) for doubt in doubts]
     return t("One possible order"), " ".join([*reasons, t("Real runs differ from each other.")])
-
-
-def settled(batches: Sequence[Sequence[int]], record: int) -> tuple[int | None, str]:
-    """Return a record's first batch in a run that no seed can change, and say so."""
-    number = next((number for number, batch in enumerate(batches, 1) if record in batch), None)
-    return number, t("Nothing is random here, so every seed gives the same order.")

@@ -1,4 +1,4 @@
-"""One seed is an anecdote: where each record lands over many, and how early it could."""
+"""One seed is an anecdote: where each record lands over many, and how early and late it could."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
@@ -7,6 +7,7 @@ from typing import Any
 from pipeline_sim.core.pausing import pause
 from pipeline_sim.core.records import Records
 from pipeline_sim.core.scenario import BaseScenario
+from pipeline_sim.core.words import t
 from pipeline_sim.libraries.registry import LIBRARIES
 
 SEEDS = 300
@@ -28,6 +29,10 @@ def positions(scenario: BaseScenario, records: Records, wanted: Iterable[int], s
             counts[record][number] += 1
     described = {}
     for record in wanted:
-        earliest, reason = library.earliest(scenario, records, record)
-        described[record] = {"counts": counts[record], "earliest": earliest, "reason": reason}
+        earliest, why_not_sooner = library.earliest(scenario, records, record)
+        latest, why_not_later = library.latest(scenario, records, record) if earliest else (None, "")
+        if earliest and latest is not None and latest < earliest:
+            earliest, latest, why_not_sooner, why_not_later = None, None, t("No seed delivers it."), ""
+        reasons = [reason for reason in (why_not_sooner, why_not_later) if reason]
+        described[record] = {"counts": counts[record], "earliest": earliest, "latest": latest, "reasons": reasons}
     return {"seeds": seeds, "batches": most, "records": described}

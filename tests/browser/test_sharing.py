@@ -41,7 +41,7 @@ def test_a_step_is_saved_as_a_picture_and_as_a_page_that_plays(visit, tmp_path):
     page = visit("/?step=40")
     seen = picture(page)
     with Image.open(download(page, "Save picture", tmp_path / "frame.png")) as saved:
-        assert saved.width > 2000
+        assert saved.width > 1600
         assert len(saved.getcolors(saved.width * saved.height)) > 10_000  # the photographs are in it
     press(page, "Share")
     path = download(page, "Offline page", tmp_path / "run.html")

@@ -28,7 +28,7 @@ def test_a_change_keeps_the_place_and_the_record_and_shows_both_outputs(visit):
 def test_a_change_that_does_nothing_says_why(visit):
     page = visit("/?library=torch")
     set_number(page, "num_workers", 3)
-    expect(page.locator(".effect")).to_contain_text(re.compile("same batches.*in the order in which they were asked"))
+    expect(page.locator(".effect")).to_contain_text(re.compile("same batches.*The sampler picks the order"))
     expect(page.locator(".differs")).to_have_count(0)
 
 
@@ -70,13 +70,13 @@ def test_settings_change_in_full_screen_and_a_bad_one_does_not_end_it(visit):
 
 def test_the_last_of_100_records_cannot_be_in_the_first_batch(visit):
     page = visit("/?library=tf.data&preset=hundred")
-    expect(page.locator(".positions")).to_contain_text(re.compile("can't come before batch 10.*at most 9 others"))
+    expect(page.locator(".positions")).to_contain_text(re.compile("before batch 10.*at most 9.*after batch 10"))
     expect(page.locator(".column.impossible")).to_have_count(9)
 
 
 def test_many_seeds_for_a_followed_record(visit):
     page = visit("/?library=torch&step=9&follow=4")
-    press(page, "Where does it land")
+    press(page, "How early or late")
     expect(page.locator(".positions")).to_contain_text("The batch in which 4 first comes, over 300 seeds")
     assert sum(map(int, page.locator(".column span").all_inner_texts())) == 300
     expect_step(page, run_of(library="torch"), 9)

@@ -3,7 +3,7 @@ import pytest
 from pipeline_sim.core.words import Text
 from pipeline_sim.libraries.tf_data import ops
 
-PARTS = ("name", "hint", "iterate", "stream", "length", "earliest", "code", "sentence")
+PARTS = ("name", "hint", "iterate", "stream", "length", "earliest", "latest", "code", "sentence")
 
 
 @pytest.mark.parametrize("lacking", PARTS)

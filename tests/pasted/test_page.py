@@ -3,7 +3,7 @@ import pytest
 from pipeline_sim.core.mistakes import SYMPTOMS
 from pipeline_sim.pasted.examples import EXAMPLES
 from pipeline_sim.pasted.sorting import MAX_PASTE
-from tests.pages import open_page, views, views
+from tests.pages import open_page, views
 
 
 def said(app):

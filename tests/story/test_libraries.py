@@ -8,10 +8,14 @@ import pytest
 from hypothesis import assume, given, settings
 
 from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.words import speaking
 from pipeline_sim.engine import simulate
+from pipeline_sim.formats.opening import open_uploads
 from pipeline_sim.libraries.registry import LIBRARIES
 from pipeline_sim.libraries.tf_data.branching import rebranched
 from pipeline_sim.libraries.tf_data.ops import chain
+from pipeline_sim.scenario.file import from_json, to_json
+from pipeline_sim.stage.records import own_settings
 from pipeline_sim.stage.staging import stage
 from pipeline_sim.stage.trace_csv import trace_csv
 from tests.chains import chains
@@ -20,29 +24,6 @@ from tests.story.runs import after, preset_of, replay
 
 PRESETS = [(library, name) for library in LIBRARIES for name in LIBRARIES[library].settings.presets]
 MODERN = chains() | chains(keras=True) | setups()
-SAYS = {
-    ("tf.data", "batch_first"): "The same records share a batch",
-    ("tf.data", "repeat_first"): "a second time before others",
-    ("tf.data", "cache_last"): "has the same order",
-    ("tf.data", "leak"): "Validation leaks",
-    ("tf.data", "small_buffer"): "badly mixed",
-    ("tf.data", "shard_last"): "more than once in epoch 1",
-    ("tf.data", "no_reshuffle"): "has the same order",
-    ("tf.data", "shuffled_apart"): "another record's label",
-    ("tf.data", "dropped_evaluation"): "never delivers 2 of the 12",
-    ("tf.data", "too_many_steps"): "after 3 of its 5 steps",
-    ("torch", "unsplit"): "8 of them, up to 4 times",
-    ("torch", "unsplit_ranks"): "8 of them, up to 2 times",
-    ("torch", "few_files"): "deliver nothing: 2 of the 4",
-    ("torch", "no_set_epoch"): "has the same order",
-    ("torch", "no_sampler"): "12 of them, up to 2 times",
-    ("torch", "padding"): "Validation counts records more than once: 1 of",
-    ("torch", "uneven"): "unequal numbers of batches (4, 2)",
-    ("torch", "short_batches"): "3 short batches",
-    ("torch", "batch_of_one"): "a single record",
-    ("torch", "reseeded"): "has the same order",
-    ("torch", "same_crops"): "very same way",
-}
 
 
 def staged(scenario):
@@ -96,6 +77,65 @@ def test_a_fix_that_is_offered_removes_its_finding(scenario):
     for fault in (staged(scenario)["trouble"] or {}).get("faults", ()):
         for fix in (fix for fix in fault["fixes"] if fix["changes"]):
             assert fault not in (staged(after(scenario, fix))["trouble"] or {}).get("faults", ())
+
+
+@given(MODERN)
+def test_a_scenario_survives_its_link_and_its_file(scenario):
+    library = LIBRARIES[scenario.library]
+    values, problems = library.settings.read(library.settings.write(vars(scenario)))
+    assert (library.scenario(values), problems) == (scenario, [])
+    saved = to_json(scenario)
+    assert to_json(from_json(json.loads(json.dumps(saved)))) == saved
+
+
+@pytest.mark.parametrize(("library", "name"), PRESETS)
+def test_play_reaches_the_first_batch_in_ten_seconds_and_every_sentence_has_its_chinese(library, name):
+    with speaking("zh"):
+        run = stage(preset_of(library, name))
+    assert 0.75 * sum(step["beats"] for step in run["steps"][1 : [*run["stops"], 0][0]]) < 10
+    assert not any(step["say"].isascii() for step in run["steps"])
+
+
+@pytest.mark.parametrize("library", ["tf.data", "torch"])
+def test_own_files_travel(library):
+    files = open_uploads([("it's.txt", "一\n</script>\nthree\n".encode())]).files
+    run = stage(preset_of(library, "cifar", data="own", **own_settings(files, LIBRARIES[library].kind)), files)
+    assert [record["text"] for record in run["records"].values()] == ["一", "</script>", "three"]
+    compile(run["code"]["download"], "pipeline.py", "exec")
+
+
+def test_an_endless_chain_is_bounded_and_says_so():
+    run = stage(preset_of("tf.data", "endless"))
+    assert len(run["stops"]) == 8
+    assert "never ends" in run["remarks"][0]
+
+
+def test_the_pull_goes_back_op_by_op():
+    said = [step["say"] for step in stage(preset_of("tf.data", "in_memory"))["steps"][1:4]]
+    assert [sentence.split("asks ")[1].split()[0].rstrip(".") for sentence in said] == [
+        "batch",
+        "shuffle",
+        "from_tensor_slices",
+    ]
+
+
+def test_a_slow_worker_holds_the_others_up_without_changing_the_order():
+    slow = preset_of("torch", "slow_worker")
+    even = replace(slow, slow_worker=None)
+    held_up = [any("waits for worker 0" in step["say"] for step in stage(each)["steps"]) for each in (slow, even)]
+    assert held_up == [True, False]
+    assert simulate(slow).ranks == simulate(even).ranks
+
+
+def test_a_hang_shows_who_waits_for_whom():
+    facts = stage(preset_of("torch", "uneven"))["steps"][-1]["facts"]
+    assert [facts[f"state:rank:{rank}"][1] for rank in (0, 1)] == ["waits for rank 1", "waits for rank 0"]
+
+
+def test_a_few_records_taken_from_millions_make_a_small_payload():
+    run = stage(preset_of("tf.data", "cifar", files=(2_000_000,), ops=chain("files().take(5)")))
+    assert run["rounds"][0]["lost_count"] == 1_999_995
+    assert len(json.dumps(run)) < 150_000
 
 
 def tf_data(ops, **values):

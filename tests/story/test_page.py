@@ -15,6 +15,7 @@ from pipeline_sim.formats.opening import open_typed
 from pipeline_sim.formats.options import DEFAULTS
 from pipeline_sim.formats.png import png_url
 from pipeline_sim.libraries.registry import LIBRARIES
+from pipeline_sim.libraries.tf_data.scenario import CHAINS
 from pipeline_sim.web.pages.pipeline import payload
 from tests.support import ROOT
 
@@ -55,8 +56,8 @@ def test_every_setting_that_has_a_meaning_has_a_control_unless_it_is_hidden(libr
         page = json.loads(json.dumps(payload({"library": library, "preset": preset})))
         values = LIBRARIES[library].settings.defaults(preset)
         elsewhere = {"library", "preset", "many_seeds", "symptom", "choices", "schedule_seed"}
-        chains = {"labels", "validation", "worker0", "worker1"} if library == "tf.data" else set()
-        assert values.keys() - controls(page) <= {*LIBRARIES[library].unused(values), *elsewhere, *chains}
+        at_times = {"queues": ("empty_file_list", "damaged_record"), "tf.data": CHAINS}.get(library, ())
+        assert values.keys() - controls(page) <= {*LIBRARIES[library].unused(values), *elsewhere, *at_times}
         assert not page["problems"]
     assert "data" not in controls(payload({"library": library, "hide": "data"}))
     page = payload({"library": library, "hide": "all"})
@@ -71,7 +72,7 @@ def test_an_edit_gives_the_shortest_link_and_keeps_what_is_no_setting():
     assert edit({"capacity": "9"}, preset="range")["link"] == {"library": "queues", "preset": "range"}
 
 
-@pytest.mark.parametrize("changes", [{"capacity": "4"}, {"capacity": "1000"}, {"files": "x"}, {"colour": "red"}])
+@pytest.mark.parametrize("changes", [{"capacity": "4"}, {"capacity": "1000"}, {"seed": "x"}, {"colour": "red"}])
 def test_an_edit_that_cannot_work_changes_nothing_and_says_why(changes):
     before = payload({"capacity": "12"})
     after = edit(before["link"], **changes)

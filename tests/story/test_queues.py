@@ -2,6 +2,7 @@ import ast
 import csv
 import io
 import json
+import random
 from dataclasses import replace
 
 import pytest
@@ -158,3 +159,20 @@ def test_a_large_upload_sends_only_what_comes_into_view():
     run = stage(QueueScenario(**own_settings(files, QueueScenario), data="own", batch_size=4), files)
     assert len(json.dumps(run)) < 150_000
     assert "cut short" in run["code"]["download"]
+
+
+@pytest.mark.parametrize("changes", [{}, {"num_threads": 3, "files": (1, 2), "capacity": 1}, {"files": (1, None)}])
+def test_a_threads_badge_says_that_it_waits_only_while_it_cannot_move(changes):
+    chance = random.Random(1)
+    for _ in range(8):
+        made = []
+        while True:
+            run = stage(preset("scheduler", choices=",".join(made), **changes))
+            facts = {name: value for step in run["steps"] for name, value in step["facts"].items()}
+            can_move = run["choices"]["can_move"][len(made)]
+            for name, _, actor in run["choices"]["threads"]:
+                tone, words = facts.get(f"state:{actor}", ("", ""))
+                assert not (tone == "wait" and name in can_move), (made, name, words)
+            if not can_move:
+                break
+            made.append(chance.choice(can_move))

@@ -44,7 +44,7 @@ def _file_mistakes(values: Values) -> Iterator[str | Shortcut]:
 QUEUES = Library(
     kind=QueueScenario,
     title=Text("Queues (TensorFlow 1)"),
-    introduction=Text("TensorFlow 1 passes records from thread to thread through queues."),
+    introduction=Text("Threads pass records along through queues."),
     settings=presets.SETTINGS,
     unused=lambda values: file.unused(values["batching"]),
     groups=_groups,
@@ -54,6 +54,7 @@ QUEUES = Library(
     narrate=narrate,
     batches=positions.batches,
     earliest=positions.earliest,
+    latest=positions.latest,
     result=report.result,
     table=report.table,
     loader=Queue,

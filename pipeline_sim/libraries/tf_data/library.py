@@ -40,6 +40,7 @@ TF_DATA = Library(
     narrate=narrate,
     batches=positions.batches,
     earliest=positions.earliest,
+    latest=positions.latest,
     result=report.result,
     table=report.table,
     loader=TfChain,

@@ -1,11 +1,12 @@
 """Where a record lands in a chain's first loop."""
 
+import math
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from itertools import takewhile
 
-from pipeline_sim.core.phrases import settled
+from pipeline_sim.core.bounds import Bound, file_last, not_after, not_before, read_early, settled
 from pipeline_sim.core.records import Records
 from pipeline_sim.core.words import t
 from pipeline_sim.libraries.tf_data import ops
@@ -14,6 +15,7 @@ from pipeline_sim.libraries.tf_data.engine.elements import numbers
 from pipeline_sim.libraries.tf_data.engine.node import TooMuchWork
 from pipeline_sim.libraries.tf_data.engine.simulation import ChainSimulation
 from pipeline_sim.libraries.tf_data.narration.story import MAX_STAGE_REQUESTS
+from pipeline_sim.libraries.tf_data.ops.op import Flow, Latest
 from pipeline_sim.libraries.tf_data.scenario import ChainScenario
 
 
@@ -28,39 +30,55 @@ def batches(scenario: ChainScenario, records: Records, seed: int) -> list[list[i
     return [[numbers(example) for example in examples(element)] for element in trace.loops[0].elements]
 
 
-def earliest(scenario: ChainScenario, records: Records, record: int) -> tuple[int | None, str]:
+def earliest(scenario: ChainScenario, records: Records, record: int) -> Bound:
     """Follow the record's earliest possible place from op to op."""
-    chain = scenario.ops + next(iter(scenario.branches.values()))
-    if not any(map(_is_random, chain + scenario.labels * scenario.zips)):
+    reading, rest = _parts(scenario)
+    if not _has_chance(scenario):
         return settled(_fixed_order(replace(scenario, epochs=1), records), record)
-    reading = 1 + max(place for place, op in enumerate(chain) if place == 0 or isinstance(op, ops.Interleave))
-    place = read = _read_at(chain[:reading], scenario.files, records, record)
-    for op in chain[reading:]:
+    place = read = _read_at(reading, scenario.files, records, record)
+    for op in rest:
         if (after := op.earliest(place)) is None:
-            return None, t("No seed can bring it: {op} has ended before it can arrive.", op=op)
+            return None, t("It is never delivered, whatever the seed: {op} has ended before it can arrive.", op=op)
         place = after
     if place == 0:
-        return 1, ""
-    unbatched = takewhile(lambda op: not isinstance(op, ops.Batch), chain[reading:])
-    buffers = [op.buffer_size for op in chain[reading:] if isinstance(op, ops.Shuffle)]
-    words = {"batch": place + 1, "read": read + 1}
+        return read_early()
+    unbatched = takewhile(lambda op: not isinstance(op, ops.Batch), rest)
+    buffers = [op.buffer_size for op in rest if isinstance(op, ops.Shuffle)]
     if not buffers:
-        return place + 1, t(
-            "It can't come before batch {batch}: it is number {read} to be read at the earliest, and nothing lets it "
-            "overtake.",
-            **words,
-        )
-    if len(buffers) == sum(isinstance(op, ops.Shuffle) for op in unbatched) == 1:
-        return place + 1, t(
-            "It can't come before batch {batch}: it is number {read} to be read at the earliest, and a buffer of "
-            "{size} lets it overtake at most {others} others.",
-            size=buffers[0], others=buffers[0] - 1, **words,
-        )  # fmt: skip
-    return place + 1, t(
-        "It can't come before batch {batch}: it is number {read} to be read at the earliest, and each buffer lets it "
-        "overtake fewer than it holds.",
-        **words,
-    )
+        reason = t("No op lets it overtake them.")
+    elif len(buffers) == sum(isinstance(op, ops.Shuffle) for op in unbatched) == 1:
+        reason = t("A buffer of {size} lets it overtake at most {others}.", size=buffers[0], others=buffers[0] - 1)
+    else:
+        reason = t("In a shuffle, it can overtake only what is in the buffer with it.")
+    return not_before(place + 1, read, reason)
+
+
+def latest(scenario: ChainScenario, records: Records, record: int) -> Bound:
+    """Follow the record's latest possible place from op to op."""
+    reading, rest = _parts(scenario)
+    if not _has_chance(scenario):
+        return settled(_fixed_order(replace(scenario, epochs=1), records), record)[0], ""
+    late, reason = _read_by(reading, scenario.files, records, record)
+    flow = Flow()
+    for op in rest:
+        late, flow = op.latest(late, flow), op.flow(flow)
+        if _is_random(op):
+            reason = t("Until then, every draw from shuffle's buffer may leave it behind.")
+    if late.place == math.inf:
+        return None, t("It has no latest batch: the data never ends, and every draw may leave it behind.")
+    return not_after(int(late.place) + 1, reason)
+
+
+def _parts(scenario: ChainScenario) -> tuple[ops.Chain, ops.Chain]:
+    """Split the first loop's ops into those that read the records, and the rest."""
+    chain = scenario.ops + next(iter(scenario.branches.values()))
+    reading = 1 + max(place for place, op in enumerate(chain) if place == 0 or isinstance(op, ops.Interleave))
+    return chain[:reading], chain[reading:]
+
+
+def _has_chance(scenario: ChainScenario) -> bool:
+    reading, rest = _parts(scenario)
+    return any(map(_is_random, reading + rest + scenario.labels * scenario.zips))
 
 
 def _is_random(op: ops.Op) -> bool:
@@ -86,3 +104,19 @@ def _read_at(reading: ops.Chain, files: tuple[int, ...], records: Records, recor
         # Even if its file is opened first, every other open file has a turn after each of its blocks.
         return index + (index - index % interleave.block_length) * (interleave.cycle_length - 1)
     return index
+
+
+def _read_by(reading: ops.Chain, files: tuple[int, ...], records: Records, record: int) -> tuple[Latest, str]:
+    """Return how late a record can be read, and why."""
+    total, (file, index) = sum(files), records.locate(record)
+    copies = math.prod(op.count or math.inf for op in reading if isinstance(op, ops.Repeat))
+    late = Latest(total * copies - 1, total * copies, copies, not any(op.selects for op in reading))
+    if not any(map(_is_random, reading)):
+        place = min(late.place, _read_at(reading, files, records, record))
+        return late._replace(place=place), t("The records are always read in the same order.")
+    after, interleave = files[file] - 1 - index, reading[-1]
+    assert isinstance(interleave, ops.Interleave)
+    if len(reading) == 2 and len(set(files)) == 1 and interleave.block_length == 1:
+        # Files of one size end together, so the last few are read side by side.
+        after *= len(files) % interleave.cycle_length or interleave.cycle_length
+    return late._replace(place=late.place - after), file_last(after)

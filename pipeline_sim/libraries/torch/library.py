@@ -17,7 +17,7 @@ def _groups(values: Values) -> Iterator[Group]:
     yield Group(t("Records and files"), ["data", "dataset", "files", "epochs", "crop", "augments"])
     yield Group(t("Validation"), ["validation", "split_seed", "pad_validation"])
     yield Group(t("Order and seed"), ["seed", "seeded_by", "reseed", "set_epoch", "shuffle", "indices"])
-    yield Group(t("Weights"), ["weights_for", "seed_by_rank"])
+    yield Group(t("Weighted sampling"), ["weights_for", "seed_by_rank"])
     yield Group(t("Equal shares"), ["sampler_drop_last", "equal_shares", "prepared"])
     yield Group(t("Workers and batches"), ["drop_last", "prefetch_factor", "persistent_workers", "slow_worker"])
     yield Group(t("Stop and resume"), ["stop_after", "restores"])
@@ -26,7 +26,7 @@ def _groups(values: Values) -> Iterator[Group]:
 TORCH = Library(
     kind=TorchScenario,
     title="PyTorch",
-    introduction=Text("A sampler picks the order, and workers fetch the records."),
+    introduction=Text("A sampler picks the order. Workers fetch."),
     settings=presets.SETTINGS,
     unused=unused,
     groups=_groups,
@@ -36,6 +36,7 @@ TORCH = Library(
     narrate=narrate,
     batches=positions.batches,
     earliest=positions.earliest,
+    latest=positions.latest,
     result=report.result,
     table=report.table,
     loader=Torch,

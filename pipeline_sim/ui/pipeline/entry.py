@@ -18,7 +18,8 @@ def draw(page: Page) -> None:
     if form["data"] == "own":
         with st.sidebar:
             own_data.picker()
-    shown = host.show(form, pipeline.VIEW, _payload)
+    with st.container(key="stage"):
+        shown = host.show(form, pipeline.VIEW, payload)
     form.offered |= shown["hideable"]
     if run := shown["run"]:
         scenario, _ = scenario_of(form.values, own_data.loaded())
@@ -27,5 +28,5 @@ def draw(page: Page) -> None:
         downloads.scenario_upload(form)
 
 
-def _payload(query: Mapping[str, str]) -> dict[str, Any]:
+def payload(query: Mapping[str, str]) -> dict[str, Any]:
     return pipeline.payload(query, own_data.loaded())

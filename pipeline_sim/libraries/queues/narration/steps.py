@@ -1,5 +1,7 @@
 """A trace as steps for the player: tokens that move between places, facts that change, and a sentence."""
 
+from dataclasses import replace
+
 from pipeline_sim.core.payload import END, GONE, Row, Token
 from pipeline_sim.core.records import Records
 from pipeline_sim.core.script import Script, Tone
@@ -35,6 +37,11 @@ class QueueSteps:
         self._trainer_has_waited = False
         self._cancelled: set[str] = set()
         self._blocked: set[str] = set()  # the threads that wait on the full example queue
+        self._sharing: set[str] = set()  # the threads that have asked for the reader while another had it
+        self._reading = ""  # the thread that has it
+        self._running: set[str] = set()  # the background threads
+        self._joining = False
+        self._epoch = 0  # the latest that has reached the trainer
         self._feeders = [str(number + 1) for number in range(self._scenario.threads)]
         self.script = Script(self._narrator.opening(), line="start")
         self.steps = self.script.steps
@@ -53,6 +60,8 @@ class QueueSteps:
             self.first_events += [number] * (len(self.steps) - len(self.first_events))
             self._show(event)
             self._show_blocked()
+            self._show_sharing(event)
+            self._show_joining(event)
             before = event
 
     def _tell(self, event: Event, before: Event | None) -> None:
@@ -175,8 +184,9 @@ class QueueSteps:
                     self._move(item, "examples", 0 if to_front else END)
                 if script.count("examples") > self._scenario.capacity:
                     script.fact("note:examples", ("closed", t("closed; what it takes back may exceed capacity")))
-            case events.Served():
+            case events.Served(items=items):
                 self.deliveries.append(script.now)
+                self._mark_epoch(max(item.epoch for item in items))
                 self._state(TRAINER, t("training"))
             case events.Refused(failure=failure):
                 self.refused_at = script.now
@@ -184,8 +194,6 @@ class QueueSteps:
                     script.fact("note:examples", ("closed", t("closed, {count} left over", count=left)))
                     script.fact("station:example_queue", "stranded")
                 self._state(TRAINER, failure.raised)
-            case events.LeftLoop() if self._scenario.coordinator and self._scenario.join:
-                self._state(TRAINER, t("waits in coord.join"), "wait")
             case events.Joined(failure=failure) if failure:
                 self._state(TRAINER, failure.raised, "bad")
             case events.Joined() | events.Exited():
@@ -200,6 +208,38 @@ class QueueSteps:
             soon = t("waits for its turn") if self._scenario.threads > 1 else t("about to enqueue")
             self.script.state(thread, str(_REASONS[Wait.FULL]) if full else soon, "wait")
         self.script.fact("examples:top", "binding" if full and self._blocked else None)
+
+    def _mark_epoch(self, epoch: int) -> None:
+        """Epochs run into each other in a queue, so one begins with the batch that has its first record."""
+        if epoch > self._epoch:
+            self._epoch = epoch
+            self.rows[-1] = replace(self.rows[-1], epoch=t("epoch {number}", number=epoch + 1), begins=True)
+
+    def _show_sharing(self, event: Event) -> None:
+        """Threads that share a reader wait only while one of them is inside `read`."""
+        if isinstance(event, events.Waits) and event.why is Wait.READER:
+            self._sharing.add(event.thread)
+        elif event.thread in self._feeders and isinstance(event, events.FileFinished | events.Asked):
+            self._sharing.discard(event.thread)
+            self._reading = event.thread
+        elif isinstance(event, events.Read | events.Failed | events.Ended):
+            self._sharing.discard(event.thread)
+            self._reading = "" if event.thread == self._reading else self._reading
+        for thread in sorted(self._sharing):
+            self.script.state(thread, *((str(_REASONS[Wait.READER]), "wait") if self._reading else (t("ready"), "")))
+
+    def _show_joining(self, event: Event) -> None:
+        """coord.join waits only while some thread has not ended."""
+        match event:
+            case events.RunnersStarted():
+                self._running = {PRODUCER, *self._feeders}
+            case events.Ended() | events.Failed():
+                self._running.discard(event.thread)
+            case events.LeftLoop() | events.Joined():
+                joins = self._scenario.coordinator and self._scenario.join
+                self._joining = joins and isinstance(event, events.LeftLoop)
+        if self._joining:
+            self._state(TRAINER, *((t("waits in coord.join"), "wait") if self._running else (t("ready"), "")))
 
     def _add_row(self) -> None:
         fetch, place = self._scenario.fetch, f"fetch:{len(self.rows)}"

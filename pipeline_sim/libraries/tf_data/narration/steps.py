@@ -206,7 +206,8 @@ class ChainSteps:
         rows, members = self.rows[loop.branch], list(examples(element))
         if isinstance(element, Stack) or not arrivals:
             title = t("batch {number}", number=len(arrivals) + 1) if isinstance(element, Stack) else ""
-            rows.append(Row(f"got:{script.now}", title, script.now))
+            epoch = t("epoch {number}", number=loop.epoch + 1) if self._trace.scenario.epochs > 1 else ""
+            rows.append(Row(f"got:{script.now}", title, script.now, epoch=epoch, begins=not arrivals))
             script.places[rows[-1].place] = self._narrator.destination(loop, title)
         arrivals.append(script.now)
         self.widest[loop.branch] = max(self.widest[loop.branch], len(members) if isinstance(element, Stack) else 0)

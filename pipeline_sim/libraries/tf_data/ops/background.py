@@ -15,7 +15,7 @@ from pipeline_sim.libraries.tf_data.engine.elements import (
 from pipeline_sim.libraries.tf_data.engine.events import EventKind
 from pipeline_sim.libraries.tf_data.engine.node import Length, Node
 from pipeline_sim.libraries.tf_data.engine.streams import Slice, Stream
-from pipeline_sim.libraries.tf_data.ops.op import LARGEST, Moment, Names, Op, Room, Scaling
+from pipeline_sim.libraries.tf_data.ops.op import LARGEST, Flow, Latest, Moment, Names, Op, Room, Scaling
 
 PARALLEL_CALLS = 64  # TensorFlow runs map in threads by default, about one for each core
 
@@ -40,6 +40,9 @@ class Map(Op):
 
     def earliest(self, place: int) -> int | None:
         return place
+
+    def latest(self, before: Latest, flow: Flow) -> Latest:
+        return before
 
     def code(self, names: Names) -> tuple[str, list[object]]:
         return names.method(self.name), ["preprocess"]
@@ -72,6 +75,9 @@ class Prefetch(Op):
 
     def earliest(self, place: int) -> int | None:
         return place
+
+    def latest(self, before: Latest, flow: Flow) -> Latest:
+        return before
 
     def code(self, names: Names) -> tuple[str, list[object]]:
         return names.method(self.name), self.written()

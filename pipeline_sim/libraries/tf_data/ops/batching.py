@@ -19,7 +19,7 @@ from pipeline_sim.libraries.tf_data.engine.elements import (
 from pipeline_sim.libraries.tf_data.engine.events import EventKind
 from pipeline_sim.libraries.tf_data.engine.node import Length, Node
 from pipeline_sim.libraries.tf_data.engine.streams import NOTHING, Groups, Stream, or_end
-from pipeline_sim.libraries.tf_data.ops.op import Flow, Moment, Names, Op, Room, Scaling
+from pipeline_sim.libraries.tf_data.ops.op import Flow, Latest, Moment, Names, Op, Room, Scaling, groups_of
 
 
 @dataclass(frozen=True)
@@ -60,6 +60,11 @@ class Batch(Op):
 
     def earliest(self, place: int) -> int | None:
         return place // self.batch_size
+
+    def latest(self, before: Latest, flow: Flow) -> Latest:
+        count = groups_of(before.total - (self.batch_size - 1) * self.drop_remainder, self.batch_size)
+        place = min(groups_of(before.place + 1, self.batch_size), count) - 1
+        return before._replace(place=place, total=count, whole=before.whole and not self.drop_remainder)
 
     def code(self, names: Names) -> tuple[str, list[object]]:
         return names.method(self.name), self.written()
@@ -120,6 +125,10 @@ class Unbatch(Op):
 
     def earliest(self, place: int) -> int | None:
         return place
+
+    def latest(self, before: Latest, flow: Flow) -> Latest:
+        size = flow.batch_sizes[-1]
+        return before._replace(place=(before.place + 1) * size - 1, total=before.total * size)
 
     def code(self, names: Names) -> tuple[str, list[object]]:
         return names.method(self.name), self.written()

@@ -15,7 +15,7 @@ from pipeline_sim.libraries.tf_data.engine.elements import (
 from pipeline_sim.libraries.tf_data.engine.events import EventKind
 from pipeline_sim.libraries.tf_data.engine.node import Length, Node
 from pipeline_sim.libraries.tf_data.engine.streams import Listed, Stream, or_end
-from pipeline_sim.libraries.tf_data.ops.op import Moment, Names, Op, Room
+from pipeline_sim.libraries.tf_data.ops.op import Flow, Latest, Moment, Names, Op, Room
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,9 @@ class Cache(Op):
 
     def earliest(self, place: int) -> int | None:
         return place
+
+    def latest(self, before: Latest, flow: Flow) -> Latest:
+        return before
 
     def code(self, names: Names) -> tuple[str, list[object]]:
         return names.method(self.name), self.written()

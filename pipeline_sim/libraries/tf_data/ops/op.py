@@ -33,6 +33,25 @@ class Flow(NamedTuple):
         return 0 if self.holds == "names" else math.prod(self.batch_sizes)
 
 
+class Latest(NamedTuple):
+    """How far back one record can be, in what an op gives. Numbers are upper bounds, and may be infinite."""
+
+    place: float  # of its first copy, from 0
+    total: float  # of all the elements
+    copies: float = 1  # of each record
+    whole: bool = True  # every pass has the record
+
+    @property
+    def last(self) -> "Latest":
+        """The same elements, where the record may be any of them."""
+        return self._replace(place=self.total - 1)
+
+    def thinned(self, place: float, total: float) -> "Latest":
+        """Return it after an op that leaves some elements out. If the first copy may go, any later one may be first."""
+        thinned = self._replace(place=min(place, total - 1), total=total, whole=False)
+        return thinned.last if self.copies > 1 else thinned
+
+
 class Room(NamedTuple):
     """The tray of an op that holds elements."""
 
@@ -138,6 +157,10 @@ class Op(ABC):
         """Return the soonest that an element can leave if it arrives at `place`, from 0, or None if it never does."""
 
     @abstractmethod
+    def latest(self, before: Latest, flow: Flow) -> Latest:
+        """Return how late a record can leave, given how late it can arrive. `flow` is what the op is given."""
+
+    @abstractmethod
     def code(self, names: Names) -> tuple[str, list[object]]:
         """Return the function that the program calls, and its arguments."""
 
@@ -211,3 +234,8 @@ class Op(ABC):
 
 
 Chain = tuple[Op, ...]
+
+
+def groups_of(count: float, size: int) -> float:
+    """Return how many groups some elements make, where the last may be short."""
+    return count if count == math.inf else -(-count // size)

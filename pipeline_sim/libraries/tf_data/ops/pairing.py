@@ -14,7 +14,7 @@ from pipeline_sim.libraries.tf_data.engine.elements import (
 from pipeline_sim.libraries.tf_data.engine.node import Length, Node
 from pipeline_sim.libraries.tf_data.engine.streams import Groups, Stream
 from pipeline_sim.libraries.tf_data.ops.cache import Cache
-from pipeline_sim.libraries.tf_data.ops.op import Flow, Moment, Names, Op
+from pipeline_sim.libraries.tf_data.ops.op import Flow, Latest, Moment, Names, Op
 from pipeline_sim.libraries.tf_data.ops.repeat import Repeat
 
 
@@ -47,6 +47,9 @@ class Zip(Op):
 
     def earliest(self, place: int) -> int | None:
         return place
+
+    def latest(self, before: Latest, flow: Flow) -> Latest:
+        return before._replace(whole=False)  # the labels may end first
 
     def code(self, names: Names) -> tuple[str, list[object]]:
         return "tf.data.Dataset.zip", [names.before, "label_ds"]

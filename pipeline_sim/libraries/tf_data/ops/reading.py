@@ -26,7 +26,7 @@ from pipeline_sim.libraries.tf_data.engine.elements import (
 from pipeline_sim.libraries.tf_data.engine.events import EventKind
 from pipeline_sim.libraries.tf_data.engine.node import Length, Node
 from pipeline_sim.libraries.tf_data.engine.streams import NOTHING, Groups, Listed, Stream, or_end
-from pipeline_sim.libraries.tf_data.ops.op import LARGEST, SEED, Flow, Moment, Names, Op, Room, Scaling
+from pipeline_sim.libraries.tf_data.ops.op import LARGEST, SEED, Flow, Latest, Moment, Names, Op, Room, Scaling
 from pipeline_sim.libraries.tf_data.ops.repeat import Repeat
 
 
@@ -46,6 +46,9 @@ class FromTensorSlices(Op):
 
     def earliest(self, place: int) -> int | None:
         return place
+
+    def latest(self, before: Latest, flow: Flow) -> Latest:
+        return before
 
     def code(self, names: Names) -> tuple[str, list[object]]:
         return "tf.data.Dataset.from_tensor_slices", [names.rows]
@@ -70,6 +73,9 @@ class Files(Op):
 
     def earliest(self, place: int) -> int | None:
         return place
+
+    def latest(self, before: Latest, flow: Flow) -> Latest:
+        return before
 
     def code(self, names: Names) -> tuple[str, list[object]]:
         return f"tf.data.{names.reader}", [names.paths, *names.reader_options]
@@ -98,6 +104,9 @@ class ListFiles(Op):
 
     def earliest(self, place: int) -> int | None:
         return place
+
+    def latest(self, before: Latest, flow: Flow) -> Latest:
+        return before
 
     def code(self, names: Names) -> tuple[str, list[object]]:
         return "tf.data.Dataset.list_files", [names.paths, *self.written()]
@@ -151,6 +160,9 @@ class Interleave(Op):
 
     def earliest(self, place: int) -> int | None:
         return 0
+
+    def latest(self, before: Latest, flow: Flow) -> Latest:
+        return before  # positions.py counts the records that are read, and not their files' names
 
     def code(self, names: Names) -> tuple[str, list[object]]:
         opener = f"tf.data.{names.reader}"

@@ -14,7 +14,7 @@ from pipeline_sim.libraries.tf_data.engine.elements import (
 from pipeline_sim.libraries.tf_data.engine.events import EventKind
 from pipeline_sim.libraries.tf_data.engine.node import Length, Node
 from pipeline_sim.libraries.tf_data.engine.streams import Slice, Stream
-from pipeline_sim.libraries.tf_data.ops.op import LARGEST, Moment, Names, Op, Scaling
+from pipeline_sim.libraries.tf_data.ops.op import LARGEST, Flow, Latest, Moment, Names, Op, Scaling
 from pipeline_sim.libraries.tf_data.ops.shuffle import Shuffle
 
 
@@ -80,6 +80,11 @@ class Repeat(Op):
 
     def earliest(self, place: int) -> int | None:
         return place
+
+    def latest(self, before: Latest, flow: Flow) -> Latest:
+        times = self.count or math.inf
+        repeated = before._replace(total=before.total and before.total * times, copies=before.copies * times)
+        return repeated if before.whole else repeated.last
 
     def code(self, names: Names) -> tuple[str, list[object]]:
         return names.method(self.name), self.written()

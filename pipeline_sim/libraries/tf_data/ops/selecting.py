@@ -18,7 +18,7 @@ from pipeline_sim.libraries.tf_data.engine.elements import (
 from pipeline_sim.libraries.tf_data.engine.events import EventKind
 from pipeline_sim.libraries.tf_data.engine.node import Length, Node
 from pipeline_sim.libraries.tf_data.engine.streams import NOTHING, Listed, Slice, Stream
-from pipeline_sim.libraries.tf_data.ops.op import LARGEST, Flow, Moment, Names, Op, Scaling
+from pipeline_sim.libraries.tf_data.ops.op import LARGEST, Flow, Latest, Moment, Names, Op, Scaling, groups_of
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,11 @@ class Take(Op):
 
     def earliest(self, place: int) -> int | None:
         return place if place < self.count else None
+
+    def latest(self, before: Latest, flow: Flow) -> Latest:
+        if self.count >= before.total:
+            return before
+        return before._replace(place=min(before.place, self.count - 1), total=self.count, whole=False)
 
     def code(self, names: Names) -> tuple[str, list[object]]:
         return names.method(self.name), self.written()
@@ -87,6 +92,9 @@ class Skip(Op):
 
     def earliest(self, place: int) -> int | None:
         return max(0, place - self.count)
+
+    def latest(self, before: Latest, flow: Flow) -> Latest:
+        return before.thinned(before.place - self.count, max(0, before.total - self.count)) if self.count else before
 
     def code(self, names: Names) -> tuple[str, list[object]]:
         return names.method(self.name), self.written()
@@ -145,6 +153,10 @@ class Shard(Op):
     def earliest(self, place: int) -> int | None:
         return place // self.num_shards
 
+    def latest(self, before: Latest, flow: Flow) -> Latest:
+        place, count = (groups_of(each - self.index, self.num_shards) for each in (before.place + 1, before.total))
+        return before.thinned(place - 1, count)
+
     def code(self, names: Names) -> tuple[str, list[object]]:
         return names.method(self.name), self.written()
 
@@ -194,6 +206,10 @@ class Filter(Op):
 
     def earliest(self, place: int) -> int | None:
         return 0  # all that come before it may be thrown away
+
+    def latest(self, before: Latest, flow: Flow) -> Latest:
+        # A record has the same label in every pass, unless zip gives it one.
+        return before.thinned(before.place, before.total) if flow.holds == "pairs" else before
 
     def code(self, names: Names) -> tuple[str, list[object]]:
         given, labelled = ("image, label", "label") if names.flow.holds == "pairs" else ("record", "record")

@@ -20,7 +20,7 @@ from pipeline_sim.libraries.tf_data.engine.elements import (
 from pipeline_sim.libraries.tf_data.engine.events import EventKind
 from pipeline_sim.libraries.tf_data.engine.node import Length, Node
 from pipeline_sim.libraries.tf_data.engine.streams import NOTHING, Stream, or_end
-from pipeline_sim.libraries.tf_data.ops.op import LARGEST, SEED, Moment, Names, Op, Room, Scaling
+from pipeline_sim.libraries.tf_data.ops.op import LARGEST, SEED, Flow, Latest, Moment, Names, Op, Room, Scaling
 
 MOST_PASSES_IN_BUFFER = 3
 
@@ -101,6 +101,9 @@ class Shuffle(Op):
 
     def earliest(self, place: int) -> int | None:
         return max(0, place - (self.buffer_size - 1))
+
+    def latest(self, before: Latest, flow: Flow) -> Latest:
+        return before.last if self.buffer_size > 1 else before
 
     def code(self, names: Names) -> tuple[str, list[object]]:
         return names.method(self.name), self.written()

@@ -147,7 +147,10 @@ class TorchSteps:
 
     def _deliver(self, rank: int, task: Task) -> None:
         script, number = self.script, self._numbers[task]
-        row = Row(f"got:{rank}:{script.now}", t("batch {number}", number=number), script.now)
+        loop, title = self._loop(rank), t("batch {number}", number=number)
+        epoch = t("epoch {number}", number=loop.epoch + 1) if self._scenario.epochs > 1 else ""
+        epoch = t("validation") if loop.split == "validation" else epoch
+        row = Row(f"got:{rank}:{script.now}", title, script.now, epoch=epoch, begins=number == 1)
         self.rows[rank].append(row)
         self.arrivals[task] = script.now
         script.places[row.place] = self._narrator.destination(self._loop(rank), rank, row.title)

@@ -139,15 +139,10 @@ export function differencePanel(before, after, names, tool = null) {
       });
       return h("div", { class: "group" }, ...tiles);
     });
-    const aside = (/** @type {string} */ words) => h("span", { class: "aside" }, words);
-    const rest = own.length - start - groups.length;
-    const contents = [
-      start > 0 && aside(t("{count} earlier", { count: start })),
-      ...groups,
-      rest > 0 && aside(t("and {count} more", { count: rest })),
-      !own.length && aside(t("nothing")),
-    ];
-    return h("div", tiled(run, "round"), h("div", { class: "who" }, name), h("div", { class: "strip" }, ...contents));
+    const words = { first: start + 1, last: start + groups.length, count: own.length };
+    const note = !own.length ? t("nothing") : groups.length < own.length && t("{first}–{last} of {count}", words);
+    const title = h("div", { class: "who" }, name, " ", h("span", {}, note));
+    return h("div", tiled(run, "round"), title, h("div", { class: "strip" }, ...groups));
   }
 
   const settings = changes.length

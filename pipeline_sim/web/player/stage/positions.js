@@ -16,16 +16,15 @@ export function positionsChart({ positions, records, family }, number, { send })
     Boolean(family) &&
     send &&
     h("button", { class: "link", onclick: () => send({ change: { many_seeds: value } }) }, words);
-  if (!positions)
-    return [h("div", {}, toggle(t("One seed is an anecdote. Where does it land with other seeds?"), "true"))];
+  if (!positions) return [h("div", {}, toggle(t("How early or late can it come, with other seeds?"), "true"))];
 
   const { seeds, batches } = positions;
-  const { counts, earliest, reason } = positions.records[number];
+  const { counts, earliest, latest, reasons } = positions.records[number];
   const span = Math.ceil(batches / MOST_BARS); // batches in one bar
   const totals = Array.from({ length: Math.ceil(batches / span) }, () => 0);
   for (const [batch, count] of Object.entries(counts)) totals[Math.floor((Number(batch) - 1) / span)] += count;
   const bars = totals.map((count, index) => {
-    const impossible = earliest === null || (index + 1) * span < earliest;
+    const impossible = earliest === null || (index + 1) * span < earliest || index * span >= (latest ?? batches);
     const named = totals.length <= 20 || index % 4 === 0;
     return h(
       "div",
@@ -41,8 +40,8 @@ export function positionsChart({ positions, records, family }, number, { send })
   const seen = Object.keys(counts).map(Number);
   const absent = seeds - totals.reduce((sum, count) => sum + count, 0);
   const words = [
-    reason,
-    seen.length > 0 && t("The earliest seen is batch {number}.", { number: Math.min(...seen) }),
+    seen.length > 1 &&
+      t("These seeds put it in batches {first} to {last}.", { first: Math.min(...seen), last: Math.max(...seen) }),
     absent > 0 && t("With {count} of the seeds it is in none of these batches.", { count: absent }),
   ];
   const title = t("The batch in which {tag} first comes, over {seeds} seeds", { tag: records[number].tag, seeds });
@@ -52,7 +51,8 @@ export function positionsChart({ positions, records, family }, number, { send })
       { class: "positions" },
       h("div", { class: "heading" }, h("h2", {}, title), toggle(t("Close"), "false")),
       h("div", { class: "columns", role: "img", "aria-label": title }, ...bars),
-      h("p", {}, words.filter(Boolean).join(" ")),
+      ...reasons.map((reason) => h("p", {}, reason)),
+      h("p", { class: "aside" }, words.filter(Boolean).join(" ")),
     ),
   ];
 }

@@ -59,7 +59,7 @@ export function tray(part, scene) {
   };
 }
 
-/** The newest row is on top. @param {import("./types.js").Rows} part @param {Scene} scene @returns {Panel} */
+/** The newest few rows, in the order in which they came. @param {import("./types.js").Rows} part @param {Scene} scene @returns {Panel} */
 export function rows({ size, shape, rows }, scene) {
   const shown = { size, shape, each: 1, flat: true };
   const captioned = rows.some((row) => row.captions);
@@ -67,25 +67,37 @@ export function rows({ size, shape, rows }, scene) {
     captioned ? 2 : 1,
     Math.floor((scene.rows + (scene.rows < 4 ? -0.5 : 0)) / grid(scene, shown).lines / (shape === "pair" ? 1.4 : 1)),
   );
-  /** @param {import("./state.js").State} state @param {number} age */
-  const rowAt = (state, age) => rows[rows.findLastIndex((row) => row.opens <= state.step) - age];
-  const views = Array.from({ length: Math.min(4, count) }, (_, age) => {
+  const length = Math.min(3, count);
+  /** @param {import("./state.js").State} state @param {number} line */
+  const rowAt = (state, line) => {
+    const opened = rows.findLastIndex((row) => row.opens <= state.step) + 1;
+    return line < opened ? rows[Math.max(0, opened - length) + line] : undefined;
+  };
+  const views = Array.from({ length }, (_, line) => {
     const { element, contents, slots } = grid(scene, shown);
-    scene.fill(contents, (state) => state.at(rowAt(state, age)?.place ?? "").slice(-slots));
+    scene.fill(contents, (state) => state.at(rowAt(state, line)?.place ?? "").slice(-slots));
     const [title, captions] = [h("div", { class: "who" }), h("div", { class: "captions", hidden: !captioned })];
     captions.style.cssText = element.style.cssText;
     return { element: h("div", { class: "row" }, title, element, captions), title, slots, captions };
   });
   return {
-    element: h("div", { class: "rows" }, ...views.map((view) => view.element)),
+    element: h(
+      "div",
+      { class: rows.some((row) => row.epoch) ? "rows of-epochs" : "rows" },
+      ...views.map((view) => view.element),
+    ),
     draw(state) {
-      for (const [age, view] of views.entries()) {
-        const row = rowAt(state, age);
-        view.element.classList.toggle("vacant", !row && age > 0);
+      for (const [line, view] of views.entries()) {
+        const row = rowAt(state, line);
+        view.element.classList.toggle("vacant", !row && line > 0);
+        view.element.classList.toggle("begins", Boolean(row?.epoch && row.begins));
         view.element.classList.toggle("unused", Boolean(row?.unused));
         const held = row ? state.at(row.place) : [];
         const earlier = held.length > view.slots ? t("{count} earlier", { count: held.length - view.slots }) : "";
-        setText(view.title, [row?.title, earlier].filter(Boolean).join(", "));
+        setText(
+          view.title,
+          [(row?.begins || line === 0) && row?.epoch, row?.title, earlier].filter(Boolean).join(t(", ")),
+        );
         if (!captioned) continue;
         const labels = state.at(row?.captions ?? "").map((token) => state.run.records[recordOf(state.run, token)].text);
         view.captions.replaceChildren(...labels.map((label) => h("span", { title: label }, label)));

@@ -19,7 +19,7 @@
 /** @typedef {{type: "badge", actor: string}} Badge */
 /** @typedef {{type: "note", text: string, fact: string}} Note */
 /** @typedef {{type: "gauge", place: string, capacity: number, top: string, level: number | null, level_name: string}} Gauge */
-/** @typedef {{place: string, title: string, opens: number, unused: boolean, captions: string}} Row */
+/** @typedef {{place: string, title: string, opens: number, unused: boolean, captions: string, epoch: string, begins: boolean}} Row */
 /** @typedef {{type: "rows", size: number, rows: Row[], shape: Shape}} Rows */
 /** @typedef {{type: "crew", members: [string, Part[]][]}} Crew */
 /** @typedef {Shelf | Tray | Badge | Note | Gauge | Rows | Crew} Part */
@@ -50,7 +50,7 @@
 /** @typedef {{made: string[], made_by: number[], threads: [string, string, string][], can_move: string[][]}} Choices */
 /** @typedef {{file: number, tag: string, key: string, text: string, picture: number | null}} Example */
 /** @typedef {{name: string, letter: string, start: number, count: number | null}} DataFile */
-/** @typedef {{counts: Record<number, number>, earliest: number | null, reason: string}} Positions */
+/** @typedef {{counts: Record<number, number>, earliest: number | null, latest: number | null, reasons: string[]}} Positions */
 
 /**
  * @typedef {object} Run
