@@ -63,7 +63,7 @@ def against_tensorflow() -> None:
     _faster("The tutorial's queue, 50,000 records (target: 50)", partial(_real_queue, tf), CIFAR, {"queue": TUTORIAL})
     numbers = tf.data.Dataset.range(sum(IMAGENET)).shuffle(BUFFER, seed=1).batch(4096)
     _faster(
-        "tf.data, 1,281,167 records, buffer 10,000 (target for the queue and tf.data: 5)",
+        "tf.data, 1,281,167 records, buffer 10,000 (target for tf.data: 10)",
         partial(timed, list, numbers),
         IMAGENET,
         {
@@ -122,7 +122,7 @@ def growth() -> None:
 def page() -> None:
     with serving() as app, chromium() as browser, bare_page(browser) as bare:
         lab, other = browser.new_page(), browser.new_page()
-        lab.goto(f"{app.url}/shuffle")
+        lab.goto(f"{app.url}/shuffle?preset=cifar_sorted")
         settle(lab)
         lab.get_by_text("Data and batches").click()
         panels = lab.locator(".st-key-panels .view")

@@ -7,6 +7,8 @@ passes over arrays. `tests/shuffle/test_buffers.py` holds the plain loops, and p
 import numpy as np
 from numpy.typing import NDArray
 
+from pipeline_sim.core.pausing import pause
+
 Integers = NDArray[np.int32]
 Indices = NDArray[np.int64]
 
@@ -31,6 +33,7 @@ def window_shuffle(items: Integers, words: NDArray[np.uint32], window: int) -> I
 def swap_in_turn(items: Integers, targets: Integers) -> Integers:
     """Swap each position i, in turn and in place, with `targets[i]`, which is i or later."""
     for start in range(0, len(targets), STRETCH):
+        pause()
         _swap_stretch(items[start:], targets[start : start + STRETCH] - start)
     return items
 

@@ -46,6 +46,8 @@ class DataFile:
     damaged: bool = False  # the reader fails with DataLossError after the last of `examples`
     repaired: "DataFile | None" = None  # the records that the author meant, where the reader yields others
     size: int = 0  # bytes after inflating, if it may be compressed
+    compression: str = ""  # "GZIP" or "ZLIB"
+    converted: bool = False  # no reader of TensorFlow's gives these records from the file as it is
     shape: Shape | None = None  # of the first picture, as it is stored
     stored: PixelOrder | None = None  # of raw pixels
     options: frozenset[OptionName] = frozenset()  # those that make a difference to this file

@@ -13,6 +13,8 @@ RECORDS = 2_000_000
 DELIVERED = 6_000_000  # records times epochs
 THROUGH_ONE_OP = 2 * DELIVERED  # of a chain, which may throw some away
 STEPPED = 300_000  # moved by a step-by-step engine, where a set-up has no faster form
+FILES_OPENED = 200_000  # files times epochs
+PASSES = 20_000  # ranks times workers times epochs
 REQUESTS = 20_000  # between a chain's ops, each for many elements
 FILES = 20_000
 EPOCHS = 100
@@ -35,6 +37,17 @@ def check_size(records: int, epochs: int) -> None:
                 limit=DELIVERED,
             )
         )
+
+
+def check_opened(files: int, epochs: int) -> None:
+    if files * epochs > FILES_OPENED:
+        raise InputError(
+            t(
+                "{epochs} epochs of {files:,} files would open {count:,} files, and the limit is {limit:,}. "
+                "Lower epochs or files.",
+                epochs=epochs, files=files, count=files * epochs, limit=FILES_OPENED,
+            )
+        )  # fmt: skip
 
 
 def checked_files(files: Sequence[int], epochs: int) -> Integers:

@@ -66,6 +66,7 @@ class Loader(ABC):
     buffer_setting: ClassVar[str] = ""  # the attribute that sizes the shuffle buffer, if there is one
     readers_setting: ClassVar[str] = ""  # the attribute that says how many files are read side by side
     capacity_setting: ClassVar[str] = ""  # the attribute that limits the buffer, where that is another one
+    readers_race: ClassVar[bool] = False  # nothing makes them take turns
     own_batches: ClassVar[bool] = False  # it spells out its batches, so that `batch_size` is not used
     spelled: ClassVar[tuple[str, ...]] = ()  # settings that JSON gives as text, as a link does
     main_settings: ClassVar[tuple[str, ...]] = ()  # those to keep in view, beside the buffer's size
@@ -86,7 +87,12 @@ class Loader(ABC):
         sizes = lab_limits.checked_files(files, self.epochs)
         if not sizes.any():
             raise InputError(t("files must hold at least one record."))
+        self._check_work(sizes)
         return self._deliver(sizes, labels)
+
+    def _check_work(self, files: Integers) -> None:
+        """Refuse at once a run that would take long, however few its records."""
+        lab_limits.check_opened(len(files), self.epochs)
 
     @abstractmethod
     def _deliver(self, files: Integers, labels: Labels) -> Order: ...
@@ -115,8 +121,10 @@ class Loader(ABC):
     @property
     def fidelity(self) -> Text:
         if self.why_inexact:
-            return Text("One possible order in {version}: {reason}.", version=self.version, reason=self.why_inexact)
-        return Text("The exact order of {version}.", version=self.version)
+            return Text(
+                "{version} may give another order, because {reason}.", version=self.version, reason=self.why_inexact
+            )
+        return Text("{version} gives exactly this order.", version=self.version)
 
     @property
     def epochs_overlap(self) -> bool:
@@ -162,6 +170,19 @@ class Loader(ABC):
     def squeezed(self, most: int) -> Self:
         """Give up any spare room that would take it past `most` records."""
         return self
+
+    def least_lucky(self) -> Self:
+        """Return the set-up that mixes as this one does when its threads race at their worst."""
+        return self
+
+    def paces(self) -> dict[Text, Self]:
+        """Return it with each trainer that makes a difference to what `capacity_setting` does."""
+        return {}
+
+    def key_settings(self) -> list[str]:
+        """Return those that decide the mixing, as its code spells them."""
+        names = (self.buffer_setting, self.capacity_setting, self.readers_setting)
+        return [f"{name}={getattr(self, name)}" for name in names if name]
 
     def with_readers(self, readers: int) -> Self:
         """Read this many files side by side, in a shuffled order."""

@@ -66,6 +66,9 @@ class Records:
 
     @property
     def file_format(self) -> FileFormat:
+        own = FileFormat.of(self.own_files)
+        if self.own_files and own.kind == self.reader:
+            return own
         return FileFormat(self.reader, self.record_bytes if self.reader == "fixed" else 0)
 
     @property

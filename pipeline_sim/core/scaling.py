@@ -88,14 +88,14 @@ def changes(before: BaseScenario, after: BaseScenario) -> tuple[Text, ...]:
 
 
 def _settings(before: Any, after: Any, owner: str = "") -> Iterator[tuple[str, Any, Any]]:
-    """Yield each setting's name and its two values. Ops in a chain have settings of their own."""
-    for name in declared(type(before)):
+    """Yield each setting's name and its two values. An op's first argument goes by the op's name."""
+    for place, name in enumerate(declared(type(before))):
         old, new = getattr(before, name), getattr(after, name)
         if isinstance(old, tuple) and old and is_dataclass(old[0]):
             for old_op, new_op in zip(old, new, strict=True):
                 yield from _settings(old_op, new_op, old_op.name)
         else:
-            yield f"{owner}({name})" if owner else name, old, new
+            yield owner if owner and not place else name, old, new
 
 
 def _uneven(scenario: BaseScenario) -> bool:

@@ -35,7 +35,7 @@ class Setup:
     read_ms: float = setting(Number(
         "read_ms", 1, 0, 10_000, 1,
         label=Text("Read a record (ms)"),
-        hint=Text("A reader does this for one thread at a time."),
+        hint=Text("The time to read one record from disk. Threads that share a reader take turns at it."),
     ))  # fmt: skip
     preprocess_ms: float = setting(Number(
         "preprocess_ms", 5, 0, 10_000, 1,
@@ -50,7 +50,7 @@ class Setup:
     open_ms: float = setting(Number(
         "open_ms", 4, 0, 10_000, 1,
         label=Text("Open a file (ms)"),
-        hint=Text("The reader pays this for each file it opens."),
+        hint=Text("The time that a reader takes to open each file."),
     ))  # fmt: skip
     num_threads: int = setting(Whole(
         "num_threads", 4, 1, MAX_THREADS,

@@ -1,5 +1,6 @@
 """CIFAR's "python version": a pickled dictionary with a NumPy array of pixels and a list of labels."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -36,7 +37,8 @@ def open_cifar_pickle(name: str, content: memoryview) -> DataFile:
         "TensorFlow's readers can't read a pickle: cut into fixed lengths, it gives junk labels and no error. "
         "The records are shown as the binary version holds them."
     )
-    return cifar_file(name, Text("{dataset}, python version", dataset=cifar.name), cifar, labels, pixels, (note,))
+    detected = Text("{dataset}, python version", dataset=cifar.name)
+    return replace(cifar_file(name, detected, cifar, labels, pixels, (note,)), converted=True)
 
 
 def _labels(value: Any) -> RecordBytes:

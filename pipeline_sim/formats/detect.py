@@ -66,7 +66,7 @@ def open_records(name: str, content: memoryview, options: Options, room: int) ->
     notes = (*stream.notes, *file.notes)
     if file.reader == "text":
         notes += (Text("It is shown unpacked. TextLineReader can't read GZIP, though TextLineDataset can."),)
-    return replace(file, notes=notes, size=len(stream.content) + file.size)
+    return replace(file, notes=notes, size=len(stream.content) + file.size, compression="GZIP")
 
 
 def _open_plain(name: str, content: memoryview, options: Options, room: int) -> DataFile:

@@ -33,4 +33,4 @@ def _without_header(file: DataFile) -> DataFile:
         return replace(file.examples[index], position=index + 1)
 
     note = Text("The files' headers differ, and one reader skips the same lines in each. It is shown without its own.")
-    return replace(file.noting(note), examples=LazyExamples(len(file.examples), example))
+    return replace(file.noting(note), examples=LazyExamples(len(file.examples), example), converted=True)

@@ -46,7 +46,7 @@ def open_text(name: str, content: memoryview, skip_header_lines: int = 0, encodi
     saved_again = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").encode()
     repaired = _as_read(name, memoryview(saved_again), skip_header_lines, "utf-8")
     detected = Text("Text in {encoding}, saved again as UTF-8 with LF line ends", encoding=ENCODINGS[encoding])
-    return replace(file, repaired=replace(repaired, detected=detected))
+    return replace(file, repaired=replace(repaired, detected=detected, converted=True))
 
 
 def looks_like_text(content: memoryview, encoding: str) -> bool:

@@ -29,7 +29,7 @@ def open_lines(name: str, content: memoryview, options: Options, encoding: str) 
     if json_lines := as_json_lines(content, encoding, _sample(content, encoding)):
         file = _open_table(name, memoryview(json_lines), replace(options, skip_header_lines=0), "utf-8")
         note = Text("It is one JSON document, and is shown as if saved again with one row on each line.")
-        return replace(file.noting(note), detected=Text("JSON rows"), size=len(json_lines))
+        return replace(file.noting(note), detected=Text("JSON rows"), converted=True, size=len(json_lines))
     return _open_table(name, content, options, encoding)
 
 
@@ -75,7 +75,7 @@ def _read(
         file = file.noting(Text("The last row looks like a total. It counts as a record, so delete it if it is none."))
     if count != len(file.examples) or unit_bytes(encoding) > 1 or lone_cr(content, encoding) is not None:
         saved = _saved_again(_lines(content, encoding), table, quoted)
-        file = replace(file, examples=open_text(file.name, saved, table.header_lines, "utf-8").examples)
+        file = replace(file, examples=open_text(file.name, saved, table.header_lines, "utf-8").examples, converted=True)
         file = file.noting(Text("It is shown as if saved again in UTF-8, with one row on each line and no empty rows."))
     return from_columns(replace(file, repaired=None), cells, chosen)
 

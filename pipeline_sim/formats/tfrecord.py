@@ -36,7 +36,7 @@ def as_tfrecord(
     """Show records that TensorFlow has no reader for as if they were framed. `make` gets an index and an offset."""
     offsets = np.cumsum(np.append(0, np.add(sizes, FRAME_BYTES)))
     examples = LazyExamples(len(sizes), lambda index: make(index, int(offsets[index])))
-    return DataFile(name, "tfrecord", Text("{kind}, shown as one TFRecord", kind=kind), examples)
+    return DataFile(name, "tfrecord", Text("{kind}, shown as one TFRecord", kind=kind), examples, converted=True)
 
 
 def is_header(head: bytes | memoryview) -> bool:

@@ -42,7 +42,10 @@ def open_tfrecord(
     if compression:
         detected = Text("TFRecord, compressed with {compression}", compression=compression)
     file = _Parser(reading, options, class_names).file(name, detected)
-    return replace(file, repaired=_Parser(salvaged, options, class_names).file(name, detected)) if salvaged else file
+    repaired = (
+        replace(_Parser(salvaged, options, class_names).file(name, detected), converted=True) if salvaged else None
+    )
+    return replace(file, compression=compression or "", repaired=repaired)
 
 
 class _Parser:

@@ -13,6 +13,7 @@ from pipeline_sim.core.fields import Whole, setting
 from pipeline_sim.core.file_format import TFRECORDS, FileFormat
 from pipeline_sim.core.file_lists import FileList, in_turns
 from pipeline_sim.core.loader import BUFFER_HINT, READERS_HINT, SingleStream
+from pipeline_sim.core.pausing import pause
 from pipeline_sim.core.words import t
 
 
@@ -38,6 +39,7 @@ class HuggingFace(SingleStream):
         return np.concatenate(epochs), read_first[0]
 
     def _epoch(self, files: Integers, epoch: int) -> tuple[Integers, int]:
+        pause()
         tickets, chunk_ends = self._read(files, epoch)
         if self.buffer_size == 1:  # there is nothing to choose between
             return tickets, min(self.batch_size, len(tickets))

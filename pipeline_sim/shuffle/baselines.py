@@ -10,7 +10,13 @@ from pipeline_sim.core.words import Text
 
 
 @dataclass(frozen=True, kw_only=True)
-class NoShuffle(SingleStream):
+class _Baseline(SingleStream):
+    def _check_work(self, files: Integers) -> None:
+        """It opens no files."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class NoShuffle(_Baseline):
     name = "none"
     title = Text("No shuffle")
 
@@ -22,7 +28,7 @@ class NoShuffle(SingleStream):
 
 
 @dataclass(frozen=True, kw_only=True)
-class PerfectShuffle(SingleStream):
+class PerfectShuffle(_Baseline):
     """Everything is read into memory, and every order is equally likely."""
 
     name = "perfect"

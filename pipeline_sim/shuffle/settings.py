@@ -18,7 +18,9 @@ SIDES = ("a", "b")
 SHARED = Loader.fields()  # the same in both set-ups, so that they can be compared
 
 _TUTORIAL = {"a.min_after_dequeue": 20_000, "a.capacity": 20_384, "a.shuffle_files": True}
+OPENING = "small_and_large"
 PRESETS: dict[str, tuple[Text, dict[str, Any]]] = {
+    OPENING: (Text("A small buffer and a large one"), {"a": "tf.data", "a.buffer_size": 1000, "b.buffer_size": 50_000}),
     "toy": (
         Text("A toy set"),
         {"records": 48, "files": 4, "classes": 4, "arrangement": "per_file", "batch_size": 8, "budget_mb": 0.1}
@@ -43,10 +45,10 @@ PRESETS: dict[str, tuple[Text, dict[str, Any]]] = {
 
 VIEWS = {
     "pictures": Text("Pictures"),
+    "training": Text("Why it matters"),
     "measures": Text("Measures"),
     "sweep": Text("Mixing and memory"),
     "advice": Text("What should I set?"),
-    "training": Text("Why it matters"),
     "code": Text("Code"),
     "log": Text("Audit my loader"),
 }
@@ -77,7 +79,7 @@ SETTINGS = Settings(
             "cifar_sorted",
             {name: title for name, (title, _) in PRESETS.items()},
             label=Text("Start from"),
-            hint=Text("The real tutorial has no seed, and 16 threads that race, so its order differs from run to run."),
+            hint=Text("The real CIFAR-10 tutorial has no seed and 16 threads, so its order differs from run to run."),
         ),
         Choice(
             "data", "described", {"described": Text("Describe it"), "own": Text("My own files")}, label=Text("Data")
@@ -107,7 +109,15 @@ SETTINGS = Settings(
         replace(DATA, name="stage_data"),
     ),
     {name: values for name, (_, values) in PRESETS.items()},
+    always=(PRESET,),  # a link with no settings at all would open on OPENING
 )
+
+
+def settings_for(query: Mapping[str, str]) -> Settings:
+    """The bare address opens on one bad set-up and one good one. Links that name no preset mean the older default."""
+    if query.keys() - {"lang"}:
+        return SETTINGS
+    return replace(SETTINGS, fields=(replace(SETTINGS[PRESET], default=OPENING), *SETTINGS.fields[1:]))
 
 
 def loader_of(values: Mapping[str, Any], side: str) -> Loader:

@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 import numpy as np
 from playwright.sync_api import expect
 
+import pipeline_sim.scenario  # noqa: F401  (it lets scenarios show themselves)
 from pipeline_sim.libraries.tf_data.scenario import ChainScenario
 from pipeline_sim.shuffle import TfData
 from scripts.browsing import settle
@@ -34,11 +35,11 @@ def switch_to(page, label):
 
 
 def test_the_answer_and_the_pictures_share_the_first_screen(visit):
-    page = visit("/shuffle")
+    page = visit("/shuffle?v=1")
     expect(verdict(page, "a")).to_contain_text("Class 3 is missing from the first 194 of 391 batches.")
-    expect(verdict(page, "a")).to_contain_text("The exact order of TensorFlow")
-    expect(verdict(page, "a")).to_contain_text("Buffer: 20,384 records, 62.6 MB · Readers: 1 · Files shuffled")
-    expect(verdict(page, "b")).to_contain_text("Buffer: 1,000 records, 3.07 MB · Readers: 1 · Files not shuffled")
+    expect(verdict(page, "a")).to_contain_text("gives exactly this order")
+    expect(verdict(page, "a")).to_contain_text("Buffer: 20,384 records, 62.6 MB · Files: 1 at a time, shuffled")
+    expect(verdict(page, "b")).to_contain_text("Buffer: 1,000 records, 3.07 MB · Files: 1 at a time, not shuffled")
     expect(verdict(page, "b")).to_contain_text("Poorly mixed")
     expect(charts(page)).to_have_count(4)
     expect(page.locator(".shuffle-legend")).to_be_in_viewport(ratio=1)
@@ -53,9 +54,9 @@ def test_settings_and_views_go_into_the_link_and_come_back(visit):
     choose(page, "Picture", "Mixing and memory")
     switch_to(page, "capacity")
     again = visit(page.url)
-    expect(verdict(again, "a")).to_contain_text("One possible order")
+    expect(verdict(again, "a")).to_contain_text("may give another order")
     expect(verdict(again, "b")).to_contain_text("Well mixed")
-    expect(again.get_by_text("No value of capacity that was tried mixes well")).to_be_visible()
+    expect(again.get_by_text("No value of capacity mixes well")).to_be_visible()
 
 
 def test_following_the_advice_mixes_well(visit):
@@ -69,7 +70,7 @@ def test_following_the_advice_mixes_well(visit):
 def test_an_impossible_queue_offers_a_way_out_and_spares_the_other_set_up(visit):
     page = visit("/shuffle?a.min_after_dequeue=30000")
     expect(charts(page)).to_have_count(3)
-    page.get_by_role("button", name="Raise capacity to 30,384").click()
+    page.get_by_role("button", name="Use capacity = 30384").click()
     expect(charts(page)).to_have_count(4)
 
 
@@ -117,7 +118,9 @@ def test_a_mistake_goes_from_the_stage_to_the_lab_and_back(visit):
     page = visit("/?library=torch&preset=no_set_epoch")
     page.get_by_role("link", name="Try it on 50,000 records").click()
     expect(verdict(page, "a")).to_contain_text("Has a fault")
-    verdict(page, "a").get_by_role("link", name="Watch it scaled down").click()
+    verdict(page, "a").get_by_role("button", name="Watch it scaled down").click()
+    expect(page.get_by_text("the records from 50,000 to")).to_be_visible()
+    page.get_by_role("link", name="Watch it record by record").click()
     expect(page).to_have_url(re.compile("library=torch.*set_epoch=false"))
 
 
@@ -136,7 +139,7 @@ def test_own_labels_get_a_real_size_sorted_names_and_a_button_to_shuffle_once(vi
     tables = {f"shard-{n}.csv": "name,label\n" + "".join(f"x{i},{n + i // 250}\n" for i in range(500)) for n in (2, 10)}
     files = [{"name": name, "mimeType": "text/csv", "buffer": text.encode()} for name, text in tables.items()]
     page.locator("input[type=file]").set_input_files(files)
-    expect(page.get_by_text("stands for a record of 3,073 bytes")).to_be_visible()
+    expect(page.get_by_text("counts as 3,073 bytes")).to_be_visible()
     expect(page.get_by_test_id("stCode").filter(has_text="random.shuffle")).to_contain_text("TextLineDataset")
     page.get_by_role("button", name="Use this for B").first.click()
     expect(verdict(page, "b")).to_contain_text("Well mixed")
@@ -173,7 +176,7 @@ def test_own_cifar_files_give_their_labels_and_their_pictures(visit):
 def test_every_view_fits_a_phone(visit):
     page = visit("/shuffle?preset=toy", (390, 844), has_touch=True, color_scheme="dark")
     views = page.locator(".st-key-view-en").get_by_role("radio")
-    expect(views).to_have_count(5)
+    expect(views).to_have_count(6)
     for view in views.all():
         view.tap()
         settle(page)

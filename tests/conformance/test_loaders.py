@@ -1,9 +1,11 @@
 """The code that the shuffle lab shows, run by the real libraries, gives the order that the lab shows."""
 
+import gzip
 import io
 import json
 import random
 import tarfile
+import zlib
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -13,13 +15,17 @@ import pytest
 
 from pipeline_sim.core.errors import InputError
 from pipeline_sim.core.file_format import FileFormat
+from pipeline_sim.formats.opening import open_uploads
+from pipeline_sim.formats.tfrecord import frame
 from pipeline_sim.libraries.hugging_face import HuggingFace
 from pipeline_sim.libraries.queues.loader import Queue
 from pipeline_sim.libraries.tf_data.chain_loader import TfChain
 from pipeline_sim.libraries.tf_data.ops import chain
+from pipeline_sim.libraries.tf_data.scenario import ChainScenario
 from pipeline_sim.libraries.torch.loader import Torch
 from pipeline_sim.libraries.webdataset import WebDataset
 from pipeline_sim.shuffle import TfData
+from pipeline_sim.stage.staging import stage
 from tests.conformance.forking import FIRST_SEED, forking, start, until
 from tests.setups import draw_setup
 
@@ -110,25 +116,95 @@ def test_a_chain_on_thousands_of_records(tf, tmp_path, settings):
     assert loader.deliver(files).records.tolist() == [int(record) for record in real]
 
 
-@pytest.mark.parametrize("reader", [FileFormat("text"), FileFormat("fixed", 3), FileFormat("tfrecord")])
-def test_the_code_reads_and_rewrites_each_kind_of_file(tf, tmp_path, reader):
-    files = [9, 12]
-    paths = write_files(tf, tmp_path, files)
-    for path, records in zip(paths, numbered(files), strict=True):
-        if reader.kind != "tfrecord":
-            Path(path).write_text("".join(f"{record:2}\n" for record in records))
+def csv_of(records):
+    return "".join(["id,label\r\n", *(f"{record},{'ab'[record % 2]}\r\n" for record in records)]).encode()
 
-    def read(loader, paths):
-        real, code = [], loader.code(files, reader).replace("tf.disable_v2_behavior()", "")
+
+def cifar_of(records):
+    return b"".join(bytes([record % 10]) + random.Random(record).randbytes(3072) for record in records)
+
+
+def tfrecords_of(records):
+    return b"".join(frame(str(record).encode()) for record in records)
+
+
+def npy_of(records):
+    np.save(saved := io.BytesIO(), np.array(records))
+    return saved.getvalue()
+
+
+def uploaded(folder, suffix, make):
+    contents = {str(folder / f"{number}{suffix}"): make(records) for number, records in enumerate(numbered([9, 12]))}
+    for path, content in contents.items():
+        Path(path).write_bytes(content)
+    return list(contents), open_uploads([(Path(path).name, content) for path, content in contents.items()]).files
+
+
+KINDS = {
+    ".txt": lambda records: "".join(f"line {record}\n" for record in records).encode(),
+    ".csv": csv_of,
+    ".csv.gz": lambda records: gzip.compress(csv_of(records)),
+    ".bin": cifar_of,
+    ".bin.gz": lambda records: gzip.compress(cifar_of(records)),
+    ".tfrecord": tfrecords_of,
+    ".tfrecord.gz": lambda records: gzip.compress(tfrecords_of(records)),
+    ".tfrecord.z": lambda records: zlib.compress(tfrecords_of(records)),
+}
+
+
+@pytest.mark.parametrize("suffix", KINDS)
+def test_the_code_reads_and_rewrites_each_kind_of_file(tf, tmp_path, suffix):
+    paths, files = uploaded(tmp_path, suffix, KINDS[suffix])
+    reader, records = FileFormat.of(files), [example.raw for file in files for example in file.examples]
+    assert len(records) == 21
+    for loader in (
+        TfData(buffer_size=4, cycle_length=2),
+        TfChain(ops=chain("files().batch(4)")),
+        TfChain(ops=chain("list_files(shuffle=false).batch(2).interleave(1).batch(4)")),
+        Queue(min_after_dequeue=2, capacity=9, batch_size=7),
+    ):
+        real, code = [], loader.code([9, 12], reader).replace("tf.disable_v2_behavior()", "")
+        if (suffix, loader.name) == (".csv.gz", "queue"):
+            assert code.startswith("# Unpack")
+            continue
         with tf.Graph().as_default() if isinstance(loader, Queue) else nullcontext():
-            exec(code, {"paths": paths, "train": lambda batch: real.extend(map(int, np.array(batch)))})
-        return real
+            exec(code, {"paths": paths, "train": lambda batch, real=real: real.extend(np.array(batch, object))})
+        assert real == [records[number] for number in loader.deliver([9, 12]).records]
 
-    for loader in TfData(buffer_size=4, cycle_length=2), Queue(min_after_dequeue=2, capacity=9, batch_size=7):
-        assert read(loader, paths) == loader.deliver(files).records.tolist()
     exec(reader.shuffle_once(), {"paths": paths})
-    rewritten = read(TfData(buffer_size=1), [f"{path}.shuffled" for path in paths])
-    assert sorted(rewritten) == list(range(21)) != rewritten
+    copies = open_uploads([(Path(path).name, Path(f"{path}.shuffled").read_bytes()) for path in paths]).files
+    rewritten = [example.raw for file in copies for example in file.examples]
+    assert FileFormat.of(copies) == reader
+    assert sorted(rewritten) == sorted(records)
+    assert rewritten != records
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".csv.gz", ".bin.gz", ".tfrecord.gz"])
+def test_the_stages_code_reads_the_viewers_files_and_its_own_stand_ins(tf, tmp_path, monkeypatch, capsys, suffix):
+    monkeypatch.chdir(tmp_path)
+    paths, files = uploaded(tmp_path, suffix, KINDS[suffix])
+    code, real = stage(ChainScenario(files=(9, 12), data="own", ops=chain("files().batch(21)")), files)["code"], []
+    shown, runnable, prints = code["text"], code["download"], code["prints"]
+    exec(shown, {"tf": tf, "paths": paths, "train": lambda batch: real.extend(batch.numpy())})
+    assert real == [example.raw for file in files for example in file.examples]
+    exec(runnable, {})
+    assert capsys.readouterr().out.strip() == prints
+
+
+@pytest.mark.parametrize(
+    ("suffix", "make"),
+    [
+        (".npy", npy_of),
+        (".csv", lambda records: csv_of(records).decode().encode("utf-16")),
+        (".csv", lambda records: csv_of(records) + b'"two\r\nlines",a\r\n'),
+        (".json", lambda records: json.dumps([{"id": record, "label": record % 2} for record in records]).encode()),
+        (".tfrecord", lambda records: KINDS[".tfrecord.gz" if records[0] else ".tfrecord"](records)),
+    ],
+)
+def test_code_that_cannot_read_the_files_as_they_are_says_so_first(tmp_path, suffix, make):
+    reader = FileFormat.of(uploaded(tmp_path, suffix, make)[1])
+    for code in TfData().code([9], reader), Queue().code([9], reader), reader.shuffle_once():
+        assert "# This code can't read your files as they are." in code[:100]
 
 
 def numbered(files):

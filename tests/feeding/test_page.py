@@ -125,3 +125,11 @@ def test_figures_are_short():
     said = [units.duration(0.25), units.duration(7681), units.duration(7.2e6), units.memory(34_812_345)]
     assert [text.split() for text in said] == [["0.25", "ms"], ["7.68", "s"], ["120", "min"], ["34.8", "MB"]]
     assert [units.percent(share) for share in (0, 0.001, 0.256)] == ["0%", "<1%", "26%"]
+
+
+def test_the_headline_compares_like_with_like():
+    def headlines(**settings):
+        return {way["id"]: way["headline"] for way in comparison_data(Setup(preprocess_ms=20, **settings))["ways"]}
+
+    apart, together = headlines(num_threads=1, num_parallel_calls=8, num_workers=8), headlines(num_threads=8)
+    assert [apart["tf_data"], apart["data_loader"]] == [together["tf_data"], together["data_loader"]]

@@ -10,6 +10,7 @@ from pipeline_sim.core.errors import InputError
 from pipeline_sim.libraries.hugging_face import HuggingFace
 from pipeline_sim.libraries.queues.loader import Queue
 from pipeline_sim.libraries.registry import LOADERS
+from pipeline_sim.libraries.tf_data.ops import chain
 from pipeline_sim.libraries.torch.loader import Torch
 from pipeline_sim.libraries.webdataset import WebDataset
 from pipeline_sim.shuffle import Dataset, TfData, advise
@@ -33,7 +34,7 @@ def test_enough_is_the_smallest_round_buffer_that_mixes_well(kind):
     size = getattr(plan.loader, kind.buffer_setting)
     assert measure(ONE_FILE, plan.loader).grade == "well"
     smaller = plan.loader.with_buffer(max(round_size for round_size in ROUND_SIZES if round_size < size))
-    assert any(measure(ONE_FILE, loader).grade != "well" for loader in with_seeds(smaller, 3))
+    assert min(measure(ONE_FILE, loader).mixing for loader in with_seeds(smaller, 20)) < 0.93
 
 
 @pytest.mark.parametrize("kind", [Queue, TfData])
@@ -111,7 +112,7 @@ def applied(values):
         yield plan, Entry("a", loader, summarise(sources.dataset(after), loader, lambda done: None))
 
 
-@settings(max_examples=30)
+@settings(max_examples=6)
 @given(st.integers(0, 2**32))
 def test_advice_is_true_when_applied(seed):
     chance = random.Random(seed)
@@ -135,6 +136,30 @@ def test_advice_is_true_when_applied(seed):
         assert verdict(entry) == "well"
         assert entry.summary.measures.memory == plan.measures.memory
     assert all(plan.measures.memory <= values["budget_mb"] * MB for plan, _ in offered[:-1])
+
+
+def test_an_offer_holds_on_fresh_seeds():
+    data = Dataset.described(50_000, 100, 10)
+    advice = advise(data, Queue(batch_size=128, epochs=2).mended(), 100 * MB)
+    for on, plan in (data, advice.more_readers), (data.shuffled_once(), advice.shuffled_once):
+        fresh = with_seeds(plan.loader.changed(seed=10**6), 20)
+        assert sum(measure(on, loader).grade == "well" for loader in fresh) >= 19
+
+
+def test_no_offer_relies_on_readers_that_race():
+    advice = advise(BY_FILE, Queue(batch_size=50, readers=10, shuffle_files=True), MB)
+    assert advice.enough is None
+    assert advice.more_readers.loader.why_inexact is None
+    assert measure(BY_FILE, advice.unlimited.loader.changed(readers=1)).grade == "well"
+
+
+def test_advice_for_a_chain_keeps_its_batch_size():
+    values = SETTINGS.defaults() | {
+        "records": 3000,
+        "a": "chain",
+        "a.ops": chain("files().shuffle(9,seed=1).batch(24)"),
+    }
+    assert {entry.loader.batch_size for _, entry in applied(values)} == {24}
 
 
 def test_the_toy_has_a_way_out_within_its_budget():

@@ -3,7 +3,7 @@ import pytest
 
 from pipeline_sim.core.datafile import DataFile, Example
 from pipeline_sim.core.words import Text
-from pipeline_sim.shuffle import Dataset, TfData, run
+from pipeline_sim.shuffle import Dataset, TfData, classifier, run
 from pipeline_sim.shuffle.baselines import NoShuffle, PerfectShuffle
 from pipeline_sim.shuffle.classifier import MOST_STEPS, train
 from pipeline_sim.shuffle.tasks import LearningTask, Photos
@@ -55,3 +55,15 @@ def test_pictures_that_cannot_stand_for_the_classes_are_not_used():
     assert not Photos.from_files([picture_file(30)]).enough_for(Dataset.described(900, 1, 3))
     assert not Photos.from_files([picture_file(150)]).enough_for(Dataset.described(900, 1, 10))
     assert Photos.from_files([DataFile("lines", "text", Text("x"), [Example(1, b"a")])]) is None
+
+
+def test_harm_is_named_where_there_is_some_and_not_between_two_perfect_shuffles():
+    def harms(data, loader):
+        task, shared = LearningTask.synthetic(data), {"batch_size": 128, "epochs": 2}
+        curves = (classifier.train(run(data, each.changed(**shared)), task) for each in (loader, PerfectShuffle()))
+        return " ".join(map(str, classifier.harms(*curves)))
+
+    data = Dataset.described(20_000, 5, 10)
+    assert "ends at" in harms(data, TfData(buffer_size=100))
+    assert "on the way" in harms(data, TfData(buffer_size=14_000))
+    assert not any(harms(data, PerfectShuffle(seed=seed)) for seed in range(2, 8))

@@ -27,9 +27,9 @@ def test_gives_the_order_recorded_from_the_real_library(order, case):
 
 def test_table_says_whether_the_order_is_exact(order):
     exact = order({"loader": "queue", "files": [2, 2], "params": {"batch_size": 2, "shuffle": False}}).out
-    assert exact.startswith("The exact order of TensorFlow")
+    assert "gives exactly" in exact
     assert [line.split() for line in exact.splitlines()[2:]] == [[str(n), "0", str(n)] for n in range(4)]
-    assert order({"loader": "queue", "files": [2, 2], "params": {"readers": 2}}).out.startswith("One possible order")
+    assert "may give another order" in order({"loader": "queue", "files": [2, 2], "params": {"readers": 2}}).out
 
 
 @pytest.mark.parametrize(

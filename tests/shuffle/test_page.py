@@ -49,7 +49,7 @@ def said(app):
         ("classes=100&colour=file", "every bar holds every colour"),
         ("view=advice&budget_mb=20", "Trainer's pace: Slow → Fast"),
         ("view=advice&budget_mb=20", "for both A and B: switched off → switched on"),
-        ("preset=toy&view=training", "The classes are synthetic"),
+        ("preset=toy&view=training", "made-up data"),
     ],
 )
 def test_a_view_says_what_it_must(query, words):
@@ -65,3 +65,10 @@ def test_too_much_data_is_refused_and_the_controls_remain():
     app = open_page("shuffle", records="2000000", epochs="4")
     assert "limit of 6,000,000" in app.error[0].value
     assert "capacity" in [box.label for box in app.number_input]
+
+
+def test_the_bare_address_opens_on_one_bad_setup_and_one_good_one():
+    page = open_page("shuffle")
+    assert ["Poorly mixed" in page.subheader[0].value, "Well mixed" in page.subheader[1].value] == [True, True]
+    assert any("Why it matters" in text.value for text in page.markdown)
+    assert "queue" in open_page("shuffle", v="1").subheader[0].value

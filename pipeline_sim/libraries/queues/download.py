@@ -28,9 +28,13 @@ def train(batch):
 
 
 def code(trace: Trace, records: Records) -> Code:
-    decoding = stand_ins.decoding(records) if records.in_files else None
+    warning = records.file_format.warning(for_queues=True) * records.in_files
+    decoding = stand_ins.decoding(records, stands_in=False) if records.in_files else None
     shown = listing(
-        [("", f"# {t('tf is tensorflow.compat.v1')}"), *program.passages(vars(trace.scenario), decoding, False)]
+        [
+            ("", f"{warning}# {t('tf is tensorflow.compat.v1')}"),
+            *program.passages(vars(trace.scenario), decoding, False),
+        ]
     )
     return Code(shown.text, shown.lines, runnable(trace, records).text, _prints(trace, records))
 

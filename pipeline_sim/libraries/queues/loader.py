@@ -43,6 +43,7 @@ class Queue(ScenarioLoader):
     buffer_setting = "min_after_dequeue"
     readers_setting = "readers"
     capacity_setting = "capacity"
+    readers_race = True
     main_settings = ("capacity",)
 
     kind = QueueScenario
@@ -148,16 +149,16 @@ class Queue(ScenarioLoader):
     def remark(self, records: int) -> str:
         """Say which of the queue's two sizes is doing the mixing."""
         if not self.shuffle:
-            return t("This queue is first in, first out, which is right for evaluation.")
+            return t("Records leave this queue in the order in which they came. That is right for evaluation.")
         if self.is_full_shuffle(records):
             return t("All the data is in the queue before any leaves, so a larger queue changes nothing.")
         if self.trainer == "eager":
-            return t("The fast trainer keeps the queue low, so min_after_dequeue sets the mixing.")
+            return t("A fast trainer keeps the queue down at min_after_dequeue, so that decides how well it mixes.")
         if self.trainer == "random":
             return t("The queue wanders between min_after_dequeue and capacity, so both sizes matter.")
         if self.batch_size > self.capacity - self.min_after_dequeue:
-            return t("Each batch draws a full queue down to min_after_dequeue, so both sizes matter.")
-        return t("The slow trainer always finds the queue full, so capacity sets the mixing.")
+            return t("Each batch empties the queue from capacity down to min_after_dequeue, so both matter.")
+        return t("A slow trainer always finds the queue full, so capacity decides how well it mixes.")
 
     def is_full_shuffle(self, records: int) -> bool:
         return (
@@ -181,6 +182,15 @@ class Queue(ScenarioLoader):
     def squeezed(self, most: int) -> Self:
         return self.changed(capacity=max(self.min_after_dequeue + 1, min(self.capacity, most)))
 
+    def least_lucky(self) -> Self:
+        return self.changed(readers=1)  # one reader may get far ahead of the rest
+
+    def paces(self) -> dict[Text, Self]:
+        return {
+            Text("slow trainer"): self.changed(trainer="settled"),
+            Text("fast trainer"): self.changed(trainer="eager"),
+        }
+
     def with_readers(self, readers: int) -> Self:
         return self.changed(readers=readers, shuffle_files=True)
 
@@ -189,4 +199,6 @@ class Queue(ScenarioLoader):
         decoding = program.Decoding(reader.for_queues, "return [value]", ("records",))
         scenario = self._on_any_data()
         passages = program.passages(vars(scenario), decoding if scenario.reads_files else None, slow)
-        return listing([("", "import time\n" * slow + program.IMPORT), *passages]).text
+        return listing(
+            [("", reader.warning(for_queues=True) + "import time\n" * slow + program.IMPORT), *passages]
+        ).text

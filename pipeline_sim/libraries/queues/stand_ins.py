@@ -117,30 +117,32 @@ def _files(trace: Trace, records: Records, value: Callable[[int], object], wante
     )
 
 
-def _reader(records: Records) -> str:
-    if records.reader == "text" and (lines := _header_lines(records)):
-        return f"tf.TextLineReader(skip_header_lines={lines})"
-    return records.file_format.for_queues
+def _reader(records: Records, stands_in: bool) -> str:
+    """The stand-in files are never compressed."""
+    reader = records.file_format
+    return (reader._replace(compression="") if stands_in else reader).for_queues
 
 
-def decoding(records: Records) -> Decoding:
+def decoding(records: Records, stands_in: bool = True) -> Decoding:
     if records.reader == "text":
-        return Decoding(_reader(records), "return key, value", ("keys", "lines"))
+        return Decoding(_reader(records, stands_in), "return key, value", ("keys", "lines"))
     if _listed(records):
         lines = (
             "place = tf.decode_raw(tf.strings.substr(value + bytes(2), 0, 2), tf.int16)[0]\n"
             "return key, tf.gather(CLASSES, tf.cast(place, tf.int32))"
         )
-        return Decoding(_reader(records), lines, ("keys", "labels"))
+        return Decoding(_reader(records, stands_in), lines, ("keys", "labels"))
     if records.reader == "tfrecord":
-        return Decoding(_reader(records), "return key, tf.decode_raw(value, tf.uint8)[0]", ("keys", "labels"))
+        return Decoding(
+            _reader(records, stands_in), "return key, tf.decode_raw(value, tf.uint8)[0]", ("keys", "labels")
+        )
     start = _label_bytes(records)
     lines = (
         "record = tf.decode_raw(value, tf.uint8)\n"
         f"planes = tf.reshape(record[{start}:], [3, 32, 32])\n"
         f"return key, tf.transpose(planes, [1, 2, 0]), record[{start - 1}]"
     )
-    return Decoding(_reader(records), lines, ("keys", "images", "labels"))
+    return Decoding(_reader(records, stands_in), lines, ("keys", "images", "labels"))
 
 
 def _listing(value: object, indent: int) -> str:
@@ -167,11 +169,6 @@ def _label_bytes(records: Records) -> int:
     return 2 if first and len(first.raw) == PIXEL_BYTES + 2 else 1
 
 
-def _header_lines(records: Records) -> int:
-    first = _first(records)
-    return first.position - 1 if first else 0
-
-
 def _writing(records: Records) -> str:
     place = 'CLASSES.index(label).to_bytes(2, "little").ljust({0})[:{0}]'.format
     if records.reader == "tfrecord":
@@ -187,7 +184,7 @@ def _writing(records: Records) -> str:
         labels = "label" if _label_bytes(records) == 1 else "0, label"
         content = f"bytes([{labels}]) + bytes({PIXEL_BYTES}) for label in records"
     else:
-        header = f'[b"header"] * {_header_lines(records)} + ' if _header_lines(records) else ""
+        header = f'[b"header"] * {records.file_format.header_lines} + ' if records.file_format.header_lines else ""
         content = f'line + b"\\n" for line in {header}records'
     return f'    with open(name, "wb") as file:\n        file.writelines({content})'
 

@@ -9,6 +9,7 @@ from pipeline_sim.core.file_format import TFRECORDS, FileFormat
 from pipeline_sim.core.loader import Order, ScenarioLoader
 from pipeline_sim.core.records import Labels
 from pipeline_sim.core.words import Text, t
+from pipeline_sim.libraries.tf_data import scaling
 from pipeline_sim.libraries.tf_data.loader import TfData, chain_code
 from pipeline_sim.libraries.tf_data.ops import (
     ListFiles,
@@ -62,7 +63,7 @@ class TfChain(ScenarioLoader):
         return t("Its shuffles and caches hold up to **{memory}**", memory=memory)
 
     def remark(self, records: int) -> str:
-        return t("A chain has its own seeds and batch size.")
+        return t("This uses the seeds and batch size that are written in its chain.")
 
     def memory(self, records: int, record_bytes: int) -> int:
         """Count what the ops on the way to training hold, as if none left any record out."""
@@ -77,7 +78,8 @@ class TfChain(ScenarioLoader):
         return round(min(held, LARGEST)) * record_bytes
 
     def mended(self) -> TfData:
-        return TfData(seed=self.seed, epochs=self.epochs, batch_size=self.batch_size)
+        own = scaling.batch_size(self.scenario([1]))
+        return TfData(seed=self.seed, epochs=self.epochs, batch_size=own if own > 1 else self.batch_size)
 
     def code(self, files: Sequence[int] = (1,), reader: FileFormat = TFRECORDS) -> str:
         return chain_code(self.scenario(files), reader)

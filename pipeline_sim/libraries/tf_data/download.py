@@ -42,12 +42,13 @@ tf.keras.utils.disable_interactive_logging()
 
 def code(trace: ChainTrace, records: Records) -> Code:
     scenario = trace.scenario
-    shown = listing(program.passages(scenario, records.reader_class, *records.file_format.arguments))
+    shown = listing(program.passages(scenario, records.file_format))
     # Of large data, only the start and what this run reads are described.
     read = {event.element.number for event in trace.events if isinstance(event.element, Record | Label)}
     numbers_read = sorted(read.union(range(min(scenario.total, _DESCRIBED))))
     scaffolding = (
-        "import os\nimport tempfile\n\nimport numpy as np\nimport tensorflow as tf\n\n"
+        "import gzip\n" * bool(records.file_format.compression)
+        + "import os\nimport tempfile\n\nimport numpy as np\nimport tensorflow as tf\n\n"
         + _stand_ins(scenario, records)
         + _HELPERS
         + "".join(dict.fromkeys(op.stand_ins(records, numbers_read) for op in scenario.every_op))
@@ -75,12 +76,15 @@ def _stand_ins(scenario: ChainScenario, records: Records) -> str:
         text += "images = labels = tf.constant([tag for tags in FILES.values() for tag in tags], tf.string)\n"
     if sources == {ops.FromTensorSlices}:
         return text
-    opened, written = {
-        "text": ('open(name, "wb")', 'tag.encode() + b"\\n"'),
-        "fixed": ('open(name, "wb")', f"tag.encode().ljust({records.record_bytes})"),
-        "tfrecord": ("tf.io.TFRecordWriter(name)", "tag.encode()"),
+    reader = records.file_format
+    written = {
+        "text": 'tag.encode() + b"\\n"',
+        "fixed": f"tag.encode().ljust({records.record_bytes})",
+        "tfrecord": "tag.encode()",
     }[records.reader]
+    header = f'["header"] * {reader.header_lines} + ' * bool(reader.header_lines)
     return (
         f"{text}os.chdir(tempfile.mkdtemp())\npaths = label_paths = list(FILES)\nfor name in paths:\n"
-        f"    with {opened} as file:\n        for tag in FILES[name]:\n            file.write({written})\n"
+        f"    with {reader.opened_to_write('name')} as file:\n"
+        f"        for tag in {header}FILES[name]:\n            file.write({written})\n"
     )

@@ -103,6 +103,4 @@ class TfData(Loader):
 
 
 def chain_code(scenario: ChainScenario, reader: FileFormat) -> str:
-    return listing(
-        [("", "import tensorflow as tf\n"), *program.passages(scenario, reader.for_tf_data, *reader.arguments)]
-    ).text
+    return listing([("", "import tensorflow as tf\n"), *program.passages(scenario, reader)]).text

@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Iterator
 
+from pipeline_sim.core.file_format import TFRECORDS, FileFormat
 from pipeline_sim.core.listing import Passage, call
 from pipeline_sim.libraries.tf_data import ops
 from pipeline_sim.libraries.tf_data.ops.op import Names
@@ -11,9 +12,10 @@ from pipeline_sim.libraries.tf_data.scenario import ChainScenario
 _VARIABLES = {"ops": "dataset", "labels": "label_ds", "train": "train_ds", "validation": "val_ds"}
 
 
-def passages(scenario: ChainScenario, reader: str = "TFRecordDataset", *options: object) -> Iterator[Passage]:
-    """`reader` is the class of tf.data that reads a file, and `options` are its arguments after the names."""
-    trunk = _chain(scenario, "ops", "", (reader, *options))
+def passages(scenario: ChainScenario, reader: FileFormat = TFRECORDS) -> Iterator[Passage]:
+    if scenario.reads_files and reader.converted:
+        yield "", reader.warning()
+    trunk = _chain(scenario, "ops", "", reader)
     if scenario.global_seed is not None:
         trunk = iter([("", f"tf.random.set_seed({scenario.global_seed})"), *trunk])
     if scenario.has_workers:
@@ -23,23 +25,22 @@ def passages(scenario: ChainScenario, reader: str = "TFRecordDataset", *options:
                 yield from ((name, textwrap.indent(code, "    ")) for name, code in trunk)
                 yield "", "    return dataset\n"
             yield "", f"{branch} = load()"
-            yield from _chain(scenario, branch, branch, (reader, *options))
+            yield from _chain(scenario, branch, branch, reader)
     else:
         yield from trunk
         for branch in scenario.branches:
-            yield from _chain(scenario, branch, "dataset", (reader, *options))
+            yield from _chain(scenario, branch, "dataset", reader)
     yield "", ""
     yield from _fit(scenario) if scenario.steps_per_epoch else _loops(scenario)
 
 
-def _chain(scenario: ChainScenario, name: str, before: str, reader: tuple[object, ...]) -> Iterator[Passage]:
+def _chain(scenario: ChainScenario, name: str, before: str, reader: FileFormat) -> Iterator[Passage]:
     variable = _VARIABLES.get(name, name)
     paths, rows = ("label_paths", "labels") if name == "labels" else ("paths", "images")
-    kind, *options = reader
     for place, op in enumerate(getattr(scenario, name)):
         if isinstance(op, ops.Zip):
             yield from _chain(scenario, "labels", "", reader)
-        function, arguments = op.code(Names(before, scenario.flow(name, place), paths, rows, str(kind), tuple(options)))
+        function, arguments = op.code(Names(before, scenario.flow(name, place), paths, rows, reader))
         yield f"{name}:{place}", call(f"{variable} = {function}", *arguments)
         before = variable
 

@@ -47,7 +47,16 @@ class Torch(ScenarioLoader):
     def unused(self) -> tuple[str, ...]:
         return tuple(self.renamed.get(name, name) for name in unused(self._values()))
 
-    def _deliver(self, files: Integers, labels: Labels) -> Order:
+    def _check_work(self, files: Integers) -> None:
+        workers_differ = self.dataset == "iterable" or self.crop != "none"  # otherwise they cost nothing here
+        if (passes := self.world_size * self.num_workers * self.epochs * workers_differ) > lab_limits.PASSES:
+            raise InputError(
+                t(
+                    "world_size × num_workers × epochs is {count:,}, and the limit is {limit:,}. Lower one of them.",
+                    count=passes,
+                    limit=lab_limits.PASSES,
+                )
+            )
         scenario = self.scenario(files.tolist())
         once = scenario.total * self.epochs
         if (delivered := work(scenario) // once * once) > lab_limits.DELIVERED:
@@ -59,6 +68,9 @@ class Torch(ScenarioLoader):
                     limit=lab_limits.DELIVERED,
                 )
             )
+
+    def _deliver(self, files: Integers, labels: Labels) -> Order:
+        scenario = self.scenario(files.tolist())
         if order.covers(scenario):
             table = order.deliveries(scenario)
         else:
@@ -86,6 +98,9 @@ class Torch(ScenarioLoader):
         if not self.shuffles_indices:
             return t("Nothing shuffles the records.")
         return t("No buffer: it shuffles all the record numbers, in **{memory}**", memory=memory)
+
+    def key_settings(self) -> list[str]:
+        return ["DistributedSampler" if self.world_size > 1 else "shuffle=True"]
 
     def memory(self, records: int, record_bytes: int) -> int:
         return records * BYTES_PER_INDEX * self.shuffles_indices

@@ -11,6 +11,7 @@ from pipeline_sim.core.buffers import Integers, count_to, window_shuffle
 from pipeline_sim.core.fields import declared
 from pipeline_sim.core.file_lists import FileList, in_turns
 from pipeline_sim.core.findings.deliveries import TRAIN, VALIDATION, Deliveries
+from pipeline_sim.core.pausing import pause
 from pipeline_sim.libraries.torch.engine.datasets import CROP_OFFSETS, part_of, smallest_share
 from pipeline_sim.libraries.torch.engine.samplers import cumulative_weights
 from pipeline_sim.libraries.torch.engine.simulation import generators
@@ -54,6 +55,7 @@ def randperm(generator: Twister, count: int) -> Integers:
 def _loops(scenario: TorchScenario, rank: int, seeded_order: SeededOrder) -> Iterator[Columns]:
     process, stop = Process(scenario, rank, seeded_order), scenario.interruption
     for epoch in range(scenario.epochs):
+        pause()
         if stop and stop.epoch == epoch:
             state = process.drawing.get_state()
             yield _cut(process.train(epoch), slice(stop.trained * scenario.batch_size))
@@ -80,6 +82,7 @@ class Process:
         self._global, self._own = generators(scenario, rank, restarted)
         self.drawing = self._own or self._global
         self._epochs_begun = 0
+        self._streamed: Columns = {}  # the same in every epoch
         self._split = None
         if scenario.held_out:
             seed, total = scenario.split_seed, scenario.total
@@ -92,7 +95,8 @@ class Process:
             self.drawing.manual_seed(scenario.seed_of(self._rank))
         workers_seed = self._workers_seed(self.drawing if scenario.sampler == "random" else self._global)
         if scenario.reads_files:
-            return self._fetched(_streamed(scenario, self._rank), epoch, workers_seed)
+            self._streamed = self._streamed or _streamed(scenario, self._rank)
+            return self._fetched(dict(self._streamed), epoch, workers_seed)
         indices = self._sampled(epoch)
         records = indices if self._split is None else self._split[indices]
         return self._fetched(_batched(scenario, records, TRAIN), epoch, workers_seed)
@@ -193,7 +197,8 @@ def _batched(scenario: TorchScenario, records: Integers, split: int) -> Columns:
 def _streamed(scenario: TorchScenario, rank: int) -> Columns:
     """Each worker batches its own share, and the batches come in turn."""
     workers = max(1, scenario.num_workers)
-    shares = [_kept(scenario, _share(scenario, rank, worker)) for worker in range(workers)]
+    files, most = np.array(scenario.files, np.int32), smallest_share(scenario) if scenario.equal_shares else None
+    shares = [_kept(scenario, _share(scenario, files, rank, worker)[:most]) for worker in range(workers)]
     lengths = np.array([len(share) for share in shares], np.int32)
     order, turns = in_turns(lengths, np.arange(workers), workers, scenario.batch_size)
     turns = turns[order]
@@ -208,14 +213,11 @@ def _streamed(scenario: TorchScenario, rank: int) -> Columns:
     return rows
 
 
-def _share(scenario: TorchScenario, rank: int, worker: int) -> Integers:
+def _share(scenario: TorchScenario, files: Integers, rank: int, worker: int) -> Integers:
     part, parts = part_of(scenario, rank, worker)
     if scenario.split.startswith("files"):
-        files = np.array(scenario.files, np.int32)
-        records = FileList.of(files, np.arange(part, len(files), parts), 0).one_by_one()
-    else:
-        records = np.arange(part, scenario.total, parts, dtype=np.int32)
-    return records[: smallest_share(scenario)] if scenario.equal_shares else records
+        return FileList.of(files, np.arange(part, len(files), parts), 0).one_by_one()
+    return np.arange(part, int(files.sum()), parts, dtype=np.int32)
 
 
 def _crops(scenario: TorchScenario, generator: Twister, draws: Integers) -> Integers:

@@ -69,10 +69,14 @@ def queue_size(form: Form, setup: Setup) -> None:
         formula = f"capacity = min_after_dequeue + (num_threads + margin) × batch_size = {figures}"
         st.markdown(f"{plain(formula)} = **{setup.queue_capacity}**")  # st.code would load 1.5 MB of highlighter
     if setup.uneven or setup.capacity:
-        st.markdown(t("Records saved up above min_after_dequeue keep the trainer busy when loading falls behind."))
+        st.markdown(
+            t("When a read is slow, the trainer uses the records that are waiting. A bigger queue lasts longer.")
+        )
         show_margins(setup)
         return
-    st.markdown(t("Spare room is for slow spells. These costs are steady, so there are none to save up for."))
+    st.markdown(
+        t("When a read is slow, the trainer uses the records that are waiting. Here no read is slower than the rest.")
+    )
     if form.visible("stall_percent"):
         st.button(t("Try uneven reads"), icon=":material/waves:", on_click=form.change, args=(_stalls(setup),))
 

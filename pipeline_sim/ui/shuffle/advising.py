@@ -8,7 +8,6 @@ from pipeline_sim.core.fields import Choice, Field
 from pipeline_sim.core.findings.flaws import share
 from pipeline_sim.core.loader import Loader
 from pipeline_sim.core.words import t
-from pipeline_sim.libraries.queues.loader import Queue
 from pipeline_sim.shuffle import advise
 from pipeline_sim.shuffle.advisor import Advice, Plan
 from pipeline_sim.shuffle.settings import values_of
@@ -52,26 +51,40 @@ def _why_not(advice: Advice, loader: Loader, budget: int) -> str:
 
 def offers(advice: Advice, side: str) -> Iterator[tuple[Plan, str, dict[str, object]]]:
     """Yield each plan with its lead, and the settings that apply it."""
+
+    def applied(plan: Plan) -> dict[str, object]:
+        return values_of(plan.loader, side) | {"batch_size": plan.loader.batch_size}
+
     if plan := advice.enough:
-        yield plan, t("The smallest settings that mix well:"), values_of(plan.loader, side)
+        yield plan, t("The smallest settings that mix well:"), applied(plan)
     if plan := advice.more_readers:
-        yield plan, t("Reading more files side by side will do:"), values_of(plan.loader, side)
+        yield plan, t("Read more files side by side:"), applied(plan)
     if plan := advice.shuffled_once:
-        lead = t("Shuffling the records once, as you write the files, will do:")
-        yield plan, lead, values_of(plan.loader, side) | {"shuffle_once": True}
+        yield plan, t("Shuffle the records once, as you write the files:"), applied(plan) | {"shuffle_once": True}
     if (plan := advice.unlimited) and not (advice.more_readers and advice.shuffled_once):
-        yield plan, t("With more memory, this will do:"), values_of(plan.loader, side)
+        yield plan, t("Allow more memory:"), applied(plan)
 
 
 def _offer(form: Form, lab: Lab, side: str, plan: Plan, lead: str, changes: dict[str, object]) -> None:
     with st.container(border=True, height="stretch"):
         words = {"share": share(plan.measures.mixing), "memory": memory(plan.measures.memory)}
-        outcome = t("That reaches {share} of a perfect shuffle, in {memory}.", **words)
+        outcome = t(
+            "With the worst seed tried, it mixes {share} as well as a perfect shuffle. It takes {memory}.", **words
+        )
         if plan.loader.readers_setting and getattr(plan.loader, plan.loader.readers_setting) > 1:
             outcome += " " + t("Each open file takes some memory too, which is not counted.")
-        st.markdown(f"**{plain(lead)}**  \n{_settings(plan.loader)}  \n{outcome}")
+        settings = ", ".join(f"`{each}`" for each in plan.loader.key_settings())
+        st.markdown(f"**{plain(lead)}**  \n{settings}  \n{outcome}")
+        if lab.entries[side].loader.readers_race and not plan.loader.readers_race:
+            st.markdown(
+                t(
+                    "A queue's readers race, and one may get far ahead of the rest. "
+                    "So this uses {loader}, whose readers take exact turns.",
+                    loader=plan.loader.title,
+                )
+            )
         if listed := _differences(form, side, changes):
-            st.markdown(plain(listed))
+            st.markdown(listed)
             label = t("Use this for {letter}", letter=side.upper())
             st.button(label, key=f"use-{lead}", on_click=form.change, args=(changes | {"view": "pictures"},))
         else:
@@ -83,22 +96,24 @@ def _offer(form: Form, lab: Lab, side: str, plan: Plan, lead: str, changes: dict
 
 
 def _differences(form: Form, side: str, changes: dict[str, object]) -> str:
-    """Say all that the button would change, in the sidebar's words."""
+    """List in Markdown all that the button would change, in the sidebar's words."""
     changed = {name: value for name, value in changes.items() if value != form[name]}
+    if side in changed:  # another loader has other settings, and its code shows them
+        changed = {name: value for name, value in changed.items() if not name.startswith(f"{side}.")}
     if not changed:
         return ""
     listed = []
     for name, value in changed.items():
         field = form.settings[name]
         words = {"name": field.label or name, "old": _shown(field, form[name]), "new": _shown(field, value)}
-        own = name.startswith(f"{side}.")
+        own = name.split(".")[0] == side
         listed.append(
             t("{name}: {old} → {new}", **words) if own else t("{name}, for both A and B: {old} → {new}", **words)
         )
-    sentences = [t("This changes {changes}.", changes=" · ".join(listed))]
+    lines = [t("This changes:"), *(f"- {plain(each)}" for each in listed)]
     if f"{side}.trainer" in changed:
-        sentences.append(t("A fast trainer mixes least, so the advice holds at any pace."))
-    return " ".join(sentences)
+        lines += ["", t("A queue mixes least when the trainer is fast, so the advice holds at any pace.")]
+    return "\n".join(lines)
 
 
 def _shown(field: Field, value: object) -> str:
@@ -107,9 +122,3 @@ def _shown(field: Field, value: object) -> str:
     if isinstance(value, bool):
         return t("switched on") if value else t("switched off")
     return f"{value:,}" if isinstance(value, int) else field.to_text(value)
-
-
-def _settings(loader: Loader) -> str:
-    names = [loader.buffer_setting, "capacity" if isinstance(loader, Queue) else "", loader.readers_setting]
-    sampler = "`DistributedSampler`" if getattr(loader, "world_size", 1) > 1 else "`shuffle=True`"
-    return ", ".join(f"`{name}={getattr(loader, name)}`" for name in names if name) or sampler

@@ -15,7 +15,7 @@ from pipeline_sim.ui.form import Form
 from pipeline_sim.ui.shuffle import sources
 
 _SLIDES = [*({"view": "pictures", "picture": name} for name in PICTURES), {"view": "measures"}, {"view": "training"}]
-_CHARTS = ("training", "sweep")  # views that are listed among the pictures
+_CHARTS = ("sweep",)  # views that are listed among the pictures
 
 
 def sidebar(form: Form) -> None:

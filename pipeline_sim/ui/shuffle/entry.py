@@ -6,7 +6,9 @@ from pathlib import Path
 import streamlit as st
 
 from pipeline_sim.core.file_format import FileFormat
+from pipeline_sim.core.link import PRESET
 from pipeline_sim.core.words import t
+from pipeline_sim.shuffle.settings import OPENING
 from pipeline_sim.ui import downloads
 from pipeline_sim.ui.markdown import plain
 from pipeline_sim.ui.page import Page
@@ -22,7 +24,7 @@ from pipeline_sim.ui.shuffle import (
     training,
     verdicts,
 )
-from pipeline_sim.web.shuffle import offline
+from pipeline_sim.web.shuffle import offline, work
 from pipeline_sim.web.shuffle.lab import ENTRIES, Lab, lab_of
 from pipeline_sim.web.shuffle.verdicts import about
 
@@ -43,11 +45,13 @@ def draw(page: Page) -> None:
     with st.container(gap=None):
         why = sources.why_files_are_classes(form)
         st.markdown(about(form.values, data, files_are_classes=bool(why)))
-        if remarks := " ".join([why, *sources.remarks(form)]).strip():
-            st.markdown(plain(remarks))
+        if remarks := [plain(each) for each in (why, *sources.remarks(form)) if each]:
+            st.markdown("  \n".join(remarks))
         with progress_bar(t("Shuffling…"), len(ENTRIES)) as parts:
             lab = lab_of(form.values, data, parts)
     verdicts.cards(form, lab)
+    if form[PRESET] == OPENING and form["view"] == "pictures" and not work.is_large(data, lab.entries["none"].loader):
+        training.in_a_line(lab, sources.photos(data))
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="picture-buttons"):
         controls.views(form)
         controls.pictures(form)

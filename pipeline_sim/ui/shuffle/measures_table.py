@@ -27,7 +27,7 @@ from pipeline_sim.web.units import memory
 _ROWS: list[tuple[Text, Text, Callable[[Measures], str]]] = [
     (
         Text("Mixing"),
-        Text("The worst of: absent or drifting classes, class variety, batches that resemble each other, neighbours."),
+        Text("The lowest score of all the checks. A perfect shuffle gets about 100%."),
         lambda measures: share(measures.mixing),
     ),
     (
@@ -37,29 +37,31 @@ _ROWS: list[tuple[Text, Text, Callable[[Measures], str]]] = [
     ),
     (
         Text("Class variety"),
-        Text("The same against a perfect shuffle, with a class that is barely there counting for little."),
+        Text("How evenly the classes share a batch, compared with a perfect shuffle."),
         lambda measures: share(measures.class_variety),
     ),
     (
         Text("Neighbours parted"),
-        Text("How often two records that are neighbours on disk land in different batches, against a perfect shuffle."),
+        Text("How often neighbours on disk land in different batches, compared with a perfect shuffle."),
         lambda measures: share(measures.neighbours_parted),
     ),
     (
         Text("Order correlation"),
         Text(
-            "1 if the output follows the files, and 0 if it has no trend. Shuffled file names alone can bring it to 0."
+            "1 means the order on disk, and 0 means no trend. Shuffling only the files can give 0, and still mix badly."
         ),
         lambda measures: f"{measures.correlation:z.2f}",
     ),
     (
         Text("Early repeats"),
-        Text("Records that come again before one epoch's worth has been delivered."),
+        Text("Records that come a second time before every record has come once."),
         lambda measures: f"{measures.repeats:,}",
     ),
     (
         Text("Buffer memory"),
-        Text("The most that shuffling holds at once. PyTorch holds only record numbers, but must be able to seek."),
+        Text(
+            "The most that shuffling holds at once. PyTorch holds only numbers, and fetches each record by its number."
+        ),
         lambda measures: memory(measures.memory),
     ),
     (
@@ -78,7 +80,9 @@ def show(lab: Lab) -> None:
         cells = "".join(f"<td>{figure(entry.summary.measures)}</td>" for entry in lab.entries.values())
         rows.append(f'<tr><th scope="row">{escape(str(name))}<small>{escape(str(meaning))}</small></th>{cells}</tr>')
     st.html(f'<table class="shuffle-measures">{"".join(rows)}</table>')
-    rule = t("“Well mixed” means that no difference beyond luck takes mixing below {share}.", share=share(WELL_MIXED))
+    rule = t(
+        "An order is “well mixed” if it scores at least {share}, or falls short only by luck.", share=share(WELL_MIXED)
+    )
     st.markdown(" ".join([rule, *allowance(lab.baseline)]))
     with st.container(horizontal=True):
         downloads.offer(t("Measures (CSV)"), "measures.csv", partial(measures_csv, lab))

@@ -9,7 +9,7 @@ import streamlit as st
 
 from pipeline_sim.core.datafile import DataFile
 from pipeline_sim.core.errors import InputError
-from pipeline_sim.core.file_format import TFRECORDS, FileFormat
+from pipeline_sim.core.file_format import FileFormat
 from pipeline_sim.core.pausing import pause
 from pipeline_sim.core.words import t
 from pipeline_sim.shuffle import Dataset
@@ -60,7 +60,7 @@ def lists_labels(form: Form) -> bool:
 def remarks(form: Form) -> Iterator[str]:
     if lists_labels(form):
         yield t(
-            "A line of labels stands for a record of {size:,} bytes. Set the real size in the sidebar.",
+            "Your files list only labels, so a record counts as {size:,} bytes. Set its real size in the sidebar.",
             size=form["record_bytes"],
         )
     names = [file.name for file in _own(form)]
@@ -69,9 +69,7 @@ def remarks(form: Form) -> Iterator[str]:
 
 
 def reader(form: Form) -> FileFormat:
-    for file in (file for file in _own(form) if len(file.examples)):
-        return FileFormat(file.reader, len(file.examples[0].raw))
-    return TFRECORDS
+    return FileFormat.of(_own(form))
 
 
 def why_files_are_classes(form: Form) -> str:

@@ -11,7 +11,7 @@ from pipeline_sim.core.findings.flaws import share
 from pipeline_sim.core.findings.mixing import WELL_MIXED
 from pipeline_sim.core.loader import Loader
 from pipeline_sim.core.words import t
-from pipeline_sim.libraries.queues.loader import SPARE_BATCHES, Queue
+from pipeline_sim.shuffle.settings import SIDES
 from pipeline_sim.shuffle.sweeps import VARY, Point, setting_name, sweep
 from pipeline_sim.ui import charts
 from pipeline_sim.ui.form import Form
@@ -41,21 +41,11 @@ def show(form: Form, lab: Lab) -> None:
             name = setting_name(loader, vary)
             rows += [_row(title, _tried(loader, name, point), point) for point in points]
             sentences.append(f"**{title}** — {plain(_finding(loader, name, points))}")
-    if vary == "buffer" and any(isinstance(loader, Queue) for _, loader in swept.values()):
-        sentences.append(
-            plain(
-                t(
-                    "Here capacity moves too, staying {count} batches above min_after_dequeue. "
-                    "With a slow trainer, that room also mixes.",
-                    count=SPARE_BATCHES,
-                )
-            )
-        )
     st.markdown("  \n".join(sentences))
     charts.show(_chart(pd.DataFrame(rows), {key: title for key, (title, _) in swept.items()}, vary))
     key = t(
-        "Mixing is the score of the worst difference from a perfect shuffle. Each line is its mean over {seeds} "
-        "seeds and the band its range. The level line marks “well mixed”.",
+        "100% is a perfect shuffle, and above the grey line is well mixed. "
+        "Each point is the average of {seeds} seeds, and the band runs from the worst to the best.",
         seeds=seeds,
     )
     st.markdown(" ".join([key, *allowance(lab.baseline)]))
@@ -64,13 +54,10 @@ def show(form: Form, lab: Lab) -> None:
 def _swept(lab: Lab, vary: str) -> dict[str, tuple[str, Loader]]:
     """Return each line's title and loader, by its style."""
     able = [entry for entry in lab.setups if setting_name(entry.loader, vary)]
-    if vary == "capacity" and able and isinstance(queue := able[0].loader, Queue):
+    if vary == "capacity" and able:
         # What capacity does depends wholly on the trainer, so one queue is shown with both.
-        letter = able[0].short_title
-        return {
-            "a": (t("{letter}, slow trainer", letter=letter), queue.changed(trainer="settled")),
-            "b": (t("{letter}, eager trainer", letter=letter), queue.changed(trainer="eager")),
-        }
+        paces = zip(SIDES, able[0].loader.paces().items(), strict=True)
+        return {side: (f"{able[0].short_title} · {pace}", loader) for side, (pace, loader) in paces}
     return {entry.key: (entry.title, entry.loader) for entry in able}
 
 
@@ -87,10 +74,10 @@ def _finding(loader: Loader, name: str, points: list[Point]) -> str:
     for point in points:
         if all(measures.grade == "well" for measures in point.by_seed):
             words = {"settings": _tried(loader, name, point), "memory": memory(point.by_seed[0].memory)}
-            return t("The first settings tried that mix well with every seed are {settings}, in {memory}.", **words)
+            return t("It starts to mix well at {settings}, which takes {memory}.", **words)
     best = max(min(measures.mixing for measures in point.by_seed) for point in points)
     return t(
-        "No value of {name} that was tried mixes well with every seed. The best reaches {share} with its worst seed.",
+        "No value of {name} mixes well with every seed. The best one mixes {share} as well as a perfect shuffle.",
         name=name,
         share=share(best),
     )

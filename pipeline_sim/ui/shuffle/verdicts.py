@@ -32,7 +32,7 @@ def cards(form: Form, lab: Lab) -> None:
         with column.container(border=True, height="stretch", gap="xxsmall", key=f"verdict-{side}"):
             if side in lab.entries:
                 _card(lab.data, lab.entries[side])
-                _stage_link(form, lab.data, lab.entries[side].loader)
+                _stage_link(form, side, lab.data, lab.entries[side].loader)
             else:
                 _refusal(form, lab.data, side, lab.refusals[side])
 
@@ -41,24 +41,28 @@ def _card(data: Dataset, entry: Entry) -> None:
     measures, loader = entry.summary.measures, entry.loader
     colour, icon = _LOOKS[verdict(entry)]
     st.subheader(f":{colour}[:material/{icon}: {heading(entry)}]", anchor=False)
-    st.markdown(f"{plain(reasons(entry))}  \n{set_up(data, loader, measures)}")
-    st.caption(plain(" ".join([loader.remark(data.records), str(loader.fidelity)])))
+    st.markdown("  \n".join([*map(plain, reasons(entry)), set_up(data, loader, measures)]))
+    st.caption("  \n".join(plain(each) for each in (loader.remark(data.records), loader.fidelity) if each))
 
 
-def _stage_link(form: Form, data: Dataset, loader: Loader) -> None:
-    if link := to_stage(form.values, data, loader):
-        smaller = link.scaled.changes
-        label = t("Watch it scaled down, record by record") if smaller else t("Watch it record by record")
-        link_to("pipeline", label, link.query)
-        if smaller:
-            st.caption(plain(link.scaled.sentence))
+def _stage_link(form: Form, side: str, data: Dataset, loader: Loader) -> None:
+    if not (link := to_stage(form.values, data, loader)):
+        return
+    if not link.scaled.changes:
+        link_to("pipeline", t("Watch it record by record"), link.query)
+        return
+    with st.popover(t("Watch it scaled down, record by record"), type="tertiary", key=f"watch-{side}"):
+        st.markdown(
+            "\n".join([t("To fit the stage, this changes:"), *(f"- {plain(each)}" for each in link.scaled.changes)])
+        )
+        link_to("pipeline", t("Watch it record by record"), link.query)
 
 
 def allowance(measures: Measures) -> list[str]:
     """Say that a low figure may pass, if it may."""
     if measures.well_from == WELL_MIXED:
         return []
-    return [t("On so little data even a perfect shuffle varies by luck, so a lower figure may pass.")]
+    return [t("On so little data, even a perfect shuffle can score lower by luck. The grade allows for that.")]
 
 
 def _refusal(form: Form, data: Dataset, side: str, error: Exception) -> None:

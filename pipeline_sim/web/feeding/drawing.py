@@ -23,8 +23,8 @@ def comparison_data(setup: Setup) -> dict[str, Any]:
         "id": repr(asdict(setup)),
         "job": t("The job: train on {count:,} examples", count=setup.examples),
         "note": t(
-            "This is a model on a virtual clock, not a measurement. It gives every thread a core of its own and lets "
-            "readers share a disk for free. Idle time counts from the first batch."
+            "These times are worked out from the settings, not measured. Threads never slow each other down here. "
+            "Idle time counts from the first batch."
         ),
         "moments": [str(wording.MOMENTS[moment]) for moment in Moment],
         "ways": [_way(setup, way, results) for way in Way],
@@ -59,7 +59,7 @@ def _way(setup: Setup, way: Way, results: dict[Way, Figures]) -> dict[str, Any]:
         "name": str(wording.NAMES[way]),
         "summary": wording.summary(setup, way),
         "lanes": wording.lanes(setup, way),
-        "headline": wording.headline(way, results),
+        "headline": wording.headline(setup, way, results),
         "verdict": wording.verdict(way, figures),
         "healthy": figures.bottleneck is Bottleneck.TRAINER,
         "parts": [figures.first_batch_ms, training * (1 - figures.idle_share), training * figures.idle_share],

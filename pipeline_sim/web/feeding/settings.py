@@ -19,7 +19,11 @@ class Preset(NamedTuple):
 
 
 PRESETS = {
-    "overlap": Preset(Text("Why queues exist"), Text("Pick feed_dict, and see the trainer wait for every batch."), {}),
+    "overlap": Preset(
+        Text("Why queues exist"),
+        Text("Pick feed_dict, which loads and trains in turn. The trainer waits for every batch."),
+        {},
+    ),
     "preprocessing": Preset(
         Text("Heavy preprocessing"),
         Text("Raise num_threads until the trainer stops waiting."),
@@ -32,13 +36,13 @@ PRESETS = {
     ),
     "small_files": Preset(
         Text("Many small files"),
-        Text("The records are the same. Change what it costs to open a file."),
+        Text("Each record has a file of its own. Change the time that it takes to open a file."),
         {"open_ms": 8, "way": Way.SMALL_FILES.value},
         ("open_ms",),
     ),
     "uneven": Preset(
         Text("Uneven reads"),
-        Text("Now and then a read stalls. Raise margin until the queue rides it out."),
+        Text("Now and then a read is very slow. Raise margin until the trainer stops waiting."),
         {"read_ms": 0.5, "preprocess_ms": 2, "stall_percent": 0.2, "margin": 0, "moment": Moment.LONGEST_WAIT.value},
         ("margin",),
     ),
@@ -50,7 +54,7 @@ PRESETS = {
     ),
     "many_epochs": Preset(
         Text("Small data, many epochs"),
-        Text("Preloading pays for each record only once. Lower num_epochs until it loses."),
+        Text("Preloading reads each record only once. Lower num_epochs until a queue is quicker."),
         {"records": 400, "num_epochs": 20, "train_ms": 10, "way": Way.PRELOADED.value},
         ("num_epochs",),
     ),

@@ -1,10 +1,11 @@
 """What the ways are called, and the sentences that give the answer."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from pipeline_sim.core.words import Text, t
 from pipeline_sim.feeding import Bottleneck, Setup, Way
-from pipeline_sim.feeding.measuring import Figures
+from pipeline_sim.feeding.measuring import Figures, measure
 from pipeline_sim.feeding.timeline import Moment
 from pipeline_sim.web.units import duration, memory, percent
 
@@ -31,10 +32,10 @@ def summary(setup: Setup, way: Way) -> str:
     return {
         Way.PRELOADED: t("Load everything, then train"),
         Way.FEED_DICT: t("One thread loads, then trains"),
-        Way.ONE_READER: t("All records in one TFRecord"),
-        Way.MANY_READERS: t("A TFRecord for each reader"),
+        Way.ONE_READER: t("Threads load from one file"),
+        Way.MANY_READERS: t("Each thread reads its own file"),
         Way.SMALL_FILES: t("One reader, a file per record"),
-        Way.TF_DATA: t("One reader, parallel map, prefetch"),
+        Way.TF_DATA: t("One reader; works ahead in parallel"),
         Way.DATA_LOADER: t("Each worker makes whole batches"),
     }[way]
 
@@ -51,9 +52,25 @@ def lanes(setup: Setup, way: Way) -> list[str]:
     return [t("Thread {number}", number=number + 1) for number in numbers]
 
 
-def headline(way: Way, results: Mapping[Way, Figures]) -> str:
-    """Set a way's time against that of the way it is best compared with."""
+def headline(setup: Setup, way: Way, results: Mapping[Way, Figures]) -> str:
+    """Set a way's time against that of the way it is best compared with, where the two have the same settings."""
     times = {each.value: duration(figures.total_ms) for each, figures in results.items()}
+    if way in (Way.TF_DATA, Way.DATA_LOADER):
+        # Both are set against the queue, with as many threads as they have calls or workers.
+        if not (count := setup.threads(way)):
+            return t(
+                "With no workers, DataLoader takes turns with the trainer, and the job takes {data_loader}.", **times
+            )
+        alike = measure(replace(setup, num_threads=count), Way.ONE_READER if way is Way.TF_DATA else Way.MANY_READERS)
+        words = times | {"count": count, "queue": duration(alike.total_ms)}
+        if way is Way.TF_DATA:
+            return t(
+                "With num_parallel_calls={count} the job takes {tf_data}; a queue with as many threads, {queue}.",
+                **words,
+            )
+        return t(
+            "With num_workers={count} the job takes {data_loader}; a queue with as many readers, {queue}.", **words
+        )
     match way:
         case Way.PRELOADED:
             return t("Preloading gets the job done in {preloaded}; a queue takes {one_reader}.", **times)
@@ -66,12 +83,7 @@ def headline(way: Way, results: Mapping[Way, Figures]) -> str:
             return t("With a queue the job takes {one_reader}; with feed_dict, {feed_dict}.", **times)
         case Way.MANY_READERS:
             return t("With a reader per thread the job takes {many_readers}; with one reader, {one_reader}.", **times)
-        case Way.SMALL_FILES:
-            return t("From small files the job takes {small_files}; from one TFRecord, {one_reader}.", **times)
-        case Way.TF_DATA:
-            return t("With tf.data the job takes {tf_data}; with a queue, {one_reader}.", **times)
-        case Way.DATA_LOADER:
-            return t("With DataLoader the job takes {data_loader}; with tf.data, {tf_data}.", **times)
+    return t("From small files the job takes {small_files}; from one large file, {one_reader}.", **times)
 
 
 def verdict(way: Way, figures: Figures) -> str:
@@ -87,7 +99,7 @@ def verdict(way: Way, figures: Figures) -> str:
             )
         case Bottleneck.TAKING_TURNS:
             return t(
-                "The bottleneck is taking turns: nothing loads during a step, so the trainer idles {idle} of the time.",
+                "The bottleneck is taking turns: nothing loads while it trains, so it waits {idle} of the time.",
                 idle=percent(figures.idle_share),
             )
         case Bottleneck.FILLING if way is Way.TF_DATA:
@@ -109,13 +121,15 @@ def verdict(way: Way, figures: Figures) -> str:
             return t("The bottleneck is each new epoch: the workers load nothing for it until the last one has ended.")
         case Bottleneck.CAPACITY if not way.has_queue:
             return t(
-                "The bottleneck is {setting}: too few batches are loaded ahead, so the trainer runs short.",
+                "The bottleneck is {setting}: too few batches are loaded ahead, so the trainer has to wait.",
                 setting="prefetch" if way is Way.TF_DATA else "prefetch_factor",
             )
         case Bottleneck.CAPACITY:
-            return t("The bottleneck is capacity: the queue has too little room to save up, so the trainer runs short.")
+            return t("The bottleneck is capacity: the queue holds too few spare records, so the trainer has to wait.")
         case Bottleneck.UNEVEN:
-            return t("The bottleneck is uneven loading: it is fast enough on average, but not in its slow spells.")
+            return t(
+                "The bottleneck is uneven loading: it keeps up on average, but a slow read makes the trainer wait."
+            )
         case Bottleneck.OPENING:
             return t("The bottleneck is opening files: the reader spends longer on that than on reading them.")
         case Bottleneck.READER:

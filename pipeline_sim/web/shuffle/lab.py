@@ -85,6 +85,7 @@ def summarise(data: Dataset, loader: Loader, progress: Progress) -> Summary:
         "epochs": chart_data.epochs(ran),
     }
     for colour in "class", "file":
+        pause()
         tables[f"stream {colour}"] = chart_data.stream(ran, colour)
         tables[f"batches {colour}"] = chart_data.batches(ran, colour)
         tables[f"variety {colour}"] = chart_data.variety(ran, colour)

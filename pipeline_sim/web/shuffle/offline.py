@@ -45,7 +45,7 @@ def _card(lab: Lab, side: str) -> dict[str, str]:
     return {
         "verdict": verdicts.verdict(entry),
         "heading": verdicts.heading(entry),
-        "reasons": verdicts.reasons(entry),
+        "reasons": " ".join(verdicts.reasons(entry)),
         "setUp": verdicts.set_up(lab.data, entry.loader, entry.summary.measures),
         "fidelity": str(entry.loader.fidelity),
     }

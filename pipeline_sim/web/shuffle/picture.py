@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from pipeline_sim.core.words import Text
+from pipeline_sim.core.words import Text, t
 
 INK = "#2b8fd9"  # stands out on both themes, even when faint
 DENSEST = 0.25  # the share of a column at which a cell of the positions is solid
@@ -14,37 +14,35 @@ _WORDS = {
     "batches": (
         Text("Batch"),
         Text("Share of the batch"),
-        Text("Each bar is one batch of the first epoch. In a well-mixed order, every bar holds every colour."),
+        Text("In a well-mixed order, every bar holds every colour."),
     ),
     "variety": (
         Text("Batch"),
         Text("Different classes"),
         Text(
-            "Each bar is one batch. Colours are shared here, so go by height: "
-            "well-mixed bars are as tall as a perfect shuffle's."
+            "There are too few colours to give each its own, so go by height. "
+            "Well-mixed bars are as tall as a perfect shuffle's."
         ),
     ),
     "stream": (
         _OUTPUT,
         Text("Records in a row"),
-        Text("Each square is one record, and each column is a run of the output. Bands of colour mean poor mixing."),
+        Text("Each square is one record, and a column holds records that came in a row. Bands mean poor mixing."),
     ),
     "positions": (
         _OUTPUT,
         Text("Place in the files"),
-        Text(
-            "A line means that records come out as they lie on disk. An even haze means that any can come at any time."
-        ),
+        Text("A line means that records come in their order on disk. An even haze means that they are well shuffled."),
     ),
     "distances": (
         Text("Places later than on disk"),
         Text("Share of records"),
-        Text("A buffer can delay a record for long, but advance it only by its own size. Shuffled files go further."),
+        Text("How far records move from their places on disk. A tall, narrow peak means that they hardly move."),
     ),
     "epochs": (
         _OUTPUT,
         Text("Share of records"),
-        Text("A slanted border means that some records come again before others have come once."),
+        Text("Each colour is an epoch. Where they overlap, some records come again before others have come once."),
     ),
 }
 
@@ -61,7 +59,14 @@ class Figure:
 
     @property
     def explanation(self) -> str:
-        return f"{_WORDS[self.kind][2]} {self.remark}".strip()
+        return " ".join(filter(None, [self._bars(), str(_WORDS[self.kind][2]), self.remark]))
+
+    def _bars(self) -> str:
+        if self.kind not in ("batches", "variety"):
+            return ""
+        if all(cells["x2"].max() == cells["x"].nunique() for _, cells in self.panels):
+            return t("Each bar is one batch of the first epoch.")
+        return t("The bars show a sample of the batches, evenly spaced through the first epoch.")
 
     @property
     def axis_titles(self) -> tuple[str, str]:

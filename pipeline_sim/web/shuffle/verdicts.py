@@ -51,10 +51,10 @@ def heading(entry: Entry) -> str:
     return t("{title}: {grade}", title=entry.title, grade=_VERDICTS[verdict(entry)])
 
 
-def reasons(entry: Entry) -> str:
+def reasons(entry: Entry) -> list[str]:
     grave, slight = ([each for each in entry.summary.findings if each.slight is wanted] for wanted in (False, True))
     reason = str(entry.summary.measures.reason)
-    return " ".join([*map(describe, grave), reason, *map(describe, slight)])
+    return [*map(describe, grave), reason, *map(describe, slight)]
 
 
 def set_up(data: Dataset, loader: Loader, measures: Measures) -> str:
@@ -64,7 +64,7 @@ def set_up(data: Dataset, loader: Loader, measures: Measures) -> str:
         return loader.holding(size)
     room = getattr(loader, loader.capacity_setting or loader.buffer_setting)
     return t(
-        "Buffer: **{records:,}** records, **{memory}** · Readers: **{readers:,}** · Files **{order}**",
+        "Buffer: **{records:,}** records, **{memory}** · Files: **{readers:,}** at a time, **{order}**",
         records=min(room, measures.memory // data.record_bytes),  # the data may not fill it
         memory=size,
         readers=min(getattr(loader, loader.readers_setting), len(data.files)) if loader.readers_setting else 1,

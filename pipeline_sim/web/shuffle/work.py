@@ -12,10 +12,11 @@ from pipeline_sim.web import results
 T = TypeVar("T")
 
 LARGE = 300_000  # records delivered
+_RECORDS_FOR_A_FILE = 20  # opening one takes about as long as moving these
 
 
 def is_large(data: Dataset, loader: Loader) -> bool:
-    return data.records * loader.epochs > LARGE
+    return (data.records + _RECORDS_FOR_A_FILE * len(data.files)) * loader.epochs > LARGE
 
 
 def shared(job: Callable[..., T], data: Dataset, loader: Loader, *arguments: object, progress: Progress) -> T:

@@ -171,6 +171,7 @@ class Node:
 
     def spend(self, count: int) -> None:
         """Count what passes through a stream against the lab's limits."""
+        pause()
         self.streamed += count
         self.runtime.pulls += 1
         if self.streamed > lab_limits.THROUGH_ONE_OP or self.runtime.pulls > lab_limits.REQUESTS:

@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Literal, NamedTuple, NoReturn, Self
 
 from pipeline_sim.core.errors import InputError
 from pipeline_sim.core.fields import Whole, check_settings, declared
+from pipeline_sim.core.file_format import FileFormat
 from pipeline_sim.core.records import Records
 from pipeline_sim.core.scaling import share
 from pipeline_sim.core.scenario import Size
@@ -84,8 +85,7 @@ class Names(NamedTuple):
     flow: Flow  # what that gives
     paths: str
     rows: str
-    reader: str  # the class that reads a file
-    reader_options: tuple[object, ...]  # its arguments after the file names
+    reader: FileFormat
 
     def method(self, name: str) -> str:
         return f"{self.before}.{name}"

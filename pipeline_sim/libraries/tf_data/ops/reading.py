@@ -13,7 +13,6 @@ from pipeline_sim.core import lab_limits
 from pipeline_sim.core.buffers import Indices, Integers, count_to
 from pipeline_sim.core.fields import Switch, Whole, setting
 from pipeline_sim.core.file_lists import in_turns, runs
-from pipeline_sim.core.listing import call
 from pipeline_sim.core.words import Text, t
 from pipeline_sim.libraries.tf_data.engine.elements import (
     Element,
@@ -78,7 +77,11 @@ class Files(Op):
         return before
 
     def code(self, names: Names) -> tuple[str, list[object]]:
-        return f"tf.data.{names.reader}", [names.paths, *names.reader_options]
+        if names.reader.header_lines:  # each file has its own
+            return f"tf.data.Dataset.from_tensor_slices({names.paths}).flat_map", [
+                f"lambda path: {names.reader.one_file}"
+            ]
+        return f"tf.data.{names.reader.for_tf_data}", [names.paths, *names.reader.arguments]
 
     def sentence(self, moment: Moment) -> str:
         return _reads(moment)
@@ -165,9 +168,11 @@ class Interleave(Op):
         return before  # positions.py counts the records that are read, and not their files' names
 
     def code(self, names: Names) -> tuple[str, list[object]]:
-        opener = f"tf.data.{names.reader}"
-        if names.reader_options:
-            opener = f"lambda path: {call(opener, 'path', *names.reader_options)}"
+        reader, opener = names.reader, f"lambda path: {names.reader.one_file}"
+        if not (reader.arguments or reader.header_lines):
+            opener = f"tf.data.{reader.for_tf_data}"
+        elif reader.header_lines and names.flow.batch_sizes:  # each of the files has its own
+            opener = f"lambda batch: tf.data.Dataset.from_tensor_slices(tf.reshape(batch, [-1])).flat_map({opener})"
         return names.method(self.name), [opener, f"cycle_length={self.cycle_length}", *self.written()[1:]]
 
     def sentence(self, moment: Moment) -> str:
