@@ -9,8 +9,9 @@ page: a changed setting beside a bare Altair rerun, alone and while another view
 import os
 import time
 import tracemalloc
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
+from itertools import islice
 from typing import Any
 
 from benchmarks.bare_page import bare_page, time_a_click, time_the_baseline
@@ -106,6 +107,33 @@ def against_pytorch() -> None:
     print(f"  {_peak_megabytes(ours, IMAGENET):.0f} MB")
 
 
+def weighted_and_resumed() -> None:
+    import torch
+    from torch.utils.data import DataLoader, WeightedRandomSampler
+
+    total, size = sum(IMAGENET), 256
+    weights = 1 / torch.tensor(IMAGENET).double().repeat_interleave(torch.tensor(IMAGENET))
+    stop = total // size // 2
+
+    def batches(**order: Any) -> Iterator[list[int]]:
+        return iter(DataLoader(range(total), size, **order).batch_sampler)
+
+    def weighted() -> list[list[int]]:
+        return list(batches(sampler=WeightedRandomSampler(weights, total, generator=torch.Generator().manual_seed(1))))
+
+    def resumed() -> list[list[int]]:
+        first, second = (batches(shuffle=True, generator=torch.Generator().manual_seed(1)) for _ in range(2))
+        return [*islice(first, stop), *islice(second, stop, None)]
+
+    print(f"{total:,} records, against PyTorch's own samplers")
+    for real, ours in (
+        (weighted, Torch(sampler="weighted", batch_size=size)),
+        (resumed, Torch(stop_after=stop, restores="position", batch_size=size)),
+    ):
+        found = medians({"real": partial(timed, real), "ours": partial(timed, ours.deliver, IMAGENET)}, rounds=5)
+        print(f"  {real.__name__:10}{found['ours']:5.0f} ms, {found['real'] / found['ours']:.1f} times as fast")
+
+
 def growth() -> None:
     print("From 100,000 records to 1,000,000 (targets: about 10 times, and under 200 MB)")
     small, large = (1000,) * 100, (1000,) * 1000
@@ -148,4 +176,13 @@ def page() -> None:
 
 
 if __name__ == "__main__":
-    run_parts({"growth": growth, "page": page, "pytorch": against_pytorch, "tensorflow": against_tensorflow}, __doc__)
+    run_parts(
+        {
+            "growth": growth,
+            "page": page,
+            "pytorch": against_pytorch,
+            "weighted": weighted_and_resumed,
+            "tensorflow": against_tensorflow,
+        },
+        __doc__,
+    )

@@ -47,6 +47,19 @@ def test_fresh_setups(forker, tmp_path, seed):
     check(forker, draw_setup(seed), tmp_path)
 
 
+RARE = {
+    "weighted": {"sampler": "weighted", "dataset": "map", "num_workers": 0},
+    "resumed": {"stop_after": 2, "dataset": "map", "prepared": False, "epochs": 2},
+    "prepared": {"sampler": "distributed", "dataset": "map", "world_size": 2, "prepared": True, "num_workers": 0},
+}
+
+
+@pytest.mark.parametrize("seed", range(FIRST_SEED, FIRST_SEED + 4))
+@pytest.mark.parametrize("kind", RARE)
+def test_setups_that_are_rarely_drawn(forker, tmp_path, kind, seed):
+    check(forker, draw_setup(seed, **RARE[kind]), tmp_path)
+
+
 @pytest.mark.parametrize("name", LIBRARY.settings.presets)
 def test_each_preset_and_its_fix(forker, tmp_path, name):
     scenario = LIBRARY.scenario(LIBRARY.settings.defaults(name))

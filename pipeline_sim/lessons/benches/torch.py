@@ -1,6 +1,8 @@
 """PyTorch's DataLoader, with its sampler, workers and ranks."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from itertools import combinations
 from typing import Any
 
 from pipeline_sim.core.findings.deliveries import TRAIN
@@ -26,6 +28,17 @@ def _busy_workers(run: StagedRun) -> int:
     return len(busy) if run.trace.scenario.num_workers else 0
 
 
+def _last_file_share(run: StagedRun) -> int | None:
+    trained = [record for batch in run.batches for record in batch]
+    first = run.scenario.total - run.scenario.files[-1]
+    return round(100 * sum(record >= first for record in trained) / len(trained)) if trained else None
+
+
+def _as_never_stopped(run: StagedRun) -> bool:
+    whole = simulate_torch(replace(run.trace.scenario, stop_after=None), MAX_STAGE_WORK, events=False)
+    return bool(run.trace.ranks == whole.ranks)
+
+
 TORCH = Bench(
     "torch",
     stage_fields("torch"),
@@ -33,6 +46,14 @@ TORCH = Bench(
     MEASURES
     | {
         "busy_workers": Measure(Text("Workers that make a batch"), _busy_workers),
+        "different": Measure(
+            Text("Different records trained on"), lambda run: len({record for batch in run.batches for record in batch})
+        ),
+        "last_file_share": Measure(Text("The last file's share of training, in %"), _last_file_share),
+        "ranks_alike": Measure(
+            Text("Two ranks get the same batches"), lambda run: any(a == b for a, b in combinations(run.trace.ranks, 2))
+        ),
+        "as_never_stopped": Measure(Text("The batches are those of a run that was never stopped"), _as_never_stopped),
         "hangs": Measure(Text("Training hangs"), lambda run: bool(run.trace.stuck)),
     },
     views=("remarks", "trouble", "output", "code"),

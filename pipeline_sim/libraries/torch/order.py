@@ -1,7 +1,6 @@
 """What a PyTorch set-up delivers at real size: the order that `engine/` gives, without stepping through it."""
 
-from collections.abc import Callable, Iterator
-from functools import lru_cache
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -19,7 +18,7 @@ from pipeline_sim.libraries.torch.engine.twister import Twister
 from pipeline_sim.libraries.torch.scenario import TorchScenario
 
 Columns = dict[str, Any]
-SeededOrder = Callable[[int, int], Integers]  # from a seed and a length
+STATE_WORDS = 624  # in a Mersenne Twister
 
 _SETTINGS = {
     "files", "data", "epochs", "world_size", "dataset", "split", "equal_shares", "validation", "split_seed",
@@ -38,28 +37,38 @@ def covers(scenario: TorchScenario) -> bool:
 
 def deliveries(scenario: TorchScenario) -> Deliveries:
     """Return each rank's loops, one rank after another."""
-
-    @lru_cache(maxsize=2)
-    def seeded_order(seed: int, count: int) -> Integers:  # every rank makes the same one
-        return randperm(Twister(seed), count)
-
-    ranks = [_loops(scenario, rank, seeded_order) for rank in range(scenario.world_size)]
+    orders = Orders()
+    ranks = [_loops(scenario, rank, orders) for rank in range(scenario.world_size)]
     return Deliveries.joined([rows for loops in zip(*ranks, strict=True) for rows in loops], **scenario.intent())
 
 
-def randperm(generator: Twister, count: int) -> Integers:
-    words = np.append(generator.words(count - 1), np.uint32(0))  # the last has nothing left to swap with
-    return window_shuffle(count_to(count), words, count)
+class Orders:
+    """Makes each permutation once, though every rank and a restarted process may ask for it."""
+
+    def __init__(self) -> None:
+        self._known: dict[tuple[int | bytes, int], Integers] = {}
+
+    def randperm(self, generator: Twister, count: int) -> Integers:
+        words = generator.words(count - 1)
+        key = words[:STATE_WORDS].tobytes(), count  # these words decide all that follow
+        if key not in self._known:  # the last has nothing left to swap with
+            self._known[key] = window_shuffle(count_to(count), np.append(words, np.uint32(0)), count)
+        return self._known[key]
+
+    def seeded(self, seed: int, count: int) -> Integers:
+        if (seed, count) not in self._known:
+            self._known[seed, count] = self.randperm(Twister(seed), count)
+        return self._known[seed, count]
 
 
-def _loops(scenario: TorchScenario, rank: int, seeded_order: SeededOrder) -> Iterator[Columns]:
-    process, stop = Process(scenario, rank, seeded_order), scenario.interruption
+def _loops(scenario: TorchScenario, rank: int, orders: Orders) -> Iterator[Columns]:
+    process, stop = Process(scenario, rank, orders), scenario.interruption
     for epoch in range(scenario.epochs):
         pause()
         if stop and stop.epoch == epoch:
             state = process.drawing.get_state()
             yield _cut(process.train(epoch), slice(stop.trained * scenario.batch_size))
-            process = Process(scenario, rank, seeded_order, restarted=True)
+            process = Process(scenario, rank, orders, restarted=True)
             if scenario.restores == "everything":
                 process.drawing.set_state(state)
             rest = _cut(process.train(epoch), slice(stop.skipped * scenario.batch_size, None))
@@ -77,8 +86,8 @@ def _cut(rows: Columns, part: slice) -> Columns:
 class Process:
     """One rank, from its start to its end."""
 
-    def __init__(self, scenario: TorchScenario, rank: int, seeded_order: SeededOrder, restarted: bool = False) -> None:
-        self._scenario, self._rank, self._seeded_order = scenario, rank, seeded_order
+    def __init__(self, scenario: TorchScenario, rank: int, orders: Orders, restarted: bool = False) -> None:
+        self._scenario, self._rank, self._orders = scenario, rank, orders
         self._global, self._own = generators(scenario, rank, restarted)
         self.drawing = self._own or self._global
         self._epochs_begun = 0
@@ -86,7 +95,7 @@ class Process:
         self._split = None
         if scenario.held_out:
             seed, total = scenario.split_seed, scenario.total
-            self._split = randperm(self._global, total) if seed is None else seeded_order(seed, total)
+            self._split = self._orders.randperm(self._global, total) if seed is None else orders.seeded(seed, total)
 
     def train(self, epoch: int) -> Columns:
         scenario = self._scenario
@@ -131,19 +140,19 @@ class Process:
                 return count_to(length)
             case "subset":
                 indices = np.array(scenario.indices, np.int32) if scenario.indices else count_to(length)
-                return indices[randperm(self.drawing, len(indices))]
+                return indices[self._orders.randperm(self.drawing, len(indices))]
             case "weighted":
                 records = count_to(length) if self._split is None else self._split[:length]
                 return _looked_up(cumulative_weights(scenario, records), self.drawing.uniform(length))
             case "distributed":
                 seed = (scenario.seed or 0) + epoch * scenario.sets_epoch
-                order = self._seeded_order(seed, length) if scenario.shuffle else count_to(length)
+                order = self._orders.seeded(seed, length) if scenario.shuffle else count_to(length)
                 share = _shared_out(order, self._rank, scenario.world_size, scenario.sampler_drop_last)
                 return _prepared(scenario, share, self._rank) if scenario.shards_twice else share
         generator = self._own or Twister(self._global.seed())
         if scenario.sampler == "replacement":
             return (generator.words(length) % length).astype(np.int32)
-        order = randperm(generator, length)
+        order = self._orders.randperm(generator, length)
         if self._own:
             generator.words(length - 1)  # PyTorch draws a second order, and uses none of it
         return order
