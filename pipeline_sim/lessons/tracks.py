@@ -19,5 +19,8 @@ TRACKS = {
     ),
     "mixing": Track(Text("Queues: mixing"), Text("Shuffling, threads and epochs. Do the parts first.")),
     "practice": Track(Text("Queues: in practice"), Text("Bytes, speed, failures, and what came next.")),
+    "torch-practice": Track(
+        Text("PyTorch: in practice"), Text("Rare classes, checkpoints and colours. Do the PyTorch track first.")
+    ),
     OTHER: Track(Text("More lessons"), Text("Added by your teacher.")),
 }

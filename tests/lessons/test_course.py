@@ -37,6 +37,8 @@ ANSWERS = {
     "views": [(3, "[32, 1, 1024]"), (3, "A RuntimeError")],
     "op-order": [(2, "Only the order of the batches"), (1, "4 5 1 2 3 0 again")],
     "leak": [(3, "Yes, already in the first epoch"), (1, "1")],
+    "imbalance": [(2, "About half"), (1, "2")],
+    "resuming": [(3, "18"), (2, "No: some come twice, and some never")],
     "colours": [(2, "The cat, with red and blue swapped"), (2, "[1, 3, 32, 32]")],
 }
 

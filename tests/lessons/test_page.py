@@ -24,7 +24,9 @@ def test_nothing_is_sent_before_the_guess(name):
         app = opened(lesson=name, part=str(number))
         [card] = views(app)
         assert not card.keys() & {"verdict", "explanation", "watch"}
-        if run := card["still"].get("run"):
+        if card["still"] is None:  # the lesson asks for no picture
+            assert part.still is None
+        elif run := card["still"].get("run"):
             assert (len(run["steps"]), run["tokens"], "rounds" in run, "verdict" in run) == (1, [], False, False)
         else:
             assert len(card["still"]["boxes"]) >= 3
