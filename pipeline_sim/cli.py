@@ -16,7 +16,8 @@ COMMANDS = {
     "explain": "explain pasted code, or a pasted error",
     "read": "read a file as one of TensorFlow's readers does",
     "order": "print the order in which a data loader delivers records",
-    "audit": "report what a real loader delivered, from its log",
+    "record": "run a training script unchanged, and record what its model is fed",
+    "audit": "report what a real training run was fed, from its recording or log",
     "recheck": "recheck a folder of homework results into a CSV",
     "fetch-cifar": "download the full CIFAR-10 set",
 }

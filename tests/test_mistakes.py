@@ -20,7 +20,7 @@ from tests.chains import draw_chain
 from tests.setups import draw_setup
 from tests.story.runs import after, fixed, preset_of, replay
 
-SLOW = ("filling_buffer", "partial_cache")  # their runs deliver the right records
+SLOW = ("filling_buffer", "partial_cache", "with_replacement")  # their runs do what they are set to
 EXAMPLES = [
     (name, example)
     for name, mistake in MISTAKES.items()

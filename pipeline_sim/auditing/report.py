@@ -1,141 +1,100 @@
-"""What an audit found: for people, for a notebook and as JSON."""
+"""What an audit found: the verdict, and its words for people and as JSON."""
 
 from collections.abc import Iterator, Sequence
-from html import escape
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-import numpy as np
-import pandas as pd
-
-from pipeline_sim.auditing import log_table
-from pipeline_sim.auditing.causes import LikelyCause, likely_causes
+from pipeline_sim.auditing import html, wording
+from pipeline_sim.auditing.causes import causes_of
+from pipeline_sim.auditing.evidence import Evidence, Unchecked
 from pipeline_sim.auditing.pictures import pictures_of
-from pipeline_sim.core.findings.checks import Finding, Kind, find, mixing_of
+from pipeline_sim.auditing.wording import Said
+from pipeline_sim.core.findings.checks import Finding, Kind
 from pipeline_sim.core.findings.deliveries import TRAIN, distinct, in_several_splits
-from pipeline_sim.core.findings.mixing import GRADES
-from pipeline_sim.core.findings.wording import all_clear, describe
-from pipeline_sim.core.link import address
-from pipeline_sim.core.words import Text, t
-from pipeline_sim.web.shuffle import poster
+from pipeline_sim.core.mistakes import Mistake
 
-APP = "http://localhost:8501/"  # where `pipeline-sim serve` shows the stage
-BY_CONTENT = Text(
-    "Records were told apart by their content. Equal records then count as duplicates, and random augmentation makes "
-    "every copy look new, which hides duplicates, leaks and a frozen order. Give ids to be sure."
-)
+Verdict = Literal["sound", "faulty", "unknown"]
+_FIGURES = ("verdict", "ok", "duplicates", "missing", "leaked", "same_order_every_epoch", "uneven_ranks", "grade")
 
 
 class Explained(NamedTuple):
     finding: Finding
-    causes: list[LikelyCause]
+    causes: list[Mistake]
 
 
 class Report:
-    """`log` has a row for each record delivered. `records` is how many the data has, if that is known."""
+    """A run may train several models. The figures are those of the first with a fault, or else of the largest."""
 
-    def __init__(self, log: pd.DataFrame, records: int | None = None, notes: Sequence[Text] = (), **meant: Any) -> None:
-        self.table = table = log_table.deliveries(log, records, **meant)
-        self.mixing = mixing_of(table)
-        found = find(table, self.mixing)
-        kinds = {finding.kind for finding in found}
-        self.findings = [Explained(finding, likely_causes(finding, table, kinds)) for finding in found]
-        self.notes = [*notes, *self._limits(has_batches="batch" in log)]
+    def __init__(self, evidence: Sequence[Evidence]) -> None:
+        self._main = main = max(evidence, key=lambda each: (any(_faults(each)), len(each.table)))
+        self._models = len(evidence)
+        found: dict[Kind, tuple[Finding, Evidence]] = {}
+        for each in (main, *evidence):
+            for finding in each.remarks.findings:
+                if finding.kind not in found or (found[finding.kind][0].slight and not finding.slight):
+                    found[finding.kind] = finding, each
+        self._found = sorted(found.values(), key=lambda pair: (pair[0].slight, list(Kind).index(pair[0].kind)))
+        self.findings = [Explained(finding, causes_of(finding, each)) for finding, each in self._found]
+        self.unchecked: list[Unchecked] = list(
+            dict.fromkeys(one for each in evidence for one in each.remarks.unchecked)
+        )
+        self.unchecked.sort(key=lambda each: not each.decisive)
+        self.notes = list(dict.fromkeys(note for each in evidence for note in each.remarks.notes))
 
+        self.table = table = main.table
         first = table.record[next(table.passes(TRAIN), slice(0))]
-        self.duplicates = len(first) - len(distinct(first))
-        delivered = len(distinct(table.record[table.epoch == 0]))
-        self.missing = None if records is None or table.cut_short else records - delivered
-        self.leaked = len(in_several_splits(table))
-        self.same_order_every_epoch = Kind.FROZEN_ORDER in kinds
-        self.uneven_ranks = Kind.UNEVEN_RANKS in kinds
-        self.grade = self.mixing.grade
+        self.duplicates = len(first) - len(distinct(first)) + main.equal
+        delivered = len(distinct(first if table.for_training else table.record[table.epoch == 0]))
+        self.missing = None if table.records is None or table.cut_short else table.records - delivered
+        hidden = found[Kind.LEAK][0].figures["count"] if Kind.LEAK in found else 0
+        self.leaked = len(in_several_splits(table)) or hidden
+        self.same_order_every_epoch = Kind.FROZEN_ORDER in found
+        self.uneven_ranks = Kind.UNEVEN_RANKS in found
+        self.grade = main.mixing.grade
+        self.waiting = main.waiting and round(main.waiting.share, 4)
 
-    def _limits(self, has_batches: bool) -> Iterator[Text]:
-        table = self.table
-        if not table.on_disk:
-            yield BY_CONTENT
-        if table.records is None:
-            yield Text("Lost records can't be counted without the number of records in the data.")
-        if len(list(table.passes(TRAIN))) < 2:
-            yield Text("It takes two epochs to tell whether the order changes.")
-        if not has_batches:
-            yield Text("There is no batch column, so each row counts as a batch.")
+    @property
+    def verdict(self) -> Verdict:
+        """Findings that sound loaders have too, such as padding or a dropped last batch, don't count."""
+        if any(not finding.slight for finding, _ in self.findings):
+            return "faulty"
+        return "unknown" if any(each.decisive for each in self.unchecked) else "sound"
 
     @property
     def ok(self) -> bool:
-        """Whether nothing was found, beyond what sound loaders do too, such as padding or dropping a last batch."""
-        return all(finding.slight for finding, _ in self.findings)
+        return self.verdict == "sound"
 
     @property
     def reason(self) -> str:
         """Why the mixing got its grade."""
-        return str(self.mixing.reason)
+        return str(self._main.mixing.reason)
 
-    @property
-    def headline(self) -> str:
-        faults = sum(not finding.slight for finding, _ in self.findings)
-        if faults:
-            return t("Faults found: {count}.", count=faults)
-        if self.findings or not self.table.on_disk or TRAIN not in self.table.splits:
-            return t("No fault found.")
-        return f"{t('No fault found.')} {all_clear(self.table)}"
-
-    @property
-    def extent(self) -> str:
-        table = self.table
-        return t(
-            "Rows: {rows:,} · Different records: {records:,} · Epochs: {epochs:,} · Ranks: {ranks:,}",
-            rows=len(table),
-            records=int(np.max(table.record, initial=-1)) + 1,
-            epochs=int(np.max(table.epoch, initial=-1)) + 1,
-            ranks=table.ranks,
-        )
-
-    @property
-    def verdict_on_mixing(self) -> str:
-        """The reason is left out if a finding gives it."""
-        told = self.grade in ("partly", "poorly")
-        return t("Mixing: {grade}.", grade=GRADES[self.grade]) + ("" if told else f" {self.reason}")
+    def said(self) -> Said:
+        """Return the report's sentences, in the current language."""
+        items = [
+            wording.item(finding, causes, each, self._main)
+            for (finding, causes), (_, each) in zip(self.findings, self._found, strict=True)
+        ]
+        return wording.said(self.verdict, items, self.unchecked, self.notes, self._main, self._models)
 
     def to_json(self) -> dict[str, Any]:
-        keys = ("duplicates", "missing", "leaked", "same_order_every_epoch", "uneven_ranks", "grade", "ok", "reason")
-        findings = [
-            {
-                "kind": finding.kind.value,
-                "says": describe(finding),
-                "slight": finding.slight,
-                "likely_causes": [{"because": str(each.because), "link": address("/", each.query)} for each in causes],
-            }
-            for finding, causes in self.findings
+        findings = [item.to_json() for item in self.said().items]
+        unchecked = [
+            {"check": each.check.value, "because": str(each.because), "decisive": each.decisive}
+            for each in self.unchecked
         ]
-        return {key: getattr(self, key) for key in keys} | {"findings": findings, "notes": list(map(str, self.notes))}
+        figures = {key: getattr(self, key) for key in (*_FIGURES, "reason", "waiting")}
+        return figures | {"findings": findings, "unchecked": unchecked, "notes": list(map(str, self.notes))}
+
+    def to_html(self) -> str:
+        """Return one page that needs no server and no network."""
+        return html.page(self._repr_html_())
 
     def __repr__(self) -> str:
-        lines = [self.extent, self.headline]
-        for finding, causes in self.findings:
-            lines.append(f"{'-' if finding.slight else '!'} {describe(finding)}")
-            for cause in causes:
-                lines += [
-                    "    " + t("Likely cause: {cause}", cause=cause.because),
-                    "      " + address(APP, cause.query),
-                ]
-        return "\n".join([*lines, self.verdict_on_mixing, *map(str, self.notes)])
+        return "\n".join(wording.lines(self.said()))
 
     def _repr_html_(self) -> str:
-        """What a notebook shows."""
-        items = []
-        for finding, causes in self.findings:
-            tag = "span" if finding.slight else "b"
-            lines = [f"<{tag}>{escape(describe(finding))}</{tag}>"]
-            for cause in causes:
-                link = f'<a href="{escape(address(APP, cause.query))}" target="_blank">{t("Watch this mistake")}</a>'
-                lines.append(f"{escape(t('Likely cause: {cause}', cause=cause.because))} {link}")
-            items.append(f"<li>{'<br>'.join(lines)}</li>")
-        small_print = " ".join([f"{self.extent}.", *map(str, self.notes)])
-        pictures = "".join(
-            poster.svg(picture, t("Is my data really shuffled?")) for picture in pictures_of(self.table)[:1]
-        )
-        return (
-            f"<div><h4>{escape(self.headline)}</h4><ul>{''.join(items)}</ul><p>{escape(self.verdict_on_mixing)}</p>"
-            f"{pictures}<p><small>{escape(small_print)}</small></p></div>"
-        )
+        return html.fragment(self.said(), pictures_of(self.table))
+
+
+def _faults(evidence: Evidence) -> Iterator[bool]:
+    return (not finding.slight for finding in evidence.remarks.findings)

@@ -1,28 +1,34 @@
-"""Going through a real loader, and writing down what it delivers."""
+"""audit(loader): going through a real loader under the recorder, as a training loop would."""
 
 import os
 import sys
 import time
-from collections.abc import Callable, Iterable, Sized
+from collections.abc import Callable, Iterable, Iterator
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import pandas as pd
-
-from pipeline_sim.auditing import batch_parts
-from pipeline_sim.auditing.batch_parts import Picker
-from pipeline_sim.auditing.log_table import MOST_ROWS, check_rows
+from pipeline_sim.auditing.judge.roles import HELD_OUT, TRAINING
+from pipeline_sim.auditing.judge.run import judge
+from pipeline_sim.auditing.judge.sources import INDEX_BITS
+from pipeline_sim.auditing.logs import numbering, writing
+from pipeline_sim.auditing.logs.reading import MOST_ROWS, check_rows
+from pipeline_sim.auditing.passes import MOST_RANKS, Classes, Process
+from pipeline_sim.auditing.pickers import Picker, picked
+from pipeline_sim.auditing.recorder import pytorch, tf_datasets
+from pipeline_sim.auditing.recorder.journal import Event, Journal
+from pipeline_sim.auditing.recorder.torch_loaders import rank_and_ranks, size_of
 from pipeline_sim.auditing.report import Report
 from pipeline_sim.core.errors import InputError
 from pipeline_sim.core.fields import Whole
-from pipeline_sim.core.findings.deliveries import TRAIN, VALIDATION
 from pipeline_sim.core.words import Text, t
-from pipeline_sim.formats.spreadsheet import to_csv
 
 ENDLESS_BATCHES, ENDLESS_RECORDS = 10_000, 100_000  # a loader with no length is stopped when it has given both
 _REDRAW = 0.25  # seconds
-_SPLITS = {TRAIN: "train", VALIDATION: "validation"}
+_GIVEN_IDS = {
+    "given_ids": True,
+    "sources": [{"number": 0, "dataset": "", "records": 2**INDEX_BITS, "fingerprint": 0, "stores": ""}],
+}
 
 
 def audit(
@@ -45,115 +51,144 @@ def audit(
     number, as `sampler.set_epoch` should be. `records` counts the data, validation included. See docs/audit.md.
     """
     Whole("epochs", 2, 1, 1000).check(epochs)
+    Whole("rank", None, 0, MOST_RANKS - 1, Text("none")).check(rank)
     for name, value in ("max_batches", max_batches), ("records", records):
         Whole(name, None, 1, 10 * MOST_ROWS, Text("none")).check(value)
-    loaders = {TRAIN: loader} | ({} if validation is None else {VALIDATION: validation})
+    if log is not None:
+        writing.check_writable(Path(log))
+    loaders = {TRAINING: loader} | ({} if validation is None else {HELD_OUT: validation})
+    if hasattr(loader, "on_epoch_end"):  # as Keras's fit does before the first epoch
+        loader.on_epoch_end()
     watcher = _Watcher(ids, labels, max_batches, progress)
     for epoch in range(epochs):
         if before_epoch:
             before_epoch(epoch)
-        for split, each in loaders.items():
-            watcher.go_through(each, epoch, split)
-    table = watcher.log(int(os.environ.get("RANK", 0)) if rank is None else rank)
+        for role, each in loaders.items():
+            described = watcher.go_through(each, epoch, role)
+            described["epoch_unset"] = bool(described.get("sets_epoch")) and not before_epoch
+            if rank is not None:
+                described.update(rank=rank, ranks=max(rank + 1, described["ranks"]))
     if log is not None:
-        Path(log).write_bytes(to_csv(list(table.columns), zip(*(table[name].tolist() for name in table), strict=True)))
-
-    notes = list(watcher.notes)
-    meant: dict[str, Any] = {"epochs": epochs, "cut_short": bool(watcher.cut), "repeating": tuple(watcher.cut)}
-    if watcher.ran_dry:
-        meant["steps_per_epoch"] = watcher.steps
-    known = records or _length(loaders.values())
-    if known and (ids is None or records is None) and table["id"].nunique() > known:
-        known = None
-        if ids is None:
-            notes.append(Text("There are more different contents than records, so augmentation is at work."))
-    return Report(table, known, notes, **meant)
-
-
-def _length(loaders: Iterable[Any]) -> int | None:
-    """Return how many records some DataLoaders are meant to deliver in this process."""
-    total = 0
-    for loader in loaders:
-        sampler = getattr(loader, "sampler", None)
-        if not isinstance(sampler, Sized) or not isinstance(dataset := getattr(loader, "dataset", None), Sized):
-            return None
-        if len(sampler) != len(dataset):  # a share of it
-            return None
-        total += len(dataset)
-    return total
-
-
-def _batch_count(loader: Any) -> int | None:
-    try:
-        return len(loader)
-    except (TypeError, NotImplementedError):
-        return None
+        others = range(MOST_RANKS) if rank is not None else range(described["ranks"])
+        writing.write(Path(log), watcher.events, described["rank"], others)
+    evidence = judge([watcher.process()], records)
+    evidence[0].remarks.notes += watcher.notes
+    return Report(evidence)
 
 
 class _Watcher:
     def __init__(self, ids: Picker | None, labels: Picker | None, max_batches: int | None, progress: bool) -> None:
-        self.cut: set[int] = set()  # the splits that were stopped
+        self.events: list[Event] = []
         self.notes: dict[Text, None] = {}
-        self.steps = 0  # of the first epoch
-        self.ran_dry = False
-        self._pick_ids, self._pick_labels, self._max_batches = ids, labels, max_batches
-        self._guesses_labels = labels is None
-        self._ids: list[Any] = []
-        self._labels: list[Any] = []
-        self._batches: list[tuple[int, int, int, int]] = []  # epoch, split, number and size
-        self._progress, self._drawn = progress, time.monotonic()
+        self._ids, self._labels, self._max_batches, self._progress = ids, labels, max_batches, progress
+        self._heard: list[Event] = []
+        self._journal = Journal(self._heard.append)
+        self._rows, self._drawn = 0, time.monotonic()
 
-    def go_through(self, loader: Iterable[Any], epoch: int, split: int) -> None:
-        length, before, count, shown = _batch_count(loader), len(self._ids), 0, False
-        for count, batch in enumerate(loader, 1):
-            self._batches.append((epoch, split, count - 1, self._take(batch, split)))
+    def go_through(self, loader: Any, epoch: int, role: str) -> Event:
+        """Return the loader's description, which can still be added to."""
+        torch = sys.modules.get("torch")
+        try:
+            if torch and isinstance(loader, torch.utils.data.DataLoader):
+                self._journal.safely(pytorch.watch_loaders, torch, self._journal)
+            return self._go_through(loader, epoch, role)
+        finally:
+            self._journal.unpatch()
+
+    def _go_through(self, loader: Any, epoch: int, role: str) -> Event:
+        self._heard.clear()
+        own = self._journal.begin(self._described(loader))
+        own.reader.most = own.loader.get("batch_size")
+        begun = {"event": "pass", "pass": own.number, "loader": own.loader}
+        self.events += [*(event for event in self._heard if event["event"] != "pass"), begun]
+        self._heard.clear()
+        length, before, count, shown = own.loader["batches"], self._rows, 0, False
+        for count, batch in enumerate(_batches(loader), 1):
+            event = self._from_hooks(own.loader) or own.reader.read(batch)
+            self._take({**event, "event": "batch", "pass": own.number}, batch)
             if self._progress and time.monotonic() - self._drawn > _REDRAW:
-                self._draw(epoch, split, count, length)
-                shown = True
-            endless = length is None and count >= ENDLESS_BATCHES and len(self._ids) - before >= ENDLESS_RECORDS
+                shown = self._draw(epoch, role, count, length)
+            endless = length is None and count >= ENDLESS_BATCHES and self._rows - before >= ENDLESS_RECORDS
             if count != length and (count == self._max_batches or (endless and not self._max_batches)):
-                self.cut.add(split)
                 note = Text("The loader was stopped after {count:,} batches. Set max_batches to see more.", count=count)
                 self.notes[note] = None
                 break
+        else:
+            self.events.append({"event": "end", "pass": own.number})
         if shown:
-            self._draw(epoch, split, count, length, end="\n")
-        if split == TRAIN:
-            self.steps = self.steps if epoch else count
-            self.ran_dry |= bool(self.steps) and not count
+            self._draw(epoch, role, count, length, end="\n")
+        own.loader.update(_GIVEN_IDS if self._ids is not None else {}, role=role, made="")
+        return own.loader
 
-    def _take(self, batch: Any, split: int) -> int:
-        ids = (
-            batch_parts.content_ids(batch)
-            if self._pick_ids is None
-            else batch_parts.picked(batch, self._pick_ids, "ids")
-        )
-        if not self._batches and self._pick_labels is None:
-            guess = batch_parts.label_picker(batch)
-            fits = guess not in (None, self._pick_ids) and len(batch_parts.picked(batch, guess, "labels")) == len(ids)
-            self._pick_labels = guess if fits else None
-        if self._pick_labels is not None:
-            unlabelled = split == VALIDATION and self._guesses_labels and batch_parts.label_picker(batch) is None
-            # A label is part of the content, so no leak would be seen.
-            if unlabelled and self._pick_ids is None and batch_parts.target_key(batch) is None:
-                raise InputError(t("Only the training batches have labels, so contents can't be compared. Give ids."))
-            labels = [""] * len(ids) if unlabelled else batch_parts.picked(batch, self._pick_labels, "labels")
-            if len(labels) != len(ids):
-                raise InputError(t("A batch has {ids} ids, but {labels} labels.", ids=len(ids), labels=len(labels)))
-            self._labels += labels
-        self._ids += ids
-        check_rows(len(self._ids))
-        return len(ids)
+    def _described(self, loader: Any) -> Event:
+        rank, ranks = rank_and_ranks()
+        tf = sys.modules.get("tensorflow")
+        number = self._journal.number(loader)
+        known = {"number": number, "data": number, "rank": rank, "ranks": ranks, "batches": _length(loader)}
+        known["sets_epoch"] = hasattr(loader, "set_epoch")
+        if tf and isinstance(loader, tf.data.Dataset):
+            known |= self._journal.safely(tf_datasets.describe, loader, self._journal) or {}
+        return {"dataset": type(loader).__name__} | known
 
-    def _draw(self, epoch: int, split: int, count: int, length: int | None, end: str = "") -> None:
+    def _from_hooks(self, described: Event) -> Event | None:
+        """Return the recorder's event for the next batch of a DataLoader. Accelerate's loader is one batch ahead."""
+        while self._heard:
+            event = self._heard.pop(0)
+            if event["event"] == "batch":
+                return event
+            if event["event"] == "pass":
+                described.update(event["loader"], batches=described["batches"])
+                if "accelerate" in described["through"]:  # which calls set_epoch itself
+                    described["sets_epoch"] = False
+            elif event["event"] == "failure":
+                self.events.append(event)
+        return None
+
+    def _take(self, event: Event, batch: Any) -> None:
+        if self._ids is not None:
+            event["id"] = picked(batch, self._ids, "ids")
+            if len(event["id"]) != event["size"]:  # its parts were mistaken for something else
+                event = {"event": "batch", "pass": event["pass"], "id": event["id"], "size": len(event["id"])}
+            if event.get("label") == event["id"] and len(set(event["id"])) > 1:
+                del event["label"]
+        if self._labels is not None:
+            event["label"] = picked(batch, self._labels, "labels")
+            if len(event["label"]) != event["size"]:
+                words = {"ids": event["size"], "labels": len(event["label"])}
+                raise InputError(t("A batch has {ids} ids, but {labels} labels.", **words))
+        self._rows += event["size"]
+        check_rows(self._rows)
+        self.events.append(event)
+
+    def _draw(self, epoch: int, role: str, count: int, length: int | None, end: str = "") -> bool:
         done = f"{count:,} / {length:,}" if length else f"{count:,}"
-        line = t("Epoch {epoch}, {split}: batch {done}", epoch=epoch + 1, split=_SPLITS[split], done=done)
+        line = t("Epoch {epoch}, {split}: batch {done}", epoch=epoch + 1, split=role, done=done)
         print(f"\r{line}", end=end, file=sys.stderr, flush=True)
         self._drawn = time.monotonic()
+        return True
 
-    def log(self, rank: int) -> pd.DataFrame:
-        *columns, sizes = np.array(self._batches, dtype=np.int32).reshape(-1, 4).T
-        epoch, split, batch = (column.repeat(sizes) for column in columns)
-        names = pd.Categorical.from_codes(split, pd.Index(_SPLITS.values()))
-        log = pd.DataFrame({"epoch": epoch, "rank": rank, "split": names, "batch": batch, "id": np.array(self._ids)})
-        return log.assign(label=np.array(self._labels)) if self._labels else log
+    def process(self) -> Process:
+        """The user's ids take the place of indices, in their natural order."""
+        batches = [event for event in self.events if "id" in event]
+        numbers = numbering.of_values([each for event in batches for each in event["id"]])
+        for event, end in zip(batches, accumulate(event["size"] for event in batches), strict=True):
+            event["index"] = numbers[end - event["size"] : end].tolist()
+        process = Process(Classes())
+        process.extend(self.events)
+        return process
+
+
+def _batches(loader: Any) -> Iterator[Any]:
+    """Go through a Keras PyDataset as fit does, which lets it shuffle."""
+    if not hasattr(loader, "on_epoch_end") or (length := size_of(loader)) is None:
+        yield from loader
+        return
+    getattr(loader, "on_epoch_begin", lambda: None)()
+    yield from (loader[place] for place in range(length))
+    loader.on_epoch_end()
+
+
+def _length(loader: Any) -> int | None:
+    """A DataLoader of a stream only guesses its length, and warns if it turns out wrong."""
+    is_stream = type(getattr(loader, "sampler", None)).__name__ == "_InfiniteConstantSampler"
+    return None if is_stream else size_of(loader)

@@ -56,6 +56,10 @@ class Text:
         """Translate now, with values that weren't known when it was declared."""
         return t(self.english, **self.values | values)
 
+    def filled(self, **values: object) -> "Text":
+        """Like `format`, but translate later."""
+        return Text(self.english, **self.values | values)
+
     def __repr__(self) -> str:
         return f"Text({self.english!r}, **{self.values!r})"
 

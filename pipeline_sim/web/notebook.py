@@ -18,5 +18,9 @@ def player_html(scenario: BaseScenario) -> str:
         page = offline.page(VIEW, staged(scenario), title)
     except InputError as error:
         return f"<p>{escape(str(error))}</p><pre>{escape(repr(scenario))}</pre>"
+    return framed(page, title)
+
+
+def framed(page: str, title: str) -> str:
     size = f"width: 100%; height: {PLAYER_HEIGHT}px; border: 0"
     return f'<iframe title="{escape(title)}" srcdoc="{escape(page)}" style="{size}" allowfullscreen></iframe>'

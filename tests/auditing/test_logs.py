@@ -1,10 +1,11 @@
 import json
 
+import numpy as np
 import pytest
 
-from pipeline_sim.auditing.causes import CAUSES
-from pipeline_sim.auditing.log_file import read_logs
-from pipeline_sim.libraries.registry import LIBRARIES
+from pipeline_sim.auditing.files import report_on
+from pipeline_sim.auditing.logs import numbering
+from pipeline_sim.core.errors import InputError
 from tests.support import recorded
 
 CASES = {case["name"]: case for case in recorded("logs")}
@@ -23,7 +24,7 @@ def audit(cli, tmp_path):
 
 
 def report(log):
-    return read_logs([("log", log.encode())])
+    return report_on([("log", log.encode())])
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -43,8 +44,6 @@ def test_recorded_logs(audit, name):
         ("uneven ranks", "uneven", 1),
         ("split after a shuffle", "leak", 1),
         ("sorted by class, small buffer", "small_buffer", 1),
-        ("padding on four ranks", "padding", 0),
-        ("drop_last", "dropped_evaluation", 0),
     ],
 )
 def test_each_finding_links_to_its_mistake_and_only_faults_fail(audit, name, preset, status):
@@ -54,8 +53,49 @@ def test_each_finding_links_to_its_mistake_and_only_faults_fail(audit, name, pre
     assert audit(log, flags=[records]).status == 0
 
 
-def test_every_cause_is_a_mistake_on_the_stage():
-    assert all(cause.preset in LIBRARIES[cause.library].mistakes for cause in CAUSES.values())
+@pytest.mark.parametrize("name", ["padding on four ranks", "drop_last"])
+def test_what_sound_loaders_do_too_is_told_but_is_no_fault(audit, name):
+    got = audit(CASES[name]["log"], flags=["--strict", "--json", f"--records={CASES[name]['records']}"])
+    assert (got.status, [each["slight"] for each in json.loads(got.out)["findings"]]) == (0, [True])
+
+
+def test_drawing_with_replacement_is_well_mixed_and_gets_its_own_cause():
+    drawn = np.random.default_rng(0).integers(3000, size=3000)
+    log = "batch,id,label\n" + "".join(f"{at // 16},{row},{row // 300}\n" for at, row in enumerate(drawn))
+    found = report_on([("log", log.encode())], 3000)
+    assert found.grade == "well"
+    assert [[cause.name for cause in causes] for _, causes in found.findings] == [["with_replacement"]] * 2
+
+
+def test_two_logs_of_one_rank_are_refused_unless_they_hold_other_epochs(audit):
+    first, second = (f"rank,epoch,id\n0,{epoch},1\n0,{epoch},2\n" for epoch in range(2))
+    assert (audit(first, second).status, audit(first, first).status) == (0, 2)
+    assert "rank 0" in audit(first, first).err
+
+
+def test_a_log_that_takes_too_much_memory_is_refused_before_it_is_read():
+    with pytest.raises(InputError, match="at most"):
+        report_on([("log", b"no header\n" * 5000)], memory=100_000)
+
+
+def test_random_names_give_no_order_on_disk(monkeypatch):
+    monkeypatch.setattr(numbering, "MOST_STEMS", 3)
+    found = report("id\n" + "\n".join("abcdefgb"))
+    assert (found.table.on_disk, found.duplicates) == (False, 1)
+
+
+def test_a_released_log_of_contents_is_judged_by_them():
+    def log(number):
+        orders = (np.random.default_rng(epoch).permutation(200) for epoch in range(2))
+        rows = (
+            f"{e},0,train,{at // 10},content:{number(e, n):x},{n // 50}\n"
+            for e, o in enumerate(orders)
+            for at, n in enumerate(o)
+        )
+        return report("epoch,rank,split,batch,id,label\n" + "".join(rows))
+
+    assert log(lambda epoch, record: record).verdict == "sound"
+    assert log(lambda epoch, record: record + 200 * epoch).verdict == "unknown"  # as after augmentation
 
 
 @pytest.mark.parametrize(
@@ -103,7 +143,7 @@ def test_a_bad_log_is_refused_by_name(audit, log, named):
 
 def test_an_order_that_freezes_after_the_first_epoch_has_a_cause():
     [(finding, [cause])] = report("epoch,id\n0,0\n0,1\n1,1\n1,0\n2,1\n2,0\n").findings
-    assert (finding.kind, cause.preset) == ("frozen_later", "no_reshuffle")
+    assert (finding.kind, cause.name) == ("frozen_later", "cache_after_shuffle")
 
 
 def test_names_sort_by_their_numbers():

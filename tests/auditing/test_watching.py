@@ -7,6 +7,7 @@ import sys
 import numpy as np
 import pytest
 
+import pipeline_sim.scenario  # noqa: F401, which lets a scenario show itself
 from pipeline_sim import audit
 from pipeline_sim.auditing import watching
 from pipeline_sim.core.errors import InputError
@@ -42,7 +43,7 @@ def picture(number):
 def test_records_are_told_apart_by_content_in_any_layout(collate):
     report = audit([collate([0, 1, 2, 3, 4, 5]), collate([6, 7, 8, 9, 0, 1])], epochs=1)
     assert (len(report.table), report.duplicates) == (12, 2)
-    assert "random augmentation" in str(report)
+    assert report.unchecked[0].check == "duplicates"
 
 
 def test_content_alone_never_gives_an_all_clear_on_mixing():
@@ -80,7 +81,7 @@ def test_the_code_on_the_page_writes_a_log_that_gives_the_same_report(cli, tmp_p
     monkeypatch.chdir(tmp_path)
     exec(CODE, {"loader": [(np.arange(n, n + 9), np.arange(n, n + 9) // 50) for n in range(0, 100, 8)]})
     printed = capsys.readouterr().out
-    assert "Faults found: 3" in printed
+    assert "Faulty" in printed
     assert cli("audit", "log.csv").out == printed
 
 
@@ -109,17 +110,16 @@ print({"streamlit", "torch", "tensorflow", "datasets"} & set(sys.modules))
 def test_every_key_of_the_json_is_an_attribute():
     report = audit([[0, 1], [2, 3]], ids=lambda batch: batch)
     as_json = report.to_json()
-    plain = as_json.keys() - {"findings", "notes"}
+    plain = as_json.keys() - {"findings", "notes", "unchecked"}
     assert {key: getattr(report, key) for key in plain} == {key: as_json[key] for key in plain}
     assert (len(report.findings), len(report.notes)) == (len(as_json["findings"]), len(as_json["notes"]))
 
 
-def test_validation_may_lack_labels_if_there_are_ids():
+def test_validation_may_lack_labels():
     train = [{"id": np.arange(start, start + 4), "label": np.arange(4)} for start in range(0, 40, 4)]
     test = [{"id": np.arange(38, 42)}]
     assert audit(train, ids="id", validation=test).to_json()["leaked"] == 2
-    with pytest.raises(InputError, match="Only the training batches have labels"):
-        audit(train, validation=test)
+    assert audit(train, validation=test).leaked == 2
 
 
 @pytest.mark.parametrize(
@@ -135,3 +135,35 @@ def test_a_leak_is_seen_by_content_whatever_type_holds_the_labels(retyped):
 
 def test_targets_that_are_not_finite_are_content_too():
     assert audit([np.array([np.nan, np.inf, -np.inf, 0.5, 0.5])]).duplicates == 1
+
+
+def test_ranks_share_one_log_and_a_second_audit_replaces_only_its_own_rows(cli, tmp_path):
+    log = tmp_path / "log.csv"
+    for rank, batches in (0, [[9]]), (1, [[-2, 3]]), (0, [[0, 1]]):
+        audit(batches, 1, ids=list, rank=rank, log=log)
+    assert [line.split(",")[1:5:3] for line in log.read_text().splitlines()[1:]] == [
+        ["1", "-2"], ["1", "3"], ["0", "0"], ["0", "1"]
+    ]  # fmt: skip
+    assert "Ranks: 2" in cli("audit", log).out
+    audit([[5]], 1, ids=list, log=log)
+    assert (len(log.read_text().splitlines()), list(tmp_path.iterdir())) == (2, [log])
+
+
+@pytest.mark.parametrize(("name", "said"), [("results.csv", "not a log"), ("missing/log.csv", "can't be written")])
+def test_a_log_that_cannot_be_written_is_refused_before_the_first_batch(tmp_path, name, said):
+    (tmp_path / "results.csv").write_text("id,score\n")
+    batches = iter([[0], [1]])
+    with pytest.raises(InputError, match=said):
+        audit(batches, log=tmp_path / name)
+    assert (next(batches), (tmp_path / "results.csv").read_text()) == ([0], "id,score\n")
+
+
+def test_the_log_of_an_empty_epoch_says_so_too(cli, tmp_path):
+    report = audit(iter([[0, 1], [2, 3]]), log=tmp_path / "log.csv")
+    assert (kinds(report), cli("audit", tmp_path / "log.csv").out) == (["ran_out"], f"{report}\n")
+
+
+def test_large_pictures_that_differ_in_one_corner_have_different_hashes():
+    pictures = np.zeros((8, 3, 224, 224), np.float32)
+    pictures[:, :, :20, :20] = np.arange(8)[:, None, None, None]
+    assert audit([pictures, pictures[:2]], 1).duplicates == 2

@@ -3,6 +3,7 @@
 import io
 import json
 import tarfile
+from functools import partial
 
 import numpy as np
 import pytest
@@ -33,7 +34,7 @@ def test_dataloader(torch, dataset):
     assert faults(audit(loader(dataset, 32), labels=1)) == ["frozen_order", "weak_mixing"]
 
 
-def test_augmentation_is_noticed_and_labels_are_found(torch):
+def test_indices_and_labels_are_found_behind_augmentation(torch):
     class Noisy(torch.utils.data.Dataset):
         def __len__(self):
             return COUNT
@@ -42,7 +43,7 @@ def test_augmentation_is_noticed_and_labels_are_found(torch):
             return torch.rand(8), index // 100
 
     report = audit(torch.utils.data.DataLoader(Noisy(), 32))
-    assert (report.grade, report.missing, "augmentation is at work" in str(report)) == ("poorly", None, True)
+    assert (report.grade, report.missing, faults(report)) == ("poorly", 0, ["frozen_order", "weak_mixing"])
 
 
 @pytest.mark.parametrize("sets_epoch", [True, False])
@@ -53,7 +54,67 @@ def test_the_logs_of_two_ranks_join(torch, dataset, cli, tmp_path, sets_epoch):
         loader = torch.utils.data.DataLoader(dataset, 32, sampler=sampler)
         assert audit(loader, ids=2, labels=1, rank=rank, log=tmp_path / f"{rank}.csv", **options).ok == sets_epoch
     got = json.loads(cli("audit", *tmp_path.glob("*.csv"), "--records", COUNT, "--json").out)
-    assert (got["same_order_every_epoch"], got["missing"], got["duplicates"]) == (not sets_epoch, 0, 0)
+    assert (got["verdict"], got["missing"], got["duplicates"]) == ("sound" if sets_epoch else "unknown", 0, 0)
+
+
+class Augmented:
+    def __init__(self, count=COUNT, encode=int):
+        self.count, self.encode = count, encode
+
+    def __len__(self):
+        return self.count
+
+    def __getitem__(self, index):
+        return np.random.default_rng().random(8), self.encode(index * 6 // self.count)
+
+
+def test_loaders_get_their_verdict_with_no_arguments_and_their_logs_agree(torch, dataset, cli, tmp_path):
+    data = torch.utils.data
+    loader, noisy = partial(data.DataLoader, batch_size=32), Augmented()
+    mixed, equal = partial(loader, shuffle=True), data.TensorDataset(torch.tensor(IDS % 7), torch.tensor(LABELS))
+    five = data.TensorDataset(*(torch.rand(COUNT, 6) for _ in range(5)))
+    cases = {
+        "sorted one-hot labels": ("faulty", loader(Augmented(encode=lambda label: np.eye(6)[label]))),
+        "a leak": ("faulty", mixed(data.Subset(noisy, IDS[IDS % 4 > 0])), loader(data.Subset(noisy, IDS[::3]))),
+        "an empty validation set": ("unknown", mixed(noisy), []),
+        "weighted": ("sound", loader(noisy, sampler=data.WeightedRandomSampler(LABELS + 1.0, COUNT))),
+        "equal rows": ("sound", mixed(equal)),
+        "five tensors": ("sound", mixed(five)),
+        "rows of tokens": ("sound", mixed([[row, row + 1, 7, 8] for row in range(COUNT)])),
+        "a test set with indices of its own": ("sound", mixed(Augmented(900)), loader(data.Subset(dataset, IDS[::3]))),
+        "one rank's share": ("unknown", loader(noisy, sampler=data.DistributedSampler(noisy, 2, 0))),
+    }
+    for place, (name, (verdict, train, *held_out)) in enumerate(cases.items()):
+        report = audit(train, validation=next(iter(held_out), None), log=(log := tmp_path / f"{place}.csv"))
+        assert report.verdict == verdict, (name, report)
+        assert cli("audit", log).out == f"{report}\n", name
+    assert not hasattr(data.DataLoader.__init__, "__wrapped__")
+
+
+def test_a_loader_that_accelerate_has_prepared(torch, dataset):
+    prepare = pytest.importorskip("accelerate.data_loader").prepare_data_loader
+    loader = torch.utils.data.DataLoader(dataset, 32, shuffle=True)
+    assert audit(prepare(loader, num_processes=2, process_index=1, rng_types=[])).verdict == "sound"
+
+
+def test_a_py_dataset_and_a_dataset_that_repeats(tf):
+    keras = pytest.importorskip("keras")
+
+    class Batches(keras.utils.PyDataset):
+        generator, order = np.random.default_rng(0), IDS
+
+        def __len__(self):
+            return COUNT // 30
+
+        def __getitem__(self, index):
+            rows = self.order[index * 30 :][:30]
+            return rows / 7, LABELS[rows]
+
+        def on_epoch_end(self):
+            self.order = self.generator.permutation(COUNT)
+
+    repeated = tf.data.Dataset.from_tensor_slices((IDS / 7, LABELS)).shuffle(COUNT, seed=1).repeat(3).batch(32)
+    assert [audit(each).verdict for each in (Batches(), repeated)] == ["sound", "sound"]
 
 
 @pytest.mark.usefixtures("torch")
@@ -90,7 +151,8 @@ def test_hugging_face():
     data = datasets.Dataset.from_dict({"id": IDS, "label": LABELS}).to_iterable_dataset()
     mixed = data.shuffle(seed=1, buffer_size=COUNT).batch(32)
     assert faults(audit(mixed, ids="id", before_epoch=mixed.set_epoch)) == []
-    assert faults(audit(mixed)) == ["frozen_order"]
+    assert audit(data.shuffle(seed=1, buffer_size=COUNT).batch(32)).verdict == "unknown"  # set_epoch may be called
+    assert faults(audit(mixed, before_epoch=lambda epoch: None)) == ["frozen_order"]
     assert faults(audit(data.shuffle(seed=1, buffer_size=20), epochs=1)) == ["weak_mixing"]
 
 

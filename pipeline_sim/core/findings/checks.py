@@ -24,6 +24,8 @@ from pipeline_sim.core.words import Text
 MOST_LOST_NAMED = 30
 _FEWEST_DRAWS = 4  # equal on every rank, before it stops being chance
 _SHARES_NAMED = 6
+_CLASSES_NAMED = 8
+_BY_LUCK = 1e-5
 _FEWEST_CROPS = 3  # equal in a row, before it stops being chance: 1 in 81 each
 
 
@@ -35,6 +37,7 @@ class Kind(StrEnum):
     MISLABELLED = "mislabelled"
     LEAK = "leak"
     SHARED_HELD_OUT = "shared_held_out"
+    UNSEEN_CLASSES = "unseen_classes"
     DUPLICATES = "duplicates"
     SAME_DRAWS = "same_draws"
     NEVER_DRAWN = "never_drawn"
@@ -120,6 +123,25 @@ def _leak(table: Deliveries) -> Iterator[Finding]:
         yield Finding(Kind.SHARED_HELD_OUT, {"count": len(shared) - len(trained_on)})
 
 
+def unseen_classes(table: Deliveries) -> Iterator[Finding]:
+    """Find classes that are held out too often for luck to explain that none of their records is trained on.
+
+    `find` leaves this to audits, since the stage's few records stand for more.
+    """
+    trained = table.label[table.split == TRAIN]
+    if table.cut_short or not len(trained) or trained.min() == UNKNOWN:
+        return
+    for split in table.splits[1:]:
+        labels = table.label[next(table.loops(split))]
+        classes, counts = np.unique(labels[labels != UNKNOWN], return_counts=True)
+        share = len(labels) / (len(labels) + len(next(table.loops(TRAIN))))
+        unseen = ~np.isin(classes, trained) & (len(classes) * share**counts < _BY_LUCK)
+        if unseen.any():
+            names = ", ".join(table.class_name(int(label)) for label in classes[unseen][:_CLASSES_NAMED])
+            yield Finding(Kind.UNSEEN_CLASSES, {"names": names + ", …" * bool(unseen.sum() > _CLASSES_NAMED)})
+            return
+
+
 def _duplicates(table: Deliveries) -> Iterator[Finding]:
     for split in (split for split in table.splits if split != TRAIN or not table.weighted):
         kind = Kind.DUPLICATES if split == TRAIN else Kind.COUNTED_TWICE
@@ -132,7 +154,7 @@ def _duplicates(table: Deliveries) -> Iterator[Finding]:
                 "epoch": int(table.epoch[first[0]]) + 1,
             }
             early = split in table.repeating
-            padding = split == TRAIN and max(map(len, again)) < table.ranks
+            padding = split == TRAIN and max(map(len, again)) <= max(table.ranks - 1, table.padding)
             yield Finding(Kind.EARLY_REPEATS if early else kind, dict(figures), np.concatenate(again), slight=padding)
 
 
@@ -149,7 +171,8 @@ def _ran_out(table: Deliveries) -> Iterator[Finding]:
 def _lost(table: Deliveries) -> Iterator[Finding]:
     if table.records is None or table.cut_short or table.weighted:
         return
-    delivered = {int(table.epoch[rows[0]]): rows for rows in grouped(np.arange(len(table)), table.epoch)}
+    epochs = table.loops(TRAIN) if table.for_training else grouped(np.arange(len(table)), table.epoch)
+    delivered = {int(table.epoch[rows[0]]): rows for rows in epochs}
     lost = {}
     for epoch in range(table.epochs or max(delivered) + 1):
         came = np.bincount(table.record[delivered.get(epoch, slice(0))])
@@ -217,9 +240,9 @@ def _company(table: Deliveries, rows: Column) -> Column:
     return np.sort(records << 32 | lowest[batches])
 
 
-def mixing_of(table: Deliveries) -> Mixing:
-    """Grade the first pass of training."""
-    for rows in map(table.in_training_order, table.passes(TRAIN)):
+def mixing_of(table: Deliveries, after: int = 0) -> Mixing:
+    """Grade the first pass of training, or the one that comes after so many."""
+    for rows in map(table.in_training_order, islice(table.passes(TRAIN), after, None)):
         return judge(table.record[rows], table.batches(rows), table.label[rows], table.on_disk, table.class_name)
     return Mixing("unknown", Text("Nothing is delivered for training."))
 

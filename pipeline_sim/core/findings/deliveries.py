@@ -44,9 +44,11 @@ class Deliveries:
     augmentation: Column
 
     records: int | None = None  # in the data
+    for_training: bool = False  # `records` leaves out those that are held out, which are numbered after them
     epochs: int | None = None
     ranks: int = 1
     in_step: bool = False  # the ranks wait for each other after each training batch
+    padding: int = 0  # records that may come twice to even out the ranks, if that is more than one for each
     workers: int = 0  # on each rank, where each has a share of the data
     batch_size: int | None = None
     steps_per_epoch: int | None = None

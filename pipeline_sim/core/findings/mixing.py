@@ -50,13 +50,12 @@ class Mixing:
 
 def judge(records: Column, batches: Column, labels: Column, on_disk: bool = True, name: Namer = str) -> Mixing:
     """Grade one pass, given in the order of training. `on_disk` says that records are numbered as they lie on disk."""
-    if not (first := is_first(records)).all():  # copies are a finding of their own
-        records, batches, labels = records[first], batches[first], labels[first]
     batches = np.cumsum(np.append(False, batches[1:] != batches[:-1]))
     if (size := int(np.bincount(batches).max())) < SMALLEST_JUDGED:
         batches, size = np.arange(len(records)) // SMALLEST_JUDGED, SMALLEST_JUDGED
     classes, labels = _numbered(labels)
-    cells, neighbours = Cells(labels, batches), Neighbours(records, batches) if on_disk else None
+    first = is_first(records)  # a batch's classes are those of all its records, but a copy has no place on disk
+    cells, neighbours = Cells(labels, batches), Neighbours(records[first], batches[first]) if on_disk else None
     variety, by_luck = flaws.variety(cells)
     mark, parted = min(WELL_MIXED, by_luck), neighbours.parted if neighbours else 1.0
     if len(records) < max(FEWEST_BATCHES * size, FEWEST_RECORDS):
@@ -73,7 +72,7 @@ def judge(records: Column, batches: Column, labels: Column, on_disk: bool = True
         # They are listed with the easiest to see first.
         flaw = next(flaw for flaw in serious if grade == "partly" or flaw.score < PARTLY_MIXED)
         return Mixing(grade, flaw.reason, score, variety, parted, mark, flaw in of_classes)
-    grade, reason = _all_clear(cells, records, on_disk)
+    grade, reason = _all_clear(cells, records[first], on_disk)
     if grade == "well" and score < WELL_MIXED:
         reason = Text(
             "It scores {share}, but on so little data a perfect shuffle can score that by luck.", share=share(score)

@@ -11,6 +11,7 @@ _SENTENCES = {
     Kind.LEAK: Text(
         "Validation leaks: over all epochs it uses {total:,} records, and the model trains on {count:,} of them."
     ),
+    Kind.UNSEEN_CLASSES: Text("Validation has classes that the model never trains on: {names}."),
     Kind.DUPLICATES: Text("Records come more than once in epoch {epoch}: {count:,} of them, up to {most} times."),
     Kind.SAME_DRAWS: Text("Every rank draws the very same records, so more ranks only repeat the work."),
     Kind.NEVER_DRAWN: Text("The sampler can only ever draw the first {count:,} records of the training set."),
@@ -37,8 +38,12 @@ _SENTENCES = {
 }
 
 
+def sentence(finding: Finding) -> Text:
+    return _SENTENCES[finding.kind].filled(**finding.figures)
+
+
 def describe(finding: Finding) -> str:
-    return _SENTENCES[finding.kind].format(**finding.figures)
+    return str(sentence(finding))
 
 
 def all_clear(table: Deliveries) -> str:

@@ -58,15 +58,16 @@ MISTAKES = (
         question=Text("Why is every epoch the same?"),
         title=Text("set_epoch is never called"),
         cause=Text(
-            "DistributedSampler shuffles with its seed plus the number of the epoch. That number stays 0 until "
-            "you call set_epoch, so every epoch gets the same order."
+            "DistributedSampler and Hugging Face's streams shuffle with their seed and the number of the epoch. That "
+            "number stays 0 until you call set_epoch, so every epoch gets the same order."
         ),
         fixes=(
             Fix(
                 TORCH,
                 Text("Call set_epoch"),
                 Text(
-                    "Put sampler.set_epoch(epoch) at the start of each epoch. Lightning and Accelerate do that for you."
+                    "Put sampler.set_epoch(epoch) at the start of each epoch, or dataset.set_epoch(epoch) for a "
+                    "stream. Lightning and Accelerate do that for a sampler."
                 ),
             ),
         ),
@@ -185,6 +186,54 @@ MISTAKES = (
         findings=(Kind.EARLY_REPEATS,),
         symptoms=("duplicates",),
         examples=(on_stage(TF_DATA, "repeat_first"),),
+    ),
+    Mistake(
+        "with_replacement",
+        question=Text("Why does my sampler skip some records and repeat others?"),
+        title=Text("Records are drawn with replacement"),
+        cause=Text(
+            "Each draw picks from all the records, whichever came before. So an epoch misses about a third of "
+            "them, and brings others several times."
+        ),
+        fixes=(
+            Fix(
+                ANY,
+                Text("Draw without replacement"),
+                Text("RandomSampler does by default, but np.random.choice needs replace=False."),
+            ),
+        ),
+        findings=(Kind.DUPLICATES, Kind.LOST),
+        symptoms=("skipped",),
+        examples=(on_stage(TORCH, sampler="replacement"),),
+    ),
+    Mistake(
+        "new_iterator",
+        question=Text("Why does next(iter(loader)) keep giving the same batch?"),
+        title=Text("Each step starts a new iterator"),
+        cause=Text(
+            "iter(loader) starts an epoch, so the loop only ever gets an epoch's first batch. Without a shuffle that "
+            "is always the same one. With a shuffle, some records come again before others have come once."
+        ),
+        fixes=(Fix(ANY, Text("Make the iterator once, before the loop"), Text("Make another only when it runs out.")),),
+        findings=(Kind.DUPLICATES, Kind.LOST, Kind.FROZEN_ORDER, Kind.WEAK_MIXING),
+    ),
+    Mistake(
+        "keras_frozen_arrays",
+        question=Text("Why does Keras give my arrays one order in all epochs?"),
+        title=Text("Keras shuffles arrays only once"),
+        cause=Text(
+            "On TensorFlow, Keras 3.16.0 seeds its shuffle of arrays with the same number in every epoch. So fit "
+            "repeats one order, although shuffle=True."
+        ),
+        fixes=(
+            Fix(
+                TF_DATA,
+                Text("Give fit a dataset in place of arrays"),
+                Text("Use tf.data.Dataset.from_tensor_slices((x, y)).shuffle(len(x)).batch(batch_size)."),
+            ),
+        ),
+        findings=(Kind.FROZEN_ORDER,),
+        symptoms=("same_order",),
     ),
     Mistake(
         "shuffled_apart",

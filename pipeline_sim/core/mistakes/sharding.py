@@ -101,6 +101,24 @@ MISTAKES = (
         examples=(on_stage(TF_DATA, "shard_last"),),
     ),
     Mistake(
+        "seeds_differ",
+        question=Text("Should each rank's DistributedSampler get its own seed?"),
+        title=Text("The ranks' samplers disagree"),
+        cause=Text(
+            "Each rank shuffles all the indices, and keeps its own part of that order. The parts only fit together "
+            "if all ranks make the same order, and each knows its own rank."
+        ),
+        fixes=(
+            Fix(
+                TORCH,
+                Text("Give every rank's sampler the same seed and epoch"),
+                Text("Leave out rank and num_replicas, which it finds by itself."),
+            ),
+        ),
+        findings=(Kind.DUPLICATES, Kind.LOST),
+        symptoms=("skipped",),
+    ),
+    Mistake(
         "uneven_ranks",
         question=Text("Why does training on several GPUs hang at the end of an epoch?"),
         title=Text("One rank waits for another"),

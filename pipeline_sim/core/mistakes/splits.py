@@ -73,6 +73,17 @@ MISTAKES = (
         findings=(Kind.SHARED_TRANSFORM,),
     ),
     Mistake(
+        "unseen_classes",
+        question=Text("Why is my validation accuracy zero for some classes?"),
+        title=Text("The split holds out whole classes"),
+        cause=Text(
+            "If the data is stored class by class, its last rows hold classes of their own, which the model never "
+            "learns. Keras's validation_split takes those last rows, before any shuffle."
+        ),
+        fixes=(Fix(ANY, Text("Shuffle once, with a seed, before the split")),),
+        findings=(Kind.UNSEEN_CLASSES,),
+    ),
+    Mistake(
         "padded_validation",
         question=Text("Why does my validation score change with the number of GPUs?"),
         title=Text("Validation is padded"),

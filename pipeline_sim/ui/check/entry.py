@@ -48,12 +48,12 @@ def draw(page: Page) -> None:
         questions = st.container()
         if not empty:
             form.show("symptom")
-        logs = audit.log_uploader(t("Or a loader's log"), "check-logs")
+        logs = audit.log_uploader(t("A zipped recording, or a loader's log"), "check-logs")
     page.downloads.append(partial(_offer_link_with_text, form, text))
     if not logs:
         check_length(text)
     if logs:
-        st.caption(t("This is the report on the log in the sidebar. Remove it to check pasted text."))
+        st.caption(t("This is the report on the file in the sidebar. Remove it to check pasted text."))
         audit.draw_joined_report(logs, "check-logs")
     elif form["symptom"] != "none":
         causes.symptom(form["symptom"])

@@ -38,6 +38,11 @@ def draw(page: Page) -> None:
         controls.full_screen(form)
     with st.sidebar:
         controls.sidebar(form)
+    if form["view"] == "log":  # the samples' grades would stand above the user's own
+        with st.container(horizontal=True, key="picture-buttons"):
+            controls.views(form)
+        logs.show()
+        return
     data = sources.dataset(form)
     if data is None:
         st.warning(t("This run is on your own files, and files are never part of a link. Add them in the sidebar."))
@@ -73,8 +78,6 @@ def draw(page: Page) -> None:
                 training.show(lab, sources.photos(data))
             case "code":
                 _code(lab, sources.reader(form))
-            case "log":
-                logs.show()
 
 
 def _code(lab: Lab, reader: FileFormat) -> None:

@@ -1,0 +1,1 @@
+"""A log: a CSV with a row for each record delivered, in order."""
