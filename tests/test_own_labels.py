@@ -6,6 +6,7 @@ import re
 
 import pytest
 
+from pipeline_sim.core.errors import InputError
 from pipeline_sim.libraries.queues.scenario import QueueScenario
 from pipeline_sim.libraries.registry import LIBRARIES
 from pipeline_sim.libraries.tf_data.ops import chain
@@ -59,3 +60,8 @@ def test_in_the_stages_verdict(library, labels):
         values | own_settings(files, LIBRARIES[library].kind) | {"data": "own", "epochs": 1}
     )
     assert re.search(f"[Cc]lass ({'|'.join(labels)})\\b", stage(scenario, files)["verdict"])
+
+
+def test_too_many_records_for_the_stage_are_refused_in_the_files_name():
+    with pytest.raises(InputError, match="Your files hold 2,000,001 records"):
+        own_settings([upload(b"\n" * 2_000_001, label="none")], QueueScenario)

@@ -11,6 +11,7 @@ from pipeline_sim.formats.labels import label_rank
 from pipeline_sim.formats.limits import MAX_JSON_BYTES, MB
 
 _LINES_SNIFFED = 50
+_OPENING = re.compile(r'\s*([\[{]\s*$|\[\s*\{\s*")')
 _DOCUMENT = re.compile(r'\s*(\[\s*[\[{"\d]|\{\s*")')
 
 
@@ -38,6 +39,17 @@ def as_json_lines(content: memoryview, encoding: str, sample: Sequence[str]) -> 
         return None
     rows = _rows_in(_parsed(str(content, encoding, "replace")))
     return "".join(_written(row) + "\n" for row in rows).encode(errors="replace") if rows else None
+
+
+def doubts_about(sample: Sequence[str]) -> tuple[Text, ...]:
+    """Speak up for a file that starts as a JSON document does, and from which no rows were read."""
+    if not any(_OPENING.match(line) for line in sample[:3]) or _parsed(sample[0]) is not None:
+        return ()
+    note = Text(
+        "It looks like JSON, but no list of rows can be read from it, so each line counts as a record. "
+        "JSON allows no comments or trailing commas."
+    )
+    return (note,)
 
 
 def _rows_in(document: object) -> list[dict[str, Any]]:

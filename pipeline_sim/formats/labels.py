@@ -118,7 +118,8 @@ def _doubts(labels: Collection[int | str]) -> Iterator[Text]:
         yield Text("Most labels are numbers, but {name} isn't. It counts as a class too.", name=quoted(names[0]))
     seen: dict[str, str] = {}
     for name in names:
-        if len(name) > 1 and (other := seen.setdefault(name.casefold().rstrip("."), name)) != name:
+        plain = unicodedata.normalize("NFKC", name).casefold().rstrip(".")
+        if len(name) > 1 and (other := seen.setdefault(plain, name)) != name:
             yield Text("{one} and {other} count as two classes.", one=quoted(other), other=quoted(name))
             return
 

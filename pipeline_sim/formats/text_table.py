@@ -10,7 +10,7 @@ from itertools import islice
 from pipeline_sim.core.datafile import DataFile
 from pipeline_sim.core.words import Text
 from pipeline_sim.formats import encodings
-from pipeline_sim.formats.json_rows import as_json_lines, json_rows, keys_of
+from pipeline_sim.formats.json_rows import as_json_lines, doubts_about, json_rows, keys_of
 from pipeline_sim.formats.labels import candidates, could_be_classes, from_columns
 from pipeline_sim.formats.limits import check_records
 from pipeline_sim.formats.options import Options
@@ -26,11 +26,12 @@ Row = Sequence[object]
 
 def open_lines(name: str, content: memoryview, options: Options, encoding: str) -> DataFile:
     """Open text as TextLineReader does. If it has a header or labels, its rows are the records."""
-    if json_lines := as_json_lines(content, encoding, _sample(content, encoding)):
+    sample = _sample(content, encoding)
+    if json_lines := as_json_lines(content, encoding, sample):
         file = _open_table(name, memoryview(json_lines), replace(options, skip_header_lines=0), "utf-8")
         note = Text("It is one JSON document, and is shown as if saved again with one row on each line.")
         return replace(file.noting(note), detected=Text("JSON rows"), converted=True, size=len(json_lines))
-    return _open_table(name, content, options, encoding)
+    return _open_table(name, content, options, encoding).noting(*doubts_about(sample))
 
 
 def _open_table(name: str, content: memoryview, options: Options, encoding: str) -> DataFile:

@@ -149,3 +149,8 @@ def test_a_name_has_one_number_in_every_file():
     files = open_uploads(tables).files
     assert [[example.label for example in file.examples] for file in files] == [[44, None], [44, 43], [3, 7, 42]]
     assert label_names(files[1]) == ["dog", "cat"]
+
+
+@pytest.mark.parametrize("spoil", ["```json\n{}\n```", "// mine\n{}", "{},"])
+def test_json_that_cannot_be_read_as_rows_says_so(spoil):
+    assert "looks like JSON" in notes(upload(spoil.format(TABLE.to_json(orient="records", indent=1)).encode()))
