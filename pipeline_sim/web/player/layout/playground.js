@@ -70,7 +70,7 @@ export function mount(data, host) {
   const done = data.lines.flatMap((line) => (line.map ? [{ line, map: unpackMap(line.map) }] : []));
   const [goal, final] = [unpackMap(data.goal), done[done.length - 1].map];
   const tried = done.map(({ line, map }) => panel(t("After {step}", { step: line.name }), map, line));
-  const results = h("div", { class: "results" }, ...tried, panel(t("The goal"), goal));
+  const results = h("div", { class: "results" }, ...tried, panel(t("The true picture"), goal));
   const sheet = h("div", { class: "sheet" }, results, listing(data), narration, h("div", {}, readout, sum));
   const present = () => toggleFullScreen(host.root);
   const save = iconButton("camera", t("Save picture"), () => savePicture(host.root, sheet, "playground.png"), "PNG");
