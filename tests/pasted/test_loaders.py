@@ -35,6 +35,7 @@ SIZES = {
     FLAG + "n = p.parse_args(['-b', '2']).size": None,
     FLAG + "p.set_defaults(**saved)\nn = p.parse_args().size": None,
     "def f(c):\n  if c.small: return 2\n  return 8\nn = f(config)": None,
+    "n = len(np.arange(9)[:size])": None,
     "n = 9**9**9": None,
 }
 

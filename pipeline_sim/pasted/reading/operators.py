@@ -80,7 +80,8 @@ def counting(value: Value) -> range | None:
         case Call() if f"{value.module}.{value.name}" in _COUNTS and set(value.keywords) <= {"dtype"}:
             return counting(span(*value.args))
         case Unknown("[]", (inner, slice() as part)) if (numbers := counting(inner)) is not None:
-            return counting(item(numbers, part))
+            cut = item(numbers, part)
+            return cut if isinstance(cut, range) else None
     return None
 
 
