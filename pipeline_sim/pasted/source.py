@@ -64,13 +64,13 @@ def parse(text: str) -> tuple[str, ast.Module]:
 
 def cells_of(text: str) -> str:
     """Return the code cells of a Jupyter notebook, one after another, or nothing if this is no notebook."""
-    if not text.lstrip("\ufeff \t\r\n").startswith("{"):
+    if not text.lstrip("\ufeff \t\r\n").startswith("{") or '"cells"' not in text:
         return ""
     try:
         cells = [cell for cell in json.loads(text.lstrip("\ufeff"))["cells"] if cell["cell_type"] == "code"]
         sources = ["".join(cell["source"]) for cell in cells]
     except (ValueError, KeyError, TypeError, RecursionError):
-        return ""
+        raise InputError(t("This notebook is damaged or cut short. Give the whole file, or only its code.")) from None
     # A cell in another language keeps its lines, as comments.
     return "\n".join(textwrap.indent(each, "# ") if _OTHER_LANGUAGE.match(each) else each for each in sources) or "\n"
 

@@ -19,7 +19,7 @@ def paste(page, text):
 def test_from_a_pasted_error_to_its_cause_running_and_back(visit):
     page, text = visit("/check"), "Exception in QueueRunner: x.bin; No such file or directory"
     paste(page, text)
-    expect(page.get_by_text("A thread died")).to_be_visible()
+    expect(page.get_by_text("A thread dies")).to_be_visible()
     settle(page)
     page.get_by_role("link", name="See it run").first.click()
     expect(page.locator(".trouble")).to_contain_text("Exception in QueueRunner")

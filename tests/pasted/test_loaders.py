@@ -118,6 +118,10 @@ def test_code_is_read_however_it_was_saved(content, explain):
     assert [(each["name"], each["batch_size"]) for each in explain(content)["loaders"]] == [("loader", 16)]
 
 
+def test_a_notebook_that_is_cut_short_is_refused(explain):
+    assert "cut short" in explain(json.dumps({"cells": CELLS[:2]})[:-5])
+
+
 @pytest.mark.parametrize("sizes", ["1,281", "50,000", "1,281,167", "20, 1,281"])
 def test_a_size_with_a_comma_is_asked_about(sizes, explain):
     assert "one number, or one for each file" in explain(CODE, f"--files={sizes}")

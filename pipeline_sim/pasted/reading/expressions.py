@@ -62,16 +62,17 @@ class Expressions(ABC):
                 return node.value if isinstance(node.value, CONSTANTS) else Unknown()
             case ast.Name():
                 scope = self.scope.holding(node.id)
-                return scope.names[node.id] if scope else self.imported(Name(node.id, imported=False))
+                found = scope.names[node.id] if scope else self.imported(Name(node.id, imported=False))
+                return found if scope is self.scope and scope.outer else self._in_any_turn(node.id, found)
             case ast.Attribute():
-                return self.attribute(self.value(node.value), node.attr)
+                return self._in_any_turn(f".{node.attr}", self.attribute(self.value(node.value), node.attr))
             case ast.Call():
                 return self.call(node)
             case ast.Subscript():
                 container, key = self.value(node.value), self.value(node.slice)
                 if container == Name("os.environ") and isinstance(key, str) and key in self.settings.environment:
                     return str(self.settings.environment[key])
-                return item(container, key)
+                return self._in_any_turn(f".{key}" if isinstance(key, str) else "", item(container, key))
             case ast.Slice():
                 return slice(self.value(node.lower), self.value(node.upper), self.value(node.step))
             case ast.Tuple() | ast.List():
@@ -108,6 +109,11 @@ class Expressions(ABC):
                 return self._comprehension(node)
         parts = (self.value(child) for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr))
         return Unknown(type(node).__name__, tuple(parts))
+
+    def _in_any_turn(self, name: str, value: Value) -> Value:
+        """A number that some function changes may be another one in a loop's next turn."""
+        may_change = self.branches.place.loops and isinstance(value, CONSTANTS) and name in self.script.counters
+        return Unknown() if may_change else value
 
     def imported(self, name: Name) -> Value:
         is_absl = name.path.endswith("flags.FLAGS") or name == Name("FLAGS", imported=False)

@@ -29,7 +29,7 @@ _COMPARISONS: dict[type, Callable[[Value, Value], bool]] = {
     ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge,
     ast.In: lambda part, group: part in group, ast.NotIn: lambda part, group: part not in group,
 }  # fmt: skip
-_COUNTS = ("torch.arange", "np.arange", "numpy.arange", "tf.range", "tensorflow.range")
+_COUNTS = ("torch.arange", "np.arange", "numpy.arange", "tf.range", "tensorflow.range", "tensorflow.compat.v1.range")
 _ARRAYS = ("torch", "np", "numpy", "tf", "tensorflow")
 
 

@@ -14,6 +14,7 @@ class Assignment(NamedTuple):
     attribute: str
     node: ast.Attribute
     place: Place
+    number: int  # how many calls come before it
 
 
 class Method(NamedTuple):
@@ -63,6 +64,18 @@ class Script:
     def mentions(self, pattern: str) -> bool:
         """Say whether any name in the code matches, even in a part that is never reached."""
         return bool(re.search(pattern, self._words))
+
+    @cached_property
+    def counters(self) -> set[str]:
+        """Return the globals, and the attributes and keys after a dot, that a function may change."""
+        nodes = list(ast.walk(self.tree))
+        found = {name for node in nodes if isinstance(node, ast.Global | ast.Nonlocal) for name in node.names}
+        functions = (node for node in nodes if isinstance(node, ast.FunctionDef) and node.name != "__init__")
+        for node in (each for function in functions for each in ast.walk(function)):
+            match node:
+                case ast.Attribute(_, key, ast.Store()) | ast.Subscript(_, ast.Constant(key), ast.Store()):
+                    found.add(f".{key!s}")
+        return found
 
     @cached_property
     def lines(self) -> list[str]:

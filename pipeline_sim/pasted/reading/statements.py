@@ -145,7 +145,9 @@ class Statements(Expressions):
                 self.assign(target.value, value)
             case ast.Attribute():
                 owner = self.value(target.value)
-                self.script.assignments.append(Assignment(owner, target.attr, target, self.branches.place))
+                self.script.assignments.append(
+                    Assignment(owner, target.attr, target, self.branches.place, len(self.script.every_call))
+                )
                 self._set(owner, target.attr, value)
             case ast.Subscript():
                 owner, key = self.value(target.value), self.value(target.slice)

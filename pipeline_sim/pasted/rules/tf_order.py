@@ -10,17 +10,20 @@ from pipeline_sim.pasted.chains import BATCHING, Chain, are_plain, chains, is_cl
 from pipeline_sim.pasted.reading.values import Call, Unknown, Value, is_call, origins, whole
 from pipeline_sim.pasted.rules.rule import Fault, Program, Rule
 from pipeline_sim.pasted.sizes import size_of
-from pipeline_sim.pasted.uses import TRAINING, Use, is_named
+from pipeline_sim.pasted.uses import Use, is_held_out
 
 _CUTS = ("take", "skip", "shard")
 
 
 def on_training(rule: Callable[[Program, Use, Chain], Fault | None]) -> Rule:
-    """Apply a rule to each dataset that is trained on. It must hold however the open conditions turn out."""
+    """Apply a rule to each dataset that is trained on, or gone through in epochs and not held out.
+
+    It must hold however the open conditions turn out.
+    """
 
     def applied(program: Program) -> Iterator[Fault]:
         for use in program.uses:
-            if use.trains or (is_named(TRAINING, use.data) and use.site.place.loops):
+            if use.trains or (use.site.place.loops and not is_held_out(use.data)):
                 ways = chains(use.data)
                 if all(way.calls and may_be_tf_data(program.script, way) for way in ways):
                     faults = [rule(program, use, way) for way in ways]

@@ -27,6 +27,8 @@ from pipeline_sim.pasted.uses import TRAINING, is_held_out, is_named
 
 def leak(program: Program) -> Iterator[Fault]:
     script = program.script
+    if script.mentions("make_one_shot_iterator|make_initializable_iterator|Estimator"):
+        return  # in a graph, each iterator starts from the seed
     for take, skip in product(filter(is_op, script.calls("take")), filter(is_op, script.calls("skip"))):
         if take.on is not skip.on or take.place != skip.place:
             continue

@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Iterator
-from itertools import permutations
+from itertools import permutations, product
 
 from pipeline_sim.core.findings.checks import Kind
 from pipeline_sim.core.words import Text
@@ -18,30 +18,33 @@ _GENERATORS = ("default_rng", "RandomState", "Random")
 
 
 def no_set_epoch(program: Program) -> Iterator[Fault]:
-    script = program.script
-    if _may_set_the_epoch(script):
-        return
     for loader in program.loaders:
-        for sampler in options(loader.arguments["sampler"]):
-            if not is_call(sampler, "DistributedSampler") or not is_torch(sampler.on) or is_held_out(loader.call):
+        samplers = [each for each in options(loader.arguments["sampler"]) if is_call(each, "DistributedSampler")]
+        loops = [use for use in program.uses_of(loader.call) if use.site.place.loops and not is_held_out(loader.call)]
+        for sampler, use in product(samplers, loops):
+            shuffles = is_torch(sampler.on) and truth(sampler.argument(3, "shuffle", True))
+            if not shuffles or not isinstance(use.site, Loop) or not use.repeats(sampler):
                 continue
-            for use in program.uses_of(loader.call):
-                frozen = truth(sampler.argument(3, "shuffle", True)) and use.repeats(sampler)
-                if frozen and isinstance(use.site, Loop) and not _sampler_escapes(program, loader, sampler):
-                    seen = Text("{name} gives the same order in every epoch.", name=loader.name)
-                    yield Fault(
-                        Kind.FROZEN_ORDER, sampler, seen, _set_epoch(script, loader, use.site), about=loader.call
-                    )
+            if not _may_set_the_epoch(program.script, use.site) and not _sampler_escapes(program, loader, sampler):
+                seen = Text("{name} gives the same order in every epoch.", name=loader.name)
+                changes = _set_epoch(program.script, loader, use.site)
+                yield Fault(Kind.FROZEN_ORDER, sampler, seen, changes, about=loader.call)
 
 
-def _may_set_the_epoch(script: Script) -> bool:
-    """A call of set_epoch is in vain if it always gives one number."""
-    calls = [call for call in script.every_call if call.name == "set_epoch"]
-    named = sum(isinstance(node, ast.Attribute) and node.attr == "set_epoch" for node in ast.walk(script.tree))
-    numbers = [call.argument(0, "epoch") for call in calls]
-    if named != len({call.node for call in calls}) or not all(map(is_known, numbers)) or len({*numbers}) > 1:
+def _may_set_the_epoch(script: Script, loop: Loop) -> bool:
+    """One call of set_epoch is in vain if its number is written out, or if it stands before the loop over epochs."""
+    if not script.mentions("set_epoch"):
+        return False
+    nodes = list(ast.walk(script.tree))
+    named = [node for node in nodes if isinstance(node, ast.Attribute) and node.attr == "set_epoch"]
+    calls = script.calls("set_epoch")
+    if len(named) != 1 or len(calls) != 1:
         return True
-    return not calls and script.mentions("set_epoch")
+    call, epochs = calls[0].node, loop.place.loops[0].node
+    blocks = (node.body for node in nodes if isinstance(node, ast.Module | ast.FunctionDef | ast.If | ast.With))
+    block = next((each for each in blocks if epochs in each), [])
+    stands_before = any(isinstance(each, ast.Expr) and each.value is call for each in block)
+    return not stands_before and not (call.args and isinstance(call.args[0], ast.Constant))
 
 
 def _sampler_escapes(program: Program, loader: Loader, sampler: Call) -> bool:

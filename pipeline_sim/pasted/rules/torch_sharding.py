@@ -70,6 +70,8 @@ def stream_not_split_by_rank(program: Program) -> Iterator[Fault]:
 
 
 def ranks_duplicate(program: Program) -> Iterator[Fault]:
+    if any(call.name == "DistributedSampler" and call.place.dead for call in program.script.every_call):
+        return  # other flags would bring it in
     for loader in _on_every_rank(program):
         has_no_sampler = loader.arguments["sampler"] is loader.arguments["batch_sampler"] is None
         if has_no_sampler and _holds_all_records(program.script, loader):

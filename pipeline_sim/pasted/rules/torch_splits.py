@@ -128,12 +128,19 @@ def shared_transform(program: Program) -> Iterator[Fault]:
             continue
         beneath = [getattr(each.arguments["dataset"], "fields", {}).get("dataset") for each in (train, held)]
         words = {"train": train.name, "held": held.name}
-        if changes and all(any(each.target is own for own in beneath) for each in changes):
+        through_a_part = all(any(each.target is own for own in beneath) for each in changes)
+        if changes and through_a_part and changes[-1].number <= _first_use(program, train):
             seen = Text("{train} and {held} share one dataset, so both get the transform that is set last.", **words)
             yield Fault(Kind.SHARED_TRANSFORM, held.call, seen)
         elif not changes and _augments(kept.dataset):
             seen = Text("{held} shares its dataset with {train}, so its records are augmented at random too.", **words)
             yield Fault(Kind.SHARED_TRANSFORM, held.call, seen)
+
+
+def _first_use(program: Program, loader: Loader) -> float:
+    calls = [call for call in program.script.live_calls if loader.call in (*call.args, *call.keywords.values())]
+    sites = [*calls, *(use.site for use in program.uses_of(loader.call))]
+    return min((site.number for site in sites), default=math.inf)
 
 
 def _augments(dataset: Value) -> bool:

@@ -55,11 +55,11 @@ class Description:
         self.departs = True
         self.assumed.append(Text("{what} on line {line} is left out, and may change the order.", what=what, line=line))
 
-    def data(self, size: int | None, in_files: bool, by_class: bool = False, at_least: int = 0) -> int:
+    def data(self, size: int | None, in_files: bool, by_class: bool = False, stand_in: int = STAND_IN_RECORDS) -> int:
         """Set the records, and return how many there are."""
         by_class |= self.answers.by_class
         files = self.answers.files if size is None or sum(self.answers.files) == size else ()
-        stand_in = min(max(STAND_IN_RECORDS, at_least), MAX_RECORDS)
+        stand_in = min(stand_in, MAX_RECORDS)
         if not files and size is None:
             self.unknown.add("files")
             self.assumed.append(Text("There are {count:,} records.", count=stand_in))

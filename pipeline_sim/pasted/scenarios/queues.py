@@ -12,16 +12,17 @@ from pipeline_sim.pasted.reading.operators import length
 from pipeline_sim.pasted.reading.script import Script
 from pipeline_sim.pasted.reading.values import Call, Unknown, is_call, origins, whole
 from pipeline_sim.pasted.rules.rule import Program
-from pipeline_sim.pasted.scenarios.description import STAND_IN_BATCH, Description
+from pipeline_sim.pasted.scenarios.description import STAND_IN_BATCH, STAND_IN_RECORDS, Description
 from pipeline_sim.pasted.sizes import first_column
 
 _PRODUCER = {"list": Unknown(), "num_epochs": None, "shuffle": True, "seed": None, "capacity": 32}
-_STAND_IN_STEPS = 20
+_TOY_RECORDS = 24
+_MOST_RECORDS = MAX_WORK // 8
 
 
 def describe(program: Program, loader: Loader, found: set[str], own: Description) -> None:
-    _producer(producer_of(loader), loader, own)
     _batching(loader, own)
+    _producer(producer_of(loader), loader, own)
     _session(program.script, loader.call, found, own)
 
 
@@ -34,7 +35,9 @@ def _producer(producer: Call | None, loader: Loader, own: Description) -> None:
         return
     given, kind = bound(producer, _PRODUCER), producer.name.partition("_")[0]
     listed = producer.argument(0, {"string": "string_tensor", "range": "limit", "slice": "tensor_list"}[kind])
-    own.data({"range": whole(listed), "slice": length(first_column(listed))}.get(kind), in_files=kind == "string")
+    size = {"range": whole(listed), "slice": length(first_column(listed))}.get(kind)
+    is_a_toy = own.values["batch_size"] <= 8 and own.values["capacity"] <= 64
+    own.data(size, in_files=kind == "string", stand_in=_TOY_RECORDS if is_a_toy else STAND_IN_RECORDS)
     own.show("producer", producer)
     for read in (each for each in origins(loader.call.args[:1]) if is_call(each, "read", "dequeue")):
         own.show("read", read)
@@ -72,25 +75,20 @@ def _batching(loader: Loader, own: Description) -> None:
 
 def _session(script: Script, batch: Call, found: set[str], own: Description) -> None:
     runs = sessions.fetches(script, batch)
-    step = [
-        run
-        for run in runs
-        if run.place == max(runs, key=lambda each: (len(each.place.loops), -len(each.place.conditions))).place
-    ]
-    in_view = (
-        bool(runs) and is_call(runs[0].on, "Session", "InteractiveSession") and not script.mentions(sessions.MANAGED)
-    )
-    if not in_view:
+    # A training step is the fetches that are in most loops, and under fewest conditions.
+    innermost = max(runs, key=lambda run: (len(run.place.loops), -len(run.place.conditions)), default=None)
+    step = [run for run in runs if innermost and run.place == innermost.place]
+    unseen = not runs or not is_call(runs[0].on, "Session", "InteractiveSession") or script.mentions(sessions.MANAGED)
+    if unseen:
         own.assumed.append(Text("A session that is set up correctly takes one batch in each step."))
     coordinators = script.calls("Coordinator")
     joins = [call for call in script.calls("join") if call.on in coordinators]
+    done_elsewhere = bool(own.values.get("num_epochs")) and "no_initializer" not in found
     own.values |= {
         "start_queue_runners": "no_runners" not in found,
-        "local_variables_initializer": script.mentions(sessions.INITIALIZES)
-        or not in_view
-        or bool(own.values.get("num_epochs") and "no_initializer" not in found),
-        "coordinator": bool(coordinators) or not in_view,
-        "join": bool(joins) or not in_view,
+        "local_variables_initializer": unseen or done_elsewhere or script.mentions(sessions.INITIALIZES),
+        "coordinator": unseen or bool(coordinators),
+        "join": unseen or bool(joins),
         "should_stop": script.mentions("should_stop"),
         "fetch": "separate" if "two_fetches" in found else "extra" if len(step) > 1 else "together",
     }
@@ -99,21 +97,24 @@ def _session(script: Script, batch: Call, found: set[str], own: Description) -> 
     for name, calls in parts.items():
         if calls:
             own.show(name, calls[0])
-    loops = step[0].place.loops if step else ()
+    _steps(innermost, own)
+
+
+def _steps(fetch: Call | None, own: Description) -> None:
+    loops, values = fetch.place.loops if fetch else (), own.values
     if loops:
         own.show("loop", loops[-1])
-    turns = [length(loop.over) for loop in loops]
-    steps = None if None in turns or not step else math.prod(turns)  # type: ignore[arg-type]
-    if steps is None and own.values.get("num_epochs") and all(isinstance(loop.node, ast.While) for loop in loops):
-        own.values["max_batches"] = None
+    steps = math.prod(length(loop.over) or 0 for loop in loops) if fetch else 0
+    if not steps and values.get("num_epochs") and all(isinstance(loop.node, ast.While) for loop in loops):
+        values["max_batches"] = None
     else:
-        own.values["max_batches"] = own.number("max_batches", steps, _STAND_IN_STEPS)
+        an_epoch = max(2, sum(values["files"]) // max(1, values["batch_size"]))
+        values["max_batches"] = own.number("max_batches", steps or None, an_epoch)
 
 
 def within_limits(values: dict[str, Any]) -> dict[str, Any]:
     """End a long training early. Its first batches are all that the stage or the lab looks at."""
-    most = max(1, MAX_WORK // 8 // max(1, values["batch_size"]))
-    long = (values["max_batches"] or MAX_WORK) > most and sum(values["files"]) * (
-        values.get("num_epochs") or MAX_WORK
-    ) > MAX_WORK // 8
-    return values | {"max_batches": most} if long else values
+    most = max(1, _MOST_RECORDS // max(1, values["batch_size"]))
+    records = sum(values["files"]) * (values.get("num_epochs") or math.inf)
+    is_long = (values["max_batches"] or math.inf) > most and records > _MOST_RECORDS
+    return values | {"max_batches": most} if is_long else values

@@ -17,7 +17,7 @@ from pipeline_sim.pasted.chains import (
 from pipeline_sim.pasted.loaders import Loader
 from pipeline_sim.pasted.reading.values import Call, Unknown, Value, is_call, is_known, origins, whole
 from pipeline_sim.pasted.rules.rule import Program
-from pipeline_sim.pasted.scenarios.description import STAND_IN_BATCH, Description
+from pipeline_sim.pasted.scenarios.description import STAND_IN_BATCH, STAND_IN_RECORDS, Description
 from pipeline_sim.pasted.sizes import size_of
 from pipeline_sim.pasted.uses import is_held_out
 
@@ -30,7 +30,7 @@ def describe(program: Program, loader: Loader, found: set[str], own: Description
     opens_files = bool(train.chain.last("interleave", "flat_map", *READERS))
     in_files = opens_files or is_call(source, *READERS)
     cuts = [whole(op.argument(0, "count")) or 0 for op in train.chain.ops if op.name in ("take", "skip")]
-    room = max(cuts, default=0) * 5 // 4  # so that a split leaves something on both sides
+    room = max(STAND_IN_RECORDS, max(cuts, default=0) * 5 // 4)  # so that a split leaves something on both sides
     total = own.data(None if in_files else size_of(source), in_files, is_class_by_class(source), room)
     branches = {"train": train.chain.ops} | ({"validation": validation.chain.ops} if validation else {})
     shared = shared_start(*branches.values())
