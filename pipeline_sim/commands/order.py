@@ -1,7 +1,6 @@
 """`order`: print the order in which a data loader delivers records."""
 
 import argparse
-import sys
 from pathlib import Path
 
 from pipeline_sim.commands.output import print_json
@@ -12,6 +11,7 @@ from pipeline_sim.formats import jsonfile
 from pipeline_sim.shuffle.loaders import make_loader
 
 KEYS = ("loader", "params", "files")
+ROWS_AT_ONCE = 10_000
 RECORDED_KEYS = ("version", "order")  # so that a recorded case can be given as it is
 
 
@@ -40,5 +40,7 @@ def execute(options: argparse.Namespace) -> None:
 def _print_table(loader: Loader, delivery: Order) -> None:
     print(loader.fidelity)
     print(f"{'position':>8}  {'epoch':>5}  {'record':>8}")
-    rows = enumerate(zip(map(int, delivery.epochs), map(int, delivery.records), strict=True))
-    sys.stdout.writelines(f"{position:8}  {epoch:5}  {record:8}\n" for position, (epoch, record) in rows)
+    for start in range(0, len(delivery.records), ROWS_AT_ONCE):
+        some = slice(start, start + ROWS_AT_ONCE)
+        rows = enumerate(zip(delivery.epochs[some].tolist(), delivery.records[some].tolist(), strict=True), start)
+        print("\n".join(f"{position:8}  {epoch:5}  {record:8}" for position, (epoch, record) in rows))
