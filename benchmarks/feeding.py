@@ -22,8 +22,9 @@ from streamlit.testing.v1 import AppTest
 from benchmarks.bare_page import BARE_ALTAIR, bare_page, time_a_click, time_the_baseline
 from benchmarks.timing import report, run_parts, timed
 from pipeline_sim.core.fields import declared
+from pipeline_sim.core.timing import Costs
 from pipeline_sim.feeding import Setup, Way, compare, measure, try_margins
-from pipeline_sim.feeding.costs import Costs, draw_costs
+from pipeline_sim.feeding.costs import draw_costs
 from scripts.browsing import chromium, serving, settle
 
 # Long sleeps, so that what TensorFlow and Python spend on each record is small beside them.

@@ -15,6 +15,7 @@ from pipeline_sim.core.mistakes import shown_by
 from pipeline_sim.core.payload import Story
 from pipeline_sim.core.records import Records
 from pipeline_sim.core.scenario import BaseScenario, Size
+from pipeline_sim.core.timing import Costs, Loading, Timing
 from pipeline_sim.core.words import Text
 
 Values = Mapping[str, Any]  # of settings, by name
@@ -49,6 +50,7 @@ class Library:
     batch_size: Callable[[Any], int] = attrgetter("batch_size")
     scaled: Callable[[Any, Size], dict[str, Any]]  # the settings that another size changes
     remainders: Callable[[Any], tuple[int, ...]]  # how its data divides, where a fault depends on that
+    timed: Callable[[Costs, Loading], Timing]  # how it feeds a trainer, on a virtual clock
 
     @property
     def name(self) -> str:

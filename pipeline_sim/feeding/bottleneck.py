@@ -2,9 +2,9 @@
 
 from enum import Enum, auto
 
-from pipeline_sim.feeding.costs import Costs, least_loading
+from pipeline_sim.core.timing import Costs, Timing
+from pipeline_sim.feeding.costs import least_loading
 from pipeline_sim.feeding.setup import Setup, Way
-from pipeline_sim.feeding.timing import Timing
 from pipeline_sim.feeding.ways import time_way
 
 # A trainer that waits for less than this share of the run is as good as busy.

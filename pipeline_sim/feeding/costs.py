@@ -1,34 +1,9 @@
 """What each record and each step costs. Every way of feeding pays the same, so that they can be compared."""
 
-from dataclasses import dataclass
-
 import numpy as np
-from numpy.typing import NDArray
 
+from pipeline_sim.core.timing import Costs, RecordCounts, Times
 from pipeline_sim.feeding.setup import Setup, Way
-
-Times = NDArray[np.float64]
-RecordCounts = NDArray[np.int64]
-
-
-@dataclass(frozen=True)
-class Costs:
-    """Records are numbered through all epochs. `open` is zero but for a reader's first record of each file."""
-
-    files: list[range]
-    batch_ends: RecordCounts  # how many records the trainer has had after each step
-    open: Times
-    read: Times
-    preprocess: Times
-    train: Times
-
-    @property
-    def load(self) -> Times:
-        return self.open + self.read + self.preprocess
-
-    @property
-    def batch_sizes(self) -> RecordCounts:
-        return np.diff(self.batch_ends, prepend=0)
 
 
 def draw_costs(setup: Setup, way: Way) -> Costs:

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pipeline_sim.feeding.costs import RecordCounts, Times
+from pipeline_sim.core.timing import RecordCounts, Times, Timing
 from pipeline_sim.feeding.setup import Way
-from pipeline_sim.feeding.timing import Timing
 
 
 @dataclass(frozen=True)

@@ -4,11 +4,11 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from pipeline_sim.core.timing import Timing
 from pipeline_sim.feeding.bottleneck import Bottleneck, find_bottleneck
 from pipeline_sim.feeding.costs import draw_costs, least_loading
 from pipeline_sim.feeding.levels import in_memory
 from pipeline_sim.feeding.setup import Setup, Way
-from pipeline_sim.feeding.timing import Timing
 from pipeline_sim.feeding.ways import time_way
 
 MARGINS = (0, 3, 10, 30, 100)

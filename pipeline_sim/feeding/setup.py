@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import NamedTuple
 
 from pipeline_sim.core.errors import InputError
 from pipeline_sim.core.fields import Number, Whole, check_settings, declared, setting
@@ -10,6 +11,14 @@ from pipeline_sim.libraries.queues.scenario import check_capacity
 
 MAX_EXAMPLES = 50_000  # about a second for the whole page
 MAX_THREADS = 16  # each is a row of the timeline
+
+
+class Model(NamedTuple):
+    """The library that times a way, and the settings that it goes by."""
+
+    library: str
+    threads: str
+    room: str
 
 
 class Way(StrEnum):
@@ -26,6 +35,14 @@ class Way(StrEnum):
     @property
     def has_queue(self) -> bool:
         return self in (Way.ONE_READER, Way.MANY_READERS, Way.SMALL_FILES)
+
+    @property
+    def model(self) -> Model:
+        others = {
+            Way.TF_DATA: Model("tf.data", "num_parallel_calls", "prefetch"),
+            Way.DATA_LOADER: Model("torch", "num_workers", "prefetch_factor"),
+        }
+        return others.get(self, Model("queues", "num_threads", "capacity"))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -152,7 +169,7 @@ class Setup:
         """How many threads, calls or workers load beside the trainer. With 0, the trainer's own thread loads."""
         if way in (Way.PRELOADED, Way.FEED_DICT):
             return 0
-        own = {Way.TF_DATA: self.num_parallel_calls, Way.DATA_LOADER: self.num_workers}.get(way)
+        own: int | None = getattr(self, way.model.threads)
         return self.num_threads if own is None else own
 
     def starts(self, way: Way) -> int:

@@ -4,9 +4,8 @@ from enum import StrEnum
 
 import numpy as np
 
-from pipeline_sim.feeding.costs import Times
+from pipeline_sim.core.timing import Times, Timing
 from pipeline_sim.feeding.setup import Setup, Way
-from pipeline_sim.feeding.timing import Timing
 
 _GOLDEN_RATIO = (1 + 5**0.5) / 2
 

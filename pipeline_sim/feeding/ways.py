@@ -1,26 +1,42 @@
-"""Which model times each way of feeding."""
+"""Times each way of feeding: by its library's own model, or here if it needs only one thread."""
+
+import numpy as np
 
 from pipeline_sim.core.pausing import pause
-from pipeline_sim.feeding.costs import Costs
-from pipeline_sim.feeding.parallel_map import parallel_map
-from pipeline_sim.feeding.queued import queued
+from pipeline_sim.core.timing import Costs, Loading, Timing, in_a_row
 from pipeline_sim.feeding.setup import Setup, Way
-from pipeline_sim.feeding.timing import Timing, preloaded, taking_turns
-from pipeline_sim.feeding.workers import with_workers
+from pipeline_sim.libraries.registry import LIBRARIES
 
 _HEAVY = 20_000  # examples
 
 
 def time_way(setup: Setup, way: Way, costs: Costs, room: int | None = None) -> Timing:
-    """`room` replaces the setting that limits how far loading runs ahead: capacity, prefetch or prefetch_factor."""
+    """`room` replaces the setting that limits how far loading runs ahead."""
     pause(heavy=setup.examples > _HEAVY)
-    threads = setup.threads(way)
     if way is Way.PRELOADED:
-        return preloaded(setup, costs)
-    if not threads:
-        return taking_turns(costs)
-    if way is Way.TF_DATA:
-        return parallel_map(setup, costs, calls=threads, prefetch=room or setup.prefetch)
-    if way is Way.DATA_LOADER:
-        return with_workers(setup, costs, workers=threads, prefetch_factor=room or setup.prefetch_factor)
-    return queued(setup, costs, readers=setup.readers(way), capacity=room or setup.queue_capacity)
+        return _preloaded(setup, costs)
+    if not setup.threads(way):
+        return _taking_turns(costs)
+    loading = Loading(
+        threads=setup.threads(way),
+        readers=setup.readers(way),
+        room=room or (setup.queue_capacity if way.has_queue else getattr(setup, way.model.room)),
+        kept_back=setup.min_after_dequeue,
+        batch_size=setup.batch_size,
+        epochs=setup.num_epochs,
+    )
+    return LIBRARIES[way.model.library].timed(costs, loading)
+
+
+def _preloaded(setup: Setup, costs: Costs) -> Timing:
+    """Read and preprocess every record once, then train from memory."""
+    load = costs.load[: setup.records]
+    loaded = in_a_row(load) + load
+    return Timing(costs, np.zeros(len(load), int), in_a_row(load), loaded, loaded[-1] + in_a_row(costs.train))
+
+
+def _taking_turns(costs: Costs) -> Timing:
+    """Load a batch, train on it, and only then load the next."""
+    begun = in_a_row(costs.load) + np.repeat(in_a_row(costs.train), costs.batch_sizes)
+    loaded = begun + costs.load
+    return Timing(costs, np.zeros(len(begun), int), begun, loaded, loaded[costs.batch_ends - 1])

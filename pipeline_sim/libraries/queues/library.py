@@ -6,7 +6,7 @@ from pipeline_sim.core.controls import Caption, Group, Shortcut
 from pipeline_sim.core.library import Library, Values
 from pipeline_sim.core.link import PRESET
 from pipeline_sim.core.words import Text, t
-from pipeline_sim.libraries.queues import file, positions, presets, report, scaling
+from pipeline_sim.libraries.queues import file, positions, presets, report, scaling, timing
 from pipeline_sim.libraries.queues.engine.simulation import simulate_queues
 from pipeline_sim.libraries.queues.loader import Queue
 from pipeline_sim.libraries.queues.narration.story import narrate
@@ -60,4 +60,5 @@ QUEUES = Library(
     loader=Queue,
     scaled=scaling.scaled,
     remainders=scaling.remainders,
+    timed=timing.timed,
 )

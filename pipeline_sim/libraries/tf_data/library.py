@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pipeline_sim.core.controls import Group, Menu, Shortcut
 from pipeline_sim.core.library import Library, Values
 from pipeline_sim.core.words import Text, t
-from pipeline_sim.libraries.tf_data import file, positions, presets, report, scaling
+from pipeline_sim.libraries.tf_data import file, positions, presets, report, scaling, timing
 from pipeline_sim.libraries.tf_data.branching import rebranched
 from pipeline_sim.libraries.tf_data.chain_loader import TfChain
 from pipeline_sim.libraries.tf_data.engine.simulation import simulate_chain
@@ -48,4 +48,5 @@ TF_DATA = Library(
     batch_size=scaling.batch_size,
     scaled=scaling.scaled,
     remainders=scaling.remainders,
+    timed=timing.timed,
 )

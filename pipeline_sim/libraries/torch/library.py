@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pipeline_sim.core.controls import Group
 from pipeline_sim.core.library import Library, Values
 from pipeline_sim.core.words import Text, t
-from pipeline_sim.libraries.torch import file, positions, presets, report, scaling
+from pipeline_sim.libraries.torch import file, positions, presets, report, scaling, timing
 from pipeline_sim.libraries.torch.engine.simulation import simulate_torch
 from pipeline_sim.libraries.torch.loader import Torch
 from pipeline_sim.libraries.torch.narration.story import narrate
@@ -42,4 +42,5 @@ TORCH = Library(
     loader=Torch,
     scaled=scaling.scaled,
     remainders=scaling.remainders,
+    timed=timing.timed,
 )

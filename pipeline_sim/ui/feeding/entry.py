@@ -18,7 +18,6 @@ from pipeline_sim.web.feeding.comparison import comparison_file
 from pipeline_sim.web.feeding.settings import PRESETS
 
 _IN_VIEW = ("read_ms", "preprocess_ms", "train_ms", "num_threads")
-_OF_WAY = {Way.TF_DATA: ("num_parallel_calls", "prefetch"), Way.DATA_LOADER: ("num_workers", "prefetch_factor")}
 _FOLDED = (
     (Text("Data and files"), ("open_ms", "records", "num_epochs", "batch_size", "record_kb")),
     (Text("Example queue"), ("margin", "min_after_dequeue", "capacity")),
@@ -33,7 +32,9 @@ def controls(form: Form) -> None:
     form.show(PRESET)
     if form.visible(PRESET):
         st.caption(str(preset.advice))
-    for name in (*preset.unfolds, *_IN_VIEW, *_OF_WAY.get(form["way"], ())):
+    model = Way(form["way"]).model
+    of_way = () if model.threads in _IN_VIEW else (model.threads, model.room)
+    for name in (*preset.unfolds, *_IN_VIEW, *of_way):
         _setting(form, name)
     for title, names in _FOLDED:
         folded = [name for name in names if name not in preset.unfolds]

@@ -122,7 +122,7 @@ def verdict(way: Way, figures: Figures) -> str:
         case Bottleneck.CAPACITY if not way.has_queue:
             return t(
                 "The bottleneck is {setting}: too few batches are loaded ahead, so the trainer has to wait.",
-                setting="prefetch" if way is Way.TF_DATA else "prefetch_factor",
+                setting=way.model.room,
             )
         case Bottleneck.CAPACITY:
             return t("The bottleneck is capacity: the queue holds too few spare records, so the trainer has to wait.")
@@ -137,7 +137,7 @@ def verdict(way: Way, figures: Figures) -> str:
         case Bottleneck.THREADS if not way.has_queue:
             return t(
                 "The bottleneck is {setting}: there are too few to load as fast as the trainer trains.",
-                setting="num_parallel_calls" if way is Way.TF_DATA else "num_workers",
+                setting=way.model.threads,
             )
         case Bottleneck.THREADS:
             return t("The bottleneck is the threads: there are too few to load as fast as the trainer trains.")

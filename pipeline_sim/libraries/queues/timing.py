@@ -13,19 +13,18 @@ from itertools import chain
 
 import numpy as np
 
-from pipeline_sim.feeding.costs import Costs
-from pipeline_sim.feeding.setup import Setup
-from pipeline_sim.feeding.timing import Timing
+from pipeline_sim.core.timing import Costs, Loading, Timing
 
 _NONE = -1
 
 
-def queued(setup: Setup, costs: Costs, *, readers: int, capacity: int) -> Timing:
-    """Run `setup.num_threads` threads, which share one reader or have one each."""
+def timed(costs: Costs, loading: Loading) -> Timing:
+    """Run threads, which share one reader or have one each."""
+    readers, capacity, examples = loading.readers, loading.room, len(costs.read)
     # The loop runs once a record, and plain lists and local names keep it quick.
     reading, preprocessing = (costs.open + costs.read).tolist(), costs.preprocess.tolist()
-    training, batch_size, level = costs.train.tolist(), setup.batch_size, setup.min_after_dequeue
-    thread_of, begun, handed = [0] * setup.examples, [0.0] * setup.examples, [0.0] * setup.examples
+    training, batch_size, level = costs.train.tolist(), loading.batch_size, loading.kept_back
+    thread_of, begun, handed = [0] * examples, [0.0] * examples, [0.0] * examples
 
     filename_queue = iter(costs.files)
     next_records = [chain.from_iterable(filename_queue) for _ in range(readers)]
@@ -44,7 +43,7 @@ def queued(setup: Setup, costs: Costs, *, readers: int, capacity: int) -> Timing
             trainer_free += training[len(dequeued) // batch_size - 1]
 
     # Each thread, by when its record is ready. That is also the order in which waiting enqueues go in.
-    hands = [(0.0, thread, _NONE) for thread in range(setup.num_threads)]
+    hands = [(0.0, thread, _NONE) for thread in range(loading.threads)]
     while hands:
         now, thread, record = hands[0]
         if record != _NONE:

@@ -8,15 +8,14 @@
 
 import numpy as np
 
-from pipeline_sim.feeding.costs import Costs
-from pipeline_sim.feeding.setup import Setup
-from pipeline_sim.feeding.timing import Timing, in_a_row
+from pipeline_sim.core.timing import Costs, Loading, Timing, in_a_row
 
 
-def with_workers(setup: Setup, costs: Costs, *, workers: int, prefetch_factor: int) -> Timing:
+def timed(costs: Costs, loading: Loading) -> Timing:
+    workers, prefetch_factor = loading.threads, loading.room
     sizes, firsts = costs.batch_sizes, costs.batch_ends - costs.batch_sizes
-    loading, training = np.add.reduceat(costs.load, firsts).tolist(), costs.train.tolist()
-    each_epoch, ahead = len(sizes) // setup.num_epochs, prefetch_factor * workers
+    making, training = np.add.reduceat(costs.load, firsts).tolist(), costs.train.tolist()
+    each_epoch, ahead = len(sizes) // loading.epochs, prefetch_factor * workers
 
     worker_of, started = [], []
     step_start: list[float] = []
@@ -30,7 +29,7 @@ def with_workers(setup: Setup, costs: Costs, *, workers: int, prefetch_factor: i
         worker_of.append(worker)
         requested = step_start[batch - ahead] if place >= ahead else epoch_start
         started.append(max(requested, worker_free[worker]))
-        worker_free[worker] = started[-1] + loading[batch]
+        worker_free[worker] = started[-1] + making[batch]
         step_start.append(max(worker_free[worker], trainer_free))
         trainer_free = step_start[-1] + training[batch]
 

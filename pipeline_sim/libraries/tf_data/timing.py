@@ -13,19 +13,18 @@ from heapq import heapreplace
 
 import numpy as np
 
-from pipeline_sim.feeding.costs import Costs, Times
-from pipeline_sim.feeding.setup import Setup
-from pipeline_sim.feeding.timing import Timing, in_a_row
+from pipeline_sim.core.timing import Costs, Loading, Times, Timing, in_a_row
 
 MOST_IN_HAND = 16  # TensorFlow's own limit
 
 
-def parallel_map(setup: Setup, costs: Costs, *, calls: int, prefetch: int) -> Timing:
+def timed(costs: Costs, loading: Loading) -> Timing:
     """Run it with a shuffle buffer that keeps back as many records as the queue does."""
-    kept = min(setup.min_after_dequeue, setup.examples - 1)
+    calls, prefetch, examples = loading.threads, loading.room, len(costs.read)
+    kept = min(loading.kept_back, examples - 1)
     by_call = replace(costs, open=_read_ahead(costs.open, kept), read=_read_ahead(costs.read, kept))
     reading, preprocessing = (by_call.open + by_call.read).tolist(), costs.preprocess.tolist()
-    in_hand = -(-calls // setup.batch_size)
+    in_hand = -(-calls // loading.batch_size)
 
     call_of: list[int] = []
     begun: list[float] = []
@@ -73,7 +72,7 @@ def parallel_map(setup: Setup, costs: Costs, *, calls: int, prefetch: int) -> Ti
         np.array(handed),
         np.array(step_start),
         requested=np.repeat(requested, costs.batch_sizes),
-        buffered=np.concatenate((filling, begun[1 : setup.examples - kept])),
+        buffered=np.concatenate((filling, begun[1 : examples - kept])),
     )
 
 

@@ -1,11 +1,44 @@
-"""When everything happens in one run, and the two ways of feeding that need only one thread."""
+"""What loading and training cost, and when everything then happens. Each library times itself in these terms."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from pipeline_sim.feeding.costs import Costs, RecordCounts, Times
-from pipeline_sim.feeding.setup import Setup
+Times = NDArray[np.float64]
+RecordCounts = NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class Costs:
+    """Records are numbered through all epochs. `open` is zero but for a reader's first record of each file."""
+
+    files: list[range]
+    batch_ends: RecordCounts  # how many records the trainer has had after each step
+    open: Times
+    read: Times
+    preprocess: Times
+    train: Times
+
+    @property
+    def load(self) -> Times:
+        return self.open + self.read + self.preprocess
+
+    @property
+    def batch_sizes(self) -> RecordCounts:
+        return np.diff(self.batch_ends, prepend=0)
+
+
+class Loading(NamedTuple):
+    """How a library loads beside the trainer."""
+
+    threads: int  # or calls, or workers
+    readers: int
+    room: int  # how far it may run ahead: capacity, prefetch or prefetch_factor
+    kept_back: int  # records that its shuffle holds on to, if it has a buffer
+    batch_size: int
+    epochs: int
 
 
 @dataclass(frozen=True)
@@ -37,20 +70,6 @@ class Timing:
         """How long the trainer is idle after each step but the last."""
         # Rounding keeps the noise of long sums from looking like a wait.
         return np.round(self.step_start[1:] - self.step_end[:-1], 4).clip(0)
-
-
-def preloaded(setup: Setup, costs: Costs) -> Timing:
-    """Read and preprocess every record once, then train from memory."""
-    load = costs.load[: setup.records]
-    loaded = in_a_row(load) + load
-    return Timing(costs, np.zeros(len(load), int), in_a_row(load), loaded, loaded[-1] + in_a_row(costs.train))
-
-
-def taking_turns(costs: Costs) -> Timing:
-    """Load a batch, train on it, and only then load the next."""
-    begun = in_a_row(costs.load) + np.repeat(in_a_row(costs.train), costs.batch_sizes)
-    loaded = begun + costs.load
-    return Timing(costs, np.zeros(len(begun), int), begun, loaded, loaded[costs.batch_ends - 1])
 
 
 def in_a_row(durations: Times) -> Times:
