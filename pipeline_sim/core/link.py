@@ -92,6 +92,11 @@ class Settings:
         }
 
 
+def is_bare(query: Mapping[str, str]) -> bool:
+    """Say whether a link asks for nothing but a language."""
+    return all(name == "lang" or name.startswith(_TRACKERS) for name in query)
+
+
 def address(page: str, query: Mapping[str, str], hidden: Iterable[str] = ()) -> str:
     """Return a readable, versioned link to a page."""
     parameters = {"v": VERSION} | {name: text for name, text in query.items() if name not in ("v", "hide")}

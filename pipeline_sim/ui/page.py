@@ -28,6 +28,7 @@ PAGES = {
     "shuffle": (Text("Shuffle lab"), ":material/shuffle:"),
     "feeding": (Text("Feeding"), ":material/timer:"),
     "check": (Text("Check"), ":material/stethoscope:"),
+    "questions": (Text("Questions"), ":material/help:"),
     "lessons": (Text("Lessons"), ":material/school:"),
 }
 PRODUCT = "pipeline-sim"
