@@ -1,15 +1,20 @@
 """Any file of pictures, seen as CIFAR's binary records."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 import numpy as np
 from numpy.typing import NDArray
-from PIL import ImageOps
 
 from pipeline_sim.core.datafile import DataFile, Example
 from pipeline_sim.core.errors import InputError, quoted
 from pipeline_sim.core.file_format import PIXEL_BYTES
 from pipeline_sim.core.words import t
 from pipeline_sim.formats.cifar import CIFAR10, CIFAR100
-from pipeline_sim.formats.pictures import Picture, as_image, opaque
+
+if TYPE_CHECKING:
+    from pipeline_sim.formats.pictures import Picture
 
 _MODES = {1: "L", 3: "RGB", 4: "RGBA"}
 _RECORDS_SEARCHED = 200
@@ -44,6 +49,10 @@ def fitted(picture: Picture, height: int, width: int, channels: int) -> Picture:
     """Crop a picture to the proportions asked for, about its centre, and then scale it."""
     if picture.shape == (height, width, channels):
         return picture
+    from PIL import ImageOps  # the samples need none, and Python in the browser has none
+
+    from pipeline_sim.formats.pictures import as_image, opaque
+
     image = as_image(picture if channels == 4 else opaque(picture)).convert(_MODES[channels])
     return np.asarray(ImageOps.fit(image, (width, height))).reshape(height, width, channels)
 

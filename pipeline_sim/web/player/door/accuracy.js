@@ -12,7 +12,13 @@ export function accuracyPanel({ stops, model }) {
       "section",
       { class: "accuracy" },
       h("div", { class: "title" }, h("b", {}, t("A model's accuracy")), h("span", {}, t("on made-up test data"))),
-      h("div", { class: "box" }, figure, h("div", { class: "bars", "aria-hidden": "true" }, ...bars), h("p", {}, model)),
+      h(
+        "div",
+        { class: "box" },
+        figure,
+        h("div", { class: "bars", "aria-hidden": "true" }, ...bars),
+        h("p", {}, model),
+      ),
     ),
     /** @param {number} stop */
     draw(stop) {

@@ -31,8 +31,9 @@ export function mount(run, host) {
  * @param {HTMLElement} parent
  * @param {Show} run
  * @param {Host} host
+ * @param {HTMLElement[]} [results] The page's own, which must stay in view with the stage.
  */
-export function playIn(parent, run, host) {
+export function playIn(parent, run, host, results = []) {
   const { memory, send } = host;
   const runs = run.pinned ? [run.pinned, run] : [run];
   const { moments, beats, stops } = together(runs);
@@ -114,6 +115,7 @@ export function playIn(parent, run, host) {
     Boolean(run.notice) && problemNotice({ text: run.notice ?? "", way_out: null }, () => {}),
     h("div", { class: "watch" }, transport.element, choices?.element ?? null, scene, outcomes),
     explain,
+    results.length > 0 && h("div", { class: "outcomes" }, ...results),
     h("div", { class: "small-print" }, ...verdicts, numbers),
   );
   parent.append(whole);
