@@ -53,7 +53,9 @@ MISTAKES = (
         fixes=(Fix(TORCH, Text("Give random_split a seeded generator")),),
         findings=(Kind.LEAK,),
         symptoms=("too_good",),
-        examples=(on_stage(TORCH, "ranks", validation="4", split_seed="none", seed="none"),),
+        examples=(
+            on_stage(TORCH, "ranks", validation="4", split_seed="none", seed="none", batch_size="2", epochs="1"),
+        ),
     ),
     Mistake(
         "shared_transform",

@@ -5,8 +5,7 @@ from difflib import ndiff
 import numpy as np
 
 from pipeline_sim.core.fields import Whole
-from pipeline_sim.core.link import PRESET
-from pipeline_sim.core.mistakes import ANY, Example, Fix, Mistake
+from pipeline_sim.core.mistakes import ANY, Example, Fix, Mistake, with_symptom
 from pipeline_sim.core.words import t
 from pipeline_sim.formats import samples
 from pipeline_sim.formats.png import png_url
@@ -18,6 +17,8 @@ from pipeline_sim.stage.staging import Stage
 from pipeline_sim.web.pages.forms import Json
 from pipeline_sim.web.pages.reading import Query, Reading
 from pipeline_sim.web.stage import staged
+
+LONGEST_CHANGE = 4  # lines. A longer one is easier to read in the whole program, beside the run after the fix
 
 
 def answer(mistake: Mistake, link: Reading) -> Json:
@@ -34,6 +35,7 @@ def answer(mistake: Mistake, link: Reading) -> Json:
         "library": library,
         "libraries": {name: str(LIBRARY.options[name]) for name in runs},
         "changes": [],
+        "symptom": next((name for name in mistake.symptoms if name != "other" and len(with_symptom(name)) > 1), None),
     }
     if not example:
         return told
@@ -59,26 +61,23 @@ def _on_stage(mistake: Mistake, example: Example, link: Reading) -> Json:
         "after": after,
         "fixed": shown is after,
         "start": {"step": link.view(Whole("step", next(iter(shown["stops"]), last), 0, last))},
-        "onward": {"label": t("Open this with every control"), "page": "pipeline", "query": _shortest(query)},
+        "onward": {"label": t("Open this with every control"), "page": "pipeline", "query": query},
     }
     if not after:
         return told
     action = offers[0]["action"]
     fixes = sorted(mistake.fixes_in(example.library), key=lambda fix: str(fix.action) != action)
+    lines = _compared(*(run["code"]["text"].splitlines() for run in (before, after)))
+    changes = [(mark, code) for mark, code in lines if mark != " "]
     return told | {
         "fixes": [_fix(fix, named=False) for fix in fixes],
-        "changes": _changes(*(run["code"]["text"].splitlines() for run in (before, after))),
+        "changes": changes if len(changes) <= LONGEST_CHANGE else [],
     }
 
 
 def _run(query: Query) -> Stage:
     library = library_in(query)
     return staged(library.scenario(library.settings.read(query)[0]), panels=("code",))
-
-
-def _shortest(query: Query) -> dict[str, str]:
-    settings = library_in(query).settings
-    return {name: query[name] for name in (LIBRARY.name, PRESET) if name in query} | settings.write(settings.read(query)[0])
 
 
 def _in_pictures(example: Example) -> Json:
@@ -94,11 +93,10 @@ def _in_pictures(example: Example) -> Json:
     return {
         "onward": onward,
         "pictures": [pictures(made.recipe), pictures(made.right)],
-        "listing": _changes(made.recipe.code(TORCH), made.right.code(TORCH), whole=True),
+        "listing": _compared(made.recipe.code(TORCH), made.right.code(TORCH)),
     }
 
 
-def _changes(before: list[str], after: list[str], whole: bool = False) -> list[tuple[str, str]]:
-    """Return the lines that go (-) and come (+), and with `whole` those that stay."""
-    marks = "-+ " if whole else "-+"
-    return [(line[0], line[2:].strip()) for line in ndiff(before, after) if line[0] in marks and line[2:].strip()]
+def _compared(before: list[str], after: list[str]) -> list[tuple[str, str]]:
+    """Mark each line as one that goes (-), comes (+) or stays."""
+    return [(line[0], line[2:]) for line in ndiff(before, after) if line[0] != "?" and line[2:].strip()]

@@ -37,8 +37,8 @@ export function showAnswer(parent, page, host) {
   parent.scrollIntoView({ block: "start" });
 }
 
-/** Back to the list, over to another library, and on to the whole page. @param {Answer} page @param {Host} host */
-function ways({ link, library, libraries, onward }, host) {
+/** Back to the list, over to another library or cause, and on to the whole page. @param {Answer} page @param {Host} host */
+function ways({ link, library, libraries, symptom, onward }, host) {
   const { question, library: _library, fixed: _fixed, ...list } = link;
   const tabs = Object.entries(libraries).map(([name, title]) =>
     name === library ? h("b", {}, title) : ownLink({ ...list, question, library: name }, host, title),
@@ -48,6 +48,7 @@ function ways({ link, library, libraries, onward }, host) {
     { "aria-label": t("Questions") },
     ownLink(list, host, icon("back"), t("All questions")),
     tabs.length > 0 && h("span", { class: "tabs" }, ...tabs),
+    symptom ? ownLink({ ...list, search: "", symptom }, host, t("Other possible causes")) : null,
     onward ? pageLink(onward, host) : null,
   );
 }

@@ -18,14 +18,13 @@ export function questionList(page, host) {
     });
     return h("ul", {}, ...items);
   }
-  const said = found?.length ? t("These questions come closest:") : t("No question has those words. Try others.");
   const results =
     found &&
     h(
       "section",
       { class: "found" },
-      h("p", { role: "status" }, said),
-      list(found, true),
+      h("p", { role: "status" }, found.said),
+      list(found.entries, true),
       h("p", {}, t("Not there?"), " ", pageLink(check, host)),
     );
   const sections = topics.map(({ title, entries }) => h("section", {}, h("h2", {}, title), list(entries)));
@@ -55,7 +54,7 @@ function searchBox({ link, search, longest }, { open }) {
   /** @param {Event} event */
   function ask(event) {
     event.preventDefault();
-    open?.({ ...link, search: box.value });
+    open?.({ ...link, symptom: "all", search: box.value });
   }
   box.addEventListener("input", (event) => search && !box.value && ask(event));
   return h("form", { role: "search", onsubmit: ask }, box, h("button", { class: "button primary" }, t("Search")));

@@ -10,7 +10,7 @@
  * @typedef {object} List
  * @property {string} search
  * @property {number} longest Of a search.
- * @property {Entry[] | null} found
+ * @property {{said: string, entries: Entry[]} | null} found
  * @property {{title: string, entries: Entry[]}[]} topics
  * @property {Entry[]} others Those with nothing to watch.
  * @property {Link} check
@@ -23,6 +23,7 @@
  * @property {{action: string, detail: string, library: string}[]} fixes
  * @property {Changes} changes What the first fix does to the code.
  * @property {string[]} messages
+ * @property {string | null} symptom One that other mistakes have too.
  * @property {string} library
  * @property {Record<string, string>} libraries Those that have a run of the mistake.
  * @property {import("../stage/types.js").Show} [before]
