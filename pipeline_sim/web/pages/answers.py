@@ -1,5 +1,6 @@
 """One question's answer: the mistake's cause, and its example before and after the fix."""
 
+from collections.abc import Sequence
 from difflib import ndiff
 
 import numpy as np
@@ -30,7 +31,7 @@ def answer(mistake: Mistake, link: Reading) -> Json:
         "start": {},
         "question": str(mistake.question),
         "cause": str(mistake.cause),
-        "fixes": [_fix(fix, named=library == ANY) for fix in mistake.fixes_in(library)],
+        "fixes": _described(mistake.fixes_in(library)),
         "messages": [] if example else mistake.messages[:2],
         "library": library,
         "libraries": {name: str(LIBRARY.options[name]) for name in runs},
@@ -42,9 +43,17 @@ def answer(mistake: Mistake, link: Reading) -> Json:
     return told | (_on_stage(mistake, example, link) if example.page == "pipeline" else _in_pictures(example))
 
 
-def _fix(fix: Fix, named: bool) -> Json:
-    library = str(LIBRARY.options.get(fix.library, "")) if named else ""
-    return {"action": str(fix.action), "detail": f"{fix.detail} {fix.cost}".strip(), "library": library}
+def _described(fixes: Sequence[Fix]) -> list[Json]:
+    """A fix names its library only where the others are for a different one."""
+    titles = LIBRARY.options if len({fix.library for fix in fixes} - {ANY}) > 1 else {}
+    return [
+        {
+            "action": str(fix.action),
+            "detail": f"{fix.detail} {fix.cost}".strip(),
+            "library": str(titles.get(fix.library, "")),
+        }
+        for fix in fixes
+    ]
 
 
 def _on_stage(mistake: Mistake, example: Example, link: Reading) -> Json:
@@ -70,7 +79,7 @@ def _on_stage(mistake: Mistake, example: Example, link: Reading) -> Json:
     lines = _compared(*(run["code"]["text"].splitlines() for run in (before, after)))
     changes = [(mark, code) for mark, code in lines if mark != " "]
     return told | {
-        "fixes": [_fix(fix, named=False) for fix in fixes],
+        "fixes": _described(fixes),
         "changes": changes if len(changes) <= LONGEST_CHANGE else [],
     }
 

@@ -90,7 +90,7 @@ function result(run, isAfter, { link, after, fixed }, { open }) {
     },
     shown ? t("On the stage") : t("Watch this run"),
   );
-  const title = after ? (isAfter ? t("After the fix") : t("Before")) : t("Delivered");
+  const title = after ? (isAfter ? t("After the fix") : t("Before the fix")) : t("Delivered");
   return h(
     "section",
     { class: `result ${after ? (isAfter ? "after" : "before") : ""}` },
@@ -109,7 +109,7 @@ function result(run, isAfter, { link, after, fixed }, { open }) {
 
 /** @param {string[][]} pictures */
 function picturePair(pictures) {
-  const sides = [t("Before"), t("After the fix")].map((title, side) =>
+  const sides = [t("Before the fix"), t("After the fix")].map((title, side) =>
     h(
       "section",
       { class: `result ${side ? "after" : "before"}` },
