@@ -19,12 +19,14 @@ EMPTY = 'import streamlit as st\nst.container(key="header").title("Empty")\n'
 # What is drawn last on each page, as a selector in the page or in a view's shadow root.
 READY = {
     "/": ".stage",
+    "/?library=queues": ".stage",
     "/?library=tf.data": ".stage",
     "/?library=torch": ".stage",
     "/layout": ".board",
     "/shuffle": ".plot path",
     "/feeding": ".charts",
     "/check": "textarea",
+    "/questions": ".topics",
     "/lessons": ".track",
 }
 # Notes when that is first painted.
@@ -61,7 +63,7 @@ def change() -> None:
 
     with serving() as server, chromium() as browser, bare_page(browser) as bare:
         page = browser.new_page(viewport=LAPTOP)
-        page.goto(server.url)
+        page.goto(server.url + "/?library=queues")
         settle(page)
         timers = {"a bare rerun": lambda: time_the_baseline(bare), "the stage": change_capacity}
         report("From a changed setting to its painted result", timers)

@@ -49,7 +49,7 @@ def a_step(page: Page) -> Callable[[], float]:
 def stepping(page: Page, bare: Page, tuned: Page, url: str) -> None:
     sent: list[object] = []
     page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
-    page.goto(url)
+    page.goto(url + "/?library=queues")
     settle(page)
     page.on("request", lambda request: sent.append(request) if request.url.startswith("http") else None)
     sent.clear()

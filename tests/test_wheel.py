@@ -72,7 +72,7 @@ def test_every_page_is_served(server):
 
 
 def test_it_has_its_samples_and_its_theme(server):
-    home = look(server, "/")
+    home = look(server, "/?library=queues")
     assert len(home.stage["pictures"]) == 20
     assert look(server, "/?preset=classic_1").stage["records"]["0"]["text"] == "test line1"
     theme = tomllib.loads((ROOT / ".streamlit/config.toml").read_text())["theme"]

@@ -69,7 +69,7 @@ def test_the_current_tab_keeps_the_settings_and_back_returns_to_an_earlier_way(v
 
 
 def test_a_browser_that_lacks_a_picture_asks_for_it_again(visit):
-    page = visit("/")
+    page = visit("/?library=queues")
     page.evaluate("window.pipelineSim.assets.clear()")
     page.get_by_role("spinbutton", name="capacity", exact=True).press("ArrowUp")
     expect(page.locator(".limit")).to_have_text("capacity 9")

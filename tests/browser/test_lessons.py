@@ -285,9 +285,8 @@ def test_homework_from_the_teachers_link_to_the_table(visit, cli, tmp_path):
     page.locator("[data-lesson=journey]").click()
     press(solved(page), "Next lesson")
     expect(page.locator("h1")).to_contain_text(number_of("filename-queue"))
-    for other in "Feeding", "Lessons":
-        page.get_by_role("link", name=other).click()
-        settle(page)
+    page.goto(page.url.partition("?")[0])
+    expect(page.get_by_text("You have homework")).to_be_visible()
     press(page, "My homework")
     expect(page.get_by_text("1 of 2 finished")).to_be_visible()
     page.get_by_label("Your name").fill("学生 7")

@@ -123,7 +123,7 @@ def test_the_stage_fits_a_projector_and_a_phone(visit, link):
 
 
 def test_a_phones_menu_closes_after_a_choice(visit):
-    page = visit(size=(390, 844), is_mobile=True, has_touch=True)
+    page = visit("/?library=queues", (390, 844), is_mobile=True, has_touch=True)
     menu = page.get_by_test_id("stSidebar")
     page.get_by_test_id("stExpandSidebarButton").tap()
     page.get_by_role("link", name="Feeding").tap()

@@ -113,7 +113,7 @@ def test_heavy_work_says_that_it_waits_and_ends_when_its_viewers_have_gone(serve
             runs = asyncio.gather(*(person.run() for person in people))
             while not any(map(waits, people)):
                 await asyncio.sleep(0.1)
-            assert (await arrive(server, room, "/")).stage["steps"]
+            assert (await arrive(server, room, "/?library=queues")).stage["steps"]
             assert not runs.done()
             runs.cancel()
             with suppress(asyncio.CancelledError):
