@@ -9,7 +9,7 @@ page: a changed setting beside a bare Altair rerun, alone and while another view
 import os
 import time
 import tracemalloc
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 from itertools import islice
 from typing import Any
@@ -115,8 +115,9 @@ def weighted_and_resumed() -> None:
     weights = 1 / torch.tensor(IMAGENET).double().repeat_interleave(torch.tensor(IMAGENET))
     stop = total // size // 2
 
-    def batches(**order: Any) -> Iterator[list[int]]:
-        return iter(DataLoader(range(total), size, **order).batch_sampler)
+    def batches(**order: Any) -> Any:
+        loader: Any = DataLoader(range(total), size, **order)
+        return iter(loader.batch_sampler)
 
     def weighted() -> list[list[int]]:
         return list(batches(sampler=WeightedRandomSampler(weights, total, generator=torch.Generator().manual_seed(1))))

@@ -1,6 +1,6 @@
 """How well an order is mixed, and what that cost."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -86,8 +86,11 @@ class Run:
     @cached_property
     def findings(self) -> list[Finding]:
         """What is wrong, apart from the mixing."""
-        if self.delivery.table is not None:
-            return faults(self.delivery.table)
+        if (table := self.delivery.table) is not None:
+            if len(table.splits) > 1:  # only then do the classes matter here
+                name = self.data.names.__getitem__ if self.data.names else str
+                table = replace(table, label=self.data.labels[table.record], class_name=name)
+            return faults(table)
         first = self.first_epoch
         return [Finding(Kind.FROZEN_ORDER)] * np.array_equal(first, self.order[len(first) : 2 * len(first)])
 

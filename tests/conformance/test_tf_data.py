@@ -3,7 +3,9 @@
 import re
 import warnings
 from dataclasses import replace
+from importlib import import_module
 
+import numpy as np
 import pytest
 
 from pipeline_sim.engine import simulate
@@ -92,3 +94,24 @@ def test_own_tfrecords(check):
 def test_an_endless_repeat_makes_its_inputs_iterator_before_it_is_asked(check):
     ops = chain("files().shuffle(9,5).batch(1).repeat().take(3).repeat(2)")
     assert not check(ChainScenario(files=(6,), ops=ops, epochs=3)).doubts
+
+
+def test_the_sorted_split_holds_out_what_keras_does(tf):
+    trace, seen = simulate(LIBRARY.scenario(LIBRARY.settings.defaults("sorted_split"))), {"train": [], "validation": []}
+    keras = import_module("keras")
+
+    class Recorder(keras.Model):
+        def train_step(self, batch):
+            seen["train"] += batch[0].numpy().tolist()
+            return {}
+
+        def test_step(self, batch):
+            seen["validation"] += batch[0].numpy().tolist()
+            return {}
+
+    model, rows = Recorder(), np.arange(trace.scenario.total)
+    model.compile(run_eagerly=True)
+    model.fit(rows, rows, validation_split=1 / 3, verbose=0)
+    assert {name: sorted(got) for name, got in seen.items()} == {
+        loop.branch: sorted(np.concatenate(loop.numbers).tolist()) for loop in trace.loops
+    }

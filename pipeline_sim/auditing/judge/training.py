@@ -13,7 +13,7 @@ from pipeline_sim.auditing.judge.roles import Training
 from pipeline_sim.auditing.judge.rows import Numbers, Rows, column, parts, rows_of
 from pipeline_sim.auditing.judge.sources import INDEX_BITS, Sources
 from pipeline_sim.auditing.judge.waiting import waiting_in
-from pipeline_sim.core.findings.checks import Finding, Kind, find, mixing_of, unseen_classes
+from pipeline_sim.core.findings.checks import Finding, Kind, find, mixing_of
 from pipeline_sim.core.findings.deliveries import TRAIN, UNKNOWN, VALIDATION, Deliveries
 from pipeline_sim.core.findings.mixing import FEWEST_RECORDS, Mixing
 from pipeline_sim.core.findings.wording import sentence
@@ -47,7 +47,7 @@ class Judged:
             remarks.notes.append(Text("No loader of held-out data was seen, so the verdict covers training alone."))
         table = self._table(held, records)
         mixing = self._mixing(table)
-        found = [*find(table, mixing), *unseen_classes(table), *self._uneven(), *self._ran_out(), *self._replayed()]
+        found = [*find(table, mixing), *self._uneven(), *self._ran_out(), *self._replayed()]
         remarks.findings = [kept for each in (*remarks.findings, *found) if (kept := self._borne_out(each, table))]
         self._limits(table, mixing)
         restarted, loaders = epochs.is_restarted(passes), [each.loader for each in held]

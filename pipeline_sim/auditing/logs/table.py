@@ -12,7 +12,7 @@ from pipeline_sim.auditing.judge.run import judge
 from pipeline_sim.auditing.logs.columns import MOST, Log
 from pipeline_sim.auditing.passes import Classes, Loader, Pass, Process
 from pipeline_sim.core.errors import InputError
-from pipeline_sim.core.findings.checks import find, mixing_of, unseen_classes
+from pipeline_sim.core.findings.checks import find, mixing_of
 from pipeline_sim.core.findings.deliveries import TRAIN, UNKNOWN, Column, Delivered, Deliveries, grouped
 from pipeline_sim.core.words import Text, t
 
@@ -37,7 +37,7 @@ def evidence_in(log: Log, records: int | None) -> list[Evidence]:
         return judge(_processes(log, loop), records)
     del loop
     table = _deliveries(log, records)
-    remarks.findings += [*find(table, mixing := mixing_of(table)), *unseen_classes(table)]
+    remarks.findings += find(table, mixing := mixing_of(table))
     remarks.unchecked += [NO_TOTAL] * (records is None) + [ONE_EPOCH] * (len(list(table.passes(TRAIN))) < 2)
     if mixing.grade == "unknown":
         remarks.doubt(Check.MIXING, mixing.reason, decisive=not mixing.too_little)

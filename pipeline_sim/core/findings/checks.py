@@ -11,6 +11,7 @@ import numpy as np
 from pipeline_sim.core.findings.deliveries import (
     TRAIN,
     UNKNOWN,
+    VALIDATION,
     Column,
     Deliveries,
     distinct,
@@ -38,6 +39,7 @@ class Kind(StrEnum):
     LEAK = "leak"
     SHARED_HELD_OUT = "shared_held_out"
     UNSEEN_CLASSES = "unseen_classes"
+    NOT_AUGMENTED = "not_augmented"
     DUPLICATES = "duplicates"
     SAME_DRAWS = "same_draws"
     NEVER_DRAWN = "never_drawn"
@@ -85,7 +87,20 @@ def faults(table: Deliveries) -> list[Finding]:
     """Return every finding but those about mixing."""
     if not len(table):
         return [Finding(Kind.NOTHING)]
-    checks = (_ranks, _labels, _leak, _duplicates, _ran_out, _lost, _workers, _frozen, _batch_sizes, _weighted)
+    checks = (
+        _ranks,
+        _labels,
+        _leak,
+        _unseen_classes,
+        _transforms,
+        _duplicates,
+        _ran_out,
+        _lost,
+        _workers,
+        _frozen,
+        _batch_sizes,
+        _weighted,
+    )
     return sorted((found for check in checks for found in check(table)), key=_gravity)
 
 
@@ -123,11 +138,10 @@ def _leak(table: Deliveries) -> Iterator[Finding]:
         yield Finding(Kind.SHARED_HELD_OUT, {"count": len(shared) - len(trained_on)})
 
 
-def unseen_classes(table: Deliveries) -> Iterator[Finding]:
-    """Find classes that are held out too often for luck to explain that none of their records is trained on.
-
-    `find` leaves this to audits, since the stage's few records stand for more.
-    """
+def _unseen_classes(table: Deliveries) -> Iterator[Finding]:
+    """Find classes that are held out too often for luck to explain that none of their records is trained on."""
+    if len(table.splits) < 2:
+        return
     trained = table.label[table.split == TRAIN]
     if table.cut_short or not len(trained) or trained.min() == UNKNOWN:
         return
@@ -140,6 +154,13 @@ def unseen_classes(table: Deliveries) -> Iterator[Finding]:
             names = ", ".join(table.class_name(int(label)) for label in classes[unseen][:_CLASSES_NAMED])
             yield Finding(Kind.UNSEEN_CLASSES, {"names": names + ", …" * bool(unseen.sum() > _CLASSES_NAMED)})
             return
+
+
+def _transforms(table: Deliveries) -> Iterator[Finding]:
+    if table.augmented is not None and VALIDATION in table.augmented:
+        yield Finding(Kind.SHARED_TRANSFORM)
+    elif table.augmented == ():
+        yield Finding(Kind.NOT_AUGMENTED)
 
 
 def _duplicates(table: Deliveries) -> Iterator[Finding]:

@@ -53,6 +53,7 @@ class Deliveries:
     batch_size: int | None = None
     steps_per_epoch: int | None = None
     repeating: tuple[int, ...] = ()  # splits whose epochs go over the data several times
+    augmented: tuple[int, ...] | None = None  # the splits that a random transform reaches, if there is one
     weighted: tuple[int, ...] = ()  # the size of each class, if a sampler draws from them by weight
     drawable: int | None = None  # how many records such a sampler can reach, if not all
     cut_short: bool = False  # some loop stops before its data ends

@@ -12,6 +12,7 @@ _SENTENCES = {
         "Validation leaks: over all epochs it uses {total:,} records, and the model trains on {count:,} of them."
     ),
     Kind.UNSEEN_CLASSES: Text("Validation has classes that the model never trains on: {names}."),
+    Kind.NOT_AUGMENTED: Text("Switching the random crop off for validation has switched it off for training too."),
     Kind.DUPLICATES: Text("Records come more than once in epoch {epoch}: {count:,} of them, up to {most} times."),
     Kind.SAME_DRAWS: Text("Every rank draws the very same records, so more ranks only repeat the work."),
     Kind.NEVER_DRAWN: Text("The sampler can only ever draw the first {count:,} records of the training set."),

@@ -82,9 +82,18 @@ MISTAKES = (
             "Accelerate's prepare shares out a loader's batches among the ranks. A DistributedSampler has done that "
             "already, so each rank gets only a share of its share."
         ),
-        fixes=(Fix(TORCH, Text("Leave the DistributedSampler out"), Text("Give the loader shuffle=True instead.")),),
+        fixes=(
+            Fix(TORCH, Text("Leave the DistributedSampler out"), Text("Give the loader shuffle=True instead.")),
+            Fix(
+                TORCH,
+                Text("Don't give this loader to prepare"),
+                Text("Then call set_epoch, and move each batch to the device, yourself."),
+                name="unprepared",
+            ),
+        ),
         findings=(Kind.LOST,),
         symptoms=("skipped",),
+        examples=(on_stage(TORCH, "sharded_twice"),),
         keywords="Accelerate, prepare, DistributedSampler",
     ),
     Mistake(

@@ -72,7 +72,8 @@ MISTAKES = (
                 Text("Then take a Subset of each, with the indices of one split."),
             ),
         ),
-        findings=(Kind.SHARED_TRANSFORM,),
+        findings=(Kind.SHARED_TRANSFORM, Kind.NOT_AUGMENTED),
+        examples=(on_stage(TORCH, "shared_transform"),),
     ),
     Mistake(
         "unseen_classes",
@@ -84,6 +85,7 @@ MISTAKES = (
         ),
         fixes=(Fix(ANY, Text("Shuffle once, with a seed, before the split")),),
         findings=(Kind.UNSEEN_CLASSES,),
+        examples=(on_stage(TF_DATA, "sorted_split"),),
     ),
     Mistake(
         "padded_validation",

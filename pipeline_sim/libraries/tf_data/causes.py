@@ -30,6 +30,8 @@ def suspects(scenario: ChainScenario, kind: Kind) -> Iterator[Suspect | Innocent
             yield from chance("global_seed", scenario.global_seed)
         case Kind.LEAK:
             yield from _leak(scenario)
+        case Kind.UNSEEN_CLASSES:
+            yield Suspect("unseen_classes", {"ops": _in_one_order(_shuffled(scenario, scenario.ops))})
         case Kind.WEAK_MIXING:
             yield from _weak_mixing(scenario)
         case Kind.DUPLICATES if scenario.has_workers:

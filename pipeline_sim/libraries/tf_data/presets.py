@@ -74,6 +74,14 @@ MISTAKES: dict[str, dict[str, Any]] = {
         validation="take(5).batch(3,drop_remainder=true)",
         epochs=1,
     ),
+    "sorted_split": _values(  # as Keras's validation_split=1/3 divides arrays
+        "from_tensor_slices()",
+        train="take(24).shuffle(24,seed=1).batch(6)",
+        validation="skip(24).batch(6)",
+        data="by_class",
+        files=(12, 12, 12),
+        epochs=1,
+    ),
     "too_many_steps": _values(f"{_FULL}.batch(4)", steps_per_epoch=5),
 }
 

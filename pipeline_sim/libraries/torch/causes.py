@@ -15,7 +15,11 @@ _BY_RECORD = {"split": "records_by_rank_and_worker"}
 def suspects(scenario: TorchScenario, kind: Kind) -> Iterator[Suspect | Innocent]:
     if scenario.interruption and kind in MISTAKES["resumed"].findings:
         yield RESUMED
+    if scenario.shards_twice and kind in (Kind.LOST, Kind.NOTHING, Kind.DUPLICATES):
+        yield Suspect("sharded_twice", {"prepared": False, "set_epoch": True}, "unprepared", ANYTHING)
     match kind:
+        case Kind.SHARED_TRANSFORM | Kind.NOT_AUGMENTED:
+            yield Suspect("shared_transform", {"augments": "training"}, may_bring=ANYTHING)
         case Kind.SAME_DRAWS:
             yield Suspect("same_draws", {"seed_by_rank": True}, may_bring=(Kind.LEAK, Kind.COUNTED_TWICE))
         case Kind.NEVER_DRAWN:

@@ -117,7 +117,7 @@ class Torch(ScenarioLoader):
             "restores": "everything",
         }
         if self.held_out:
-            sound |= {"split_seed": self.split_seed or 0, "pad_validation": False}
+            sound |= {"split_seed": self.split_seed or 0, "pad_validation": False, "augments": "training"}
         return self.changed(sampler=sampler, crop=self.crop.replace("numpy", "torch"), **sound)
 
     def code(self, files: Sequence[int] = (), reader: FileFormat = TFRECORDS) -> str:

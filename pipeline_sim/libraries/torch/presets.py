@@ -38,6 +38,8 @@ MISTAKES: dict[str, dict[str, Any]] = {
     "class_weights": _WEIGHTED | {"weights_for": "classes"},
     "same_draws": _WEIGHTED | {"world_size": 2},
     "resumed": {"num_workers": 0, "stop_after": 6, "restores": "position"},
+    "sharded_twice": _RANKS | {"files": (4, 4, 4, 4), "prepared": True, "batch_size": 2, "epochs": 1},
+    "shared_transform": {"validation": 3, "crop": "torch", "num_workers": 0},
     "same_crops": {"crop": "numpy", "epochs": 1},
 }
 

@@ -283,6 +283,8 @@ class TorchScenario(BaseScenario):
         weighted = self.samples_by("weighted")
         too_few_weights = weighted and self.weights_for == "classes" and len(self.files) < self.length
         return {
+            "augmented": None if self.crop == "none" else self.cropped,
+            "padding": self.batch_size * self.world_size**2 * self.shards_twice,
             "weighted": self.files if weighted else (),
             "drawable": len(self.files) if too_few_weights else None,
             "records": self.total,
