@@ -47,7 +47,9 @@ def to_lab(scenario: BaseScenario) -> Link | None:
     by_class = scenario.data == "by_class"
     values |= {"arrangement": "per_file", "classes": count} if by_class else {"arrangement": "mixed"}
     values |= {"records": size.total, "files": count} | {name: getattr(loader, name) for name in SHARED}
-    return Link(SETTINGS.write(values | values_of(loader, "a") | {"batch_size": size.batch_size}), scaled)
+    if loader.own_batches:  # the other set-up and the baselines should have batches of the same size
+        values["batch_size"] = size.batch_size
+    return Link(SETTINGS.write(values | values_of(loader, "a")), scaled)
 
 
 def to_stage(values: Values, data: Dataset, loader: Loader) -> Link | None:

@@ -65,5 +65,5 @@ def test_harm_is_named_where_there_is_some_and_not_between_two_perfect_shuffles(
 
     data = Dataset.described(20_000, 5, 10)
     assert "ends at" in harms(data, TfData(buffer_size=100))
-    assert "on the way" in harms(data, TfData(buffer_size=14_000))
+    assert "learns slowly" in harms(data, TfData(buffer_size=14_000))
     assert not any(harms(data, PerfectShuffle(seed=seed)) for seed in range(2, 8))

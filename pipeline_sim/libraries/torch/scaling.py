@@ -21,6 +21,8 @@ def scaled(scenario: TorchScenario, size: Size) -> dict[str, Any]:
     }
     if scenario.samples_by("subset"):
         values["indices"] = _indices(scenario, size.total - values["validation"])
+        if scenario.indices:  # the list gets no longer, so larger batches would leave too few
+            values["batch_size"] = min(size.batch_size, scenario.batch_size)
     if scenario.weights:
         values["weights"] = tuple(islice(cycle(scenario.weights), len(size.files)))
     if size.small:
