@@ -17,7 +17,7 @@ _SENTENCES = {
     Kind.SAME_DRAWS: Text("Every rank draws the very same records, so more ranks only repeat the work."),
     Kind.NEVER_DRAWN: Text("The sampler can only ever draw the first {count:,} records of the training set."),
     Kind.DRAWN_BY_WEIGHT: Text(
-        "The classes' shares are {before} in the data, and {after} as drawn. "
+        "Each file counts as a class. Their shares are {before} in the data, and {after} as drawn. "
         "To get there, the sampler repeats some records and passes over others."
     ),
     Kind.EARLY_REPEATS: Text("Some records come a second time before others have come once."),

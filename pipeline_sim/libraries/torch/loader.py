@@ -92,11 +92,13 @@ class Torch(ScenarioLoader):
         return self.dataset == "map" and not in_order
 
     def is_full_shuffle(self, records: int) -> bool:
-        return self.shuffles_indices
+        return self.shuffles_indices and self.sampler not in ("weighted", "replacement")
 
     def holding(self, memory: str) -> str:
         if not self.shuffles_indices:
             return t("Nothing shuffles the records.")
+        if self.sampler in ("weighted", "replacement"):
+            return t("No buffer: it draws record numbers, in **{memory}**", memory=memory)
         return t("No buffer: it shuffles all the record numbers, in **{memory}**", memory=memory)
 
     def key_settings(self) -> list[str]:

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import accumulate
 
 from pipeline_sim.core.payload import Badge, Crew, Note, Rows, Shelf, Station, StationPart, Tray
 from pipeline_sim.core.phrases import listed
-from pipeline_sim.core.scenario import letter
 from pipeline_sim.core.words import t
 from pipeline_sim.libraries.torch.narration.steps import TorchSteps
 from pipeline_sim.libraries.torch.scenario import TorchScenario
@@ -33,7 +33,7 @@ def _lane(scenario: TorchScenario, steps: TorchSteps, rank: int) -> Iterator[Sta
         hint = t("It decides the order, by listing the indices to fetch.")
         parts: list[StationPart] = [indices, Note(t("batch of indices")), group]
         if scenario.samples_by("weighted"):
-            weights = listed([f"{letter(file)} {weight:.3g}" for file, weight in enumerate(scenario.class_weights)])
+            weights = listed(_weights(scenario))
             parts.insert(0, Note(t("weights: {weights}", weights=weights)))
         yield Station(f"sampler:{rank}", "buffer", t("Sampler"), parts, hint=hint)
     members: list[tuple[str, list[StationPart]]] = []
@@ -56,3 +56,13 @@ def _lane(scenario: TorchScenario, steps: TorchSteps, rank: int) -> Iterator[Sta
             f"ready:{rank}", "buffer", t("In order"), [Tray(f"ready:{rank}", most("ready"), each=size)], hint=hint
         )
     yield Station(f"rank:{rank}", "sink", t("Trainer"), [Badge(f"rank:{rank}"), Rows(size, steps.rows[rank])])
+
+
+def _weights(scenario: TorchScenario) -> list[str]:
+    """Give each weight with the indices that have it."""
+    sizes = scenario.files if scenario.weights_for == "records" else (1,) * len(scenario.files)
+    return [
+        t("{weight:.3g} for {indices}", weight=weight, indices=f"{end - size}–{end - 1}" if size > 1 else end - 1)
+        for weight, size, end in zip(scenario.class_weights, sizes, accumulate(sizes), strict=True)
+        if size
+    ]
