@@ -129,3 +129,26 @@ def test_a_phones_menu_closes_after_a_choice(visit):
     page.get_by_role("link", name="Feeding").tap()
     expect(page).to_have_title("Keeping the trainer fed · pipeline-sim")
     expect(menu).to_have_attribute("data-collapsed", "true")
+
+
+# The steps at which the record that moves, or else the badge of whoever acts, is off the screen.
+OUT_OF_SIGHT = """(view) => {
+  const [scrub, missed] = [view.querySelector('.scrub'), []];
+  for (let step = 1; step <= scrub.max; step++) {
+    scrub.value = step;
+    scrub.dispatchEvent(new Event('input', { bubbles: true }));
+    const acting = view.querySelector('.contents.latest') ?? view.querySelector('.badge[data-tone=moving]');
+    const box = acting?.getBoundingClientRect();
+    if (box && (box.left < 0 || box.right > innerWidth || box.bottom > innerHeight)) missed.push(step);
+  }
+  return missed;
+}"""
+
+
+def test_on_a_phone_the_station_that_acts_is_on_the_screen(visit):
+    page = visit("/?library=torch&step=44", size=(390, 844), is_mobile=True, has_touch=True)
+    expect(page.locator(".sink")).to_be_in_viewport(ratio=0.95)
+    for library in "tf.data", "Queues", "PyTorch":
+        press(page, library)
+        expect(page.get_by_role("button", name=library)).to_have_attribute("aria-pressed", "true")
+        assert page.locator(".whole").evaluate(OUT_OF_SIGHT) == []

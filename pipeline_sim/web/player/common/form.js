@@ -111,7 +111,7 @@ function labelled(box, { kind, name, label, hint }) {
   if (hint) box.ariaDescription = hint;
   return h(
     "div",
-    { class: `control ${kind}` },
+    { class: "control", "data-kind": kind },
     h("label", {}, h("span", {}, label), box),
     hint !== "" && h("small", { "aria-hidden": "true" }, hint),
   );

@@ -5,6 +5,7 @@ const SMALLEST_TYPE = 13.5; // pixels. The smallest words are 0.82 of this
 const [LARGEST_TILE, SMALLEST_TILE] = [3.9, 1.85]; // em
 const NOTCHES = 31;
 const ZOOMS = [1, 0.93, 0.86, 0.8, 0.74, 0.68, 0.62, 0.56, 0.5];
+const [RESULT, EXPLANATION] = [".scene, .outcomes, .numbers[open]", ".difference, .trouble"];
 const [PHONE, ROOM_FOR_CODE] = [34, 70]; // widths, in em
 const [LEAST_HEIGHT, MOST_HEIGHT, LOWEST_TOP] = [250, 480, 280]; // pixels, on a page that scrolls
 
@@ -80,9 +81,9 @@ export function keepFitted(whole, atItsFullest, { memory, signal }) {
     for (const zoom of presenting ? ZOOMS : [1]) {
       whole.style.zoom = zoom === 1 ? "" : String(zoom);
       if (arrange(presenting)) return;
-      if (reach(".scene, .outcomes, .difference, .trouble") <= room) break;
+      if (reach(`${RESULT}, ${EXPLANATION}`) <= room) break;
     }
-    const result = whole.matches(".beside") ? ".scene, .outcomes" : ".scene, .outcomes, .difference, .trouble";
+    const result = whole.matches(".beside") ? RESULT : `${RESULT}, ${EXPLANATION}`;
     const spare = Math.max(0, room - reach(result)) / zoomOf() / stages.length;
     for (const stage of stages) {
       const height = stage.offsetHeight + spare;
@@ -107,6 +108,11 @@ export function keepFitted(whole, atItsFullest, { memory, signal }) {
   observer.observe(rule);
   addEventListener("resize", fit, { signal });
   document.addEventListener("fullscreenchange", fit, { signal });
+  const refit = () => {
+    fitted = "";
+    fit();
+  };
+  document.fonts.addEventListener("loadingdone", refit, { signal });
   const settled = setTimeout(fit, 300); // the host's own parts may arrive later, and push the player down
   signal.addEventListener("abort", () => {
     observer.disconnect();

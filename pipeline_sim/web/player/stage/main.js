@@ -10,7 +10,7 @@ import { createEditor } from "./editor.js";
 import { keepFitted } from "./fit.js";
 import { followPanel } from "./follow.js";
 import { countersPanel, sizePanel } from "./gauges.js";
-import { createStage } from "./stage.js";
+import { createStage, slideTo } from "./stage.js";
 import { State } from "./state.js";
 import { samePlace, together } from "./timeline.js";
 import { troublePanel } from "./trouble.js";
@@ -137,6 +137,7 @@ export function playIn(parent, run, host, results = []) {
   }
 
   keepFitted(whole, atItsFullest, host);
+  for (const side of sides) slideTo(side.stage, side.state, false);
   editor?.reopen();
   showChoice(host, transport.go, momentOf(run.steps.length - 1));
 }
@@ -154,6 +155,7 @@ function createSide(run, rows, editor, name) {
   const narration = h("p", { class: "narration", role: "status", "data-side": name || null });
   return {
     element: h("div", { class: "side" }, stage.element, narration),
+    stage: stage.element,
     state,
     /** @param {number} step @param {number} milliseconds */
     draw(step, milliseconds) {

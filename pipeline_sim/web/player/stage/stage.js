@@ -50,14 +50,22 @@ export function createStage(run, height, editor) {
   function draw(state, milliseconds) {
     fly(state, milliseconds);
     for (const panel of panels) panel.draw(state);
-    if (element.classList.contains("slides")) slideTo(element, state.now.actor, milliseconds > 0);
+    slideTo(element, state, milliseconds > 0);
   }
 
   return { element, draw };
 }
 
-/** On a phone, bring the station that acts onto the screen. @param {HTMLElement} stage @param {string} actor @param {boolean} smoothly */
-function slideTo(stage, actor, smoothly) {
+/**
+ * On a phone, bring the station that acts onto the screen.
+ * @param {HTMLElement} stage
+ * @param {import("./state.js").State} state
+ * @param {boolean} smoothly
+ */
+export function slideTo(stage, { now }, smoothly) {
+  if (!stage.classList.contains("slides")) return;
+  const changed = Object.keys(now.facts).find((name) => name.startsWith("state:"));
+  const actor = now.actor || changed?.slice("state:".length);
   const acting = stage.querySelector(`[data-station="${actor}"], [data-actor="${actor}"]`);
   const station = (stage.querySelector(".contents.latest") ?? acting)?.closest(".station");
   if (!station) return;
