@@ -6,10 +6,10 @@ from pipeline_sim.core.words import Text, t
 
 MOST_LISTED = 8
 _DOUBTS = {
-    "threads": Text("Several threads race."),
-    "pace": Text("A trainer that doesn't wait for a full queue races with the reader."),
+    "threads": Text("Several threads work at once, and any of them may be first."),
+    "pace": Text("The trainer doesn't wait for a full queue, so its batches depend on how far the reader has got."),
     "seed": Text("A shuffle has no seed."),
-    "ahead": Text("Background threads work ahead by varying amounts, and that changes later passes."),
+    "ahead": Text("Background threads read ahead, not always equally far, and that changes the order later on."),
 }
 
 
@@ -24,4 +24,4 @@ def listed(names: Sequence[str]) -> str:
 def one_possible_order(doubts: Sequence[str]) -> tuple[str, str]:
     """Return the verdict on an order that real runs don't keep to, and its reason."""
     reasons = [str(_DOUBTS[doubt]) for doubt in doubts]
-    return t("One possible order"), " ".join([*reasons, t("Real runs differ from each other.")])
+    return t("One possible order"), " ".join([*reasons, t("So the real library may give another order each time.")])

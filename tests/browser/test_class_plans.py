@@ -28,7 +28,7 @@ RUNS = [
     {"library": "torch", "preset": "no_set_epoch"},
     {"library": "torch", "preset": "reseeded"},
 ]
-RESULT = ".narration, .outcomes, .trouble, .numbers[open], table, .plot, .answer"
+RESULT = ".narration, .outcomes, .trouble, .numbers[open], .plot, .answer"
 # The parts that are off the screen, in the usual font and then in one that is wider than any.
 OFF_SCREEN = """(parts) => ["normal", "0.08em"].flatMap((spacing) => {
   document.body.style.letterSpacing = spacing;

@@ -16,7 +16,7 @@ def test_a_change_keeps_the_place_and_the_record_and_shows_both_outputs(visit):
     after = run_of(capacity="12")
     expect_step(page, after, after["stops"][2])
     expect(page).to_have_url(re.compile("follow=2"))
-    expect(page.locator(".effect")).to_contain_text(re.compile("capacity: 8 → 12.*starting with batch 1"))
+    expect(page.locator(".effect")).to_contain_text(re.compile("capacity: 8 → 12.*The first is batch 1"))
     for row, run in zip(page.locator(".difference .round").all(), (RUN, after), strict=True):
         first = ", ".join(row.locator(".group").first.locator(".tag").all_inner_texts())
         assert first in run["steps"][run["stops"][0]]["say"]
@@ -77,7 +77,7 @@ def test_the_last_of_100_records_cannot_be_in_the_first_batch(visit):
 def test_many_seeds_for_a_followed_record(visit):
     page = visit("/?library=torch&step=9&follow=4")
     press(page, "How early or late")
-    expect(page.locator(".positions")).to_contain_text("The batch in which 4 first comes, over 300 seeds")
+    expect(page.locator(".positions")).to_contain_text("The first batch that holds 4, with 300 different seeds")
     assert sum(map(int, page.locator(".column span").all_inner_texts())) == 300
     expect_step(page, run_of(library="torch"), 9)
 

@@ -72,14 +72,14 @@ class QueueScenario(BaseScenario):
     producer_seed: int | None = setting(Whole(
         "producer_seed", None, *_SEEDS, Text("no seed"),
         label=Text("Producer's seed"),
-        hint=Text("Fixes the order of the producer's list."),
+        hint=Text("With the same seed, the producer shuffles its list in the same way."),
     ))  # fmt: skip
 
     batching: str = setting(Choice(
         "batching", "batch",
         _as_named("batch", "shuffle_batch", "batch_join", "shuffle_batch_join"),
         label=Text("Batching"),
-        hint=Text("The shuffle forms draw records at random. The join forms give each thread a reader of its own."),
+        hint=Text("With shuffle in its name, it draws records at random. With join, each thread has its own reader."),
     ))  # fmt: skip
     batch_size: int = setting(Whole("batch_size", 1, 1, LARGEST, hint=Text("Records in each batch.")))
     capacity: int = setting(Whole(
@@ -88,11 +88,11 @@ class QueueScenario(BaseScenario):
     ))  # fmt: skip
     min_after_dequeue: int = setting(Whole(
         "min_after_dequeue", 0, 0, LARGEST,
-        hint=Text("The level that the open queue is never drawn below. At this level, the trainer waits."),
+        hint=Text("How many records the trainer must leave in the queue until the data ends. More mix better."),
     ))  # fmt: skip
     seed: int | None = setting(Whole(
         "seed", None, *_SEEDS, Text("no seed"),
-        hint=Text("Fixes the example queue's draws."),
+        hint=Text("With the same seed, the example queue makes the same random draws."),
     ))  # fmt: skip
     num_threads: int = setting(Whole("num_threads", 1, 1, 64, hint=Text("Threads that take turns with one reader.")))
     num_readers: int = setting(Whole(

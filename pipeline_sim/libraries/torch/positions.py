@@ -19,17 +19,20 @@ def batches(scenario: TorchScenario, records: Records, seed: int) -> list[list[i
 
 def earliest(scenario: TorchScenario, records: Records, record: int) -> Bound:
     if scenario.held_out and scenario.split_seed is None:
-        return 1, t("random_split draws from the global generator, so each seed holds out other records.")
+        return 1, t("random_split has no seed of its own, so each seed keeps other records for validation.")
     if scenario.held_out:
         loops = simulate_torch(replace(scenario, epochs=1, world_size=1), events=False).loops[0]
         if any(record in (task.indices or ()) for loop in loops if loop.split == "validation" for task in loop.tasks):
-            return None, t("No seed can bring it: random_split has a generator of its own, and holds it out.")
+            return None, t(
+                "It is never trained on, whatever the seed: random_split has a seed of its own, and keeps it for "
+                "validation."
+            )
     if _is_fixed(scenario):
         return settled(batches(scenario, records, 0), record)
     if scenario.sampler == "subset" and not any(
         record in batch for batch in batches(replace(scenario, drop_last=False), records, 0)
     ):
-        return None, t("No seed can bring it: it is not among the sampler's indices.")
+        return None, t("It is never delivered, whatever the seed: it is not among the sampler's indices.")
     if scenario.samples_by("replacement", "weighted"):
         return 1, t("Each index is drawn afresh, so any record that can be drawn can come first.")
     return 1, t("All the indices are shuffled at once, so it can come first.")

@@ -64,12 +64,12 @@ class TorchScenario(BaseScenario):
     split_seed: int | None = setting(Whole(
         "split_seed", 0, *_SEEDS, Text("no generator"),
         label=Text("random_split's seed"),
-        hint=Text("Seeds a generator of its own. Without one, it draws from the global generator."),
+        hint=Text("Gives the split random numbers of its own. Without it, the split depends on torch.manual_seed."),
     ))  # fmt: skip
     pad_validation: bool = setting(Switch(
         "pad_validation", True,
         label=Text("DistributedSampler for validation"),
-        hint=Text("It pads the list to equal shares. Switched off, each rank takes a plain slice."),
+        hint=Text("It repeats a few records, so that every rank gets as many. Switched off, each record is used once."),
     ))  # fmt: skip
     crop: str = setting(Choice(
         "crop", "none",
@@ -102,14 +102,16 @@ class TorchScenario(BaseScenario):
         label=Text("Sampler"),
         hint=Text("It decides the order, by listing the indices to fetch."),
     ))  # fmt: skip
-    seed: int | None = setting(Whole("seed", None, *_SEEDS, Text("no seed"), hint=Text("Fixes the random draws.")))
+    seed: int | None = setting(
+        Whole("seed", None, *_SEEDS, Text("no seed"), hint=Text("With the same seed, the random draws are the same."))
+    )
     seeded_by: str = setting(Choice(
         "seeded_by", "manual_seed", {"manual_seed": "torch.manual_seed", "generator": "generator="},
         label=Text("The seed goes to"),
         hint=Text("The global generator, which everything else draws from too, or one that only this loader uses."),
     ))  # fmt: skip
     reseed: bool = setting(Switch(
-        "reseed", False, label=Text("Set the seed again each epoch"), hint=Text("The same seed, inside the loop.")
+        "reseed", False, label=Text("Set the seed again each epoch"), hint=Text("Every epoch then has the same order.")
     ))  # fmt: skip
     indices: tuple[int, ...] = setting(Counts(
         "indices", (), MAX_RECORDS, MAX_RECORDS, hint=Text("The indices that it shuffles. Empty means all of them.")
@@ -136,7 +138,7 @@ class TorchScenario(BaseScenario):
     sampler_drop_last: bool = setting(Switch(
         "sampler_drop_last", False,
         label=Text("The sampler's drop_last"),
-        hint=Text("Cut the list down to equal shares, instead of padding it."),
+        hint=Text("To give every rank as many records, leave a few out instead of repeating a few."),
     ))  # fmt: skip
 
     batch_size: int = setting(Whole("batch_size", 1, 1, 10**9, hint=Text("Records in each batch.")))

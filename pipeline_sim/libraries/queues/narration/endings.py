@@ -25,11 +25,11 @@ class Endings:
             return t("The queue is closed and empty, so sess.run raises OutOfRangeError.")
         if isinstance(event.failure, failures.Cancelled):
             return t(
-                "{who} can't enqueue into a closed queue: its enqueue is cancelled, and what it held is dropped.",
+                "{who} finds the queue closed, so it throws away what it was holding.",
                 who=who,
             )
         return t(
-            "{who} asks for more, but {queue} is closed and empty: its work is done.",
+            "{who} asks for more, but {queue} is closed and empty, so its work is done.",
             who=who,
             queue=self._naming.queue("filenames"),
         )
@@ -42,12 +42,15 @@ class Endings:
             )
         if event.thread == PRODUCER:
             return t(
-                "The producer has listed its last epoch, so it closes {queue}; what is inside can still be taken.",
+                "The producer has done its last epoch, so it closes {queue}. Nothing more can go in, but what is "
+                "inside can still be taken.",
                 queue=self._naming.queue(event.queue),
             )
         if self.scenario.shuffles_records and self.scenario.min_after_dequeue:
             return t(
-                "{who} is the last to finish, so it closes the example queue, which lifts min_after_dequeue.", who=who
+                "{who} is the last to finish, so it closes the example queue. The trainer may now empty it, whatever "
+                "min_after_dequeue says.",
+                who=who,
             )
         return t("{who} is the last to finish, so it closes the example queue.", who=who)
 
@@ -61,41 +64,44 @@ class Endings:
                 words = {"who": who, "error": failure.raised, "cause": self._naming.cause(failure)}
                 if self.scenario.coordinator:
                     return t(
-                        "{who} fails with {error}, because {cause}; the Coordinator hears of it and "
-                        "asks all threads to stop.",
+                        "{who} fails with {error}, because {cause}. The Coordinator asks every thread to stop.",
                         **words,
                     )
                 return t(
-                    "{who} dies of {error}, because {cause}; with no Coordinator, nobody closes its queue.", **words
+                    "{who} fails with {error}, because {cause}. There is no Coordinator to tell the other threads.",
+                    **words,
                 )
             case events.Ended(stopped=True):
-                return t("{who} ends, because a stop has been requested.", who=who)
+                return t("{who} ends, because the Coordinator has asked every thread to stop.", who=who)
             case events.Ended():
                 return t("{who} ends, but its queue stays open while other threads still feed it.", who=who)
             case events.LeftLoop(why="max_batches"):
                 return t(
-                    "The loop ends after its {count} steps (max_batches), not because the data ran out.",
+                    "The training loop has had all {count} batches that it wants (max_batches), so it ends.",
                     count=self.scenario.max_batches,
                 )
             case events.LeftLoop(why="should_stop"):
-                return t("coord.should_stop() is true, so the trainer leaves its loop without fetching what is queued.")
+                return t(
+                    "coord.should_stop() is true, so the trainer leaves its loop. It never gets the records that are "
+                    "still in the queue."
+                )
             case events.LeftLoop():
                 return t("The trainer gets OutOfRangeError, and the training loop is over.")
             case events.StopRequested(thread=thread) if thread == TRAINER:
-                return t("The trainer calls coord.request_stop(), so should_stop() is now true for every thread.")
+                return t("The trainer calls coord.request_stop(), which asks every thread to stop.")
             case events.Joined(failure=None) if self.trace.end == "OutOfRangeError" and self.trace.left_over:
                 return t(
-                    "coord.join returns cleanly, leaving {records} in the queue that no batch took.",
+                    "The program ends normally. The model never saw the {records} left in the queue.",
                     records=how_many(len(self.trace.left_over)),
                 )
             case events.Joined(failure=None):
-                return t("Every thread has ended, so coord.join returns cleanly and the program is over.")
+                return t("Every thread has ended, so coord.join returns and the program ends normally.")
             case events.Joined(failure=failures.Failure(raised=raised)):
                 return t(
                     "Every thread has ended, and only now does coord.join raise the real error: {error}.", error=raised
                 )
             case events.Exited():
-                return t("The program ends without coord.join, so it never learns how its threads fared.")
+                return t("The program ends without calling coord.join, so it never learns whether a thread failed.")
             case events.Hung():
                 return self.hang()
         return ""
@@ -104,12 +110,20 @@ class Endings:
         """Explain a hang as who waits for whom."""
         failure = self.trace.failure
         if not self.scenario.start_queue_runners:
-            return t("It hangs: the trainer waits for threads to fill the example queue, and none was ever started.")
+            return t(
+                "The program hangs. The trainer waits for records, but the threads that read them were never started."
+            )
         if isinstance(failure, failures.Uninitialized | failures.NoFiles):
-            return t("It hangs: the trainer waits for the reader, which waits for the producer, which is dead.")
+            return t(
+                "The program hangs. The trainer waits for the reader, and the reader waits for the producer, which has "
+                "failed."
+            )
         if failure:
             return t(
-                "It hangs: the trainer waits for a thread that is dead, and so will neither fill the "
-                "queue nor close it."
+                "The program hangs. The trainer waits for a thread that has failed, and so will never fill the queue "
+                "or close it."
             )
-        return t("It hangs: the trainer waits for a record, while the threads search empty data for ever.")
+        return t(
+            "The program hangs. The trainer waits for a record, but there are none, and the threads keep looking for "
+            "ever."
+        )

@@ -46,7 +46,7 @@ class Naming:
             case failures.MissingFile(file):
                 return t("{file} does not exist", file=self.records.names[file])
             case failures.DamagedRecord(record):
-                return t("record {key} fails its checksum", key=self.records.key(record))
+                return t("record {key} is damaged", key=self.records.key(record))
             case failures.Uninitialized():
-                return t("its local variables were never initialised")
+                return t("local_variables_initializer was never run")
         return t("the file pattern matched nothing")

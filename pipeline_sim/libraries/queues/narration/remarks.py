@@ -41,12 +41,13 @@ def idle_settings(trace: Trace) -> Iterator[Remark]:
         yield Remark("allow_smaller_final_batch", sentence, [{"allow_smaller_final_batch": False}])
     if not scenario.local_variables_initializer and not scenario.num_epochs and not scenario.empty_file_list:
         sentence = t(
-            "Forgetting local_variables_initializer does no harm here: without num_epochs there is no counter."
+            "Forgetting local_variables_initializer does no harm here. It sets up a counter of epochs, which only "
+            "num_epochs needs."
         )
         yield Remark("local_variables_initializer", sentence, [{"local_variables_initializer": True}])
     if trace.failure is None and trace.end != "hang":
         if not (scenario.coordinator and scenario.join):
-            sentence = t("Leaving out the Coordinator or its join goes unpunished here, because no thread fails.")
+            sentence = t("Leaving out the Coordinator or coord.join does no harm here, because no thread fails.")
             yield Remark("coordinator", sentence, [{"join": True}])
         if None in scenario.files or scenario.damaged_record is not None:
             sentence = t("The faulty file does no harm here: the run ends before a reader reaches the fault.")
@@ -61,7 +62,8 @@ def _idle_sizes(trace: Trace) -> Iterator[Remark]:
     if not scenario.shuffles_records:
         if scenario.threads == 1:
             sentence = t(
-                "With one thread, tf.train.{kind} keeps the order. capacity only sets how far it gets ahead.",
+                "With one thread, tf.train.{kind} delivers records in the order in which they were read. capacity only "
+                "sets how far the reader can get ahead.",
                 kind=scenario.batching,
             )
             yield Remark("capacity", sentence, [*larger, {"capacity": 1}])
@@ -73,11 +75,14 @@ def _idle_sizes(trace: Trace) -> Iterator[Remark]:
     if scenario.min_after_dequeue and Wait.LEVEL not in waits:
         if scenario.schedule == "settled" and Wait.FULL in waits:
             sentence = t(
-                "A lower min_after_dequeue would change nothing here: a slow trainer finds {capacity} records waiting, "
-                "and a batch of {batch} never takes them below {level}. Try a fast trainer, or a larger batch.",
+                "A lower min_after_dequeue would change nothing here. The slow trainer finds {capacity} records "
+                "waiting and takes {batch}, so at least {level} are always left. Try a fast trainer, or a larger "
+                "batch.",
                 batch=scenario.batch_size, capacity=scenario.capacity, level=scenario.min_after_dequeue,
             )  # fmt: skip
         else:
-            sentence = t("A lower min_after_dequeue would change nothing here: the open queue is never that low.")
+            sentence = t(
+                "A lower min_after_dequeue would change nothing here, because it never makes the trainer wait."
+            )
         lower = [{"min_after_dequeue": level} for level in (0, scenario.min_after_dequeue - 1)]
         yield Remark("min_after_dequeue", sentence, lower)

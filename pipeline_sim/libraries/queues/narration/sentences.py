@@ -51,19 +51,19 @@ class Narrator:
             )
         words = {"order": order or "–", "first": epochs[0].epoch + 1, "last": epochs[-1].epoch + 1, "count": entries}
         if self.scenario.shuffle:
-            start = t("The producer shuffles its list for epoch {first} ({order})", **words)
+            start = t("The producer shuffles its list for epoch {first} into the order {order}", **words)
         else:
-            start = t("The producer takes its list as it is for epoch {first} ({order})", **words)
+            start = t("The producer keeps its list for epoch {first} in the order {order}", **words)
         if len(epochs) > 1:
-            start = t("{start}, does the same up to epoch {last},", start=start, **words)
+            start = t("{start}. It does the same up to epoch {last}", start=start, **words)
         if isinstance(run[-1], events.Waits):
             return t(
-                "{start} and enqueues {count}; now {queue} is full, so it waits.",
+                "{start}. After {count}, {queue} is full, so it waits.",
                 start=start,
                 queue=self._naming.queue("filenames"),
                 **words,
             )
-        return t("{start} and puts {count} into {queue}.", start=start, queue=self._naming.queue("filenames"), **words)
+        return t("{start}. It puts {count} into {queue}.", start=start, queue=self._naming.queue("filenames"), **words)
 
     def say(self, event: Event) -> str:
         """Return an event's sentence, or "" if it needs none."""
@@ -82,7 +82,9 @@ class Narrator:
             case events.FileFinished(file=file):
                 name = self.records.names[file.number]
                 return t(
-                    "{who} asks {file} for another record, and only now finds that it has ended.", who=who, file=name
+                    "{who} tries to read another record, finds that {file} has no more, and closes it.",
+                    who=who,
+                    file=name,
                 )
             case events.Enqueued(queue="examples"):
                 return self._enqueued(who, event)
@@ -99,7 +101,7 @@ class Narrator:
         if self.scenario.reads_files:
             name = self.records.names[number]
             return t(
-                "{who} needs a file, so it takes the next name: {file}, of epoch {epoch}.",
+                "{who} needs a file, so it takes the next name and opens {file}, for epoch {epoch}.",
                 who=who,
                 file=name,
                 epoch=epoch + 1,
@@ -115,7 +117,7 @@ class Narrator:
     def _enqueued(self, who: str, event: events.Enqueued) -> str:
         words = {"who": who, "record": self.records.phrase(event.items[0].number), "size": event.size}
         if event.waited:
-            return t("{who} has room at last, and puts {record} into the example queue.", **words)
+            return t("There is room again. {who} puts {record} into the example queue.", **words)
         return t("{who} puts {record} into the example queue, which now holds {size}.", **words)
 
     def _waits(self, who: str, event: events.Waits) -> str:
@@ -132,7 +134,7 @@ class Narrator:
                 )
             case Wait.LEVEL:
                 return t(
-                    "The trainer needs {missing} more, but the queue may not drop below "
+                    "The trainer needs {missing} more for its batch, but it may not take the queue below "
                     "min_after_dequeue ({level}), so it waits.",
                     missing=scenario.batch_size - self._taken,
                     level=scenario.min_after_dequeue,
@@ -143,7 +145,7 @@ class Narrator:
                 return t("{who} waits for its turn: the reader serves one thread at a time.", who=who)
             case Wait.SPINNING:
                 return t(
-                    "{who} finds nothing, and the epochs never end, so it will go round like this for ever.", who=who
+                    "{who} finds no record to read. The epochs never end, so it will keep looking for ever.", who=who
                 )
         return ""
 
@@ -152,7 +154,8 @@ class Narrator:
             case events.Asked(count=count):
                 self._taken = 0
                 return t(
-                    "The trainer calls sess.run, which asks the example queue for {records}.", records=how_many(count)
+                    "The trainer wants a batch. It calls sess.run, which asks the example queue for {records}.",
+                    records=how_many(count),
                 )
             case events.Dequeued(item=item, pool=pool):
                 self._taken += 1
@@ -172,7 +175,8 @@ class Narrator:
                 )
             case events.GaveBack(items=items):
                 return t(
-                    "The closed queue can't complete the batch, so it takes back the {records} drawn so far.",
+                    "No more records will come, so the batch can't be filled. The queue takes back the {records} drawn "
+                    "so far.",
                     records=how_many(len(items)),
                 )
             case events.Served(items=items):
@@ -187,7 +191,8 @@ class Narrator:
             return t("The extra sess.run returns {tags}, which the model will never see.", **words)
         if self.scenario.fetch == "separate" and second:
             return t(
-                "The second sess.run returns the labels of {tags}: other records than the images of batch {number}.",
+                "The second sess.run takes new records, {tags}. The images of batch {number} get their labels, which "
+                "are wrong.",
                 **words,
             )
         if self.scenario.fetch == "separate":
@@ -196,6 +201,8 @@ class Narrator:
             )
         if len(items) < self.scenario.batch_size:
             return t(
-                "sess.run returns batch {number} ({tags}), which allow_smaller_final_batch lets be short.", **words
+                "sess.run returns batch {number}: {tags}. It is not full, but allow_smaller_final_batch lets it "
+                "through.",
+                **words,
             )
         return t("sess.run returns batch {number}: {tags}.", **words)

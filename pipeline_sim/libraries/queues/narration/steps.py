@@ -18,7 +18,7 @@ _REASONS = {
     Wait.EMPTY: Text("waits: queue empty"),
     Wait.LEVEL: Text("waits at min_after_dequeue"),
     Wait.READER: Text("waits: reader in use"),
-    Wait.SPINNING: Text("spins for ever"),
+    Wait.SPINNING: Text("searches for ever"),
 }
 
 
@@ -183,7 +183,7 @@ class QueueSteps:
                 for item in items:
                     self._move(item, "examples", 0 if to_front else END)
                 if script.count("examples") > self._scenario.capacity:
-                    script.fact("note:examples", ("closed", t("closed; what it takes back may exceed capacity")))
+                    script.fact("note:examples", ("closed", t("closed, and fuller than its capacity")))
             case events.Served(items=items):
                 self.deliveries.append(script.now)
                 self._mark_epoch(max(item.epoch for item in items))
@@ -205,7 +205,7 @@ class QueueSteps:
         """A batch is drawn over several steps, during which "queue full" would contradict the picture."""
         full = self.script.count("examples") >= self._scenario.capacity
         for thread in self._blocked:
-            soon = t("waits for its turn") if self._scenario.threads > 1 else t("about to enqueue")
+            soon = t("waits for its turn") if self._scenario.threads > 1 else t("about to put it in")
             self.script.state(thread, str(_REASONS[Wait.FULL]) if full else soon, "wait")
         self.script.fact("examples:top", "binding" if full and self._blocked else None)
 

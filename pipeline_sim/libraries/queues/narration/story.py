@@ -86,7 +86,7 @@ def _sentence(trace: Trace, verdict: Verdict) -> str:
         and verdict.found[0].kind is Kind.LOST
     ):
         return t(
-            "Every record is delivered, but for {records} left over at the end: too few for a batch.",
+            "The model gets every record, except for the {records} left over at the end, too few for a batch.",
             records=how_many(len(trace.left_over)),
         )
     return verdict.sentence

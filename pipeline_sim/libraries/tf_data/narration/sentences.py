@@ -31,7 +31,8 @@ class Narrator:
 
     def opening(self) -> str:
         return t(
-            "There are {records}. No op does anything until the one after it asks. Press Play.",
+            "There are {records}. Each box is an op, one call in the code, and it works only when the next one asks. "
+            "Press Play.",
             records=how_many(self._scenario.total),
         )
 
@@ -78,7 +79,7 @@ class Narrator:
 
     def delivers(self, gives: str, loop: Loop, element: Element, number: int) -> str:
         where = self.destination(loop, t("batch {number}", number=number) if isinstance(element, Stack) else "")
-        return t("{gives}. Delivered: {where}.", gives=gives, where=where)
+        return t("{gives}, and the loop gets it ({where}).", gives=gives, where=where)
 
     def destination(self, loop: Loop, batch: str = "") -> str:
         branch = str(BRANCHES[loop.branch]) if len(self._scenario.branches) > 1 else ""
@@ -88,9 +89,11 @@ class Narrator:
         words = {"who": _SUBJECTS[loop.branch], "number": loop.epoch + 1}
         if self._scenario.steps_per_epoch and loop.branch == "train":
             return t(
-                "Epoch {number} begins. fit goes on with its iterator, or with a new one if that ran out.", **words
+                "Epoch {number} begins. Keras's fit carries on where it stopped, or starts again if the data had run "
+                "out.",
+                **words,
             )
-        return t("{who} begins epoch {number} with a new iterator, so every op starts afresh.", **words)
+        return t("{who} begins epoch {number}. Its for loop starts again, and so does every op.", **words)
 
     def loop_ended(self, loop: Loop) -> str:
         scenario, count = self._scenario, len(loop.elements)
@@ -98,12 +101,10 @@ class Narrator:
             words = {"count": count, "steps": scenario.steps_per_epoch}
             return t("The data ends after {count} of {steps} steps, so Keras warns and ends this epoch early.", **words)
         if scenario.bounded(loop.branch) and count == scenario.max_batches:
-            return t(
-                "The chain is endless, so the loop is stopped here, after {count} steps (max_batches).", count=count
-            )
+            return t("The data would never end, so the loop is stopped after {count} steps (max_batches).", count=count)
         if scenario.steps_per_epoch and loop.branch == "train":
-            return t("fit has had its steps_per_epoch, so the epoch is over.")
-        return t("Nothing is left, so the loop is over: {where}.", where=self.destination(loop))
+            return t("Keras's fit has had as many batches as steps_per_epoch asks for, so the epoch is over.")
+        return t("No data is left, so this loop ends ({where}).", where=self.destination(loop))
 
     def say(self, event: Event) -> str:
         what, key, element = event

@@ -109,5 +109,5 @@ def _idle(scenario: ChainScenario, steps: ChainSteps) -> dict[str, str]:
         if isinstance(op, ops.Shuffle)
     ]
     if sizes and all(most < size or most == scenario.total for size, most in sizes):
-        reasons["shuffle"] = t("The buffer already holds all that comes, so a larger one adds nothing.")
+        reasons["shuffle"] = t("The buffer already holds all the data, so a larger one would change nothing.")
     return reasons

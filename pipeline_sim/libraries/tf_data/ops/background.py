@@ -84,7 +84,7 @@ class Prefetch(Op):
 
     def sentence(self, moment: Moment) -> str:
         if moment.what is EventKind.AHEAD:
-            return t("While the trainer is busy, prefetch asks for the next in the background.")
+            return t("While the trainer is busy, prefetch already asks for more, in the background.")
         return moment.general()
 
     @property

@@ -25,7 +25,7 @@ from pipeline_sim.libraries.tf_data.ops.op import Flow, Latest, Moment, Names, O
 @dataclass(frozen=True)
 class Batch(Op):
     name = "batch"
-    hint = Text("Gathers what comes into groups.")
+    hint = Text("Gathers records into batches.")
     offer = "batch(3)"
     positional = 1
 

@@ -21,7 +21,7 @@ from pipeline_sim.libraries.tf_data.ops.op import Flow, Latest, Moment, Names, O
 @dataclass(frozen=True)
 class Cache(Op):
     name = "cache"
-    hint = Text("Remembers one whole pass, and replays it from then on.")
+    hint = Text("Remembers all the data the first time through, and gives it from memory after that.")
     offer = "cache()"
     keeps_order = Text("cache replays the order that it was given, which saves reading.")
 
@@ -66,9 +66,9 @@ class Cache(Op):
 
     def sentence(self, moment: Moment) -> str:
         if moment.what is EventKind.CACHED:
-            return t("cache has seen a whole pass, and will replay it from now on.")
+            return t("cache now holds all the data, so the ops before it never need to run again.")
         if moment.what is EventKind.GAVE and moment.replayed:
-            return t("{op} replays {thing} without asking its input", **moment.words)
+            return t("{op} gives {thing} from memory", **moment.words)
         if moment.what is EventKind.GAVE:
             return t("{op} keeps {thing} and passes on a copy", **moment.words)
         return moment.general()

@@ -19,7 +19,9 @@ from pipeline_sim.libraries.tf_data.engine.node import Length, Node
 from pipeline_sim.libraries.tf_data.engine.streams import Groups, Stream
 
 LARGEST = 2**63 - 1
-SEED = Whole("seed", None, -(2**63), 2**64, Text("no seed"), hint=Text("Fixes the random draws."))
+SEED = Whole(
+    "seed", None, -(2**63), 2**64, Text("no seed"), hint=Text("With the same seed, the random draws are the same.")
+)
 
 
 class Flow(NamedTuple):

@@ -92,7 +92,7 @@ class ListFiles(Op):
     name = "list_files"
     hint = Text("Gives the files' names, for interleave to open.")
 
-    shuffle: bool = setting(Switch("shuffle", True, hint=Text("Give the names in a new order on each pass.")))
+    shuffle: bool = setting(Switch("shuffle", True, hint=Text("Give the names in a new order each time.")))
     seed: int | None = setting(SEED)
 
     def iterate(self, node: Node) -> Elements:
@@ -177,7 +177,7 @@ class Interleave(Op):
 
     def sentence(self, moment: Moment) -> str:
         if moment.what is EventKind.FILE_ENDED:
-            return t("interleave finds that a file has ended, and lets go of {thing}.", **moment.words)
+            return t("interleave has read a file to its end, so it no longer needs {thing}.", **moment.words)
         return _reads(moment)
 
     def flow(self, before: Flow) -> Flow:

@@ -21,10 +21,12 @@ from pipeline_sim.libraries.tf_data.ops.shuffle import Shuffle
 @dataclass(frozen=True)
 class Repeat(Op):
     name = "repeat"
-    hint = Text("Starts its input again when it ends.")
+    hint = Text("Starts the data again when it ends.")
     offer = "repeat(2)"
 
-    count: int | None = setting(Whole("count", None, 1, LARGEST, Text("endless"), hint=Text("How many passes.")))
+    count: int | None = setting(
+        Whole("count", None, 1, LARGEST, Text("endless"), hint=Text("How many times it goes through the data."))
+    )
 
     def arguments(self) -> list[tuple[str, Any]]:
         return [("", self.count)] if self.count else []
@@ -91,7 +93,7 @@ class Repeat(Op):
 
     def sentence(self, moment: Moment) -> str:
         if moment.what is EventKind.AGAIN:
-            return t("repeat starts the ops before it again, for another pass.")
+            return t("The data has ended, so repeat starts the ops before it again.")
         return moment.general()
 
     @property

@@ -101,7 +101,7 @@ class Skip(Op):
 
     def sentence(self, moment: Moment) -> str:
         if moment.what is EventKind.DROPPED:
-            return t("skip throws away {thing}, which had to be read all the same.", **moment.words)
+            return t("skip throws away {thing}. Even a record that is skipped has to be read first.", **moment.words)
         return moment.general()
 
     @property

@@ -111,10 +111,10 @@ class Shuffle(Op):
     def sentence(self, moment: Moment) -> str:
         if moment.what is EventKind.AGAIN:
             return t(
-                "TensorFlow merges shuffle with the repeat after it, so the buffer fills ahead with the next pass."
+                "The data has ended, but repeat comes next, so shuffle already fills its buffer from the start again."
             )
         if moment.what is EventKind.GAVE and moment.fused:
-            return t("{op} draws {thing} at random from the oldest pass in its buffer", **moment.words)
+            return t("{op} draws {thing} at random, finishing one repeat of the data before the next", **moment.words)
         if moment.what is EventKind.GAVE and moment.held > 1:
             return t("{op} draws {thing} at random from the {count} in its buffer", count=moment.held, **moment.words)
         return moment.general()

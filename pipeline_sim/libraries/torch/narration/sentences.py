@@ -30,10 +30,14 @@ class Narrator:
         count = how_many(self._scenario.total)
         if self._scenario.reads_files:
             return t(
-                "The files hold {records}. An IterableDataset has no indices: it can only be read through. Press Play.",
+                "The files hold {records}. An IterableDataset can't give a record by its number, only from first to "
+                "last. Press Play.",
                 records=count,
             )
-        return t("The dataset has {records}, and gives any of them by its index. Press Play.", records=count)
+        return t(
+            "The dataset has {records}. Each has a number, its index, and dataset[index] fetches it. Press Play.",
+            records=count,
+        )
 
     def fetcher(self, rank: int, worker: int | None) -> str:
         name = t("The main process") if worker is None else t("Worker {number}", number=worker)
@@ -59,7 +63,8 @@ class Narrator:
             words = {"number": numbers[task], "ranks": ", ".join(str(event.rank) for event in group)}
             if loop.split == "train":
                 return t(
-                    "Ranks {ranks} each get their batch {number}. A step ends only when every rank has taken it.",
+                    "Ranks {ranks} each get their batch {number}. None goes on until all of them have trained on "
+                    "theirs.",
                     **words,
                 )
             return t("Ranks {ranks} each get their batch {number}.", **words)
@@ -67,7 +72,7 @@ class Narrator:
             return together
         sentence = self._of_task(group[0], task, numbers.get(task, 0), loop)
         if sentence and len(group) > 1 and what is not EventKind.HELD_UP:
-            return t("{finding} {cause}", finding=sentence, cause=t("Each other rank does so with its own."))
+            return t("{finding} {cause}", finding=sentence, cause=t("The other ranks do the same with their own data."))
         return sentence
 
     def _together(self, group: Sequence[Event]) -> str:
@@ -90,10 +95,15 @@ class Narrator:
                 return t("Side by side, {count} processes fetch a record each: {tags}.", count=count, tags=tags)
             case EventKind.COLLATED:
                 sizes = listed([str(len(event.task.samples)) for event in group if event.task])
-                return t("{count} processes each collate a batch. Their sizes are {sizes}.", count=count, sizes=sizes)
+                return t(
+                    "{count} processes each stack their records into a batch. The sizes are {sizes}.",
+                    count=count,
+                    sizes=sizes,
+                )
             case EventKind.RAN_OUT if samples:
                 return t(
-                    "{count} processes end, and drop_last throws away what was too little for a batch.", count=count
+                    "{count} processes end. Their last records are too few for a batch, so drop_last throws them away.",
+                    count=count,
                 )
             case EventKind.RAN_OUT:
                 return t("{count} processes have nothing left, so they end.", count=count)
@@ -114,7 +124,7 @@ class Narrator:
                     "The last indices, [{indices}], are too few for a batch, so drop_last leaves them out.", **words
                 )
             case EventKind.SENT if task.indices and task.worker is not None:
-                return t("{who} has the next turn, so [{indices}] goes into its queue.", **words)
+                return t("{who} is next in turn, so it is asked to fetch [{indices}].", **words)
             case EventKind.FETCHED if event.sample:
                 words["record"] = self._records.phrase(event.sample.number)
                 if event.sample.crop:
@@ -127,14 +137,14 @@ class Narrator:
                 return t("{who} fetches {record}.", **words)
             case EventKind.COLLATED if len(task.samples) < scenario.batch_size:
                 return t(
-                    "{who} has only {records} left, and collates a short batch {number}.",
+                    "{who} has only {records} left, so batch {number} is not full.",
                     records=how_many(len(task.samples)),
                     **words,
                 )
             case EventKind.COLLATED:
-                return t("{who} collates batch {number}.", **words)
+                return t("{who} stacks its records into batch {number}. PyTorch calls this collating.", **words)
             case EventKind.RAN_OUT if event.sample:
-                return t("{who} has too little left for a batch, so it drops the rest and ends.", **words)
+                return t("{who} has too few records left for a batch, so it throws them away and ends.", **words)
             case EventKind.RAN_OUT:
                 return t("{who} has nothing left, so it ends.", **words)
             case EventKind.HELD_UP:
@@ -151,7 +161,7 @@ class Narrator:
             case EventKind.DELIVERED:
                 where = self.destination(loop, event.rank, t("batch {number}", number=number))
                 return t(
-                    "Delivered: {where}, with {tags}.",
+                    "The loop gets {tags} ({where}).",
                     where=where,
                     tags=listed([self._records.tag(x.number) for x in task.samples]),
                 )
@@ -166,10 +176,10 @@ class Narrator:
                 and scenario.held_out % scenario.world_size
             ):
                 return t(
-                    "Validation begins. Its records don't divide evenly, so DistributedSampler pads the list with "
-                    "repeats."
+                    "Validation begins. Its records can't be shared equally among the ranks, so DistributedSampler "
+                    "lists some of them twice."
                 )
-            return t("Validation begins, on the records that random_split held out.")
+            return t("Validation begins. It scores the model on the records that random_split kept out of training.")
         if loop.earlier:
             return _RESUMED[scenario.restores].format(done=loop.earlier, **words)
         if scenario.shards_twice:
@@ -180,19 +190,23 @@ class Narrator:
             )  # fmt: skip
         if scenario.reads_files:
             if scenario.num_workers:
-                return t("Epoch {number} begins. Each worker runs __iter__ on its own copy of the dataset.", **words)
+                return t(
+                    "Epoch {number} begins. Each worker is a process with its own copy of the dataset, and runs "
+                    "__iter__ on it.",
+                    **words,
+                )
             return t("Epoch {number} begins, and the main process runs the dataset's __iter__.", **words)
         match scenario.sampler:
             case "distributed" if scenario.shuffle and loop.epoch and not scenario.set_epoch:
                 return t(
-                    "Epoch {number} begins. Without set_epoch, the sampler still shuffles with seed {seed} + 0, just "
-                    "as before.",
+                    "Epoch {number} begins. Nobody has called set_epoch, so the sampler uses seed {seed} again, and "
+                    "gets the same order.",
                     **words,
                 )
             case "distributed" if scenario.shuffle:
                 return t(
-                    "Epoch {number} begins. Every rank shuffles alike, with seed {seed} + {epoch}, and keeps its own "
-                    "share.",
+                    "Epoch {number} begins. Every rank (one for each GPU) shuffles the indices with seed {seed} + "
+                    "{epoch}, and keeps only its own share.",
                     epoch=loop.epoch,
                     **words,
                 )
@@ -221,7 +235,7 @@ class Narrator:
                 "Epoch {number} begins. The seed has been set again, so the sampler shuffles just as before.", **words
             )
         return t(
-            "Epoch {number} begins, and the sampler shuffles the indices. No picture has been touched yet.", **words
+            "Epoch {number} begins. The sampler shuffles only the indices, so no record has been read yet.", **words
         )
 
     def _ended(self, what: EventKind, loop: RankLoop) -> str:
@@ -235,8 +249,8 @@ class Narrator:
             stuck = self._trace.stuck
             left = [rank for rank in range(self._scenario.world_size) if rank not in stuck]
             return t(
-                "It hangs: rank {stuck} waits for the gradients of rank {left}, which has no batch left and waits at "
-                "the barrier.",
+                "The program hangs. Rank {stuck} waits for rank {left} to train on a batch too. Rank {left} has none "
+                "left, and waits for rank {stuck} to finish the epoch.",
                 stuck=stuck[0], left=left[0],
             )  # fmt: skip
         if loop.split == "validation":

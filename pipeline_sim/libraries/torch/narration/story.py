@@ -60,7 +60,9 @@ def fidelity(scenario: TorchScenario) -> tuple[str, str]:
     if doubts := scenario.doubts():
         return one_possible_order(doubts)
     if scenario.crop == "torch" and not scenario.seeds_globally:
-        return t("PyTorch's exact order"), t("The crops are one possibility, since torch.manual_seed is not called.")
+        return t("PyTorch's exact order"), t(
+            "The real crops would differ from these, because torch.manual_seed is never called."
+        )
     return t("PyTorch's exact order"), ""
 
 
@@ -73,7 +75,7 @@ def _trouble(trace: TorchTrace, verdict: Verdict) -> Trouble | None:
     if not verdict.faults:
         return None
     if trace.stuck:
-        return Trouble(t("Training stands still, for as long as the time-out allows."), [], verdict.faults)
+        return Trouble(t("Training stands still, until PyTorch gives up waiting."), [], verdict.faults)
     if verdict.found and verdict.found[0].kind is Kind.BATCH_OF_ONE:
         return Trouble(t("If the model has a BatchNorm1d:"), [ONE_VALUE], verdict.faults, ends_normally=False)
     return Trouble("", [], verdict.faults)

@@ -118,7 +118,7 @@ export function differencePanel(before, after, names, tool = null) {
     if (first >= 0) {
       const where = [is[first].title, t("batch {number}", { number: is[first].number })].filter(Boolean).join(t(", "));
       const words = { count: all.filter(Boolean).length, total: all.length, where };
-      return `${t("Batches that differ: {count} of {total}, starting with {where}.", words)} ${counts}`;
+      return `${t("{count} of {total} batches differ. The first is {where}.", words)} ${counts}`;
     }
     if (resized >= 0) return all.length ? `${counts} ${t("Those that both runs have are the same.")}` : counts;
     const reasons = changes.map(([name]) => after.idle[name] ?? before.idle[name]);
