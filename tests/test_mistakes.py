@@ -78,7 +78,7 @@ def test_the_large_buffer_fills_before_the_first_batch(example):
 def test_the_partly_read_cache_is_never_replayed():
     scenario = scenario_in(*MISTAKES["partial_cache"].examples)
     mended = replace(scenario, ops=chain("files().take(6).cache().batch(3)"))
-    assert [any("replays" in step["say"] for step in stage(each)["steps"]) for each in (scenario, mended)] == [
+    assert [any("from memory" in step["say"] for step in stage(each)["steps"]) for each in (scenario, mended)] == [
         False,
         True,
     ]

@@ -36,7 +36,7 @@ def switch_to(page, label):
 
 def test_the_answer_and_the_pictures_share_the_first_screen(visit):
     page = visit("/shuffle?v=1")
-    expect(verdict(page, "a")).to_contain_text("Class 3 is missing from the first 194 of 391 batches.")
+    expect(verdict(page, "a")).to_contain_text("class 3 in the first 194 of 391 batches.")
     expect(verdict(page, "a")).to_contain_text("gives exactly this order")
     expect(verdict(page, "a")).to_contain_text("Buffer: 20,384 records, 62.6 MB · Files: 1 at a time, shuffled")
     expect(verdict(page, "b")).to_contain_text("Buffer: 1,000 records, 3.07 MB · Files: 1 at a time, not shuffled")
@@ -151,7 +151,7 @@ def test_a_log_gets_findings_pictures_and_a_link_to_the_mistake(visit):
     page.locator("input[type=file]").set_input_files(
         {"name": "log.csv", "mimeType": "text/csv", "buffer": log.encode()}
     )
-    expect(page.get_by_text("200 of them, up to 2 times")).to_be_visible()
+    expect(page.get_by_text("200 of them up to 2 times")).to_be_visible()
     expect(charts(page)).to_have_count(4)
     page.get_by_role("link", name="Watch this mistake").first.click()
     expect(page).to_have_url(re.compile("library=torch&preset=unsplit"))

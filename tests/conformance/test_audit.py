@@ -131,7 +131,7 @@ print(pipeline_sim.audit(torch.utils.data.DataLoader(Records(), 8, num_workers=2
     with forking("torch") as forker:
         _, (out, err, _, status) = start(forker, f"import sys; sys.path.insert(0, {str(ROOT)!r})\n{program}", tmp_path)
         until(status.read_text)
-    assert "50 of them, up to 2 times" in out.read_text(), err.read_text()
+    assert "50 of them up to 2 times" in out.read_text(), err.read_text()
 
 
 def test_tf_data(tf):

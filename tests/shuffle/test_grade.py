@@ -43,14 +43,14 @@ def test_a_rare_class_at_the_end_is_named_with_the_batches_that_lack_it(percent)
     ran = run(Dataset.described(20_000, 1, 2, rare_percent=percent), TfData(buffer_size=1000, batch_size=128))
     lacking = int(ran.data.labels[ran.order].argmax()) // 128
     assert ran.measures.grade == "poorly"
-    assert str(ran.measures.reason) == f"Class 1 is missing from the first {lacking} of 157 batches."
+    assert str(ran.measures.reason) == f"The model sees nothing of class 1 in the first {lacking} of 157 batches."
 
 
 def test_a_class_that_comes_late_fails_however_varied_the_batches():
     queue = Queue(min_after_dequeue=30_000, capacity=30_384, batch_size=128, trainer="eager")
     measures = measure(Dataset.described(50_000, 5, 10), queue)
     assert measures.grade == "partly"
-    assert str(measures.reason).startswith("Class 9 is missing from the first 11")
+    assert str(measures.reason).startswith("The model sees nothing of class 9 in the first 11")
 
 
 def test_two_sorted_classes_are_poorly_mixed_by_a_small_buffer():
@@ -62,7 +62,7 @@ def test_a_class_that_drifts_without_ever_being_absent_fails():
     labels = (generator.random(20_000) < np.linspace(0.1, 0.6, 20_000)).astype(int)
     mixing = judge(generator.permutation(20_000), np.arange(20_000) // 128, labels)
     assert mixing.grade == "partly"
-    assert "of the epoch holds" in str(mixing.reason)
+    assert "of the epoch is over" in str(mixing.reason)
 
 
 @pytest.mark.parametrize("on_disk", [True, False])
@@ -89,7 +89,7 @@ def test_one_class_gets_no_all_clear_without_a_full_shuffle(loader):
 
 def test_the_reason_calls_a_class_by_its_own_name():
     data = replace(Dataset.described(2000, 1, 2, rare_percent=5), names=("healthy", "ill"))
-    assert str(measure(data, TfData(buffer_size=50)).reason).startswith("Class ill is missing")
+    assert str(measure(data, TfData(buffer_size=50)).reason).startswith("The model sees nothing of class ill")
 
 
 def test_it_says_what_cannot_be_known():

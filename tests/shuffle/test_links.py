@@ -139,7 +139,7 @@ def test_loaders_that_share_a_name_in_links_agree_on_its_values():
 @pytest.mark.parametrize(
     ("library", "preset", "said"),
     [
-        ("torch", "unsplit", "50,000 of them, up to 4 times"),
+        ("torch", "unsplit", "50,000 of them up to 4 times"),
         ("torch", "no_set_epoch", "the same order"),
         ("torch", "no_sampler", "up to 2 times"),
         ("torch", "uneven", "unequal numbers of batches"),

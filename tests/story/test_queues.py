@@ -130,7 +130,7 @@ def test_where_two_variables_are_uninitialized_the_page_says_that_either_may_be_
     trouble = stage(QueueScenario(local_variables_initializer=False, **changes))["trouble"]
     seen = trouble["faults"][0]["seen"]
     assert trouble["console"][-1].endswith(named)
-    assert seen.endswith(f"{rival}." if rival else "never initialised.")
+    assert seen.endswith(f"{rival}." if rival else "was never run.")
 
 
 def test_a_run_too_long_to_draw_is_refused():

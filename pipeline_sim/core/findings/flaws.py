@@ -93,11 +93,15 @@ def absence(cells: Cells, name: Namer) -> Iterator[Flaw]:
     if lengths[worst := int(lengths.argmax())]:
         words = {"name": name(int(labels[worst])), "count": int(ends[worst] - starts[worst]), "total": batches}
         if starts[worst] == 0:
-            reason = Text("Class {name} is missing from the first {count:,} of {total:,} batches.", **words)
+            reason = Text(
+                "The model sees nothing of class {name} in the first {count:,} of {total:,} batches.", **words
+            )
         elif ends[worst] == batches:
-            reason = Text("Class {name} is missing from the last {count:,} of {total:,} batches.", **words)
+            reason = Text("The model sees nothing of class {name} in the last {count:,} of {total:,} batches.", **words)
         else:
-            reason = Text("Class {name} is missing from {count:,} batches in a row, of {total:,}.", **words)
+            reason = Text(
+                "The model sees nothing of class {name} for {count:,} batches in a row, out of {total:,}.", **words
+            )
         yield Flaw(1 - float(lengths[worst]), reason)
 
 
@@ -116,7 +120,9 @@ def drift(cells: Cells, name: Namer) -> Iterator[Flaw]:
         passed = float(cells.edges[cells.batch[worst] + is_ahead])
         words = {"passed": f"{passed:.0%}", "come": f"{passed + distance[worst] * (1 if is_ahead else -1):z.0%}"}
         reason = Text(
-            "The first {passed} of the epoch holds {come} of class {name}.", name=name(int(cells.label[worst])), **words
+            "When {passed} of the epoch is over, the model has seen {come} of the records in class {name}.",
+            name=name(int(cells.label[worst])),
+            **words,
         )
         furthest = 1 - totals[worst] / cells.records  # as when the class comes first or last
         yield Flaw(max(0.0, 1 - float(distance[worst] / furthest)), reason)
@@ -183,7 +189,8 @@ class Neighbours:
         found, delay = float(self._shares[commonest]), commonest - self._zero
         if delay and self._surprise(found, self._at_any_other) > math.log(len(self._shares) / CHANCE):
             reason = Text(
-                "Batches resemble one another: {share} of batch n's neighbours on disk are in batch n{delay:+,}.",
+                "Batches resemble one another: for {share} of the records, the next one on disk comes exactly "
+                "{delay:+,} batches away.",
                 share=share(found),
                 delay=delay,
             )

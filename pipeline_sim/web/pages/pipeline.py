@@ -144,6 +144,7 @@ def _symptom(name: str, library: Library) -> Json | None:
 
 
 def _links(link: Reading, files: Sequence[DataFile]) -> Iterator[Json]:
+    yield {"label": t("Common mistakes, as questions"), "page": "questions", "query": {}}
     if lab := to_lab(scenario_of(link.values, files)[0]):
         label = t("Try it on {count:,} records in the shuffle lab", count=lab.scaled.scenario.total)
         yield {"label": label, "hint": lab.scaled.sentence, "page": "shuffle", "query": lab.query}

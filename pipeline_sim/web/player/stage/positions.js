@@ -44,7 +44,10 @@ export function positionsChart({ positions, records, family }, number, { send })
       t("These seeds put it in batches {first} to {last}.", { first: Math.min(...seen), last: Math.max(...seen) }),
     absent > 0 && t("With {count} of the seeds it is in none of these batches.", { count: absent }),
   ];
-  const title = t("The first batch that holds {tag}, with {seeds} different seeds", { tag: records[number].tag, seeds });
+  const title = t("The first batch that holds {tag}, with {seeds} different seeds", {
+    tag: records[number].tag,
+    seeds,
+  });
   return [
     h(
       "section",
