@@ -34,10 +34,8 @@ def test_a_symptom_in_a_link(name):
     assert str(SYMPTOMS[name].title) in said(open_page("check", symptom=name))
 
 
-def test_an_empty_page_offers_the_symptoms():
-    app = open_page("check")
-    app.button("symptom-too_good").click().run()
-    assert "The split comes after a shuffle" in said(app)
+def test_an_empty_page_leads_to_the_questions():
+    assert [link.proto.page for link in open_page("check").get("page_link")] == ["questions"]
 
 
 def test_a_size_with_a_comma_is_asked_about_but_opens_from_a_link():

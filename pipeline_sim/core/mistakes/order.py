@@ -172,7 +172,7 @@ MISTAKES = (
         findings=(Kind.FROZEN_BATCHES, Kind.WEAK_MIXING, Kind.WEAK_SHUFFLE),
         symptoms=("blocks",),
         examples=(on_stage(TF_DATA, "batch_first"),),
-        keywords=Text("same records always together"),
+        keywords=Text("same records always together, shuffle first or batch first"),
     ),
     Mistake(
         "early_repeats",

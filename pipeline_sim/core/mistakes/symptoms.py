@@ -16,7 +16,7 @@ SYMPTOMS = {
     "duplicates": Symptom(Text("Records come twice"), Text("duplicates, duplicated, repeated, several times, copies")),
     "same_order": Symptom(
         Text("Every epoch has the same order"),
-        Text("identical, never changes, not shuffled or reshuffled across epochs"),
+        Text("identical, never changes, isn't shuffled or reshuffled between or across epochs, isnt"),
     ),
     "too_good": Symptom(Text("Validation is too good"), Text("leak, overlap, test accuracy suspiciously high")),
     "blocks": Symptom(

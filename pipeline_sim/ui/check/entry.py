@@ -6,7 +6,6 @@ from pathlib import Path
 import streamlit as st
 
 from pipeline_sim.core import link
-from pipeline_sim.core.mistakes import SYMPTOMS
 from pipeline_sim.core.words import t
 from pipeline_sim.pasted.examples import EXAMPLES
 from pipeline_sim.pasted.messages.diagnosis import diagnose
@@ -15,8 +14,7 @@ from pipeline_sim.ui import audit
 from pipeline_sim.ui.check import causes, program
 from pipeline_sim.ui.check.settings import LONGEST_IN_LINK
 from pipeline_sim.ui.form import Form
-from pipeline_sim.ui.markdown import plain
-from pipeline_sim.ui.page import Page
+from pipeline_sim.ui.page import Page, link_to
 
 _BOX = "paste"
 _KEPT = "kept_paste"  # a widget's state goes when its page is left, so the text is kept apart from it
@@ -46,8 +44,6 @@ def draw(page: Page) -> None:
             st.button(str(title), f"example-{name}", on_click=form.replace, args=({"example": name},))
     with st.sidebar:
         questions = st.container()
-        if not empty:
-            form.show("symptom")
         logs = audit.log_uploader(t("A zipped recording, or a loader's log"), "check-logs")
     page.downloads.append(partial(_offer_link_with_text, form, text))
     if not logs:
@@ -64,14 +60,7 @@ def draw(page: Page) -> None:
     elif text.strip():
         causes.diagnosis(diagnose(text))
     else:
-        _offer_symptoms(form)
-
-
-def _offer_symptoms(form: Form) -> None:
-    st.markdown(f"**{form.settings['symptom'].label}**")
-    with st.container(horizontal=True, gap="xsmall", key="symptoms"):
-        for name, symptom in SYMPTOMS.items():
-            st.button(plain(symptom.title), f"symptom-{name}", on_click=form.change, args=({"symptom": name},))
+        link_to("questions", t("Nothing to paste? Search the questions"), {})
 
 
 def _use(form: Form, text: str, before: str | None = None) -> None:

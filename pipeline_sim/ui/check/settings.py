@@ -13,7 +13,6 @@ SETTINGS = Settings((
     Choice("example", "none", {"none": ""} | {name: title for name, (title, _) in EXAMPLES.items()}),
     Choice(
         "symptom", "none", {"none": "—"} | {name: symptom.title for name, symptom in SYMPTOMS.items()},
-        label=Text("No message? Pick what you see"),
     ),
     Words("text", "", LONGEST_IN_LINK),
     FILES,

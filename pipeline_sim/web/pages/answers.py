@@ -32,7 +32,7 @@ def answer(mistake: Mistake, link: Reading) -> Json:
         "question": str(mistake.question),
         "cause": str(mistake.cause),
         "fixes": _described(mistake.fixes_in(library)),
-        "messages": [] if example else mistake.messages[:2],
+        "messages": [] if runs else mistake.messages[:2],
         "library": library,
         "libraries": {name: str(LIBRARY.options[name]) for name in runs},
         "changes": [],
