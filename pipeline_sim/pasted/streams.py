@@ -6,7 +6,7 @@ import sys
 
 from pipeline_sim.pasted.loaders import is_torch
 from pipeline_sim.pasted.reading.script import Method, Script
-from pipeline_sim.pasted.reading.values import Call, Name, Object, Unknown, Value, is_call, origins
+from pipeline_sim.pasted.reading.values import Call, Name, Object, Unknown, Value, is_call, made_from, origins
 from pipeline_sim.pasted.uses import imported_bases
 
 # Libraries and builtins that don't look at which worker or rank they are in.
@@ -42,9 +42,21 @@ def plain_stream(script: Script, dataset: Value) -> Method | None:
     picks = {call.name for call in origins(*sources) if isinstance(call, Call) and is_random(call)} - _REORDERS
     if picks or (draws - _REORDERS and counts) or (draws and endless):
         return None  # it may make its records up, or pick them by chance
+    if any(_may_decide_the_records(call, method) for call in method.calls):
+        return None
     opens_files = any(call.name == "open" or call.name.startswith("read_") for call in method.calls)
     in_view = all(_is_plain(each, opens_files) for each in origins(*sources, but_not_behind=("open",)))
     return method if sources and in_view else None
+
+
+def _may_decide_the_records(call: Call, method: Method) -> bool:
+    """Imported code may convert each record. Asked anything else, it may pick this worker's share or make records."""
+    imports = [each for each in origins(call.parts[0]) if isinstance(each, Name) and each.imported]
+    if all(_is_plain(each, opens_files=False) for each in imports):
+        return False
+    tests = (node.test for node in ast.walk(method.node) if isinstance(node, ast.If))
+    is_a_test = any(call.node in ast.walk(test) for test in tests)
+    return is_a_test or not any(made_from(call, loop.item) for loop in method.loops)
 
 
 def is_random(call: Call) -> bool:

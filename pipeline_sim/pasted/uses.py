@@ -6,16 +6,29 @@ from dataclasses import dataclass
 
 from pipeline_sim.pasted.reading.operators import length
 from pipeline_sim.pasted.reading.script import Script
-from pipeline_sim.pasted.reading.values import Call, Class, Loop, Name, Object, Unknown, Value, is_call, options
+from pipeline_sim.pasted.reading.values import (
+    Call,
+    Class,
+    Loop,
+    Name,
+    Object,
+    Unknown,
+    Value,
+    is_call,
+    options,
+    origins,
+)
 
 TRAINING = r"(?i:train)"
-HELD_OUT = r"(?<![a-zA-Z])(?i:val|eval|test|held_?out|dev(?![a-z]))(?!ue)"
+HELD_OUT = r"(?<![a-zA-Z])(?i:val|eval|test|h[eo]ld_?out|dev(?![a-z]))(?!ue)"
 ROLE = f"{TRAINING}|{HELD_OUT}"
 WRAPPERS = ("enumerate", "tqdm", "iter")
 _ONLY_LOOKS = (*WRAPPERS, "len", "print", "next", "zip", "format", "isinstance", "DataLoader", "BatchSampler", "islice")
 _LONGEST_NAME = 30
 _FITS = ("fit", "fit_generator")
 _UPDATES = ("apply_gradients", "minimize", "train_on_batch")
+_MAY_UPDATE = re.compile(r"backward|gradient|train(?!ed)|learn|^step$")
+_SHOWS = ("print", "numpy", "tolist", "debug", "info")
 
 
 @dataclass(eq=False)
@@ -25,6 +38,7 @@ class Use:
     data: Value
     site: Loop | Call
     trains: bool
+    may_train: bool = True  # false for evaluation, whose order doesn't matter
 
     @property
     def name(self) -> str:
@@ -43,15 +57,23 @@ def uses_in(script: Script) -> list[Use]:
     def loops_around(*names: str) -> set[Loop]:
         return {loop for call in script.calls(*names) for loop in call.place.loops}
 
+    # A loop that makes its own optimizer is over whole runs, or over pictures that are each optimized alone.
+    optimizers = origins(*(call.on for call in script.calls("step", *_UPDATES)))
+    restarting = {loop for each in optimizers if isinstance(each, Call) for loop in each.place.loops}
     training = (
         loops_around(*_UPDATES)
         | (loops_around("gradient") & loops_around("apply"))
         | (loops_around("backward") & loops_around("step"))
-    )
+    ) - restarting
+    names = {call.name for call in script.live_calls}
+    # A loop that only prints is a small experiment, which stands for training.
+    evaluating = loops_around(*names.difference(_SHOWS)) - loops_around(*filter(_MAY_UPDATE.search, names))
     uses = [Use(unwrapped(loop.over), loop, loop in training) for loop in script.loops]
     uses += [Use(fit.argument(0, "x", fit.argument(None, "generator")), fit, True) for fit in script.calls(*_FITS)]
     for use in uses:
         use.trains &= not is_held_out(use.data)
+        is_evaluation = is_held_out(use.data) or (use.site in evaluating and not is_named(TRAINING, use.data))
+        use.may_train = use.trains or not is_evaluation
     return uses
 
 

@@ -32,6 +32,11 @@ def test_nothing_is_claimed_of_a_look_alike(program):
     assert not explanation.findings
 
 
+@pytest.mark.parametrize("program", programs("other_ways"), ids=str)
+def test_a_mistake_is_found_however_it_is_written(program):
+    assert [each.mistake.name for each in Explanation(program.code).findings] == [program.name]
+
+
 @pytest.mark.parametrize("case", recorded("pastes"), ids=lambda case: case["name"])
 def test_a_realistic_script_shows_its_fault_and_no_other(case):
     assert {each.fault.kind for each in Explanation(case["paste"]).findings} == set(case["must"])

@@ -154,6 +154,8 @@ class Expressions(ABC):
         for keyword in node.keywords:
             given = self.value(keyword.value)
             keywords |= {keyword.arg: given} if keyword.arg else entries(given)
+        if isinstance(callee, Object) and isinstance(own := self.attribute(callee, "__call__"), Function):
+            callee = own
         match callee:
             case Function():
                 return self.follow(callee, args, keywords)

@@ -12,6 +12,7 @@ from pipeline_sim.pasted.reading.values import Call, Loop, Object, Place, Value
 class Assignment(NamedTuple):
     target: Value
     attribute: str
+    value: Value
     node: ast.Attribute
     place: Place
     number: int  # how many calls come before it

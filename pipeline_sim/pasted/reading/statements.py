@@ -87,6 +87,9 @@ class Statements(Expressions):
             case ast.AugAssign():
                 self.settings.forget(before := self.value(node.target))
                 self.assign(node.target, calculate(node.op, before, self.value(node.value)))
+            case ast.Delete():
+                for target in node.targets:
+                    self.assign(target, Unknown())
             case ast.Import():
                 for alias in node.names:
                     path = alias.name if alias.asname else alias.name.partition(".")[0]
@@ -146,7 +149,7 @@ class Statements(Expressions):
             case ast.Attribute():
                 owner = self.value(target.value)
                 self.script.assignments.append(
-                    Assignment(owner, target.attr, target, self.branches.place, len(self.script.every_call))
+                    Assignment(owner, target.attr, value, target, self.branches.place, len(self.script.every_call))
                 )
                 self._set(owner, target.attr, value)
             case ast.Subscript():

@@ -31,6 +31,13 @@ class Program:
         """Say whether its call makes other loaders too, which a change to that line would reach."""
         return sum(each.call.node is loader.call.node for each in self.loaders) > 1
 
+    def may_be_changed(self, dataset: Value) -> bool:
+        """Say whether the script replaces a part of a dataset, or gives it to a call that returns nothing."""
+        assigned = (each for each in self.script.assignments if "transform" not in each.attribute)
+        if isinstance(dataset, Unknown) and any(each.target is dataset for each in assigned):
+            return True
+        return any(call.discarded and call.name != "print" and dataset in call.args for call in self.script.live_calls)
+
     def scores(self) -> list[Call]:
         """Return the calls that may compare predictions with labels."""
         return [call for call in self.script.live_calls if _SCORES.search(call.name)]

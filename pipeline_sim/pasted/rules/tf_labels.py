@@ -6,11 +6,12 @@ from pipeline_sim.core.findings.checks import Kind
 from pipeline_sim.core.words import Text
 from pipeline_sim.pasted.chains import READERS, Chain, are_plain, chains, reshuffles, seed_of
 from pipeline_sim.pasted.reading.script import Script
-from pipeline_sim.pasted.reading.values import Call, Value, is_call, is_known, made_from
+from pipeline_sim.pasted.reading.values import Call, Unknown, Value, is_call, is_known, origins
 from pipeline_sim.pasted.rules.rule import Fault, Program, Rule
 from pipeline_sim.pasted.uses import is_named, unwrapped
 
-_LABELS = r"(?i:label|target|mask|annot|(^|_)ys?(_|$))"
+_LABELS = r"(?i:label(?!l?ed)|target|mask|annot|(^|_)ys?(_|$))"
+_ORDERLESS = ("len", "mean", "unique", "bincount", "sort", "sorted")
 
 
 def shuffled_apart(program: Program) -> Iterator[Fault]:
@@ -21,7 +22,8 @@ def shuffled_apart(program: Program) -> Iterator[Fault]:
         match [chains(side) for side in sides]:
             # Two sets of pictures may be paired at random on purpose, so the second has to be called labels.
             case [[records], [labels]] if is_named(_LABELS, *labels.calls) and _differ(records, labels):
-                yield Fault(Kind.MISLABELLED, zipped, Text("zip pairs each record with the label of another."))
+                if not is_named("(?i:source|src)", *records.calls):  # whose target is another domain
+                    yield Fault(Kind.MISLABELLED, zipped, Text("zip pairs each record with the label of another."))
 
 
 def _differ(*sides: Chain) -> bool:
@@ -41,7 +43,8 @@ def second_pass(program: Program) -> Iterator[Fault]:
             continue
         for score in program.scores():
             compared = (*score.args[:2], score.keywords.get("y_true"), score.keywords.get("y_pred"), score.on)
-            if made_from(compared, predict) and any(made_from(compared, each) for each in _labels(script, predict)):
+            in_order = {each for each in origins(compared, but_not_behind=_ORDERLESS) if isinstance(each, Unknown)}
+            if predict in in_order and in_order.intersection(_labels(script, predict)):
                 seen = Text("Line {line} compares predictions with labels that come in another order.", line=score.line)
                 yield Fault(Kind.MISLABELLED, predict, seen, about=data)
                 break
@@ -59,7 +62,7 @@ def _labels(script: Script, predict: Call) -> Iterator[Value]:
         over = unwrapped(loop.over)
         if loop not in predict.place.loops and (over is data or (is_call(over, "unbatch", "map") and over.on is data)):
             yield loop.item
-    yield from (data.fields[name] for name in ("classes", "labels") if name in data.fields)
+    yield from (data.fields[name] for name in ("classes", "labels") if isinstance(data.fields.get(name), Unknown))
 
 
 RULES: dict[str, Rule] = {"shuffled_apart": shuffled_apart, "second_pass": second_pass}

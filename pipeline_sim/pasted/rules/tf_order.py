@@ -6,24 +6,33 @@ from collections.abc import Callable, Iterator
 from pipeline_sim.core.findings.checks import Kind
 from pipeline_sim.core.words import Text
 from pipeline_sim.pasted import edits
-from pipeline_sim.pasted.chains import BATCHING, Chain, are_plain, chains, is_class_by_class, may_be_tf_data, reshuffles
-from pipeline_sim.pasted.reading.values import Call, Unknown, Value, is_call, origins, whole
+from pipeline_sim.pasted.chains import (
+    BATCHING,
+    Chain,
+    are_plain,
+    chains,
+    drop_remainder,
+    is_class_by_class,
+    may_be_tf_data,
+    reshuffles,
+)
+from pipeline_sim.pasted.reading.values import Call, Name, Object, Unknown, Value, is_call, origins, whole
 from pipeline_sim.pasted.rules.rule import Fault, Program, Rule
 from pipeline_sim.pasted.sizes import size_of
-from pipeline_sim.pasted.uses import Use, is_held_out
+from pipeline_sim.pasted.uses import Use
 
 _CUTS = ("take", "skip", "shard")
 
 
 def on_training(rule: Callable[[Program, Use, Chain], Fault | None]) -> Rule:
-    """Apply a rule to each dataset that is trained on, or gone through in epochs and not held out.
+    """Apply a rule to each dataset that is trained on, or that may be and is gone through in epochs.
 
     It must hold however the open conditions turn out.
     """
 
     def applied(program: Program) -> Iterator[Fault]:
         for use in program.uses:
-            if use.trains or (use.site.place.loops and not is_held_out(use.data)):
+            if use.trains or (use.may_train and use.site.place.loops):
                 ways = chains(use.data)
                 if all(way.calls and may_be_tf_data(program.script, way) for way in ways):
                     faults = [rule(program, use, way) for way in ways]
@@ -95,6 +104,11 @@ def batch_before_shuffle(program: Program, use: Use, chain: Chain) -> Fault | No
     before = chain.up_to(batch)
     if not stay_whole or not before.is_in_order or before.last("repeat") or not _comes_again(use, chain, batch):
         return None
+    is_one_array = before.calls[-1].name == "from_tensor_slices" and not isinstance(
+        chain.source.argument(0, "tensors"), tuple | Object
+    )
+    if is_one_array and drop_remainder(batch) is True:
+        return None  # that is how a text is cut into sequences, whose words must stay together
     seen = Text("{name} puts the same records together in every epoch.", name=use.name)
     changes = [] if chain.last("cache", *_CUTS) else edits.moved(program.script, shuffle, batch)
     return Fault(Kind.FROZEN_BATCHES, shuffle, seen, changes)
@@ -168,6 +182,8 @@ def _counts(number: Value, array: Value) -> bool:
     match number:
         case Call(name="len", args=(counted,)) | Unknown("[]", (Unknown(".", (counted, "shape")), 0)):
             return counted is array
+        case Unknown("[]", (Name(path), 0)):
+            return isinstance(array, Name) and path == f"{array.path}.shape"
     return False
 
 

@@ -9,7 +9,18 @@ from pipeline_sim.core.words import Text
 from pipeline_sim.pasted import edits
 from pipeline_sim.pasted.loaders import Loader, is_torch
 from pipeline_sim.pasted.reading.script import Script
-from pipeline_sim.pasted.reading.values import Call, Loop, Object, Unknown, is_call, is_known, made_from, options, truth
+from pipeline_sim.pasted.reading.values import (
+    Call,
+    Loop,
+    Object,
+    Unknown,
+    is_call,
+    is_known,
+    made_from,
+    options,
+    origins,
+    truth,
+)
 from pipeline_sim.pasted.rules.rule import Fault, Program, Rule
 from pipeline_sim.pasted.uses import Use, is_held_out, written
 
@@ -20,7 +31,7 @@ _GENERATORS = ("default_rng", "RandomState", "Random")
 def no_set_epoch(program: Program) -> Iterator[Fault]:
     for loader in program.loaders:
         samplers = [each for each in options(loader.arguments["sampler"]) if is_call(each, "DistributedSampler")]
-        loops = [use for use in program.uses_of(loader.call) if use.site.place.loops and not is_held_out(loader.call)]
+        loops = [use for use in program.uses_of(loader.call) if use.site.place.loops and use.may_train]
         for sampler, use in product(samplers, loops):
             shuffles = is_torch(sampler.on) and truth(sampler.argument(3, "shuffle", True))
             if not shuffles or not isinstance(use.site, Loop) or not use.repeats(sampler):
@@ -40,6 +51,8 @@ def _may_set_the_epoch(script: Script, loop: Loop) -> bool:
     calls = script.calls("set_epoch")
     if len(named) != 1 or len(calls) != 1:
         return True
+    if any(isinstance(each, Unknown) and each.operator == "parameter" for each in origins(calls[0].args)):
+        return True  # the loop over epochs is in a caller that can't be seen
     call, epochs = calls[0].node, loop.place.loops[0].node
     blocks = (node.body for node in nodes if isinstance(node, ast.Module | ast.FunctionDef | ast.If | ast.With))
     block = next((each for each in blocks if epochs in each), [])
@@ -73,15 +86,15 @@ def reseeded(program: Program) -> Iterator[Fault]:
         if loader.arguments["shuffle"] is not True or loader.arguments["persistent_workers"] is not False:
             continue
         generator, epochs = loader.arguments["generator"], use.site.place.loops
-        # A loop that makes a new optimizer is over whole runs, which are meant to be alike.
-        runs = any(call.place.loops == epochs and "optim" in call.module for call in script.live_calls)
+        # Whole runs, unlike the epochs of one, are meant to be alike.
+        is_one_run = any(each.trains and each.site in epochs[-1:] for each in program.uses)
         seeds = [
             seed
             for seed in script.calls("manual_seed", "set_seed", "seed_everything")
             if (seed.module in _SEED_TORCH if generator is None else seed.on is generator)
             and seed.place.loops == epochs
         ]
-        if epochs and seeds and not runs and all(_reseeds(seed, use) for seed in seeds) and use.repeats(loader.call):
+        if is_one_run and seeds and all(_reseeds(seed, use) for seed in seeds) and use.repeats(loader.call):
             seen = Text("{name} gives the same order in every epoch.", name=loader.name)
             yield Fault(Kind.FROZEN_ORDER, seeds[0], seen, about=loader.call)
 
@@ -93,7 +106,7 @@ def _reseeds(seed: Call, use: Use) -> bool:
 def cycled(program: Program) -> Iterator[Fault]:
     for cycle in program.script.calls("cycle"):
         for loader in program.loaders:
-            once = cycle.module in ("itertools", "") and not cycle.place.loops and not is_held_out(loader.call)
+            once = cycle.module == "itertools" and not cycle.place.loops and not is_held_out(loader.call)
             if once and cycle.args == (loader.call,) and loader.arguments["shuffle"] is True:
                 seen = Text("cycle replays the first epoch of {name} for ever.", name=loader.name)
                 yield Fault(Kind.FROZEN_ORDER, cycle, seen, about=loader.call)
@@ -110,7 +123,8 @@ def not_shuffled(program: Program) -> Iterator[Fault]:
         indexed = is_call(dataset, "TensorDataset") or (
             isinstance(dataset, Object) and (dataset, "__getitem__") in script.methods
         )
-        if in_order and (in_folders or (program.by_class and indexed)) and loader.call not in program.handed_over:
+        untouched = loader.call not in program.handed_over and not program.may_be_changed(dataset)
+        if in_order and (in_folders or (program.by_class and indexed)) and untouched:
             seen = Text("{name} gives the records class by class, as they lie on disk.", name=loader.name)
             changes = [] if program.is_shared(loader) else edits.with_keyword(loader.call, 2, "shuffle", "True")
             yield Fault(Kind.WEAK_MIXING, loader.call, seen, changes)
@@ -139,11 +153,13 @@ def second_pass(program: Program) -> Iterator[Fault]:
 
 def copied_generator(program: Program) -> Iterator[Fault]:
     script = program.script
-    if script.mentions("worker_info|worker_init|initial_seed|getpid|seed_everything|Trainer"):
+    if script.mentions("worker_info|worker_init|initial_seed|getpid|seed_everything|Trainer|bit_generator|set_?state"):
         return
     for loader in program.loaders:
         dataset, workers = loader.arguments["dataset"], loader.arguments["num_workers"]
         if not isinstance(dataset, Object) or not isinstance(workers, int) or workers < 2 or is_held_out(loader.call):
+            continue
+        if loader.arguments["worker_init_fn"] is not None:
             continue
         method = script.methods.get((dataset, "__getitem__"))
         for draw in method.calls if method else ():

@@ -44,7 +44,8 @@ def workers_duplicate(program: Program) -> Iterator[Fault]:
     script = program.script
     for loader in program.loaders:
         workers, stream = whole(loader.arguments["num_workers"]) or 0, plain_stream(script, loader.arguments["dataset"])
-        if stream and workers > 1 and not script.mentions(_KNOWS_WORKERS):
+        may_split = script.mentions(_KNOWS_WORKERS) or loader.arguments["worker_init_fn"] is not None
+        if stream and workers > 1 and not may_split:
             words = {"name": loader.name, "count": workers}
             seen = Text("{name} delivers every record {count} times, once for each worker.", **words)
             yield Fault(Kind.DUPLICATES, loader.call, seen, _split_by_worker(script, loader, stream))
@@ -98,9 +99,21 @@ def _on_every_rank(program: Program) -> Iterator[Loader]:
     for loader, use in program.training():
         sure = any(loader.call.place.holds_at(each.place) and use.site.place.holds_at(each.place) for each in together)
         blind = not any(map(_may_know_the_rank, origins(loader.arguments["dataset"])))
-        skips = any(isinstance(node, ast.Continue) for node in ast.walk(use.site.node))
-        if sure and blind and not skips and loader.call not in program.handed_over:
+        untouched = loader.call not in program.handed_over and not program.may_be_changed(loader.arguments["dataset"])
+        if sure and blind and untouched and not any(map(_may_take_a_share, ast.walk(use.site.node))):
             yield loader
+
+
+def _may_take_a_share(node: ast.AST) -> bool:
+    """The loop itself may skip batches or cut them, as in `x[rank::4]` or `step % 4 == rank`."""
+    match node:
+        case ast.Compare(comparators=[ast.Constant()], left=ast.Name() | ast.Attribute() | ast.Call()):
+            return False  # such as `rank == 0`, for logging
+        case ast.Subscript(slice=part) | (ast.Compare() as part):
+            return "rank" in words_in(part).lower()
+        case ast.Call(func=function):
+            return bool(re.search("chunk|scatter|shard|split|slice", words_in(function)))
+    return isinstance(node, ast.Continue)
 
 
 def _may_know_the_rank(value: Value) -> bool:
@@ -110,8 +123,8 @@ def _may_know_the_rank(value: Value) -> bool:
             return bool(re.search(_KNOWS_RANKS, methods))
         case Object():
             return OPEN in value.fields
-        case Call():
-            return bool(re.search(_KNOWS_RANKS, value.name))
+        case Call():  # each rank draws its own random numbers
+            return bool(re.search(_KNOWS_RANKS, value.name)) or is_random(value)
         case str():  # such as os.environ's "RANK"
             return bool(re.search(_KNOWS_RANKS, value))
         case Unknown("parameter"):

@@ -52,9 +52,13 @@ def part_of(loader: Loader) -> Part | None:
 def _pairs(program: Program) -> Iterator[tuple[Loader, Part, Loader, Part]]:
     """Yield each training loader with each held-out one that exists beside it."""
     parts = [(loader, part) for loader in program.loaders if (part := part_of(loader))]
+    named = [each for each, _ in parts if is_named(TRAINING, each.call) and not is_named("(?i:val|test)", each.call)]
+    divided = [part.dataset for each, part in parts if each in named and not part.is_whole]
     for train, trained in parts:
-        is_only_training = is_named(TRAINING, train.call) and not is_named("(?i:val|test)", train.call)
-        if is_only_training or any(use.trains for use in program.uses_of(train.call)):
+        # Beside a loader of the training part, one of the whole set is for finding the mean, or for a last fit.
+        if trained.is_whole and any(dataset is trained.dataset for dataset in divided):
+            continue
+        if train in named or any(use.trains for use in program.uses_of(train.call)):
             for held, kept in parts:
                 if held.call.place == train.call.place and is_held_out(held.call):
                     yield train, trained, held, kept
@@ -64,11 +68,12 @@ def overlapping_split(program: Program) -> Iterator[Fault]:
     if any(each.attribute in ("dataset", "indices") for each in program.script.assignments):
         return
     for train, trained, held, kept in _pairs(program):
-        if trained.is_whole and kept.is_whole:
+        if trained.is_whole:
             # Going through the training data again is no fault, unless the names say that other data was meant.
-            overlap = is_named("(?i:test|valid|val_)", held.call) and _is_meant_to_differ(trained.dataset, kept.dataset)
+            differs = not kept.is_whole or _is_meant_to_differ(trained.dataset, kept.dataset)
+            overlap = differs and is_named("(?i:test|valid|(?<!e)val)", held.call)
         else:
-            overlap = trained.is_whole or kept.is_whole or _overlap(program.script, trained, kept)
+            overlap = kept.is_whole or _overlap(program.script, trained, kept)
         if overlap and _same_records(trained.dataset, kept.dataset):
             seen = Text("{held} holds records that {train} trains on.", held=held.name, train=train.name)
             yield Fault(Kind.LEAK, held.call, seen)
@@ -86,7 +91,8 @@ def _same_records(first: Value, second: Value) -> bool:
         if not is_torchvision(each) or each.fields.keys() - {"classes"}:
             return False
     ours, theirs = ({**each.keywords, "transform": None, "download": None} for each in (first, second))
-    return first.name == second.name and first.args == second.args and ours == theirs
+    end = 1 if first.name == "ImageFolder" else None  # its second argument is the transform
+    return first.name == second.name and first.args[:end] == second.args[:end] and ours == theirs
 
 
 def _overlap(script: Script, trained: Part, kept: Part) -> bool:
@@ -131,8 +137,9 @@ def shared_transform(program: Program) -> Iterator[Fault]:
         through_a_part = all(any(each.target is own for own in beneath) for each in changes)
         if changes and through_a_part and changes[-1].number <= _first_use(program, train):
             seen = Text("{train} and {held} share one dataset, so both get the transform that is set last.", **words)
-            yield Fault(Kind.SHARED_TRANSFORM, held.call, seen)
-        elif not changes and _augments(kept.dataset):
+            if _needs_two_datasets([_transform_of(kept.dataset), *(each.value for each in changes)]):
+                yield Fault(Kind.SHARED_TRANSFORM, held.call, seen)
+        elif not changes and is_torchvision(kept.dataset) and _augments(_transform_of(kept.dataset)):
             seen = Text("{held} shares its dataset with {train}, so its records are augmented at random too.", **words)
             yield Fault(Kind.SHARED_TRANSFORM, held.call, seen)
 
@@ -143,10 +150,20 @@ def _first_use(program: Program, loader: Loader) -> float:
     return min((site.number for site in sites), default=math.inf)
 
 
-def _augments(dataset: Value) -> bool:
-    if not is_torchvision(dataset):
-        return False
-    transform = dataset.argument(1 if dataset.name == "ImageFolder" else None, "transform")
+def _transform_of(dataset: Value) -> Value:
+    if isinstance(dataset, Call):
+        return dataset.argument(1 if dataset.name == "ImageFolder" else None, "transform")
+    return getattr(dataset, "fields", {}).get("transform")
+
+
+def _needs_two_datasets(transforms: list[Value]) -> bool:
+    """One plain transform for both parts is sound, however it is set."""
+    given = [each for each in transforms if each is not None]
+    spelled = {ast.unparse(each.node) if isinstance(each, Call) else id(each) for each in given}
+    return len(spelled) > 1 or _augments(transforms[-1]) or is_named("(?i:train|aug)", transforms[-1])
+
+
+def _augments(transform: Value) -> bool:
     steps = transform.argument(0, "transforms") if is_call(transform, "Compose") else ()
     return isinstance(steps, tuple) and any(
         isinstance(step, Call) and step.name.startswith(_AUGMENTS) for step in steps
