@@ -13,6 +13,7 @@ FILLING = "I0000 shuffle_dataset_op.cc:453] Filling up shuffle buffer (this may 
 UNRELATED = 'Traceback (most recent call last):\n  File "a.py", line 3, in <module>\n    hang(label)\nKeyError: 3\n'
 RENDEZVOUS = "I0000 local_rendezvous.cc:407] Local rendezvous is aborting with status: OUT_OF_RANGE: End of sequence\n"
 AUTOSHARD = "W auto_shard.cc:776] AUTO sharding policy will apply DATA sharding policy as it failed to apply FILE"
+LAUNCHER = "torch.distributed.elastic.multiprocessing.errors.ChildFailedError:\n"
 RECORDED = [case for name in ("errors", "more_errors", "loader_errors") for case in recorded(name)]
 
 
@@ -31,9 +32,29 @@ def test_a_real_message(case):
     [
         (FILLING, "filling_buffer"),
         (FILLING + UNRELATED, None),
+        (UNRELATED + FILLING, None),
+        (FILLING + "KeyboardInterrupt", "filling_buffer"),
+        (FILLING + LAUNCHER, None),
+        (UNRELATED + "RuntimeError: DataLoader worker (pid 41) is killed by signal: Terminated.", None),
+        (FILLING + "Segmentation fault (core dumped)", None),
+        (FILLING + "cv2.error: OpenCV(4.5.5) :-1: error: (-5:Bad argument)", None),
+        ("IndexError: Target 3 is out of bounds.\n" + UNRELATED + LAUNCHER, None),
+        (
+            "0: IndexError: Target 3 is out of bounds.\n1: RuntimeError: Connection closed by peer\n" + LAUNCHER,
+            "label_out_of_range",
+        ),
+        ("Assertion `t >= 0 && t < n_classes` failed.\nRuntimeError: CUDA error: device-side", "label_out_of_range"),
+        (
+            "imread_('a.jpg'): can't open/read file\nAttributeError: 'NoneType' object has no attribute 'shape'",
+            "missing_file",
+        ),
+        ("AttributeError: 'NoneType' object has no attribute 'shape'", None),
+        (raised("spawned", "RuntimeError: Cannot re-initialize CUDA in forked subprocess."), None),
+        ("ValueError: Asked to retrieve element 0, but the Sequence has length 0", "no_files"),
+        ("ValueError: expected shape=(None, 8, 8, 3), found shape=(None, None, 8, 8, 3)", "batched_twice"),
         ("step 1, loss 0.5\n" * 20_000 + "IndexError: Target 10 is out of bounds.", "label_out_of_range"),
         ("W0000 The calling iterator did not fully read the dataset being cached.", "partial_cache"),
-        ("[rank1]:[E ProcessGroupNCCL.cpp:563] Watchdog caught collective operation timeout: Work", "uneven_ranks"),
+        ("[rank1]:[E ProcessGroupNCCL.cpp:563] Watchdog caught collective operation timeout: Work", None),
         ("RuntimeError: DataLoader worker (pid 41) is killed by signal: Killed.", "worker_killed"),
         ("RuntimeError: Coordinator stopped with threads still running: Thread-3", "join_hangs"),
         ("NotFoundError:\nContainer localhost does not exist. (input_producer/limit_epochs/epochs)", "no_initializer"),
@@ -59,6 +80,7 @@ def test_a_real_message(case):
         (raised("fit", "ValueError: cannot reshape array of size 10 into shape (3,4)"), None),
         (raised("loss", "RuntimeError: stack expects each tensor to be equal size, but got [3] at entry 0"), None),
         (raised("main", "FileNotFoundError: [Errno 2] No such file or directory: '/data/notes.txt'"), None),
+        (raised("savefig", "FileNotFoundError: [Errno 2] No such file or directory: 'out/loss.png'"), None),
         (raised("main", "TypeError: object of type 'Model' has no len()"), None),
         (raised("save", "TypeError: cannot pickle '_thread.lock' object"), None),
         (raised("loss", "RuntimeError: The size of tensor a (4) must match the size of tensor b (3) at non-si"), None),
@@ -80,6 +102,14 @@ def test_a_harmless_line_is_explained_and_not_called_a_fault(text, name):
 def test_a_worker_that_dies_for_want_of_a_main_guard_is_not_blamed_on_memory():
     [case] = [case for case in RECORDED if case["expect"]["cause"] == "no_main_guard"]
     assert diagnose(case["message"]).others == ()
+
+
+def test_an_unknown_error_in_a_dataset_is_placed_there_and_a_known_one_is_only_named():
+    fetch = '  File "torch/utils/data/_utils/fetch.py", line 49, in fetch\n'
+    unknown = diagnose(fetch + raised("__getitem__", "ValueError: too few points"))
+    assert (unknown.cause, unknown.others, unknown.unrelated) == (None, ("dataset_raised",), False)
+    known = diagnose(fetch + raised("__getitem__", "OSError: image file is truncated"))
+    assert (known.cause, known.others) == ("undecodable", ())
 
 
 def test_a_description_gets_search_results_and_no_cause():

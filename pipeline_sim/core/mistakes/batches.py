@@ -197,4 +197,32 @@ MISTAKES = (
         messages=("TypeError: The dataset length is unknown.",),
         keywords="IterableDataset",
     ),
+    Mistake(
+        "not_a_list",
+        question=Text("How do I get one batch from my loader?"),
+        title=Text("A loader is used as a list or an iterator"),
+        cause=Text(
+            "A loader makes its batches only as a loop goes through it, so it can't be indexed. iter starts such "
+            "a pass, and Python's own next takes a batch from it."
+        ),
+        fixes=(Fix(ANY, Text("Write next(iter(loader)), or use a for loop")),),
+        messages=("TypeError: 'DataLoader' object is not subscriptable",),
+    ),
+    Mistake(
+        "unequal_lengths",
+        question=Text("Why are my inputs and labels refused together?"),
+        title=Text("The arrays hold different numbers of records"),
+        cause=Text(
+            "Inputs and labels are paired along their first axis, so it must be equally long in all of them. One "
+            "may have been filtered, split or reshaped without the others."
+        ),
+        fixes=(
+            Fix(
+                ANY,
+                Text("Give every array one row for each record"),
+                Text("Print their shapes, and check the order of what train_test_split returns."),
+            ),
+        ),
+        messages=("AssertionError: Size mismatch between tensors",),
+    ),
 )

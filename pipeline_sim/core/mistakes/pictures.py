@@ -161,4 +161,31 @@ MISTAKES = (
         messages=("IndexError: Target 10 is out of bounds.",),
         symptoms=("labels",),
     ),
+    Mistake(
+        "wrong_picture_type",
+        question=Text("Why does a transform refuse my picture?"),
+        title=Text("A transform gets the wrong type of picture"),
+        cause=Text(
+            "Each of torchvision's transforms takes only some types. ToTensor takes a PIL image or an array, "
+            "Normalize takes a tensor, and Resize takes no array."
+        ),
+        fixes=(
+            Fix(
+                TORCH,
+                Text("Convert the picture once, just before Normalize"),
+                Text("Start from a PIL image. If the picture is a tensor already, leave ToTensor out."),
+            ),
+        ),
+        messages=("TypeError: pic should be PIL Image or ndarray. Got <class 'torch.Tensor'>",),
+    ),
+    Mistake(
+        "negative_stride",
+        question=Text("Why can't a flipped array become a tensor?"),
+        title=Text("A flipped array is read backwards"),
+        cause=Text(
+            "np.flip and [::-1] move nothing in memory, and only read it backwards. A tensor can't be read that way."
+        ),
+        fixes=(Fix(TORCH, Text("Call copy() on the array after the flip")),),
+        messages=("ValueError: At least one stride in the given numpy array is negative",),
+    ),
 )

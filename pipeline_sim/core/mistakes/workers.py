@@ -68,4 +68,55 @@ MISTAKES = (
         messages=("This DataLoader will create 8 worker processes in total. Our suggested max in current system is 2",),
         keywords=Text("num_workers, slow, faster"),
     ),
+    Mistake(
+        "dataset_raised",
+        question=Text("Why does my loop fail inside DataLoader?"),
+        title=Text("The dataset's own code failed"),
+        cause=Text(
+            "DataLoader only passes on an error from __getitem__, and the last lines of the traceback say where it "
+            "began. If some batches came first, one record probably differs from the rest."
+        ),
+        fixes=(
+            Fix(
+                TORCH,
+                Text("Find the record that fails"),
+                Text("With no loader, ask for dataset[i] for every i below len(dataset)."),
+            ),
+        ),
+    ),
+    Mistake(
+        "needs_workers",
+        question=Text("Why does DataLoader fail with num_workers=0?"),
+        title=Text("A setting needs workers"),
+        cause=Text(
+            "prefetch_factor and persistent_workers say what workers do, so they are refused if there are none."
+        ),
+        fixes=(Fix(TORCH, Text("Leave both settings out, or raise num_workers")),),
+        messages=("ValueError: persistent_workers option needs num_workers > 0",),
+    ),
+    Mistake(
+        "cuda_in_dataset",
+        question=Text("Why can't my dataset use the GPU?"),
+        title=Text("Records are put on the GPU while they are loaded"),
+        cause=Text(
+            "A forked worker can't use the GPU once the main process has, and pin_memory takes only tensors that "
+            "are on the CPU."
+        ),
+        fixes=(Fix(TORCH, Text("Keep the dataset on the CPU, and move each batch in the loop")),),
+        messages=("RuntimeError: cannot pin 'torch.cuda.FloatTensor' only dense CPU tensors can be pinned",),
+        keywords="CUDA, fork",
+    ),
+    Mistake(
+        "too_many_open_files",
+        question=Text("Why do workers run out of open files?"),
+        title=Text("Too many batches are held in shared memory"),
+        cause=Text(
+            "Each tensor from a worker holds a file open for as long as it is kept. A list of batches or labels, "
+            "or a batch of many small tensors, can use up all the files that a process may open."
+        ),
+        fixes=(
+            Fix(TORCH, Text("Keep a clone() of a tensor, not the tensor"), Text("Or raise the limit with ulimit -n.")),
+        ),
+        messages=("RuntimeError: received 0 items of ancdata",),
+    ),
 )

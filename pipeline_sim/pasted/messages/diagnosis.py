@@ -11,19 +11,20 @@ from pipeline_sim.pasted.messages.signs import CLOSED, SIGNS, Sign
 _LONGEST_LINE = 2000
 _LONGEST_DESCRIPTION = 400
 _MOST_RESULTS = 5
-# These go wrong in another thread or process, and so explain whatever is raised after them.
-_ELSEWHERE = ("no_coordinator", "no_main_guard", "not_picklable")
 _BESIDES = Text("The log also shows this:")
-_NOISE = re.compile(r"\x1b\[[\d;]*m|^\[(?:rank|default)\d+\]: ?|^E {3}")
+_NOISE = re.compile(r"\x1b\[[\d;]*m|^\[(?:rank|default)\d+\]: ?|^\d{1,3}: |^\(\w+ pid=\d+\) |^E {3}|^> ")
 _FRAME = re.compile(r'^(\s*)File ["\w~/].*(?:, line \d+|:\d+, in )')
 _NOTEBOOK_CODE = re.compile(r"^\s*(?:-+> *)?\d+(?: |$)")
 _EXCEPTION = re.compile(
-    r"^\s*(?:\(\d\) )?(?:\w+\.)*(?:[A-Z]\w*(?:Error|Exception)|StopIteration|KeyboardInterrupt)(?::|$| \(see|"
-    r" +Traceback)"
+    r"^[\s`]*(?:\(\d\) )?(?:\w+\.)*(?:[A-Z]\w*(?:Error|Exception)|(?<=\.)error|StopIteration|KeyboardInterrupt)"
+    r"(?::|$| \(see| +Traceback)|^Segmentation fault"
 )
+# These only say that another process has failed, or that the user has given up.
 _ONLY_A_WRAPPER = re.compile(
-    r"ChildFailedError|Process(Raised|Exited)Exception|KeyboardInterrupt|CalledProcessError|BrokenPipe"
+    r"ChildFailedError|Process(Raised|Exited)Exception|SignalException|KeyboardInterrupt|CalledProcessError|BrokenPipe|"
+    r"Connection (closed|reset) by peer|killed by signal: Terminated|output of generator .{0,80}Found: None"
 )
+_WARNING = re.compile(r"Warning: |WARNING|^[WI]\d{4} |^[-\d :.]*[WI] (tensorflow|external)/")
 _LIBRARIES = {
     "queues": r"QueueRunner|queue_runner|_producer|(FIFO|Shuffle)Queue|coord(inator)?\.|sess\.run|shuffle_batch",
     "torch": r"torch|DataLoader|NCCL|webdataset|IterableDataset|set_epoch|\bDDP\b|\branks?\b|stack expects",
@@ -94,17 +95,15 @@ def diagnose(text: str) -> Diagnosis:
     lines = _lines(text)
     whole, said = "\n".join(lines), _without_frames(lines)
     library = next((name for name, pattern in _LIBRARIES.items() if re.search(pattern, whole)), ANY)
-    raised = [number for number, line in enumerate(said) if _EXCEPTION.match(line)]
+    raised = any(map(_EXCEPTION.match, said))
     found = everything = _matches("\n".join(dict.fromkeys(said)), whole)
-    if raised and not (_ONLY_A_WRAPPER.search(said[raised[-1]]) or CLOSED in "".join(said[raised[-1] :])):
-        # The last exception is what stopped the program. Anything before it was survived.
-        found = {name: everything[name] for name in _ELSEWHERE if name in everything}
-        found |= _matches("\n".join(said[raised[-1] :]), whole)
+    if fatal := _what_stopped_it(said):
+        found = {name: match for name, match in everything.items() if match.sign.elsewhere} | _matches(fatal, whole)
     for name, match in found.items():
         if match.sure and not MISTAKES[name].harmless:
             alike = [each.name for each in with_symptom("closed")] if name == "ran_out" and CLOSED in whole else []
             others = [each for each in dict.fromkeys([*everything, *alike]) if each != name]
-            explained = ("worker_killed",) if name in _ELSEWHERE else ()
+            explained = ("dataset_raised", "worker_killed") if match.sign.elsewhere else ("dataset_raised",)
             faults = tuple(each for each in others if not (MISTAKES[each].harmless or each in explained))
             return Diagnosis(name, library, match.figures, faults, fix=match.sign.fix)
     if found and not (raised and all(MISTAKES[name].harmless for name in found)):
@@ -113,6 +112,17 @@ def diagnose(text: str) -> Diagnosis:
         return Diagnosis(None, library, others=tuple(everything), unrelated=True)
     results = tuple(mistake.name for mistake in search(text)[:_MOST_RESULTS])
     return Diagnosis(None, library, others=results, unrelated=not results, searched=True)
+
+
+def _what_stopped_it(said: list[str]) -> str:
+    """Return the last exception's message, or nothing if any line of the log may show the cause."""
+    raised = [number for number, line in enumerate(said) if _EXCEPTION.match(line)]
+    own = [number for number in raised if not _ONLY_A_WRAPPER.search(said[number])]
+    rest = said[own[-1] :] if own else said
+    was_interrupted = not own and any("KeyboardInterrupt" in said[number] for number in raised)
+    if not raised or was_interrupted or any(CLOSED in line for line in rest):
+        return ""
+    return "\n".join(line for line in rest if _EXCEPTION.match(line) or not _WARNING.search(line))
 
 
 def has_exception(text: str) -> bool:

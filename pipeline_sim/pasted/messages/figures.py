@@ -79,10 +79,6 @@ def channel_counts(found: Match[str]) -> str | None:
     return t("Channels in this picture: {have}. The code expects {want}.", have=found["have"], want=found["want"])
 
 
-def timed_out(found: Match[str]) -> str | None:
-    return t("A rank that has crashed, or is busy elsewhere, gives this message too, so read every rank's log first.")
-
-
 def marker(found: Match[str]) -> str | None:
     return t("A label of {label} often marks a record or pixel that has no label.", label=found["label"])
 

@@ -20,6 +20,7 @@ class Sign(NamedTuple):
     sure_in: str = ""  # without this, the mistake is only a possibility
     unless: str = ""  # in the message's line
     fix: str = ""  # the one fix that applies. The entry's example shows another case, so it isn't offered
+    elsewhere: bool = False  # it goes wrong in another thread, process or device, and so explains any later error
 
 
 _NEVER = r"(?!)"
@@ -27,6 +28,7 @@ _DATALOADER = r"dataloader\.py|_utils.(fetch|collate|worker)\.py|DataLoader work
 _LOADING = rf"{_DATALOADER}|collate|IteratorGetNext|dataset_ops\.py|QueueRunner|[Dd]ecode_?[Rr]aw"
 _LOADING_OR_NO_FRAMES = rf'{_LOADING}|\A(?![\s\S]*(File "|Traceback))'
 _OUTSIDE_A_MODEL = r"\A(?![\s\S]*, in (forward|call)\n)"
+_NOT_SAVING = r"\A(?![\s\S]*(save\w*|imwrite)\b[(\n])"
 _RESHAPES = (
     rf"shape '(?P<want>{_SHAPE})' is invalid for input of size (?P<have>{_N})",
     rf"cannot reshape array of size (?P<have>{_N}) into shape (?P<want>\([-\w, ]{{1,80}}\))",
@@ -48,15 +50,49 @@ _DATA_FILE = r"(?i:\.(tfrecords?|jpe?g|png|bmp|wav))\b"
 CLOSED = "is closed and has insufficient elements"
 # The more telling come first.
 SIGNS = (
-    Sign("no_coordinator", r"Exception in QueueRunner(?!.{0,80}(cancelled|closed))"),
-    Sign("no_main_guard", r"An attempt has been made to start a new process before", sure_in=_LOADING_OR_NO_FRAMES),
+    Sign("no_coordinator", r"Exception in QueueRunner(?!.{0,80}(cancelled|closed))", elsewhere=True),
+    Sign(
+        "no_main_guard",
+        r"An attempt has been made to start a new process before",
+        sure_in=_LOADING_OR_NO_FRAMES,
+        elsewhere=True,
+    ),
     Sign(
         "not_picklable",
         r"[Cc]an('t|not) pickle|Can't get (local object|attribute '\w+' on <module '__m)|objects cannot be pickled",
         where=_DATALOADER,
         sure_in=r"popen_(spawn|forkserver)|spawn\.py",
+        elsewhere=True,
     ),
     Sign("not_picklable", r"Can't (pickle|get) (local object|<function <lambda>)", sure_in=_NEVER),
+    Sign(
+        "cuda_in_dataset",
+        r"Cannot re-initialize CUDA in forked subprocess|CUDA error: initialization error",
+        sure_in=_DATALOADER,
+    ),
+    Sign("cuda_in_dataset", r"cannot pin 'torch\.cuda\.\w+' only dense CPU tensors"),
+    Sign("too_many_open_files", r"Too many open files\. Communication with the workers"),
+    Sign("too_many_open_files", r"received 0 items of ancdata", sure_in=_LOADING_OR_NO_FRAMES),
+    Sign("too_many_open_files", r"Too many open files", where=r"multiprocessing.reductions?\.py", sure_in=_DATALOADER),
+    Sign("needs_workers", r"prefetch_factor option could only be|persistent_workers option needs num_workers"),
+    Sign(
+        "not_a_list",
+        r"DataLoaderIter' object has no attribute 'next'|"
+        r"'(DataLoader|_?(Batch|Prefetch|(Parallel)?Map|Shuffle|Take|TensorSlice)Dataset|\w*DatasetV[12]\w*)' object "
+        r"(is not (subscriptable|an iterator)|does not support indexing)",
+    ),
+    Sign(
+        "unequal_lengths",
+        r"Size mismatch between tensors|Data cardinality is ambiguous|should have the same number of samples as target",
+    ),
+    Sign("unequal_lengths", r"Dimensions \d+ and \d+ are not compatible", where="from_tensor_slices"),
+    Sign(
+        "wrong_picture_type",
+        r"(pic|img|tensor) should be (a )?(PIL Image|(torch )?[Tt]ensor)[\w ]{0,20}\. Got <|"
+        r"tensor is not a torch image|Input tensor should be a torch tensor\. Got <",
+    ),
+    Sign("wrong_picture_type", r"Unexpected type <class 'numpy\.ndarray'>", sure_in="torchvision"),
+    Sign("negative_stride", r"stride in the given numpy array is negative|strides of a given numpy array are negative"),
     Sign("no_node_split", r"add an explicit nodesplitter"),
     Sign("not_collatable", r"batch must contain tensors, (numpy arrays, )?numbers, dicts or lists"),
     Sign(
@@ -75,6 +111,7 @@ SIGNS = (
     Sign(
         "no_length",
         r"[Tt]he dataset (length is unknown|is infinite)|dataset length is (unknown|infinite)|"
+        r"When (providing|passing) an infinite(ly repeating)? dataset|When using a generator for validation data|"
         r"train_dataset does not implement __len__|object of type '\w*IterableDataset' has no len",
     ),
     Sign("no_length", r"(?i)object of type '\w*(dataset|loader|sampler)' has no len", sure_in=_NEVER),
@@ -107,8 +144,12 @@ SIGNS = (
     Sign(
         "no_files",
         r"Found 0 (files|images) in subfolders|Found no valid file for|Couldn't find any class folder|"
-        r"No (images|audio files|text files) found in directory|doesn't contain any data files",
+        r"No (images|audio files|text files) found in directory|doesn't contain any data files|"
+        r"(Sequence|PyDataset) has length 0|With n_samples=0, test_size|corresponds to no data|"
+        r"passed an array with shape', \(0,\)",
     ),
+    Sign("no_files", r"Must provide at least one structure", where=r"Found 0 (validated )?image"),
+    Sign("no_files", r"\(Empty logs\)|Expect x to be a non-empty array|^Found 0 (files|images) belong", sure_in=_NEVER),
     Sign("compressed_or_damaged", r"corrupted record at 0\b", figures.first_byte, fix="compression"),
     Sign("compressed_or_damaged", r"inflate\(\) failed.{0,40}incorrect header check", fix="compression"),
     Sign("compressed_or_damaged", rf"(corrupted|truncated) record at (?P<offset>{_N})", figures.offset),
@@ -123,11 +164,15 @@ SIGNS = (
         sure_in=rf"{_DATA_FILE}|{_LOADING}|ReadFile|Reader",
         unless=_NOT_DATA,
     ),
+    Sign("missing_file", r"Dataset not found( or corrupted)?\. You can use download=True"),
+    # OpenCV's imread only warns, and returns None.
+    Sign("missing_file", r"!_?s(rc|size)\.empty\(\)|'NoneType' object", where=r"imread_\(.{0,300}can't open/read file"),
+    Sign("missing_file", r"!_?s(rc|size)\.empty\(\)", where=_DATALOADER, sure_in=_NEVER),
     Sign("missing_file", r"; No such file or directory", sure_in=_LOADING_OR_NO_FRAMES, unless=_NOT_DATA),
     Sign(
         "missing_file",
-        r"FileNotFoundError.{0,200}(No such file|cannot find the| not found)",
-        where=rf"{_DATA_FILE}|{_DATALOADER}|torchvision.datasets",
+        r"(FileNotFound|IO)Error.{0,200}(No such file|cannot find the| not found)",
+        where=rf"{_NOT_SAVING}[\s\S]*({_DATA_FILE}|{_DATALOADER}|torchvision.datasets)",
         unless=_NOT_DATA,
     ),
     Sign(
@@ -154,6 +199,7 @@ SIGNS = (
     ),
     Sign("unequal_shapes", r"stack expects each tensor to be equal", sure_in=_LOADING_OR_NO_FRAMES),
     Sign("unequal_shapes", r"Shapes of all inputs must match.{0,200}Op:Pack", sure_in="from_tensor_slices"),
+    Sign("unequal_shapes", r"you should probably activate (truncation|padding)", sure_in="expected sequence of length"),
     Sign("unequal_shapes", r"`generator` yielded an element of shape", sure_in=_NEVER),
     Sign(
         "unequal_shapes", r"Trying to resize storage that is not resizable|Sizes of tensors must match", where="collate"
@@ -191,12 +237,15 @@ SIGNS = (
     ),
     Sign(
         "label_out_of_range",
-        r"(\bt|cur_target) >= 0 && \w+ < n_classes|Class values must be (smaller than num_classes|non-negative)|"
-        r"target out of range",
+        r"Class values must be (smaller than num_classes|non-negative)|target out of range",
         fix="number",
     ),
+    # A GPU doesn't say which label it met, so both fixes are given.
+    Sign("label_out_of_range", r"(\bt|cur_target) >= 0 && \w+ < n_classes", elsewhere=True),
     Sign("last_batch_of_one", r"Expected more than 1 value per channel when training"),
     *(Sign("not_batched", pattern, figures.one_record) for pattern in _KERAS_SHAPES),
+    Sign("batched_twice", r"expected shape=\(None, ([\d, ]{1,40})\), found shape=\(None, None, \1\)"),
+    Sign("not_batched", r"expected (min_)?ndim=4, found ndim=3", sure_in=_NEVER),
     Sign("not_batched", r"Expected 4-dimensional input for 4-dimensional weight.{0,60}got 3-dim", sure_in=_NEVER),
     Sign(
         "mixed_channels",
@@ -244,9 +293,15 @@ SIGNS = (
         "undecodable",
         r"Expect \d+ fields but have|in record (\d+ )?is not a valid|is required but could not be found|"
         r"Could not parse example input|Can't parse serialized Example|Unknown image file format|"
-        r"StringToNumberOp could not correctly convert|Unquoted fields cannot have",
+        r"StringToNumberOp could not correctly convert|Unquoted fields cannot have|"
+        r"jpeg::Uncompress failed|Invalid (JPEG|PNG) (data|header)|Number of channels inherent in the image must|"
+        r"Key: .{1,100}(Data types don't match|values != expected)",
     ),
-    Sign("undecodable", r"cannot identify image file|image file is truncated", sure_in=_LOADING_OR_NO_FRAMES),
+    Sign(
+        "undecodable",
+        r"cannot identify image file|image file is truncated|broken data stream when reading image",
+        sure_in=_LOADING_OR_NO_FRAMES,
+    ),
     Sign(
         "shuffle_not_allowed",
         r"sampler option is mutually exclusive with (batch_size, )?shuffle|"
@@ -286,12 +341,13 @@ SIGNS = (
         "uneven_ranks",
         r"Watchdog caught collective operation timeout|NCCL.{0,300}(ran for \d+ milliseconds|[Tt]imed? ?out)|"
         r"Timed out waiting \d+ms for (recv|send) operation",
-        figures.timed_out,
+        sure_in=_NEVER,  # a rank that has crashed, or is busy elsewhere, gives these too
     ),
     Sign(
         "worker_killed",
         r"DataLoader worker \(pid.{0,200}(killed by signal|exited unexpectedly)|"
-        r"Unexpected bus error encountered in worker",
+        r"Unexpected bus error encountered in worker|unable to write to file </torch_",
+        unless="Terminated",  # that is how workers are stopped when the program ends
     ),
     Sign("join_hangs", r"Coordinator stopped with threads still running"),
     Sign("join_hangs", r"KeyboardInterrupt", where=r'coordinator\.py", line \d+, in join'),
@@ -317,4 +373,7 @@ SIGNS = (
     Sign("filling_buffer", r"Filling up shuffle buffer|Filling queue with \d+"),
     Sign("end_of_sequence", r"(rendezvous is aborting with status|StartAbort):? (OUT_OF_RANGE|Out of range): End of"),
     Sign("sharded_by_record", r"AUTO sharding policy will apply DATA|switching to DATA-based sharding"),
+    Sign(
+        "dataset_raised", r"\w(Error|Exception)\b", where=r"_utils.fetch\.py[\s\S]{0,1500}__getitem__", sure_in=_NEVER
+    ),
 )
