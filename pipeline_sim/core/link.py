@@ -20,7 +20,7 @@ POINT = Counts("point", (), 10**6, 4)  # what is pointed at in a picture. Each v
 # Community Cloud shows the app in a frame with this in its path. That address is blank once the app sleeps.
 _INNER_FRAME = "/~/+"
 # Mail, chat and course sites add these to links that pass through them.
-_TRACKERS = ("utm_", "fbclid", "gclid", "mc_", "spm", "embed")
+TRACKERS = ("utm_", "fbclid", "gclid", "mc_", "spm", "embed")
 
 Values = dict[str, Any]
 
@@ -65,7 +65,7 @@ class Settings:
                 )
             )
         for name, text in query.items():
-            if name in VIEW_PARAMETERS or name.startswith(_TRACKERS) or self.carries(name):
+            if name in VIEW_PARAMETERS or name.startswith(TRACKERS) or self.carries(name):
                 continue
             try:
                 given[name] = self[name].parse(text)

@@ -52,7 +52,7 @@ def load_course(extra: Path | None = None) -> Course:
     course = Course()
     for folder in filter(None, (BUILT_IN, extra or os.environ.get(FOLDER_VARIABLE))):
         try:
-            for path in _lesson_files(Path(folder).expanduser()):
+            for path in lesson_files(Path(folder).expanduser()):
                 _add(course, path)
         except InputError as error:
             course.problems.append(str(error))
@@ -81,7 +81,7 @@ def _name(path: Path) -> str:
     return re.sub(r"(?i)^\d+[-_ ](?!\.toml)|\.toml(\.txt)?$", "", path.name)
 
 
-def _lesson_files(folder: Path) -> Iterator[Path]:
+def lesson_files(folder: Path) -> Iterator[Path]:
     try:
         paths = [path for path in folder.iterdir() if ".toml" in path.name.lower() and path.name[0] not in ".#~"]
     except OSError as error:

@@ -1,13 +1,11 @@
 """The Share dialog: a link to exactly this view, a QR code for the room, and an iframe."""
 
 import html
-import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
-import segno
 import streamlit as st
 
 from pipeline_sim.core import link
@@ -16,8 +14,7 @@ from pipeline_sim.core.fields import Whole
 from pipeline_sim.core.words import language, t
 from pipeline_sim.ui import component
 from pipeline_sim.ui.form import Form, keep_edits
-
-_THIS_COMPUTER = re.compile(r"(.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|::1?")
+from pipeline_sim.web.sharing import shared
 
 
 def button() -> str | None:
@@ -71,25 +68,19 @@ def _draw_link(address: str, form: Form) -> None:
         out_of_sight = [name for name in hidden if name not in form.offered and len(hidden) < len(form.values)]
         hidden = [link.EVERY_CONTROL] if len(chosen) == len(form.offered) > 1 else chosen + out_of_sight
     url = link.address(here._replace(query="", fragment="").geturl(), query, hidden)
+    about = shared(url)
     with top:
         st.code(url, language=None, wrap_lines=True)
-        if _THIS_COMPUTER.fullmatch(here.hostname or ""):
+        if about["only_here"]:
             only_here = t("Only this computer can open this link. To serve a class, see docs/hosting.md.")
             st.info(only_here, icon=":material/computer:")
-        _draw_qr_code(url)
+        _draw_qr_code(about["qr_code"])
     with st.expander(t("Embed in a page")):
-        source = html.escape(f"{url}&embed=true")
-        st.code(
-            f'<iframe src="{source}" title="pipeline-sim" width="100%" height="760" allow="fullscreen"></iframe>',
-            "html",
-            wrap_lines=True,
-        )
+        st.code(about["iframe"], "html", wrap_lines=True)
 
 
-def _draw_qr_code(url: str) -> None:
-    try:
-        picture = segno.make_qr(url, error="l").png_data_uri(scale=10)
-    except segno.DataOverflowError:
+def _draw_qr_code(picture: str | None) -> None:
+    if not picture:
         st.caption(t("This link is too long for a QR code."))
         return
     description = html.escape(t("QR code of the link"))

@@ -40,7 +40,7 @@ def page(entry: str, data: Mapping[str, Any], title: str, step: int = 0, **memor
 def page_of_views(entry: str, inner: Sequence[str], data: Mapping[str, Any], title: str) -> str:
     """Like `page`, for a view that shows others inside itself. It finds them in `innerViews`, by their entries."""
     views = [
-        f"{_json(name)}: {{ style: {_json(view.style)}, words: {_json(view.words())}, "
+        f"{as_json(name)}: {{ style: {as_json(view.style)}, words: {as_json(view.words())}, "
         f"...(() => {{\n{view.script}return {{ show, mount }};\n}})() }}"
         for name, view in zip(inner, map(bundle, inner), strict=True)
     ]
@@ -54,9 +54,9 @@ def _filled(entry: str, data: Mapping[str, Any], title: str, start: Mapping[str,
         title=html.escape(title),
         style=view.style,
         script=prelude + view.script,
-        parcel=_json(view.parcel(data, start)),
+        parcel=as_json(view.parcel(data, start)),
     )
 
 
-def _json(value: object) -> str:
+def as_json(value: object) -> str:
     return json.dumps(value, separators=(",", ":")).replace("<", "\\u003c")  # so no text can end the script

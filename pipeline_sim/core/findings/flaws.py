@@ -73,7 +73,8 @@ def variety(cells: Cells) -> tuple[float, float]:
 
 @lru_cache(maxsize=4)
 def _shuffled_variety(totals: bytes, sizes: bytes) -> tuple[float, float]:
-    labels, batches = (np.repeat(np.arange(len(each) // 8), np.frombuffer(each, np.int64)) for each in (totals, sizes))
+    counts = (np.frombuffer(each, np.intp) for each in (totals, sizes))  # as bincount made them
+    labels, batches = (np.repeat(np.arange(len(each)), each) for each in counts)
     generator = np.random.default_rng(0)
     shuffles = min(MOST_SHUFFLES, max(1, BASELINE_RECORDS // len(labels)))
     draws = [Cells(generator.permutation(labels), batches).effective_classes for _ in range(shuffles)]

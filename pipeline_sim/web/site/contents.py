@@ -1,6 +1,6 @@
 """What the static site holds, in the current language. Each page is one of the app's own offline pages."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
@@ -46,6 +46,10 @@ def sections(course: Course) -> Iterator[Section]:
         yield Section(str(LIBRARY.options[name]), _runs(name, library))
     others = {t("Bytes to picture"): _layouts(), t("Shuffle lab"): _labs(), t("Feeding"): _feedings()}
     yield Section(t("Bytes, shuffling and speed"), {title: list(pages) for title, pages in others.items()})
+
+
+def pages_in(listed: Iterable[Section]) -> list[SitePage]:
+    return [page for section in listed for pages in section.lists.values() for page in pages]
 
 
 def _lessons(course: Course) -> dict[str, list[SitePage]]:

@@ -1,6 +1,7 @@
 """The static site's files. They lie in one folder and link to each other by name, so any path can serve them."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from html import escape
 from pathlib import Path
 from urllib.parse import quote
@@ -8,19 +9,38 @@ from urllib.parse import quote
 from pipeline_sim.core import link
 from pipeline_sim.core.words import LANGUAGES, language, t
 from pipeline_sim.lessons.course import Course
-from pipeline_sim.web.site.contents import Section, SitePage, sections
+from pipeline_sim.web.site.contents import Section, SitePage, pages_in, sections
+from pipeline_sim.web.site.host import PAGES
 
 INDEX = "index"
+LIST = "all"  # the index of a live site's static pages
 MARK = '<nav class="site">'  # on every page, so `site` knows which it may replace
 _STYLE = Path(__file__).with_name("site.css").read_text("utf-8")
+_KEEP_PLACE = Path(__file__).with_name("place.js").read_text("utf-8")
 
 
-def files(course: Course, app: str = "") -> Iterator[tuple[str, str]]:
-    """Yield each file's name and text, in the current language. `app` is the live app's address, if there is one."""
+@dataclass(frozen=True)
+class Site:
+    app: str  # the Streamlit app's address, or nothing
+    live: bool
+
+    @property
+    def index(self) -> str:
+        return LIST if self.live else INDEX
+
+    def with_controls(self, route: str) -> str:
+        """Return the address at which a page's settings can be changed, if there is one."""
+        if self.live and not PAGES[route or "pipeline"].needs_server:
+            return f"./{route and route + '/'}"
+        return self.app and f"{self.app}/{route}"
+
+
+def files(course: Course, site: Site) -> Iterator[tuple[str, str]]:
+    """Yield each file's name and text, in the current language."""
     listed = list(sections(course))
-    yield file_name(INDEX), _index(listed, app)
-    for page in (page for section in listed for pages in section.lists.values() for page in pages):
-        yield file_name(page.name), _framed(page, app)
+    yield file_name(site.index), _index(listed, site)
+    for page in pages_in(listed):
+        yield file_name(page.name), _framed(page, site)
 
 
 def file_name(name: str, code: str = "") -> str:
@@ -28,23 +48,26 @@ def file_name(name: str, code: str = "") -> str:
     return f"{name}.html" if code == "en" else f"{name}.{code}.html"
 
 
-def _framed(page: SitePage, app: str) -> str:
-    if app:
-        address = link.address(f"{app}/{page.route}", page.query | {"lang": language.get()})
+def _framed(page: SitePage, site: Site) -> str:
+    if there := site.with_controls(page.route):
+        address = link.address(there, page.query | {"lang": language.get()})
         more = _anchor(address, t("Open this with every control"))
     else:
         more = escape(t("Changing the settings needs the live app."))
-    bar = _bar(page.name, _anchor(file_name(INDEX), f"← {t('All pages')}"), f"<span>{more}</span>")
-    return page.html().replace("<body>", f"<body><style>{_STYLE}</style>{bar}", 1)
+    bar = _bar(page.name, _anchor(file_name(site.index), f"← {t('All pages')}"), f"<span>{more}</span>")
+    return page.html().replace("<body>", f"<body><style>{_STYLE}</style>{bar}<script>{_KEEP_PLACE}</script>", 1)
 
 
-def _index(listed: Sequence[Section], app: str) -> str:
+def _index(listed: Sequence[Section], site: Site) -> str:
     purpose = t("Watch training data travel from files into batches, in the real library's order.")
     lacking = t(
         "These pages play without a server. The live app is needed to change settings, do the challenges, "
         "be the scheduler, use your own files, or check your code."
     )
-    way_in = _anchor(f"{app}/", t("Open the live app")) if app else ""
+    way_in = _anchor(f"{site.app}/", t("Open the live app")) if site.app else ""
+    if site.live:
+        lacking = t("Each of these pages is one file, which plays without Python and can be saved.")
+        way_in = _anchor(f"./?lang={language.get()}", t("Open the site with every control"))
     return f"""<!doctype html>
 <html lang="{language.get()}">
 <head>
@@ -56,7 +79,7 @@ def _index(listed: Sequence[Section], app: str) -> str:
 <style>{_STYLE}</style>
 </head>
 <body class="index">
-{_bar(INDEX)}
+{_bar(site.index)}
 <main>
 <h1>pipeline-sim</h1>
 <p class="purpose">{escape(purpose)}</p>
