@@ -94,7 +94,7 @@ class Settings:
 
 def is_bare(query: Mapping[str, str]) -> bool:
     """Say whether a link asks for nothing but a language."""
-    return all(name == "lang" or name.startswith(_TRACKERS) for name in query)
+    return all(name == "lang" or name.startswith(TRACKERS) for name in query)
 
 
 def address(page: str, query: Mapping[str, str], hidden: Iterable[str] = ()) -> str:

@@ -7,7 +7,9 @@ from functools import lru_cache, partial
 from pipeline_sim.core.datafile import DataFile, Example, Shape
 from pipeline_sim.core.errors import InputError
 from pipeline_sim.core.words import Text
-from pipeline_sim.formats.pictures import LONGEST_SIDE, Picture, decode_picture, ends_whole, header_of
+from pipeline_sim.formats.limits import LONGEST_SIDE
+from pipeline_sim.formats.pictures import decode_picture, ends_whole, header_of
+from pipeline_sim.formats.png import Picture
 
 PREVIEW_SIDE = 128  # twice the largest tile
 PREVIEWS_KEPT = 1_500  # as many as the stage draws

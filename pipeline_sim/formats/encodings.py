@@ -4,8 +4,6 @@ import codecs
 import io
 from typing import BinaryIO, TextIO
 
-import chardet
-
 SAMPLE_BYTES = 200_000  # as much as chardet looks at
 CHUNK_BYTES = 1024 * 1024
 # Python's codecs, and what people call them.
@@ -33,13 +31,15 @@ CHOICES = {codec: name for codec, name in ENCODINGS.items() if codec not in ("ut
 
 def encoding_of(content: bytes | memoryview) -> str:
     """Return a codec's name. ASCII counts as UTF-8, and so does binary data, for which chardet names none."""
+    import chardet  # which only a server has
+
     found = chardet.detect(bytes(content[:SAMPLE_BYTES]), include_encodings=["ascii", *_GUESSED], compat_names=False)
     return "utf-8" if found["encoding"] in ("ascii", None) else str(found["encoding"])
 
 
-def text_of(content: bytes | memoryview) -> str:
+def text_of(content: bytes | memoryview, encoding: str = "") -> str:
     """Return a small file's text, with LF line ends."""
-    return text_stream(io.BytesIO(content), encoding_of(content)).read()
+    return text_stream(io.BytesIO(content), encoding or encoding_of(content)).read()
 
 
 def text_stream(file: BinaryIO, encoding: str) -> TextIO:

@@ -11,6 +11,7 @@ MAX_JSON_BYTES = 20 * MB  # of one document, which is parsed whole
 MAX_FILES = 1_000
 MAX_MEMBERS = 20_000  # of an archive, where each picture is a file
 MAX_PIXELS = 64_000_000
+LONGEST_SIDE = 1024  # a photograph is never shown or packed larger
 MAX_RECORDS = 5_000_000
 MAX_TFRECORDS = 200_000  # lower, because each one is checksummed and parsed
 

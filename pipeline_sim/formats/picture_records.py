@@ -14,10 +14,11 @@ import numpy as np
 
 from pipeline_sim.core.errors import quoted
 from pipeline_sim.core.words import Text
+from pipeline_sim.formats.features import Features
 from pipeline_sim.formats.labels import GivenLabel, as_label
 from pipeline_sim.formats.pictures import ends_whole, is_picture
 from pipeline_sim.formats.raw_pixels import SMALLEST_SIDE, PixelValues, Stated
-from pipeline_sim.formats.tf_example import Features, is_tensor, parse_tensor
+from pipeline_sim.formats.tf_example import is_tensor, parse_tensor
 
 PICTURE_NAMES = ("img_raw", "image_raw", "image/encoded", "image", "img", "encoded", "image_data", "data", "tensor")
 OBJECT_NAMES = ("image/object/class/label", "image/object/class/text", "objects/label")  # one for each object

@@ -25,11 +25,10 @@ from pipeline_sim.core.errors import InputError
 from pipeline_sim.core.pausing import pause
 from pipeline_sim.core.words import Text
 from pipeline_sim.formats.limits import check_pixels
+from pipeline_sim.formats.png import Picture
 
-Picture = NDArray[np.uint8]
 PictureFormat = Literal["PNG", "JPEG"]  # those that are written
 CHANNELS = (1, 3, 4)
-LONGEST_SIDE = 1024  # a photograph is never shown or packed larger
 _HUGE = 8_000_000  # pixels
 _STRIP = 500_000
 # Naming the decoders keeps Pillow's many others away from uploads, and puts our pixel limit in place of its own.

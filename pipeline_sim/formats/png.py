@@ -7,11 +7,12 @@ import zlib
 import numpy as np
 from numpy.typing import NDArray
 
+Picture = NDArray[np.uint8]  # height x width x channels
 _SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _RGB, _FROM_THE_LEFT = 2, 1  # PNG's numbers for a colour type and for a filter
 
 
-def png_url(picture: NDArray[np.uint8]) -> str:
+def png_url(picture: Picture) -> str:
     """Return a data URL of height x width x 3 bytes."""
     height, width, _ = picture.shape
     differences = np.diff(picture, axis=1, prepend=np.uint8(0)).reshape(height, -1)

@@ -13,7 +13,8 @@ from pipeline_sim.core.errors import InputError, quoted
 from pipeline_sim.core.words import Text
 from pipeline_sim.formats.limits import check_pixels
 from pipeline_sim.formats.options import Options
-from pipeline_sim.formats.pictures import CHANNELS, Picture, as_bytes, value_range
+from pipeline_sim.formats.pictures import CHANNELS, as_bytes, value_range
+from pipeline_sim.formats.png import Picture
 
 SAMPLED = 16  # records that decide for a whole file
 SMALLEST_SIDE = 8  # below this, pixels are no evidence, and a square may well be something else

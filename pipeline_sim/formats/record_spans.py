@@ -1,13 +1,11 @@
 """One framed TFRecord record, split into labelled runs of bytes."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from pipeline_sim.core.errors import InputError
 from pipeline_sim.core.file_format import CHECKSUM_BYTES, HEADER_BYTES
 from pipeline_sim.core.words import Text
-from pipeline_sim.formats.tf_example import entries, message_class, summary, value_list
+from pipeline_sim.formats.features import Features, example_pieces, summary
 from pipeline_sim.formats.tfrecord import LENGTH
 
 SpanKind = Literal["length", "length_crc", "structure", "name", "value", "payload_crc"]
@@ -34,42 +32,21 @@ class Span:
         return LABELS[self.kind]
 
 
-def record_spans(framed: bytes) -> list[Span]:
-    """Return spans that cover every byte of `frame(payload)` once, in order."""
+def record_spans(features: Features, framed: bytes) -> list[Span]:
+    """Return spans that cover every byte of `frame(pack_example(features))` once, in order."""
     end = len(framed) - CHECKSUM_BYTES
     spans = [
         Span("length", 0, LENGTH.size, meaning=str(LENGTH.unpack_from(framed)[0])),
         Span("length_crc", LENGTH.size, HEADER_BYTES, meaning=_as_number(framed[LENGTH.size : HEADER_BYTES])),
     ]
-    for span in [*_feature_spans(framed, end), Span("payload_crc", end, len(framed), meaning=_as_number(framed[end:]))]:
-        if spans[-1].end < span.start:
-            spans.append(Span("structure", spans[-1].end, span.start))
-        spans.append(span)
-    return spans
-
-
-def _feature_spans(framed: bytes, end: int) -> Iterator[Span]:
-    """Protobuf doesn't tell where it found things, so write each entry again and look for those bytes."""
-    try:
-        found = entries(framed[HEADER_BYTES:end])
-    except InputError:
-        return
-    cursor = HEADER_BYTES
-    for entry in found:
-        written = entry.SerializeToString()
-        start = framed.find(written, cursor, end)
-        if start < 0:  # another writer's equivalent spelling stays unlabelled
-            continue
-        cursor = start + len(written)
-        name_end = start + message_class("Entry")(key=entry.key).ByteSize()
-        if entry.key:
-            yield Span("name", name_end - len(entry.key.encode()), name_end, entry.key, entry.key)
-        values = value_list(entry)
-        # Packed numbers are written just as one string of bytes is, so this strips the tag and length of either.
-        pieces = message_class("BytesList").FromString(values.SerializeToString()).value
-        size = len(pieces[0]) if len(pieces) == 1 else values.ByteSize()
-        if size:
-            yield Span("value", cursor - size, cursor, entry.key, summary(list(values.value)))
+    for kind, content, name in example_pieces(features):
+        start = spans[-1].end
+        if kind == "structure" == spans[-1].kind:
+            spans[-1] = replace(spans[-1], end=start + len(content))
+        elif content:
+            meaning = summary(features[name]) if kind == "value" else name
+            spans.append(Span(kind, start, start + len(content), name, meaning))
+    return [*spans, Span("payload_crc", end, len(framed), meaning=_as_number(framed[end:]))]
 
 
 def _as_number(crc: bytes) -> str:

@@ -1,7 +1,5 @@
 """tf.train.Example, the message inside most TFRecords: a map from names to lists of bytes, floats or integers."""
 
-import codecs
-from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
 
@@ -12,9 +10,7 @@ from numpy.typing import NDArray
 
 from pipeline_sim.core.errors import InputError
 from pipeline_sim.core.words import Text
-
-FeatureValues = list[bytes] | list[float] | list[int]
-Features = dict[str, FeatureValues]
+from pipeline_sim.formats.features import Features
 
 # On the wire a map is a list of entries. Declared as one, it keeps the order of the file.
 _SCHEMA = """
@@ -63,26 +59,14 @@ message_type {
 # A pool of our own can't clash with TensorFlow's definitions in the same process.
 _POOL = descriptor_pool.DescriptorPool()
 _POOL.Add(text_format.Parse(_SCHEMA, descriptor_pb2.FileDescriptorProto()))
-_KINDS = {bytes: "bytes_list", float: "float_list", int: "int64_list"}
 _DTYPES = {1: "<f4", 2: "<f8", 3: "<i4", 4: "u1", 5: "<i2", 6: "i1", 9: "<i8", 10: "?", 17: "<u2", 19: "<f2"}
-_LONGEST_CHECKED = 4096
 
 
-def message_class(name: str) -> Any:
+def _message_class(name: str) -> Any:
     return message_factory.GetMessageClass(_POOL.FindMessageTypeByName(name))
 
 
-_Example, _Tensor = message_class("Example"), message_class("Tensor")
-
-
-def pack_example(features: Mapping[str, FeatureValues]) -> bytes:
-    example = _Example()
-    for name, values in features.items():
-        feature = example.features.feature.add(key=name).value
-        feature.SetInParent()
-        if values:
-            getattr(feature, _KINDS[type(values[0])]).value.extend(values)
-    return bytes(example.SerializeToString())
+_Example, _Tensor = _message_class("Example"), _message_class("Tensor")
 
 
 def parse_example(payload: bytes) -> Features:
@@ -94,13 +78,8 @@ def parse_record(payload: bytes) -> tuple[Features, list[str]]:
     if is_tensor(payload):
         return {"tensor": [payload]}, []
     example = _parsed(payload)
-    features = {entry.key: list(value_list(entry).value) for entry in example.features.feature}
+    features = {entry.key: list(_value_list(entry).value) for entry in example.features.feature}
     return features, [sequence.key for sequence in example.sequences.sequence]
-
-
-def entries(payload: bytes) -> Any:
-    """Return the name and value messages of an Example, in the order of its bytes."""
-    return _parsed(payload).features.feature
 
 
 def _parsed(payload: bytes) -> Any:
@@ -127,24 +106,6 @@ def parse_tensor(content: bytes) -> NDArray[Any] | None:
     return None
 
 
-def value_list(entry: Any) -> Any:
+def _value_list(entry: Any) -> Any:
     """Return whichever of the three lists an entry holds."""
     return getattr(entry.value, entry.value.WhichOneof("kind") or "bytes_list")
-
-
-def summary(values: FeatureValues, longest: int = 40) -> str:
-    """Show a feature's values briefly: short text as text, and other bytes by their count."""
-    shown = [_brief(value, longest) for value in values[:4]] + ["…"] * (len(values) > 4)
-    return shown[0] if len(shown) == 1 else f"[{', '.join(shown)}]"
-
-
-def _brief(value: bytes | float, longest: int) -> str:
-    if not isinstance(value, bytes):
-        return f"{value:g}" if isinstance(value, float) else str(value)
-    text = codecs.getincrementaldecoder("utf-8")("replace").decode(
-        value[:_LONGEST_CHECKED], len(value) < _LONGEST_CHECKED
-    )
-    if "".join(text.split()).isprintable() and "\ufffd" not in text:
-        shown = " ".join(text.split())
-        return f'"{shown[:longest]}…"' if len(shown) > longest else f'"{shown}"'
-    return f"bytes[{len(value)}]"

@@ -4,13 +4,13 @@ import struct
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-import google_crc32c
 import numpy as np
 from numpy.typing import NDArray
 
 from pipeline_sim.core.datafile import DataFile, Example, LazyExamples
 from pipeline_sim.core.file_format import CHECKSUM_BYTES, FRAME_BYTES, HEADER_BYTES
 from pipeline_sim.core.words import Text
+from pipeline_sim.formats.crc import crc32c
 from pipeline_sim.formats.inflate import WINDOW_BITS, Compression, inflate, peek
 from pipeline_sim.formats.limits import MAX_TFRECORDS, MAX_UNPACKED_BYTES, check_records
 from pipeline_sim.formats.reader_output import Reading
@@ -21,7 +21,7 @@ _MASK_DELTA = 0xA282EAD8
 
 def checksum(data: bytes) -> bytes:
     """Return CRC32C, rotated and shifted so that a checksum over data that holds checksums stays strong."""
-    crc: int = google_crc32c.value(data)
+    crc = crc32c(data)
     return (((crc >> 15 | crc << 17) + _MASK_DELTA) % 2**32).to_bytes(CHECKSUM_BYTES, "little")
 
 

@@ -8,6 +8,7 @@ from pipeline_sim.core.datafile import DataFile, Example, LazyExamples
 from pipeline_sim.core.errors import InputError, quoted
 from pipeline_sim.core.words import Text
 from pipeline_sim.formats.album import Album
+from pipeline_sim.formats.features import Features, summary
 from pipeline_sim.formats.inflate import Compression
 from pipeline_sim.formats.labels import GivenLabel, labelled
 from pipeline_sim.formats.limits import MAX_UNPACKED_BYTES
@@ -23,7 +24,7 @@ from pipeline_sim.formats.picture_records import (
 )
 from pipeline_sim.formats.raw_pixels import SAMPLED, Arrangement, arrange
 from pipeline_sim.formats.reader_output import Reading
-from pipeline_sim.formats.tf_example import Features, parse_example, parse_record, summary
+from pipeline_sim.formats.tf_example import parse_example, parse_record
 from pipeline_sim.formats.tfrecord import read_and_salvage
 
 FEATURES_SHOWN = 8

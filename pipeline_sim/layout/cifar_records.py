@@ -1,9 +1,5 @@
 """Any file of pictures, seen as CIFAR's binary records."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,9 +8,7 @@ from pipeline_sim.core.errors import InputError, quoted
 from pipeline_sim.core.file_format import PIXEL_BYTES
 from pipeline_sim.core.words import t
 from pipeline_sim.formats.cifar import CIFAR10, CIFAR100
-
-if TYPE_CHECKING:
-    from pipeline_sim.formats.pictures import Picture
+from pipeline_sim.formats.png import Picture
 
 _MODES = {1: "L", 3: "RGB", 4: "RGBA"}
 _RECORDS_SEARCHED = 200

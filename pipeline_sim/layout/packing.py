@@ -11,9 +11,9 @@ import numpy as np
 from pipeline_sim.core.datafile import DataFile
 from pipeline_sim.core.pausing import pause
 from pipeline_sim.core.words import Text
+from pipeline_sim.formats.features import Features, pack_example
 from pipeline_sim.formats.limits import MAX_FILE_BYTES, MB
-from pipeline_sim.formats.pictures import Picture, decode_picture
-from pipeline_sim.formats.tf_example import Features, pack_example
+from pipeline_sim.formats.png import Picture
 from pipeline_sim.formats.tfrecord import frame
 from pipeline_sim.formats.tfrecord_writer import Storage, picture_features
 from pipeline_sim.layout.cifar_records import fitted
@@ -41,6 +41,7 @@ class Packing:
 
 @dataclass(frozen=True, eq=False)
 class RoundTrip:
+    features: Features
     picture_feature: str
     framed: bytes
     decoded: Picture
@@ -55,7 +56,7 @@ def round_trip(picture: Picture, label: int | None, storage: Storage) -> RoundTr
     decoding = _reshaping(picture) if storage == "raw" else _decoding(content, storage)
     writing = tuple(_writing(features, content, payload, storage))
     reading = (*_reading(features, name, content, payload), *decoding)
-    return RoundTrip(name, frame(payload), np.asarray(reading[-1][1].result), writing, reading)
+    return RoundTrip(features, name, frame(payload), np.asarray(reading[-1][1].result), writing, reading)
 
 
 @dataclass(frozen=True)
@@ -161,6 +162,8 @@ def _reshaping(picture: Picture) -> Iterator[tuple[Piece, WalkStep]]:
 
 
 def _decoding(content: bytes, storage: Storage) -> Iterator[tuple[Piece, WalkStep]]:
+    from pipeline_sim.formats.pictures import decode_picture  # Pillow, which only a server has
+
     if storage == "PNG":
         name, options = "decode_png", ""
         why = Text("decode_png finds the shape in the file, and gives back every value exactly. decode_raw would not.")

@@ -3,8 +3,7 @@
 from pipeline_sim.core.fields import Choice, Whole
 from pipeline_sim.core.link import Settings
 from pipeline_sim.core.words import Text
-from pipeline_sim.formats.limits import MAX_FILES, MAX_RECORDS
-from pipeline_sim.formats.pictures import LONGEST_SIDE
+from pipeline_sim.formats.limits import LONGEST_SIDE, MAX_FILES, MAX_RECORDS
 from pipeline_sim.formats.tfrecord_writer import Storage
 from pipeline_sim.layout import playground
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -111,14 +112,15 @@ def _add(course: Course, path: Path) -> None:
 
 @lru_cache(maxsize=2 * MAX_FILES)
 def _parsed(name: str, content: bytes) -> Lesson:
-    text = text_of(content)
+    codec = "utf-8" if sys.platform == "emscripten" else encoding_of(content)  # a live site holds each as UTF-8
+    text = text_of(content, codec)
     try:
         document = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         if single := re.search(r"^\[(term|predict|predict\.option)\]", text, re.MULTILINE):
             raise needs_double_brackets(single[1]) from None
         raise InputError(t("It is not valid TOML: {reason}.", reason=error)) from None
-    lesson, encoding = read_lesson(name, document), ENCODINGS[encoding_of(content)]
+    lesson, encoding = read_lesson(name, document), ENCODINGS[codec]
     if encoding.startswith("UTF"):
         return lesson
     doubt = t("It is read as {encoding}, which may be a wrong guess. Save the file as UTF-8.", encoding=encoding)

@@ -5,13 +5,13 @@ from itertools import pairwise
 from typing import Literal
 
 import numpy as np
-import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from pipeline_sim.shuffle.lab_data import Dataset
 from pipeline_sim.shuffle.measures import Run
 
 ColourBy = Literal["class", "file"]
+Cells = NDArray[np.void]  # a row for each rectangle: x, x2, y and y2, and perhaps its group and its share
 
 COLOURS = 10  # more classes, files or epochs than this share colours, in groups of neighbours
 GRID = 32
@@ -20,7 +20,7 @@ ROWS = 20
 DISTANCE_BINS = 41
 
 
-def positions(run: Run) -> pd.DataFrame:
+def positions(run: Run) -> Cells:
     """Count records on a grid of output position (x) against file position (y), as shares of each column."""
     order, records = run.first_epoch, run.data.records
     columns, rows = min(GRID, len(order)), min(GRID, records)
@@ -28,12 +28,10 @@ def positions(run: Run) -> pd.DataFrame:
     column, row = np.nonzero(counts)
     x, y = _edges(len(order), columns), _edges(records, rows)
     shares = counts / counts.sum(axis=1, keepdims=True)
-    return pd.DataFrame(
-        {"x": x[column], "x2": x[column + 1], "y": y[row], "y2": y[row + 1], "share": shares[column, row]}
-    )
+    return _cells(x=x[column], x2=x[column + 1], y=y[row], y2=y[row + 1], share=shares[column, row])
 
 
-def stream(run: Run, by: ColourBy) -> pd.DataFrame:
+def stream(run: Run, by: ColourBy) -> Cells:
     """Sample the output. Each column is a run of records in the order delivered, to be read from the top down."""
     order = run.first_epoch
     rows = min(ROWS, int(np.ceil(np.sqrt(len(order) * ROWS / COLUMNS))))
@@ -41,29 +39,27 @@ def stream(run: Run, by: ColourBy) -> pd.DataFrame:
     edges = _edges(len(order), columns) if len(order) > rows * columns else np.arange(columns + 1) * rows
     column, row = np.divmod(np.arange(min(len(order), rows * columns)), rows)
     groups = _groups(run.data, order[edges[column] + row], by)
-    return pd.DataFrame({"x": edges[column], "x2": edges[column + 1], "y": row, "y2": row + 1, "group": groups})
+    return _cells(x=edges[column], x2=edges[column + 1], y=row, y2=row + 1, group=groups)
 
 
-def batches(run: Run, by: ColourBy) -> pd.DataFrame:
+def batches(run: Run, by: ColourBy) -> Cells:
     """Stack the shares of each class or file in evenly spaced batches."""
     chosen, edges = _some_batches(run)
     column = np.arange(len(chosen)).repeat(chosen.shape[1])
     return _stacked(_counts(column, _groups(run.data, chosen.ravel(), by), len(chosen), COLOURS), edges)
 
 
-def variety(run: Run, by: ColourBy) -> pd.DataFrame:
+def variety(run: Run, by: ColourBy) -> Cells:
     """Stack the number of different classes or files in those batches, which shows even when they share colours."""
     chosen, edges = _some_batches(run)
     numbers, count = _numbers(run.data, chosen, by)
     counts = np.array([np.bincount(_group(np.unique(batch), count), minlength=COLOURS) for batch in numbers])
     column, group = np.nonzero(counts)
     top = counts.cumsum(axis=1)[column, group]
-    return pd.DataFrame(
-        {"x": edges[column], "x2": edges[column + 1], "y": top - counts[column, group], "y2": top, "group": group}
-    )
+    return _cells(x=edges[column], x2=edges[column + 1], y=top - counts[column, group], y2=top, group=group)
 
 
-def distances(run: Run) -> pd.DataFrame:
+def distances(run: Run) -> Cells:
     """Count records by how many places later than on disk they come out. Earlier is negative."""
     order, records = run.first_epoch, run.data.records
     places = np.arange(len(order)) * records // max(records, len(order))  # copies may make the output longer
@@ -72,10 +68,10 @@ def distances(run: Run) -> pd.DataFrame:
     counts = np.bincount((places - order - lowest) // width)
     (used,) = np.nonzero(counts)
     left = lowest + used * width - 0.5
-    return pd.DataFrame({"x": left, "x2": left + width, "y": 0.0, "y2": counts[used] / len(order)})
+    return _cells(x=left, x2=left + width, y=0.0, y2=counts[used] / len(order))
 
 
-def epochs(run: Run) -> pd.DataFrame:
+def epochs(run: Run) -> Cells:
     """Stack the shares of each epoch along the whole output."""
     read_in, count = run.delivery.epochs, int(run.delivery.epochs.max()) + 1
     columns = min(count * max(1, 2 * COLUMNS // count), len(read_in))  # so that epochs end on a column's edge
@@ -88,6 +84,10 @@ def group_names(count: int, first: int = 0, names: Sequence[str] = ()) -> list[s
     own = names or range(first, first + count)
     edges = _edges(count, min(count, COLOURS)).tolist()
     return [str(own[low]) if high == low + 1 else f"{own[low]}–{own[high - 1]}" for low, high in pairwise(edges)]
+
+
+def _cells(**columns: ArrayLike) -> Cells:
+    return np.asarray(np.rec.fromarrays(np.broadcast_arrays(*columns.values()), names=list(columns)))
 
 
 def _some_batches(run: Run) -> tuple[NDArray[np.integer], NDArray[np.int64]]:
@@ -123,10 +123,8 @@ def _counts(column: NDArray[np.integer], row: NDArray[np.integer], columns: int,
     return np.bincount(column * rows + row, minlength=columns * rows).reshape(columns, rows)
 
 
-def _stacked(counts: NDArray[np.int64], edges: NDArray[np.int64]) -> pd.DataFrame:
+def _stacked(counts: NDArray[np.int64], edges: NDArray[np.int64]) -> Cells:
     shares = counts / counts.sum(axis=1, keepdims=True)
     column, group = np.nonzero(counts)
     share, top = shares[column, group], shares.cumsum(axis=1)[column, group]
-    return pd.DataFrame(
-        {"x": edges[column], "x2": edges[column + 1], "y": top - share, "y2": top, "group": group, "share": share}
-    )
+    return _cells(x=edges[column], x2=edges[column + 1], y=top - share, y2=top, group=group, share=share)

@@ -11,7 +11,7 @@ _THIS_COMPUTER = re.compile(r"(.+\.)?localhost|127(\.\d+){3}|0\.0\.0\.0|::1?")
 
 
 def shared(url: str) -> dict[str, Any]:
-    source = html.escape(f"{url}&embed=true")
+    source = html.escape(f"{url}{'&' if '?' in url else '?'}embed=true")
     return {
         "url": url,
         "only_here": bool(_THIS_COMPUTER.fullmatch(urlsplit(url).hostname or "")),

@@ -2,9 +2,6 @@
 
 import html
 import re
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-from threading import Thread
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 import pytest
@@ -13,6 +10,7 @@ from playwright.sync_api import expect
 from pipeline_sim.cli import main
 from pipeline_sim.lessons.course import load_course
 from pipeline_sim.libraries.registry import LIBRARIES, library_in
+from scripts.static_host import hosting
 from tests.browser.stage import expect_step, press, run_of
 
 APP = "http://127.0.0.1:1/live"
@@ -27,21 +25,13 @@ def folder(tmp_path_factory):
 
 @pytest.fixture
 def page(browser, folder):
-    class Quiet(SimpleHTTPRequestHandler):
-        def log_message(self, *_):
-            pass
-
     faults = []
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(Quiet, directory=folder.parents[1])) as server:
-        Thread(target=server.serve_forever, daemon=True).start()
-        home = f"http://127.0.0.1:{server.server_port}/class/week%203/"
-        with browser.new_context(viewport={"width": 1024, "height": 768}) as context:
-            page = context.new_page()
-            page.on("pageerror", faults.append)
-            page.on("response", lambda got: (got.url.startswith((home, "data:")) and got.ok) or faults.append(got.url))
-            page.goto(home)
-            yield page
-        server.shutdown()
+    with hosting(folder) as home, browser.new_context(viewport={"width": 1024, "height": 768}) as context:
+        page = context.new_page()
+        page.on("pageerror", faults.append)
+        page.on("response", lambda got: (got.url.startswith((home, "data:")) and got.ok) or faults.append(got.url))
+        page.goto(home)
+        yield page
     assert not faults
 
 
@@ -72,6 +62,15 @@ def test_a_learner_finds_a_mistake_plays_it_and_changes_language(page):
     expect(page.get_by_role("button", name="播放")).to_be_visible()
     page.get_by_role("link", name="←").click()
     expect(page).to_have_url(re.compile("week%203/index.zh.html$"))
+
+
+def test_a_lessons_links_keep_the_learners_place(page):
+    page.goto(page.url + "lesson-journey.html#2")
+    page.locator(".option").first.click()
+    page.get_by_role("link", name="中文").click()
+    expect(page).to_have_url(re.compile(r"lesson-journey.zh.html#2/1/watching$"))
+    there = f"{APP}/lessons?v=1&lesson=journey&lang=zh&part=2&guess=1&watching=true"
+    expect(page.locator("nav.site span a")).to_have_attribute("href", there)
 
 
 def test_every_page_draws_its_view(page, folder):

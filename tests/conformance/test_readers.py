@@ -10,8 +10,9 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
+from pipeline_sim.formats.features import pack_example
 from pipeline_sim.formats.pictures import decode_picture, opaque
-from pipeline_sim.formats.tf_example import pack_example, parse_example
+from pipeline_sim.formats.tf_example import parse_example
 from pipeline_sim.formats.tfrecord import frame
 from pipeline_sim.formats.tfrecord_writer import write_tfrecord
 from tests.formats.makers import flipped, saved, upload

@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from pipeline_sim.core.paths import SAMPLE_DATA
+from pipeline_sim.formats.features import pack_example
 from pipeline_sim.formats.opening import open_uploads
 from pipeline_sim.formats.options import Options
-from pipeline_sim.formats.tf_example import pack_example
 from pipeline_sim.formats.tfrecord import frame
 
 CIFAR10_BYTES = (SAMPLE_DATA / "cifar10_sample.bin").read_bytes()

@@ -2,15 +2,18 @@ import base64
 import gzip
 import zlib
 
+import google_crc32c
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from pipeline_sim.core.errors import InputError
+from pipeline_sim.formats.crc import plain_crc32c
+from pipeline_sim.formats.features import pack_example
 from pipeline_sim.formats.raw_pixels import parse_shape
 from pipeline_sim.formats.record_spans import record_spans
-from pipeline_sim.formats.tf_example import pack_example
+from pipeline_sim.formats.tf_example import parse_example
 from pipeline_sim.formats.tfrecord import frame, read_tfrecord
 from pipeline_sim.formats.tfrecord_writer import write_tfrecord
 from tests.formats.makers import DIGITS, PHOTOS, PLANES, flipped, label_names, notes, pictures, saved, tfrecord, upload
@@ -173,17 +176,24 @@ def test_records_that_tensorflow_loses_to_a_damaged_stream_can_be_recovered():
 
 
 def test_spans_point_at_names_and_values():
-    framed = frame(pack_example({"label": [300], "img_raw": [b"label"]}))
-    found = [(span.kind, framed[span.start : span.end]) for span in record_spans(framed) if span.feature]
+    features = {"label": [300], "img_raw": [b"label"]}
+    framed = frame(pack_example(features))
+    found = [(span.kind, framed[span.start : span.end]) for span in record_spans(features, framed) if span.feature]
     assert found == [("name", b"label"), ("value", b"\xac\x02"), ("name", b"img_raw"), ("value", b"label")]
 
 
 VALUES = st.lists(st.binary()) | st.lists(st.integers(-(2**63), 2**63 - 1)) | st.lists(st.floats(width=32))
 
 
-@given(st.binary() | st.dictionaries(st.text(), VALUES, max_size=4).map(pack_example))
-def test_spans_cover_every_byte_once(payload):
-    framed = frame(payload)
-    spans = record_spans(framed)
+@given(st.binary())
+def test_the_plain_checksum_is_the_librarys(data):
+    assert plain_crc32c(data) == google_crc32c.value(data)
+
+
+@given(st.dictionaries(st.text(), VALUES, max_size=4))
+def test_protobuf_reads_what_is_written_and_spans_cover_every_byte_once(features):
+    assert repr(parse_example(pack_example(features))) == repr(features)  # as text, so that NaN is equal
+    framed = frame(pack_example(features))
+    spans = record_spans(features, framed)
     assert [at for span in spans for at in range(span.start, span.end)] == list(range(len(framed)))
     assert all(framed[span.start : span.end] == span.feature.encode() for span in spans if span.kind == "name")

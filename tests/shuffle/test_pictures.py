@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -42,9 +43,9 @@ def test_no_shuffle_is_a_diagonal_that_moves_nothing():
     ran = run(Dataset.described(5000, 5, 10), NoShuffle())
     grid = chart_data.positions(ran)
     assert grid["x"].tolist() == grid["y"].tolist()
-    [bar] = chart_data.distances(ran).itertuples()
+    [bar] = pd.DataFrame(chart_data.distances(ran)).itertuples()
     assert (bar.x, bar.y2) == (-bar.x2, 1)
-    assert chart_data.stream(ran, "file")["group"].is_monotonic_increasing
+    assert pd.DataFrame(chart_data.stream(ran, "file"))["group"].is_monotonic_increasing
 
 
 def test_a_buffer_advances_a_record_by_at_most_its_size_but_delays_it_more():
@@ -63,16 +64,19 @@ def test_a_short_stream_shows_every_record():
     [(TfData(epochs=3), False), (TfData(epochs=3, repeat_before_shuffle=True), True), (Queue(epochs=3), True)],
 )
 def test_epochs_share_a_column_only_if_they_overlap(loader, overlap):
-    assert chart_data.epochs(run(Dataset.described(5003, 5, 10), loader))["x"].duplicated().any() == overlap
+    assert (
+        pd.DataFrame(chart_data.epochs(run(Dataset.described(5003, 5, 10), loader)))["x"].duplicated().any() == overlap
+    )
 
 
 def test_bars_count_the_classes_that_shared_colours_hide():
     data = Dataset.described(20_000, 20, 200)
     poor = run(data, TfData(buffer_size=1, cycle_length=20, batch_size=100))
     assert poor.measures.grade == "poorly"
-    assert set(chart_data.batches(poor, "class").groupby("x").size()) == {chart_data.COLOURS}
-    assert set(chart_data.variety(poor, "class").groupby("x")["y2"].max()) == {20}
-    assert chart_data.variety(run(data, PerfectShuffle(batch_size=100)), "class").groupby("x")["y2"].max().min() > 60
+    assert set(pd.DataFrame(chart_data.batches(poor, "class")).groupby("x").size()) == {chart_data.COLOURS}
+    assert set(pd.DataFrame(chart_data.variety(poor, "class")).groupby("x")["y2"].max()) == {20}
+    mixed = pd.DataFrame(chart_data.variety(run(data, PerfectShuffle(batch_size=100)), "class"))
+    assert mixed.groupby("x")["y2"].max().min() > 60
 
 
 def test_many_classes_share_colours_in_named_groups():

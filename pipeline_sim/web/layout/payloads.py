@@ -11,7 +11,7 @@ from pipeline_sim.core.file_format import PIXEL_BYTES
 from pipeline_sim.core.words import Text, t
 from pipeline_sim.formats import samples
 from pipeline_sim.formats.cifar import PLANES
-from pipeline_sim.formats.pictures import Picture, thumbnail_url
+from pipeline_sim.formats.png import Picture, png_url
 from pipeline_sim.formats.record_spans import Span, SpanKind, record_spans
 from pipeline_sim.layout import walk
 from pipeline_sim.layout.cifar_records import CifarRecords, pictured
@@ -126,7 +126,7 @@ def _groups(trip: RoundTrip) -> list[Json]:
     """Gather the spans into the three fields of the frame and one group for each feature."""
     groups: list[Json] = []
     pending: list[Json] = []
-    for span in record_spans(trip.framed):
+    for span in record_spans(trip.features, trip.framed):
         if span.kind == "value" and span.feature == trip.picture_feature:  # some pixels happen to be letters
             span = replace(span, meaning=f"bytes[{span.end - span.start}]")
         pending.append(_span(span, trip))
@@ -151,6 +151,10 @@ def _span(span: Span, trip: RoundTrip) -> Json:
 
 
 def _photo(picture: Picture) -> Json:
+    if picture.shape[2] == 3 and max(picture.shape) <= _LARGEST_PHOTO_SHOWN:
+        return {"url": png_url(picture), "shape": picture.shape}
+    from pipeline_sim.formats.pictures import thumbnail_url  # Pillow, which only a server has
+
     return {"url": thumbnail_url(picture, _LARGEST_PHOTO_SHOWN), "shape": picture.shape}
 
 

@@ -4,8 +4,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import repeat
 
-import pandas as pd
-
 from pipeline_sim.core import lab_limits
 from pipeline_sim.core.errors import InputError
 from pipeline_sim.core.findings.checks import Finding
@@ -14,6 +12,7 @@ from pipeline_sim.core.loader import Loader
 from pipeline_sim.core.pausing import pause
 from pipeline_sim.shuffle import Dataset, chart_data, run
 from pipeline_sim.shuffle.baselines import NoShuffle, PerfectShuffle
+from pipeline_sim.shuffle.chart_data import Cells
 from pipeline_sim.shuffle.measures import Measures
 from pipeline_sim.shuffle.settings import SHARED, SIDES, loader_of
 from pipeline_sim.shuffle.sweeps import Progress
@@ -26,7 +25,7 @@ _UNSEEN = repeat(lambda done: None)
 @dataclass(frozen=True)
 class Summary:
     measures: Measures
-    tables: dict[str, pd.DataFrame]  # by picture, or "picture colour" where there is a choice of colour
+    tables: dict[str, Cells]  # by picture, or "picture colour" where there is a choice of colour
     findings: list[Finding]
 
 

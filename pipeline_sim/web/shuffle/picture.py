@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass, field
 
-import pandas as pd
-
 from pipeline_sim.core.words import Text, t
+from pipeline_sim.shuffle.chart_data import Cells
 
 INK = "#2b8fd9"  # stands out on both themes, even when faint
 DENSEST = 0.25  # the share of a column at which a cell of the positions is solid
@@ -50,7 +49,7 @@ _WORDS = {
 @dataclass(frozen=True, eq=False)
 class Figure:
     kind: str
-    panels: list[tuple[str, pd.DataFrame]]  # each order's title and cells
+    panels: list[tuple[str, Cells]]  # each order's title and cells
     records: int
     legend_title: str = ""
     legend: list[str] = field(default_factory=list)  # in the order in which the colours are stacked
@@ -64,7 +63,7 @@ class Figure:
     def _bars(self) -> str:
         if self.kind not in ("batches", "variety"):
             return ""
-        if all(cells["x2"].max() == cells["x"].nunique() for _, cells in self.panels):
+        if all(cells["x2"].max() == len(set(cells["x"])) for _, cells in self.panels):
             return t("Each bar is one batch of the first epoch.")
         return t("The bars show a sample of the batches, evenly spaced through the first epoch.")
 
@@ -77,7 +76,7 @@ class Figure:
     def in_percent(self) -> bool:
         return self.kind in ("batches", "distances", "epochs")
 
-    def domains(self, cells: pd.DataFrame) -> tuple[list[float], list[float]]:
+    def domains(self, cells: Cells) -> tuple[list[float], list[float]]:
         """Return the ends of the x axis and of the y axis."""
         x, top = [0.0, float(cells["x2"].max())], float(cells["y2"].max())
         match self.kind:

@@ -4,8 +4,8 @@ import math
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
+from pipeline_sim.shuffle.chart_data import Cells
 from pipeline_sim.web.palette import PALETTE
 from pipeline_sim.web.shuffle.picture import DENSEST, INK, Figure
 
@@ -18,12 +18,13 @@ def plots(picture: Figure) -> list[dict[str, Any]]:
     return [_plot(picture, title, cells) for title, cells in picture.panels]
 
 
-def _plot(picture: Figure, title: str, cells: pd.DataFrame) -> dict[str, Any]:
+def _plot(picture: Figure, title: str, cells: Cells) -> dict[str, Any]:
     (left, right), (bottom, top) = picture.domains(cells)
     xs = np.column_stack([cells["x"], cells["x2"]]) - left
     ys = top - np.column_stack([cells["y"], cells["y2"]])
     corners = (SIDE * np.hstack([xs / (right - left), ys / (top - bottom)]).clip(0, 1)).round().astype(int)
-    colours = [PALETTE[group] for group in cells["group"].tolist()] if "group" in cells else [INK] * len(cells)
+    grouped = "group" in (cells.dtype.names or ())
+    colours = [PALETTE[group] for group in cells["group"].tolist()] if grouped else [INK] * len(cells)
     # One colour at varying strength reads the same on a light page and on a dark one.
     strengths = np.sqrt(cells["share"] / DENSEST).clip(0, 1) if picture.kind == "positions" else np.ones(len(cells))
     layers: dict[tuple[str, float], list[str]] = {}

@@ -10,7 +10,7 @@ from pipeline_sim.core import link
 from pipeline_sim.core.words import LANGUAGES, language, t
 from pipeline_sim.lessons.course import Course
 from pipeline_sim.web.site.contents import Section, SitePage, pages_in, sections
-from pipeline_sim.web.site.host import PAGES
+from pipeline_sim.web.site.host import HOME, PAGES
 
 INDEX = "index"
 LIST = "all"  # the index of a live site's static pages
@@ -30,7 +30,7 @@ class Site:
 
     def with_controls(self, route: str) -> str:
         """Return the address at which a page's settings can be changed, if there is one."""
-        if self.live and not PAGES[route or "pipeline"].needs_server:
+        if self.live and not PAGES[route or HOME].needs_server:
             return f"./{route and route + '/'}"
         return self.app and f"{self.app}/{route}"
 

@@ -9,9 +9,11 @@ from typing import Any
 from pipeline_sim.core import link
 from pipeline_sim.core.words import Text, speaking, t
 from pipeline_sim.web import results
+from pipeline_sim.web.pages.forms import EDIT, split_edits
 
 Json = dict[str, Any]
 Query = dict[str, str]
+HOME = "pipeline"
 SERVER_VIEW = "site/server.js"
 _RESULTS_KEPT = 24
 
@@ -23,11 +25,12 @@ class Page:
 
 
 PAGES = {
-    "pipeline": Page(Text("Pipeline")),
+    HOME: Page(Text("Pipeline")),
     "layout": Page(Text("Bytes to picture"), Text("This page needs a server.")),
     "shuffle": Page(Text("Shuffle lab"), Text("The shuffle lab runs up to millions of records, so it needs a server.")),
     "feeding": Page(Text("Feeding"), Text("Changing the feeding model's settings needs a server.")),
     "check": Page(Text("Check"), Text("Checking your own code, error or log needs a server.")),
+    "questions": Page(Text("Questions")),
     "lessons": Page(Text("Lessons"), Text("This page needs a server.")),
 }
 
@@ -37,21 +40,32 @@ def answer(name: str, query: Query) -> Json:
     page = PAGES[name]
     if page.needs_server:
         return _elsewhere(page, str(page.needs_server))
-    if query.get("data") == "own":
-        return _elsewhere(page, t("Opening your own files needs a server."))
-    module = import_module(f"pipeline_sim.web.pages.{name}")
-    data = module.payload(query)
+    if query.get(f"{EDIT}data", query.get("data")) == "own":
+        return _elsewhere(page, t("Opening your own files needs a server."), query)
+    at_the_door = name == HOME and link.is_bare(query)
+    module = import_module(f"pipeline_sim.web.pages.{'door' if at_the_door else name}")
+    try:
+        data = module.payload(query)
+    except ModuleNotFoundError as error:
+        if error.name != "PIL":
+            raise
+        return _elsewhere(page, t("Resizing a picture, or storing it as PNG or JPEG, needs a server."), query)
     return {"view": module.VIEW, "title": data.get("title") or str(page.label), "data": data}
 
 
-def _elsewhere(page: Page, why: str) -> Json:
-    return {"view": SERVER_VIEW, "title": str(page.label), "data": {"id": "server", "why": why}}
+def _elsewhere(page: Page, why: str, query: Query | None = None) -> Json:
+    data: Json = {"id": "server", "why": why}
+    if query:
+        before, edits = split_edits(query)
+        data["link"] = before | edits
+    return {"view": SERVER_VIEW, "title": str(page.label), "data": data}
 
 
 def share(page: str, query: Query, hidden: list[str]) -> Json:
     from pipeline_sim.web.sharing import shared  # most visits never need a QR code
 
-    return shared(link.address(page, query, hidden))
+    at_the_door = link.is_bare(query)  # which a version would turn into the stage
+    return shared(page if at_the_door else link.address(page, query, hidden))
 
 
 def start() -> Callable[[str], str]:

@@ -13,7 +13,7 @@ from pipeline_sim.web.bundle import PLAYER, Bundle, bundle
 from pipeline_sim.web.offline import as_json
 from pipeline_sim.web.site.contents import SitePage, pages_in, sections
 from pipeline_sim.web.site.files import LIST, MARK, file_name
-from pipeline_sim.web.site.host import PAGES, SERVER_VIEW, Json, Query, answer
+from pipeline_sim.web.site.host import HOME, PAGES, SERVER_VIEW, Json, Query, answer
 from pipeline_sim.web.site.python_files import python_files
 
 ASSETS = "live"  # the folder, which the scripts in player/site/ name too
@@ -68,12 +68,13 @@ def live_files(course: Course, own_lessons: Path | None, app: str) -> dict[str, 
 def _prepared_links(examples: Sequence[SitePage]) -> Iterator[tuple[str, Query]]:
     """The links that play before Python has started: each page as it opens, and each example and lesson."""
     version = {"v": link.VERSION}
+    yield HOME, {}
     yield from ((name, version) for name in PAGES)
     for example in examples:
-        name = example.route or "pipeline"
+        name = example.route or HOME
         if not PAGES[name].needs_server:
             yield name, version | example.query
-        if name == "pipeline" and example.query[LIBRARY.name] == LIBRARY.default and link.PRESET in example.query:
+        if name == HOME and example.query[LIBRARY.name] == LIBRARY.default and link.PRESET in example.query:
             yield name, version | {link.PRESET: example.query[link.PRESET]}
 
 
@@ -103,7 +104,7 @@ def _pages(site: Json) -> Iterator[tuple[str, str]]:
     """Each page has a folder, so that a static host serves it at the same path as the app does."""
     host = bundle("site/main.js")
     for name in PAGES:
-        folder, root = ("", "./") if name == "pipeline" else (f"{name}/", "../")
+        folder, root = ("", "./") if name == HOME else (f"{name}/", "../")
         shell = _SHELL.format(root=root, style=host.style, mark=MARK, script=host.script, site=as_json(site))
         yield f"{folder}index.html", shell
     for code in LANGUAGES.keys() - {"en"}:

@@ -4,7 +4,7 @@ import gzip
 import io
 import tarfile
 from collections.abc import Iterable, Iterator
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from pipeline_sim.core.paths import PACKAGE, SAMPLE_DATA
@@ -26,9 +26,7 @@ NumPy and Segno: their licences are in packages.zip, in the .dist-info folders.
 
 def python_files(lessons: Path | None) -> dict[str, bytes]:
     with tarfile.open(fileobj=io.BytesIO(PYODIDE.content())) as archive:
-        pyodide = {
-            PurePosixPath(each.name).name: file.read() for each in archive if (file := archive.extractfile(each))
-        }
+        pyodide = {Path(each.name).name: file.read() for each in archive if (file := archive.extractfile(each))}
     return {
         # Some hosts give .mjs a type that browsers won't run, and unpack .gz on the way.
         "pyodide.js": pyodide["pyodide.mjs"],

@@ -54,9 +54,7 @@ class Pin:
         if self.tool == "pip":
             return [sys.executable, "-m", "pip", "download", *_FOR_THE_BROWSER.split(), self.wanted]
         if not (npm := shutil.which("npm")):
-            raise Unavailable(
-                t("--live needs npm to fetch {package}. Install Node.js, which has it.", package=self.wanted)
-            )
+            raise Unavailable(t("--live needs npm to fetch Pyodide. Install Node.js, which has it."))
         return [npm, "pack", "--ignore-scripts", self.wanted]
 
 
@@ -78,6 +76,7 @@ SEGNO = Pin(  # for Share's QR code
     "segno-1.6.6-py3-none-any.whl",
     "28c7d081ed0cf935e0411293a465efd4d500704072cdb039778a2ab8736190c7",
 )
+PINS = PYODIDE, NUMPY, SEGNO
 
 
 def cache_folder() -> Path:

@@ -20,7 +20,7 @@ export function mount(site, load) {
   document.body.classList.toggle("embedded", Boolean(embed));
   const browserLanguage = known(navigator.language.split("-")[0]) ?? "en";
   const signs = createSigns();
-  const screen = createScreen(({ open, page }) => go({ page: page ?? shown?.link.page, query: open }, "new"));
+  const screen = createScreen(({ open, page }) => go({ page: page ?? currentLink().page, query: open }, "new"));
   /** @type {Parameters<typeof signs.draw>[0]} */
   const state = { python: "starting", waiting: false, reason: "", list: "" };
   /** @type {Record<string, Link["query"]>} Each page opens again as it was left. */
@@ -91,7 +91,7 @@ export function mount(site, load) {
       const view = answer && (await load(assetOf(site, `views/${answer.view}`)));
       if (number !== asked) return;
       if (how === "new") record(link, answer);
-      if (link.page !== shown?.link.page || answer.view !== shown.answer.view) scrollTo(0, 0);
+      if (answer.view !== shown?.answer.view) scrollTo(0, 0);
       shown = { link, answer };
       tell({ waiting: false, reason: state.python === "failed" ? state.reason : "" });
       frame(link.page, answer.title);
@@ -117,7 +117,7 @@ export function mount(site, load) {
   /** @param {Link} link @param {Answer} answer */
   function dataOf(link, { data }) {
     if (!data.why) return data;
-    const inApp = site.app && addressOf({ page: link.page, query: { ...link.query, lang: language } }, site.app);
+    const inApp = site.app && addressOf({ page: link.page, query: { ...(data.link ?? link.query), lang: language } }, site.app);
     return { ...data, inApp, examples: site.languages[language].examples[link.page] ?? {} };
   }
 

@@ -8,10 +8,10 @@ import { addressOf } from "./address.js";
 
 /**
  * @param {import("./types.js").Link} link
- * @param {{hideable?: Record<string, string>, share_warning?: string}} data The page's.
+ * @param {{hideable?: Record<string, string>, spoiler?: string}} data The page's.
  * @param {(...given: unknown[]) => Promise<Shared>} share See web/site/host.py.
  */
-export function openShare({ page, query }, { hideable = {}, share_warning }, share) {
+export function openShare({ page, query }, { hideable = {}, spoiler }, share) {
   provideClipboard();
   const { embed: _, ...kept } = query;
   if (kept.homework) delete kept.lang; // each student gets their browser's language
@@ -46,7 +46,7 @@ export function openShare({ page, query }, { hideable = {}, share_warning }, sha
     "dialog",
     { class: "share", "aria-label": t("Share this view"), closedby: "any", onclose: () => dialog.remove() },
     h("form", { method: "dialog" }, h("h2", {}, t("Share this view")), h("button", { class: "button" }, t("Close"))),
-    share_warning ? h("p", { class: "warning" }, share_warning) : null,
+    spoiler ? h("p", { class: "warning" }, spoiler) : null,
     top,
     boxes.length > 0 && h("details", {}, h("summary", {}, t("Controls to hide from whoever opens it")), ...boxes),
     bottom,

@@ -22,3 +22,5 @@
  * @property {string[]} trackers How the parameters that mail and chat add to links begin.
  * @property {string[]} needServer
  */
+
+export {};
