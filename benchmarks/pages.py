@@ -8,7 +8,7 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from playwright.sync_api import ViewportSize
+from playwright.sync_api import Browser, ViewportSize
 
 from benchmarks.bare_page import bare_page, time_the_baseline
 from benchmarks.timing import report, run_parts
@@ -33,14 +33,15 @@ READY = {
 _WATCH_LOADING = """
 const SEEN = { opacityProperty: true };
 (function look() {
-  const views = [...document.querySelectorAll("[data-testid=stBidiComponentIsolated]")].map((view) => view.shadowRoot);
+  const places = document.querySelectorAll("[data-testid=stBidiComponentIsolated], main > div");
+  const views = [...places].map((view) => view.shadowRoot);
   const found = [document, ...views].flatMap((root) => [...(root?.querySelectorAll("READY") ?? [])]);
   if (found.some((each) => each.checkVisibility(SEEN))) setTimeout(() => (window.ready = performance.now()));
   else requestAnimationFrame(look);
 })();
 """
 # Milliseconds from Enter in a box to the end of the first frame that shows another stage.
-_TIME_A_CHANGE = """async ([box, stage]) => {
+TIME_A_CHANGE = """async ([box, stage]) => {
   const start = performance.now();
   box.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", bubbles: true }));
   do await new Promise(requestAnimationFrame);
@@ -57,7 +58,7 @@ def change() -> None:
         page.bring_to_front()
         box = page.get_by_role("spinbutton", name="capacity", exact=True)
         box.fill(str(next(capacities)))
-        elapsed = page.evaluate(_TIME_A_CHANGE, [box.element_handle(), page.locator(".stage").element_handle()])
+        elapsed = page.evaluate(TIME_A_CHANGE, [box.element_handle(), page.locator(".stage").element_handle()])
         settle(page)
         return float(elapsed)
 
@@ -69,20 +70,21 @@ def change() -> None:
         report("From a changed setting to its painted result", timers)
 
 
-def cold() -> None:
-    def load(link: str, ready: str) -> float:
-        with browser.new_context(viewport=LAPTOP) as context:
-            page = context.new_page()
-            page.add_init_script(_WATCH_LOADING.replace("READY", ready))
-            page.goto(link)
-            page.wait_for_function("window.ready")
-            return float(page.evaluate("window.ready"))
+def time_loading(browser: Browser, link: str, ready: str) -> float:
+    with browser.new_context(viewport=LAPTOP) as context:
+        page = context.new_page()
+        page.add_init_script(_WATCH_LOADING.replace("READY", ready))
+        page.goto(link)
+        page.wait_for_function("window.ready")
+        return float(page.evaluate("window.ready"))
 
+
+def cold() -> None:
     with tempfile.TemporaryDirectory() as folder, serving() as server, chromium() as browser:
         Path(folder, "empty.py").write_text(EMPTY)
         with serving((*STREAMLIT, "empty.py"), folder=Path(folder)) as empty:
-            timers = {"an empty Streamlit page": partial(load, empty.url, "h1")}
-            timers |= {link: partial(load, server.url + link, ready) for link, ready in READY.items()}
+            timers = {"an empty Streamlit page": partial(time_loading, browser, empty.url, "h1")}
+            timers |= {link: partial(time_loading, browser, server.url + link, ready) for link, ready in READY.items()}
             report("With an empty browser cache, until the main picture is painted", timers, 3)
 
 

@@ -87,7 +87,9 @@ def group_names(count: int, first: int = 0, names: Sequence[str] = ()) -> list[s
 
 
 def _cells(**columns: ArrayLike) -> Cells:
-    return np.asarray(np.rec.fromarrays(np.broadcast_arrays(*columns.values()), names=list(columns)))
+    arrays = np.broadcast_arrays(*columns.values())
+    kinds = [(name, array.dtype) for name, array in zip(columns, arrays, strict=True)]
+    return np.asarray(np.rec.fromarrays(arrays, kinds))
 
 
 def _some_batches(run: Run) -> tuple[NDArray[np.integer], NDArray[np.int64]]:

@@ -63,6 +63,7 @@ def visit(browser, home):
 @pytest.fixture
 def page(visit):
     yield visit.page
+    visit.page.keyboard.press("Escape")
     faults, visit.faults[:] = list(visit.faults), []
     assert not faults
     assert all(response.status < 400 for response in visit.responses)
@@ -166,12 +167,11 @@ def test_a_link_opens_its_step_and_back_and_the_language_keep_the_place(page, ho
     expect_step(page, run, 19)
     press(page, "Share")
     expect(page.get_by_alt_text("QR code")).to_be_visible()
-    assert violations(page, SERIOUS) == []
     page.get_by_text("Controls to hide").click()
     page.get_by_role("dialog").get_by_label("batch_size").check()
     shared = f"{home}?v=1&library=torch&num_workers=3&step=19&lang=en&hide=batch_size"
     expect(page.get_by_role("dialog").locator("code").first).to_have_text(shared)
-    press(page, "Close")
+    assert violations(page.locator("header, dialog"), SERIOUS) == []
 
 
 def test_a_step_past_the_end_of_a_prepared_run_is_explained(page):

@@ -117,7 +117,8 @@ export function mount(site, load) {
   /** @param {Link} link @param {Answer} answer */
   function dataOf(link, { data }) {
     if (!data.why) return data;
-    const inApp = site.app && addressOf({ page: link.page, query: { ...(data.link ?? link.query), lang: language } }, site.app);
+    const inApp =
+      site.app && addressOf({ page: link.page, query: { ...(data.link ?? link.query), lang: language } }, site.app);
     return { ...data, inApp, examples: site.languages[language].examples[link.page] ?? {} };
   }
 
