@@ -10,7 +10,6 @@ from playwright.sync_api import expect
 
 from pipeline_sim.cli import main
 from pipeline_sim.core.mistakes import MISTAKES
-from pipeline_sim.core.words import speaking
 from pipeline_sim.libraries.registry import LIBRARIES
 from pipeline_sim.web.site import host
 from pipeline_sim.web.site.runtime import PINS, Unavailable
@@ -120,9 +119,12 @@ def links_to_compare():
     for name, library in LIBRARIES.items():
         yield from (("pipeline", {"library": name, "preset": preset}) for preset in library.settings.presets)
         yield "pipeline", {"library": name, "many_seeds": "true", "data": "by_class", "set.compare": "true"}
-    yield "pipeline", {"seed": str(2**31 + 5), "capacity": str(2**40)}
-    yield "pipeline", {"library": "torch", "seed": str(2**32 - 1)}
-    yield "pipeline", {"library": "tf.data", "ops": f"from_tensor_slices().shuffle({2**40},seed={2**40}).take({2**40})"}
+    yield "pipeline", {"seed": str(2**64), "capacity": str(10**9), "batch_size": str(10**9)}
+    yield "pipeline", {"library": "torch", "seed": str(2**63 - 1), "batch_size": str(10**9)}
+    for op in "shuffle({0},seed={0})", "take({})", "skip({})", "batch({})", "shard({},0)", "repeat({})", "prefetch({})":
+        for large in 2**31, 2**63 - 1:
+            yield "pipeline", {"library": "tf.data", "ops": f"from_tensor_slices().{op.format(large)}.batch(2)"}
+    yield "pipeline", {"library": "tf.data", "ops": f"list_files(seed=1).interleave(2,block_length={2**40})"}
     yield "questions", {"search": "每个 epoch 的顺序都一样"}
     yield from (("questions", {"question": name}) for name in list(MISTAKES)[::6])
 
@@ -146,10 +148,10 @@ def answered(link):
 json.dumps([answered(link) for link in given])
 """
     answers = in_python(page, program, links)
-    assert not {answer[-500:]: link for link, answer in zip(links, answers, strict=True) if isinstance(answer, str)}
+    failures = [f"{link}\n{answer[-500:]}" for link, answer in zip(links, answers, strict=True) if type(answer) is str]
+    assert not failures, "\n".join(failures)
     for link, answer in zip(links, answers, strict=True):
-        with speaking("en"):
-            assert comparable(answer) == comparable(host.answer(*link)), link
+        assert comparable(answer) == comparable(host.answer(*link)), link
 
 
 def test_a_link_opens_its_step_and_back_and_the_language_keep_the_place(page, home):

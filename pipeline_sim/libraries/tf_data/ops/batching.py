@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass, replace
-from itertools import islice
 from typing import Self
 
 import numpy as np
@@ -19,7 +18,7 @@ from pipeline_sim.libraries.tf_data.engine.elements import (
 from pipeline_sim.libraries.tf_data.engine.events import EventKind
 from pipeline_sim.libraries.tf_data.engine.node import Length, Node
 from pipeline_sim.libraries.tf_data.engine.streams import NOTHING, Groups, Stream, or_end
-from pipeline_sim.libraries.tf_data.ops.op import Flow, Latest, Moment, Names, Op, Room, Scaling, groups_of
+from pipeline_sim.libraries.tf_data.ops.op import Flow, Latest, Moment, Names, Op, Room, Scaling, groups_of, up_to
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,7 @@ class Batch(Op):
         return self._generate(node.input.iterate(), node)
 
     def _generate(self, source: Elements, node: Node) -> Elements:
-        while members := tuple(islice(source, self.batch_size)):
+        while members := tuple(up_to(self.batch_size, source)):
             if self.drop_remainder and len(members) < self.batch_size:
                 node.tell(EventKind.DROPPED, Stack(members))
                 return

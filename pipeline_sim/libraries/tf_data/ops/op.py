@@ -1,10 +1,12 @@
 """What makes an op: its arguments, generator, array form, length, line of code and sentence."""
 
 import math
+import sys
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal, NamedTuple, NoReturn, Self
+from itertools import islice
+from typing import Any, ClassVar, Literal, NamedTuple, NoReturn, Self, TypeVar
 
 from pipeline_sim.core.errors import InputError
 from pipeline_sim.core.fields import Whole, check_settings, declared
@@ -19,6 +21,7 @@ from pipeline_sim.libraries.tf_data.engine.node import Length, Node
 from pipeline_sim.libraries.tf_data.engine.streams import Groups, Stream
 
 LARGEST = 2**63 - 1
+_T = TypeVar("_T")
 SEED = Whole(
     "seed", None, -(2**63), 2**64, Text("no seed"), hint=Text("With the same seed, the random draws are the same.")
 )
@@ -241,3 +244,8 @@ Chain = tuple[Op, ...]
 def groups_of(count: float, size: int) -> float:
     """Return how many groups some elements make, where the last may be short."""
     return count if count == math.inf else -(-count // size)
+
+
+def up_to(count: int, items: Iterable[_T]) -> Iterator[_T]:
+    """Like islice, which takes no count above 2**31 - 1 in the browser."""
+    return islice(items, min(count, sys.maxsize))

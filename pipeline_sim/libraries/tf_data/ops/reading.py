@@ -4,7 +4,6 @@ import heapq
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import islice
 from typing import Self
 
 import numpy as np
@@ -25,7 +24,7 @@ from pipeline_sim.libraries.tf_data.engine.elements import (
 from pipeline_sim.libraries.tf_data.engine.events import EventKind
 from pipeline_sim.libraries.tf_data.engine.node import Length, Node
 from pipeline_sim.libraries.tf_data.engine.streams import NOTHING, Groups, Listed, Stream, or_end
-from pipeline_sim.libraries.tf_data.ops.op import LARGEST, SEED, Flow, Latest, Moment, Names, Op, Room, Scaling
+from pipeline_sim.libraries.tf_data.ops.op import LARGEST, SEED, Flow, Latest, Moment, Names, Op, Room, Scaling, up_to
 from pipeline_sim.libraries.tf_data.ops.repeat import Repeat
 
 
@@ -147,7 +146,7 @@ class Interleave(Op):
                     continue
                 slot = name, _read_files(name, node)
             given = 0
-            for record in islice(slot[1], self.block_length):
+            for record in up_to(self.block_length, slot[1]):
                 given += 1
                 yield record
             if given < self.block_length:  # so a file that ends with a block costs one more turn

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
 from typing import Any, Self
 
 from pipeline_sim.core.buffers import Integers
@@ -18,7 +17,7 @@ from pipeline_sim.libraries.tf_data.engine.elements import (
 from pipeline_sim.libraries.tf_data.engine.events import EventKind
 from pipeline_sim.libraries.tf_data.engine.node import Length, Node
 from pipeline_sim.libraries.tf_data.engine.streams import NOTHING, Listed, Slice, Stream
-from pipeline_sim.libraries.tf_data.ops.op import LARGEST, Flow, Latest, Moment, Names, Op, Scaling, groups_of
+from pipeline_sim.libraries.tf_data.ops.op import LARGEST, Flow, Latest, Moment, Names, Op, Scaling, groups_of, up_to
 
 
 @dataclass(frozen=True)
@@ -33,7 +32,7 @@ class Take(Op):
     count: int = setting(Whole("count", 4, 0, LARGEST, hint=Text("How many it lets through.")))
 
     def iterate(self, node: Node) -> Elements:
-        return islice(node.input.iterate(), self.count) if self.count else iter(())  # take(0) never touches its input
+        return up_to(self.count, node.input.iterate()) if self.count else iter(())  # take(0) never touches its input
 
     def stream(self, node: Node) -> Stream:
         return Slice(node.input.stream(), most=self.count) if self.count else Listed(NOTHING)
@@ -79,7 +78,7 @@ class Skip(Op):
         return self._generate(node.input.iterate(), node)
 
     def _generate(self, source: Elements, node: Node) -> Elements:
-        for element in islice(source, self.count):
+        for element in up_to(self.count, source):
             node.tell(EventKind.DROPPED, element)
         yield from source
 

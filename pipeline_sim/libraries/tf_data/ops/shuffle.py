@@ -4,7 +4,6 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice
 from typing import Self
 
 import numpy as np
@@ -20,7 +19,7 @@ from pipeline_sim.libraries.tf_data.engine.elements import (
 from pipeline_sim.libraries.tf_data.engine.events import EventKind
 from pipeline_sim.libraries.tf_data.engine.node import Length, Node
 from pipeline_sim.libraries.tf_data.engine.streams import NOTHING, Stream, or_end
-from pipeline_sim.libraries.tf_data.ops.op import LARGEST, SEED, Flow, Latest, Moment, Names, Op, Room, Scaling
+from pipeline_sim.libraries.tf_data.ops.op import LARGEST, SEED, Flow, Latest, Moment, Names, Op, Room, Scaling, up_to
 
 MOST_PASSES_IN_BUFFER = 3
 
@@ -46,7 +45,7 @@ class Shuffle(Op):
         source = node.input.iterate()
         buffer: deque[Element] = deque()
         while True:
-            buffer.extend(islice(source, self.buffer_size - len(buffer)))
+            buffer.extend(up_to(self.buffer_size - len(buffer), source))
             if not buffer:
                 return
             yield _draw(buffer, words)
