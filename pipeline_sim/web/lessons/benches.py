@@ -2,13 +2,12 @@
 
 from typing import Any
 
-import pandas as pd
-
 from pipeline_sim.core.words import t
 from pipeline_sim.lessons.lesson import Part
 from pipeline_sim.libraries.queues import causes
 from pipeline_sim.libraries.queues.engine.trace import Trace
 from pipeline_sim.shuffle.baselines import PerfectShuffle
+from pipeline_sim.shuffle.chart_data import Cells
 from pipeline_sim.shuffle.measures import Run
 from pipeline_sim.stage.records import sample_records
 from pipeline_sim.web.shuffle import lab, work
@@ -22,7 +21,7 @@ def console(trace: Trace) -> str:
     return "\n".join([causes.symptom(trace), *causes.console(trace, sample_records(trace.scenario))])
 
 
-def charts_of(ran: Run) -> list[tuple[str, str, pd.DataFrame]]:
+def charts_of(ran: Run) -> list[tuple[str, str, Cells]]:
     """Return the title, figures and batches of a loader, and of a perfect shuffle."""
     found = []
     for loader in ran.loader, PerfectShuffle(batch_size=ran.loader.batch_size):
