@@ -7,6 +7,7 @@ log: a log of a million rows beside pandas reading it, and the memory for logs a
 loader: auditing a CIFAR-sized DataLoader, beside only iterating it.
 """
 
+import gc
 import io
 import os
 import subprocess
@@ -64,16 +65,22 @@ def step() -> None:
 def memory() -> None:
     import torch
 
-    data = torch.utils.data.TensorDataset(torch.rand(2000, 8), torch.arange(2000) % 10)
-    held = []
-    with _recorded(torch):
+    data = torch.utils.data.TensorDataset(torch.rand(640, 8), torch.arange(640) % 10)
+
+    def growth() -> float:
+        held = []
         tracemalloc.start()
-        for epochs in 3, 27:
+        for epochs in 10, 100:
             for _ in range(epochs):
                 deque(torch.utils.data.DataLoader(data, BATCH, shuffle=True), maxlen=0)
+            gc.collect()
             held.append(tracemalloc.get_traced_memory()[0] / 1000)
         tracemalloc.stop()
-    print(f"Held after 3 epochs: {held[0]:.0f} kB. After 30: {held[1]:.0f} kB (target: no growth)")
+        return held[1] - held[0]
+
+    plain = growth()
+    with _recorded(torch):
+        print(f"100 more epochs add {growth():.0f} kB, and {plain:.0f} kB without the recorder (target: the same)")
 
 
 def _audited(*arguments: object) -> str:
@@ -112,10 +119,10 @@ def recording() -> None:
         print(f"Audited in {_audited(folder)} (targets: 60 s, 1,000 MB)")
 
 
-def _log(rows: int, named: bool) -> bytes:
-    """Two epochs on four ranks, with 1,000 classes."""
-    generator, records = np.random.default_rng(0), rows // 2
-    ids, place = np.concatenate([generator.permutation(records) for _ in range(2)]), np.arange(rows) % records
+def _log(rows: int, named: bool, epochs: int = 2) -> bytes:
+    """Four ranks, and 1,000 classes."""
+    generator, records = np.random.default_rng(0), rows // epochs
+    ids, place = np.concatenate([generator.permutation(records) for _ in range(epochs)]), np.arange(rows) % records
     columns = {"epoch": np.arange(rows) // records, "rank": place // 125 % 4, "batch": place // 500}
     names = "img_" + pd.Series(ids).astype(str) + ".png" if named else ids
     return pd.DataFrame(columns | {"id": names, "label": ids * 1000 // records}).to_csv(index=False).encode()
@@ -129,7 +136,7 @@ def log() -> None:
         print(f"A million {'names' if named else 'numbers'}: {ours:.0f} ms, {ours / pandas:.1f} times pandas")
     with TemporaryDirectory() as folder:
         for rows, named in (10_000_000, False), (9_900_000, True), (10_200_000, False):
-            (path := Path(folder, "log.csv")).write_bytes(_log(rows, named))
+            (path := Path(folder, "log.csv")).write_bytes(_log(rows, named, epochs=1))  # one long epoch takes the most memory
             print(f"{rows:,} {'names' if named else 'numbers'} (target: 1,000 MB): {_audited(path)}")
 
 

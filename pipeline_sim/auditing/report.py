@@ -10,7 +10,9 @@ from pipeline_sim.auditing.pictures import pictures_of
 from pipeline_sim.auditing.wording import Said
 from pipeline_sim.core.findings.checks import Finding, Kind
 from pipeline_sim.core.findings.deliveries import TRAIN, distinct, in_several_splits
+from pipeline_sim.core.findings.mixing import MOST_COUNTED
 from pipeline_sim.core.mistakes import Mistake
+from pipeline_sim.core.words import Text
 
 Verdict = Literal["sound", "faulty", "unknown"]
 _FIGURES = ("verdict", "ok", "duplicates", "missing", "leaked", "same_order_every_epoch", "uneven_ranks", "grade")
@@ -42,6 +44,8 @@ class Report:
 
         self.table = table = main.table
         first = table.record[next(table.passes(TRAIN), slice(0))]
+        if len(first) > MOST_COUNTED:
+            self.notes.append(Text("The classes' mixing was judged on a random sample of the batches."))
         self.duplicates = len(first) - len(distinct(first)) + main.equal
         delivered = len(distinct(first if table.for_training else table.record[table.epoch == 0]))
         self.missing = None if table.records is None or table.cut_short else table.records - delivered

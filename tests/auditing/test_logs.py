@@ -6,6 +6,7 @@ import pytest
 from pipeline_sim.auditing.files import report_on
 from pipeline_sim.auditing.logs import numbering
 from pipeline_sim.core.errors import InputError
+from pipeline_sim.core.findings import mixing
 from tests.support import recorded
 
 CASES = {case["name"]: case for case in recorded("logs")}
@@ -165,3 +166,11 @@ def test_a_label_stays_text():
         "batch,id,label\n" + "".join(f"{n // 8},{n},{'<b>' if n > 99 else 'a'}\n" for n in range(160))
     )._repr_html_()
     assert "class &lt;b&gt; in the first 12 of 20 batches" in html
+    assert "Class &lt;b&gt; is missing from the first 12 of 20 batches" in html
+
+
+@pytest.mark.parametrize("name", ["a full shuffle, with a rare class", "sorted by class, small buffer"])
+def test_a_sample_of_the_batches_gets_the_same_grade(monkeypatch, name):
+    whole = report(CASES[name]["log"])
+    monkeypatch.setattr(mixing, "MOST_COUNTED", len(next(whole.table.passes(0))) // 2)
+    assert report(CASES[name]["log"]).grade == whole.grade

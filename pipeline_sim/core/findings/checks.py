@@ -192,7 +192,7 @@ def _ran_out(table: Deliveries) -> Iterator[Finding]:
 def _lost(table: Deliveries) -> Iterator[Finding]:
     if table.records is None or table.cut_short or table.weighted:
         return
-    epochs = table.loops(TRAIN) if table.for_training else grouped(np.arange(len(table)), table.epoch)
+    epochs = table.loops(TRAIN) if table.for_training else grouped(np.arange(len(table), dtype=np.int32), table.epoch)
     delivered = {int(table.epoch[rows[0]]): rows for rows in epochs}
     lost = {}
     for epoch in range(table.epochs or max(delivered) + 1):

@@ -85,7 +85,8 @@ class Deliveries:
     @cached_property
     def _loops(self) -> dict[int, list[Column]]:
         splits = np.flatnonzero(np.bincount(self.split)).tolist()
-        return {split: grouped(np.flatnonzero(self.split == split), self.epoch) for split in splits}
+        rows = np.arange(len(self), dtype=np.int32)
+        return {split: grouped(rows[self.split == split], self.epoch) for split in splits}
 
     @property
     def splits(self) -> list[int]:

@@ -15,6 +15,7 @@ PARTLY_MIXED = 0.5
 SMALLEST_JUDGED = 4  # any order looks mixed in batches of one record, so tiny batches are judged several at a time
 FEWEST_BATCHES = 2  # a single batch holds the same records in any order
 FEWEST_RECORDS = 12  # with fewer, even a sorted order could be luck
+MOST_COUNTED = 2_000_000  # records of one pass whose classes are counted
 FEWEST_OTHERS = 6  # records outside the commonest class, for classes to tell anything
 
 Grade = Literal["well", "partly", "poorly", "unknown"]
@@ -50,12 +51,15 @@ class Mixing:
 
 def judge(records: Column, batches: Column, labels: Column, on_disk: bool = True, name: Namer = str) -> Mixing:
     """Grade one pass, given in the order of training. `on_disk` says that records are numbered as they lie on disk."""
-    batches = np.cumsum(np.append(False, batches[1:] != batches[:-1]))
+    batches = np.cumsum(np.append(False, batches[1:] != batches[:-1]), dtype=np.int32)
     if (size := int(np.bincount(batches).max())) < SMALLEST_JUDGED:
-        batches, size = np.arange(len(records)) // SMALLEST_JUDGED, SMALLEST_JUDGED
+        batches, size = np.arange(len(records), dtype=np.int32) // SMALLEST_JUDGED, SMALLEST_JUDGED
+    # A batch's classes are those of all its records, but a copy has no place of its own on disk.
+    first = slice(None) if (is_new := is_first(records)).all() else is_new
+    neighbours = Neighbours(records[first], batches[first]) if on_disk else None
+    labels, batches = _sampled(labels, batches)
     classes, labels = _numbered(labels)
-    first = is_first(records)  # a batch's classes are those of all its records, but a copy has no place on disk
-    cells, neighbours = Cells(labels, batches), Neighbours(records[first], batches[first]) if on_disk else None
+    cells = Cells(labels, batches)
     variety, by_luck = flaws.variety(cells)
     mark, parted = min(WELL_MIXED, by_luck), neighbours.parted if neighbours else 1.0
     if len(records) < max(FEWEST_BATCHES * size, FEWEST_RECORDS):
@@ -78,6 +82,16 @@ def judge(records: Column, batches: Column, labels: Column, on_disk: bool = True
             "It scores {share}, but on so little data a perfect shuffle can score that by luck.", share=share(score)
         )
     return Mixing(grade, reason, score, variety, parted, mark)
+
+
+def _sampled(labels: Column, batches: Column) -> tuple[Column, Column]:
+    """Keep whole batches, chosen at random, so that the largest logs fit in memory."""
+    if len(labels) <= MOST_COUNTED:
+        return labels, batches
+    chosen = np.random.default_rng(0).random(batches[-1] + 1) < MOST_COUNTED / len(labels)
+    chosen[0] = True
+    kept = chosen[batches]
+    return labels[kept], (np.cumsum(chosen, dtype=np.int32) - 1)[batches[kept]]
 
 
 def _numbered(labels: Column) -> tuple[Column, Column]:
