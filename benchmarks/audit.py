@@ -136,7 +136,9 @@ def log() -> None:
         print(f"A million {'names' if named else 'numbers'}: {ours:.0f} ms, {ours / pandas:.1f} times pandas")
     with TemporaryDirectory() as folder:
         for rows, named in (10_000_000, False), (9_900_000, True), (10_200_000, False):
-            (path := Path(folder, "log.csv")).write_bytes(_log(rows, named, epochs=1))  # one long epoch takes the most memory
+            (path := Path(folder, "log.csv")).write_bytes(
+                _log(rows, named, epochs=1)
+            )  # one long epoch takes the most memory
             print(f"{rows:,} {'names' if named else 'numbers'} (target: 1,000 MB): {_audited(path)}")
 
 

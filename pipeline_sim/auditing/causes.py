@@ -17,6 +17,7 @@ _ALWAYS = {
     Kind.SHARED_TRANSFORM: "shared_transform",
     Kind.EARLY_REPEATS: "early_repeats",
     Kind.RAN_OUT: "ran_out",
+    Kind.FROZEN_AUGMENTATION: "cached_augmentation",
 }
 
 
@@ -91,7 +92,7 @@ def _of_frozen(kind: Kind, evidence: Evidence, loader: Loader) -> list[str]:
         return ["cache_after_shuffle" if "cache" in ops[ops.index("shuffle") :] else "no_reshuffle"]
     if loader.sets_epoch:
         return ["no_set_epoch"]
-    if loader.sampler:
+    if loader.sampler and loader.draws != "custom":
         return ["reseeded"]
     if kind == Kind.FROZEN_BATCHES:
         return ["batch_before_shuffle"]

@@ -67,6 +67,7 @@ class Loader:
     # tf.data
     ops: tuple[str, ...] = ()
     once: bool = False
+    caches_random: bool = False
     period: int | None = None
     root: int | None = None
     window: Window | None = None

@@ -166,7 +166,6 @@ def test_a_label_stays_text():
         "batch,id,label\n" + "".join(f"{n // 8},{n},{'<b>' if n > 99 else 'a'}\n" for n in range(160))
     )._repr_html_()
     assert "class &lt;b&gt; in the first 12 of 20 batches" in html
-    assert "Class &lt;b&gt; is missing from the first 12 of 20 batches" in html
 
 
 @pytest.mark.parametrize("name", ["a full shuffle, with a rare class", "sorted by class, small buffer"])

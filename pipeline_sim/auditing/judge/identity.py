@@ -133,5 +133,5 @@ def _doubt_augmented(rows: Rows, loader: Loader, remarks: Remarks) -> None:
     unsure = Text("The records have no indices, and one epoch doesn't show whether augmentation makes copies look new.")
     if not loader.once:
         remarks.doubt(Check.DUPLICATES, augmented if several_epochs else unsure)
-    if several_epochs and not ("label" in rows and tells_order(column(rows, "label"))):
+    if several_epochs and not ("label" in rows and tells_order(column(rows, "label")[column(rows, "epoch") == 0])):
         remarks.doubt(Check.ORDER, augmented)

@@ -14,7 +14,7 @@ from pipeline_sim.auditing.judge.rows import Numbers, Rows, column, parts, rows_
 from pipeline_sim.auditing.judge.sources import INDEX_BITS, Sources
 from pipeline_sim.auditing.judge.waiting import waiting_in
 from pipeline_sim.core.findings.checks import Finding, Kind, find, mixing_of
-from pipeline_sim.core.findings.deliveries import TRAIN, UNKNOWN, VALIDATION, Deliveries
+from pipeline_sim.core.findings.deliveries import TRAIN, UNKNOWN, VALIDATION, Deliveries, grouped
 from pipeline_sim.core.findings.mixing import FEWEST_RECORDS, Mixing
 from pipeline_sim.core.findings.wording import sentence
 from pipeline_sim.core.words import Text
@@ -92,6 +92,10 @@ class Judged:
         lengths = {each.loader.length for each in self.seen.passes}
         if "key" not in rows or len(lengths) > 1 or not (length := lengths.pop()):
             return None
+        first = rows[(column(rows, "epoch") == rows["epoch"].min()) & (column(rows, "rank") == self._ranks[0])]
+        draws_each_once = self._loader.draws in ("order", "shuffle") and not epochs.is_restarted(self.seen.passes)
+        if draws_each_once and first["record"].duplicated().sum() > identity.padding(self._loader):
+            return None  # so the dataset's length is not its number of records
         if self._loader.draws == "custom":  # it may be the sampler that keeps validation's records out
             data = np.unique(column(rows, "key") >> INDEX_BITS)
             keys = [column(each.rows, "key") for each in held if "key" in each.rows]
@@ -133,7 +137,7 @@ class Judged:
             yield Finding(Kind.RAN_OUT, dict(first.process.ran_out))
 
     def _replayed(self) -> Iterator[Finding]:
-        """Find a frozen order where the table has only one epoch to show."""
+        """Find a frozen order that the table doesn't show, as in epochs that were replayed or broken off."""
         if self._training.unfed_steps and self._loader.cycled:
             yield Finding(Kind.FROZEN_ORDER)
         elif self._training.unfed_steps:
@@ -141,11 +145,14 @@ class Judged:
                 "The optimizer took {count:,} steps with no batch from a loader.", count=self._training.unfed_steps
             )
             self.remarks.doubt(Check.ANYTHING, because)
-        if self._complete == [True, False]:
-            rows = self.seen.rows[self.seen.rows["rank"] == self._ranks[0]]
-            first, second = (column(rows, "record")[column(rows, "epoch") == epoch] for epoch in (0, 1))
-            if len(second) >= FEWEST_RECORDS and np.array_equal(first[: len(second)], second):
-                yield Finding(Kind.FROZEN_ORDER)
+        if self._loader.caches_random and len(self._complete) > 1 and identity.is_steady(self.seen.rows):
+            yield Finding(Kind.FROZEN_AUGMENTATION)
+        mine = column(self.seen.rows, "rank") == self._ranks[0]
+        record, epoch = (column(self.seen.rows, name)[mine] for name in ("record", "epoch"))
+        first, *later = grouped(np.arange(len(record)), epoch)
+        starts = [(first[: len(rows)], rows[: len(first)]) for rows in later if len(rows) >= FEWEST_RECORDS]
+        if starts and all(np.array_equal(record[one], record[other]) for one, other in starts):
+            yield Finding(Kind.FROZEN_ORDER)
 
     def _borne_out(self, finding: Finding, table: Deliveries) -> Finding | None:
         """Return the finding, unless the loader was meant to do this, or may have been."""

@@ -81,8 +81,7 @@ class _Hooks:
     def next_batch(self, original: Any, iterator: Any) -> Any:
         if not _tf().executing_eagerly():
             batch = original(iterator)
-            self._journal.safely(self._in_graph, lambda: batch, None)
-            return batch
+            return (self._journal.safely(self._in_graph, batch, lambda: batch, None) or [batch])[0]
         notes = self._journal.notes(iterator)
         self._journal.safely(self.count_steps)
         asked = time.perf_counter()
@@ -97,8 +96,8 @@ class _Hooks:
     def next_optional(self, original: Any, iterator: Any) -> Any:
         if not _tf().executing_eagerly():
             optional = original(iterator)
-            self._journal.safely(self._in_graph, optional.get_value, optional.has_value)
-            return optional
+            watched = self._journal.safely(self._in_graph, optional, optional.get_value, optional.has_value)
+            return (watched or [optional])[0]
         self._journal.safely(self.count_steps)
         asked = time.perf_counter()
         optional = original(iterator)
@@ -119,12 +118,12 @@ class _Hooks:
         if begun := notes.pop("begun", None):
             begun.end()
 
-    def _in_graph(self, get_batch: Any, has_batch: Any) -> None:
-        """Add an op that calls us. Only Keras's loop says which iterator its compiled function is given."""
+    def _in_graph(self, result: Any, get_batch: Any, has_batch: Any) -> list[Any]:
+        """Return `result`, in a list, behind an op that calls us. Only Keras's loop says which iterator is read."""
         tf = _tf()
         if self._in_keras is None or "keras" not in caller().through:
             self._journal.failed(COMPILED)
-            return
+            return []
 
         def call(function: Any, tensors: list[Any]) -> Any:
             def run(*arrays: Any) -> bool:
@@ -139,10 +138,12 @@ class _Hooks:
             layout = tf.nest.map_structure(lambda _: 0, batch)
             return call(lambda *arrays: self._arrived_in_graph(tf.nest.pack_sequence_as(layout, arrays)), dense)
 
-        if has_batch is None:
-            with_batch()
-        else:
-            tf.cond(has_batch(), with_batch, lambda: call(lambda: self._ended(self._in_keras or {}), []))
+        def at_the_end() -> Any:
+            return call(lambda: self._ended(self._in_keras or {}), [])
+
+        called = with_batch() if has_batch is None else tf.cond(has_batch(), with_batch, at_the_end)
+        with tf.control_dependencies([called]):  # or a later call could overtake this one
+            return [tf.nest.map_structure(tf.identity, result, expand_composites=True)]
 
     def _arrived_in_graph(self, batch: Any) -> None:
         self._arrived(self._in_keras or {}, batch, self._asked or time.perf_counter())

@@ -9,8 +9,9 @@ from .contents import Reader
 from .journal import Event, Journal
 
 MOST_HELD, _CHUNK = 100_000, 2000  # records of from_tensor_slices that are hashed
+_UNSEEN = {"options", "restructured"}  # which no script spells out
 # These deliver each record that they are given once in each pass.
-_NEUTRAL = {"map", "batch", "padded_batch", "unbatch", "prefetch", "cache", "shuffle", "repeat", "options", "zip"}
+_NEUTRAL = {"map", "batch", "padded_batch", "unbatch", "prefetch", "cache", "shuffle", "repeat", "zip"} | _UNSEEN
 _CUTS = {"take", "skip", "filter", "shard"}
 _SOURCES = {"tensor_slice", "range"}
 
@@ -28,9 +29,10 @@ def describe(dataset: Any, journal: Journal) -> Event:
         "number": journal.number(dataset),
         "data": journal.number(dataset),
         "dataset": "tf.data.Dataset",
-        "ops": [op for op in ops if op != "options"],
+        "ops": [op for op in ops if op not in _UNSEEN],
         "root": journal.number(chain[0]),
         "once": ops[0] in _SOURCES and set(ops[1:]) <= _NEUTRAL | _CUTS and not _mixes_passes(ops, repeated),
+        "caches_random": "cache" in ops and any(map(_is_random_map, chain[: ops.index("cache")])),
         "batches": batches if batches >= 0 else None,
         "window": _window(chain, ops, journal),
     }
@@ -58,6 +60,11 @@ def _unwrapped(node: Any) -> Any:
 def _name(node: Any) -> str:
     name = re.sub(r"^_?(Parallel)?|Dataset(V\d)?$", "", type(node).__name__)
     return re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name).lower()
+
+
+def _is_random_map(node: Any) -> bool:
+    ops = node._map_func.function.graph.get_operations() if _name(node) == "map" else ()
+    return any(op.type.startswith(("Random", "RngRead")) for op in ops)
 
 
 def _mixes_passes(ops: list[str], repeated: int) -> bool:
