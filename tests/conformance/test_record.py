@@ -128,7 +128,9 @@ def test_the_two_commands(cli, tmp_path, name):
     for needed in case["needs"]:
         if not find_spec(needed):
             pytest.skip(f"{needed} is not installed: pip install '.[torch]'")
-    (tmp_path / "train.py").write_text(case["script"])
+    # Gloo can hang as DistributedDataParallel is freed, with or without the recorder, so leave before that.
+    leave = "\n    os._exit(0)" * ("accelerate" in case["needs"])
+    (tmp_path / "train.py").write_text(case["script"].replace(".encode())\n", f".encode()){leave}\n"))
     train = [sys.executable, *launcher, *[f"--master-port={free_port()}"] * bool(launcher), "train.py"]
     command = [sys.executable, "-m", "pipeline_sim", "record", "-o", "run", "--", *train]
     settings = os.environ | LOOPBACK | {"PYTHONPATH": str(ROOT), "OMP_NUM_THREADS": "1"}

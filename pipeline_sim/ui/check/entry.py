@@ -23,6 +23,13 @@ _STYLE = Path(__file__).with_name("page.css").read_text("utf-8")
 
 
 def draw(page: Page) -> None:
+    with st.sidebar:
+        questions = st.container()
+        files = audit.log_uploader(t("A zipped recording, or a loader's log"), "check-logs")
+    if files:
+        st.caption(t("This is the report on the file in the sidebar. Remove it to check pasted text."))
+        audit.draw_joined_report(files, "check-logs")
+        return
     form, state = page.form, st.session_state
     text = EXAMPLES[form["example"]][1] if form["example"] != "none" else form["text"] or state.get(_KEPT, "")
     if state.get(_BOX) != text:
@@ -42,16 +49,9 @@ def draw(page: Page) -> None:
         st.caption(t("Or try"), width="content")
         for name, (title, _) in EXAMPLES.items():
             st.button(str(title), f"example-{name}", on_click=form.replace, args=({"example": name},))
-    with st.sidebar:
-        questions = st.container()
-        logs = audit.log_uploader(t("A zipped recording, or a loader's log"), "check-logs")
     page.downloads.append(partial(_offer_link_with_text, form, text))
-    if not logs:
-        check_length(text)
-    if logs:
-        st.caption(t("This is the report on the file in the sidebar. Remove it to check pasted text."))
-        audit.draw_joined_report(logs, "check-logs")
-    elif form["symptom"] != "none":
+    check_length(text)
+    if form["symptom"] != "none":
         causes.symptom(form["symptom"])
     elif is_log(text):
         audit.draw_report(text.encode(errors="replace"), "pasted.csv")
