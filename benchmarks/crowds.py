@@ -91,7 +91,7 @@ async def open_page(person: Viewer) -> float:
 async def change_seed(person: Viewer) -> float:
     """Ask for a run that nobody has asked for, so that no cache helps, and check that it is the one that comes."""
     seed = next(_seeds)
-    taken = await person.change("seed", double_value=seed)
+    taken = await person.edit("seed", str(seed))
     if person.errors or f"seed={seed}" not in person.query:
         raise RuntimeError(f"seed {seed} was not drawn: {person.errors}")
     return taken

@@ -9,6 +9,7 @@ from collections.abc import AsyncIterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from typing import Any
+from urllib.parse import parse_qsl
 
 from streamlit.proto.Alert_pb2 import Alert
 from streamlit.proto.BackMsg_pb2 import BackMsg
@@ -20,6 +21,7 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.typing import Subprotocol
 
 from pipeline_sim.ui.assets import unpacked
+from pipeline_sim.web.pages.forms import EDIT
 from scripts.browsing import Server
 
 
@@ -76,6 +78,17 @@ class Viewer:
         widgets.add(id=widget.id, **value)
         return await self.run()
 
+    async def edit(self, name: str, text: str) -> float:
+        """Change a setting as the player does, by asking for another link, and return the seconds that it took."""
+        asked = [{"event": "message", "value": {"open": dict(parse_qsl(self.query)) | {EDIT + name: text}}}]
+        widgets = self._request.rerun_script.widget_states.widgets
+        del widgets[:]
+        widgets.add(id=f"$$STREAMLIT_INTERNAL_KEY_{self._player.id}__events", json_trigger_value=json.dumps(asked))
+        try:
+            return await self.run()
+        finally:
+            del widgets[:]
+
     async def upload(self, files: Mapping[str, bytes]) -> float:
         """Add files to those that the page's uploader lists, and return the seconds until the page is drawn again."""
         (label,) = (each.file_uploader.label for each in self.elements if each.file_uploader.multiple_files)
@@ -110,8 +123,12 @@ class Viewer:
     @property
     def stage(self) -> dict[str, Any]:
         """The run that the home page's player was sent."""
+        return dict(json.loads(unpacked(self._player.bytes, self._assets))["data"]["run"])
+
+    @property
+    def _player(self) -> Any:
         (player,) = (each.bidi_component for each in self.elements if each.bidi_component.id.endswith("-player"))
-        return dict(json.loads(unpacked(player.bytes, self._assets))["data"])
+        return player
 
 
 @asynccontextmanager

@@ -49,7 +49,7 @@ INTERLEAVE = {"op": "interleave", "cycle_length": 2}
         (chain("files", {"op": "shuffle"}), "buffer_size must be given"),
         (chain("files", {"op": "take", "count": 1, "n": 2}), "no argument 'n'"),
         (chain("files", {"op": "shard", "num_shards": 2, "index": 2}), "shard: index must be below"),
-        (chain("files", "filter"), "There is no op 'filter'"),
+        (chain("files", "flat_map"), "There is no op 'flat_map'"),
         (chain("files", *["map"] * 24), "at most 24 ops"),
         (chain("list_files", "repeat", INTERLEAVE, files=[0, 0]), "interleave(2) keeps asking"),
         (chain("files", "repeat", {"op": "skip", "count": 10**15}), "skip(1000000000000000) keeps asking"),
