@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -11,6 +11,10 @@ from typing import Any
 from pipeline_sim.core.words import SCRIPT_TEXT, catalogue, language
 
 PLAYER = Path(__file__).parent / "player"
+_PICTURES = ("layout/walk.js", "layout/mistakes.js", "layout/playground.js", "layout/tfrecord.js")
+_BENCHES = ("stage/main.js", "feeding/comparison.js", *_PICTURES)
+# The views that a page may show inside itself, each with styles of its own. See player/common/inner.js.
+_INNER_VIEWS = {"lessons/page.js": _BENCHES, "lessons/offline.js": _BENCHES}
 _IMPORT = re.compile(r'^import (\{(?:\s*\w+\s*,)*(?:\s*\w+)?\s*\}) from "(\.\.?/[^"]+)";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export (?=(?:async )?(?:function|const|class) (\w+))", re.MULTILINE)
 _OTHER_MODULE_SYNTAX = re.compile(r"^\s*(?:import|export)\s.*|^await .*|\bimport[(.].*", re.MULTILINE)
@@ -41,10 +45,21 @@ def bundle(entry: str) -> Bundle:
     """Join the module at `entry`, such as "stage/main.js", with all that it imports."""
     modules: dict[Path, str] = {}
     host, view = _add(PLAYER / "common/host.js", modules), _add(PLAYER / entry, modules)
+    style = _style(modules)
+    inner = [_inner(name, modules) for name in _INNER_VIEWS.get(entry, ())]
     script = "".join(modules.values()) + f"const {{ show }} = {host};\nconst {{ mount }} = {view};\n"
+    texts = tuple(json.loads(literal) for literal in SCRIPT_TEXT.findall(script))
+    return Bundle(script + f"const innerViews = {{ {', '.join(inner)} }};\n", style, texts)
+
+
+def _inner(entry: str, modules: dict[Path, str]) -> str:
+    mount, style = f"{_add(PLAYER / entry, modules)}.mount", json.dumps(bundle(entry).style)
+    return f'"{entry}": {{ mount: {mount}, style: {style} }}'
+
+
+def _style(modules: Iterable[Path]) -> str:
     sheets = [path.with_suffix(".css") for path in modules]
-    style = "".join(sheet.read_text("utf-8") for sheet in sheets if sheet.exists())
-    return Bundle(script, style, tuple(json.loads(literal) for literal in SCRIPT_TEXT.findall(script)))
+    return "".join(sheet.read_text("utf-8") for sheet in sheets if sheet.exists())
 
 
 def _add(path: Path, modules: dict[Path, str], importers: tuple[Path, ...] = ()) -> str:

@@ -2,7 +2,7 @@
 
 import html
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 from pipeline_sim.core.words import language
@@ -34,27 +34,13 @@ show(document.querySelector("main"), mount, {parcel}, null);
 
 def page(entry: str, data: Mapping[str, Any], title: str, step: int = 0, **memory: Any) -> str:
     """Return the HTML of the view at `entry`, showing `data`."""
-    return _filled(entry, data, title, {"step": step, **memory})
-
-
-def page_of_views(entry: str, inner: Sequence[str], data: Mapping[str, Any], title: str) -> str:
-    """Like `page`, for a view that shows others inside itself. It finds them in `innerViews`, by their entries."""
-    views = [
-        f"{as_json(name)}: {{ style: {as_json(view.style)}, words: {as_json(view.words())}, "
-        f"...(() => {{\n{view.script}return {{ show, mount }};\n}})() }}"
-        for name, view in zip(inner, map(bundle, inner), strict=True)
-    ]
-    return _filled(entry, data, title, {"step": 0}, f"globalThis.innerViews = {{ {', '.join(views)} }};\n")
-
-
-def _filled(entry: str, data: Mapping[str, Any], title: str, start: Mapping[str, Any], prelude: str = "") -> str:
     view = bundle(entry)
     return _PAGE.format(
         language=language.get(),
         title=html.escape(title),
         style=view.style,
-        script=prelude + view.script,
-        parcel=as_json(view.parcel(data, start)),
+        script=view.script,
+        parcel=as_json(view.parcel(data, {"step": step, **memory})),
     )
 
 

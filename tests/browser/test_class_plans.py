@@ -80,7 +80,7 @@ def live(visit, _folder):
     for lesson in LESSONS:
         for part in questions(lesson):
             go(page, f"/lessons?lesson={lesson.name}&part={part}&guess=0&watching=true")
-            page.locator(f".st-key-bench-{lesson.name}-{part}").locator(RESULT).first.wait_for()
+            page.locator(f".bench[data-part='{lesson.name} {part}']").locator(RESULT).first.wait_for()
             page.locator("[data-test-script-state=notRunning]").wait_for()
             yield (lesson.name, part), page
 

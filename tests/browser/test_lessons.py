@@ -18,7 +18,7 @@ LESSONS = len(COURSE.lessons)
 STORE = "pipeline-sim.lessons"
 CHALLENGE = "/lessons?lesson=journey&part=challenge"
 RELEASED_PROGRESS = '{"version":1,"done":{"journey":["1","challenge"],"epochs":["1","2","challenge"]}}'
-BENCH = "[class*=st-key-bench-]"
+BENCH = ".bench:visible"
 # How far the page, or anything in a card, reaches past the window's right edge.
 OVERFLOW = """(cards) => {
   const main = document.querySelector('[data-testid=stMain]');
@@ -34,16 +34,14 @@ def number_of(name):
 
 def adjust(page, field, value):
     """Set a control as a learner would, and wait until the link has it."""
-    label = str(field.label or field.name)
-    control = page.locator(f".st-key-{field.name}-en")
+    control = page.locator(f".settings-row [data-focus={field.name}]")
     if isinstance(field, Switch):
-        control.get_by_text(label, exact=True).click()
+        control.click()
     elif isinstance(field, Choice):
-        control.get_by_role("combobox").click()
-        page.get_by_role("option", name=str(field.options[value]), exact=True).click()
+        control.select_option(value)
     else:
-        control.locator("input").fill(field.to_text(value))
-        control.locator("input").press("Enter")
+        control.fill(field.to_text(value))
+        control.press("Enter")
     expect(page).to_have_url(re.compile(rf"[?&]{field.name}="))
     expect(page.locator("[data-test-script-state=notRunning]")).to_be_attached()
 
@@ -76,7 +74,7 @@ def mend_chain(page, name):
             edited(result)
     else:
         press(page, "Change shuffle")
-        page.get_by_label("reshuffle_each_iteration").select_option("false")
+        page.get_by_label("reshuffle_each_iteration").uncheck()
         edited("reshuffle_each_iteration=false")
         page.keyboard.press("Escape")
         page.get_by_role("button", name="Add an op before batch").first.click()
@@ -92,7 +90,7 @@ def test_a_learner_completes_the_whole_course(visit):
         for part in lesson.predictions:
             asked = words(part.question.paragraphs(part.experiment)[:1])
             expect(page.locator(".question p").first).to_have_text(asked)
-            expect(page.locator(".still .station").first).to_be_visible()
+            expect(page.locator(".still .station" if part.still is not None else ".option").first).to_be_visible()
             expect(page.locator(f"{BENCH}, .debrief, .outcome")).to_have_count(0)
             # Right in odd lessons, and wrong in even ones.
             guess = (right_answer(part) - number % 2) % len(part.options)
@@ -222,7 +220,7 @@ def test_a_fix_button_and_undo(visit):
 def test_a_clicker_goes_through_a_lesson(visit, size, type_size):
     page = visit("/lessons?lesson=threads", size=size)
     press(page, "Full screen")
-    expect(page.locator("h1")).to_be_hidden()
+    expect(page.get_by_role("button", name="All lessons")).to_be_hidden()
     expect(page.locator(".option").last).to_be_in_viewport(ratio=1)
     assert page.locator(".question").evaluate("text => parseFloat(getComputedStyle(text).fontSize)") >= type_size
     page.keyboard.press("PageUp")
@@ -246,15 +244,34 @@ def test_a_clicker_goes_through_a_lesson(visit, size, type_size):
     # From the stage's own full screen, the way on is the same.
     page.keyboard.press("PageDown")
     page.locator(".transport").get_by_role("button", name="Full screen").click()
-    expect(page.locator(".view:fullscreen .stage")).to_be_visible()
+    expect(page.locator(".bench .view:fullscreen .stage")).to_be_visible()
     page.keyboard.press("Space")
     expect(page.get_by_role("button", name="Pause")).to_be_visible()
     page.keyboard.press("End")
     page.keyboard.press("PageDown")
     expect(page.locator(".debrief .onward")).to_be_in_viewport(ratio=1)
-    assert page.evaluate("document.fullscreenElement === document.documentElement")
+    expect(page.locator(".view:fullscreen > .course")).to_be_visible()
     page.keyboard.press("PageDown")
     expect(page.locator(".task")).to_be_visible()
+
+
+def test_the_bench_keeps_its_full_screen_through_an_edit(visit):
+    page = visit("/lessons?lesson=diagnosis&guess=3")
+    page.locator(".transport").get_by_role("button", name="Full screen").click()
+    page.keyboard.press("End")
+    press(page, "Fix: Correct the file name")
+    expect(page.get_by_role("button", name="Fix: Correct the file name")).to_have_count(0)
+    expect(page.locator(".bench .view:fullscreen")).to_be_visible()
+
+
+def test_the_other_language_keeps_the_place(visit):
+    page = visit("/lessons?lesson=read-ahead&guess=2&watching=true&capacity=5&step=3")
+    page.keyboard.press("ArrowRight")
+    press(page, "中文")
+    expect(page.locator(".card nav")).to_contain_text("挑战")
+    expect(page.locator(".pending")).to_be_visible()
+    expect(page.locator(".position")).to_contain_text("4 /")
+    expect(page.locator("[data-focus=capacity]")).to_have_value("5")
 
 
 def test_a_solved_link_warns_the_sharer_and_counts_for_nobody_else(visit):
@@ -338,9 +355,9 @@ def test_every_lesson_plays_from_a_file(visit, tmp_path):
             page = page or visit(path.as_uri())
             page.goto(path.as_uri())
             for part in lesson.predictions:
-                expect(page.locator(".still .station").first).to_be_visible()
+                expect(page.locator(".still .station" if part.still is not None else ".option").first).to_be_visible()
                 page.locator(".option").first.click()
-                expect(page.locator(".offline-bench").locator(".transport, .lane, canvas, .plot").first).to_be_visible()
+                expect(page.locator(BENCH).locator(".transport, .lane, canvas, .plot").first).to_be_visible()
                 press(page, t("Show the answer"))
                 expect(page.locator(".debrief")).to_contain_text(
                     words(part.explanation.paragraphs(part.experiment)[:1])

@@ -1,28 +1,40 @@
-"""What the server sends for each link."""
-
-from functools import partial
+"""What the page gets for each link."""
 
 import pytest
 
 from pipeline_sim.feeding import Way
 from pipeline_sim.feeding.timeline import Moment
 from pipeline_sim.lessons.course import FOLDER_VARIABLE
-from pipeline_sim.ui.feeding.comparison import STEPS
+from pipeline_sim.web.feeding.comparison import STEPS
+from pipeline_sim.web.pages.lessons import payload
 from tests.lessons.examples import COURSE, EXAMPLE, words
-from tests.pages import open_page, views
-
-opened = partial(open_page, "lessons")
 
 
-def errors(app):
-    return " ".join(error.value for error in app.error)
+def opened(**query):
+    return payload(query)
+
+
+def edited(page, **changes):
+    return payload(page["link"] | {f"set.{name}": text for name, text in changes.items()})
+
+
+def errors(page):
+    return " ".join(problem["text"] for problem in page["problems"]) + (page.get("bench") or {}).get("failure", "")
+
+
+def stage_of(page):
+    return page["bench"]["view"]["data"]
+
+
+def boxes(page):
+    return [box["name"] for box in page["bench"]["controls"]["boxes"]]
 
 
 @pytest.mark.parametrize("name", COURSE.lessons)
 def test_nothing_is_sent_before_the_guess(name):
     for number, part in enumerate(COURSE.lessons[name].predictions, 1):
-        app = opened(lesson=name, part=str(number))
-        [card] = views(app)
+        page = opened(lesson=name, part=str(number))
+        card = page["card"]
         assert not card.keys() & {"verdict", "explanation", "watch"}
         if card["still"] is None:  # the lesson asks for no picture
             assert part.still is None
@@ -31,33 +43,35 @@ def test_nothing_is_sent_before_the_guess(name):
         else:
             assert len(card["still"]["boxes"]) >= 3
         assert len(card["options"]) == len(part.options)
-        assert not (app.error or app.number_input or app.get("arrow_vega_lite_chart"))
+        assert not (page["problems"] or page["bench"] or page["debrief"])
 
 
 def test_a_still_picture_does_not_give_a_fault_away():
-    still = views(opened(lesson="diagnosis"))[0]["still"]
+    still = opened(lesson="diagnosis")["card"]["still"]
     assert ([file["count"] for file in still["run"]["files"]], bool(still["caption"])) == ([4, 4, 4], True)
 
 
 def test_the_answer_waits_while_the_learner_watches():
-    card, _, stage = views(opened(lesson="diagnosis", guess="1", watching="true"))
+    page = opened(lesson="diagnosis", guess="1", watching="true")
+    card, stage = page["card"], stage_of(page)
+    assert not page["debrief"]
     assert (card["guess"], "verdict" in card, stage["trouble"], stage["verdict"]) == (1, False, None, "")
-    card, _, stage, _ = views(opened(lesson="diagnosis", guess="1"))
-    assert card["verdict"]["right"] == 3 and stage["trouble"]
+    page = opened(lesson="diagnosis", guess="1")
+    assert page["card"]["verdict"]["right"] == 3 and stage_of(page)["trouble"]
 
 
 @pytest.mark.parametrize("hide", ["all", "batch_size,capacity"])
 def test_a_link_cannot_hide_what_a_challenge_needs(hide):
-    app = opened(lesson="journey", part="challenge", hide=hide)
-    [size] = app.number_input
-    assert views(size.set_value(6).run())[0]["moral"]
-    stage = views(opened(lesson="op-order", part="challenge", hide="all"))[1]
+    page = opened(lesson="journey", part="challenge", hide=hide)
+    assert boxes(page) == ["batch_size"]
+    assert edited(page, batch_size="6")["card"]["moral"]
+    stage = stage_of(opened(lesson="op-order", part="challenge", hide="all"))
     assert not stage["chains"].keys() & stage["locked"]
 
 
 def test_a_link_holds_the_chosen_way():
-    app = opened(lesson="feeding", part="2", guess="1", way="feed_dict", moment="first_batch")
-    assert (errors(app), views(app)[2]["inLink"]) == ("", STEPS.index((Way.FEED_DICT, Moment.FIRST_BATCH)))
+    page = opened(lesson="feeding", part="2", guess="1", way="feed_dict", moment="first_batch")
+    assert (errors(page), stage_of(page)["inLink"]) == ("", STEPS.index((Way.FEED_DICT, Moment.FIRST_BATCH)))
 
 
 @pytest.mark.parametrize(
@@ -70,29 +84,34 @@ def test_a_link_holds_the_chosen_way():
     ],
 )
 def test_the_next_lesson_is_in_the_homework_or_else_the_track(query, following):
-    assert views(opened(part="challenge", **query))[0]["next"] == following
+    assert opened(part="challenge", **query)["card"]["next"] == following
 
 
 def test_each_wrong_guess_gets_its_own_explanation():
-    whys = [words(views(opened(lesson="read-ahead", guess=guess))[0]["verdict"]["why"]) for guess in "1234"]
+    whys = [words(opened(lesson="read-ahead", guess=guess)["card"]["verdict"]["why"]) for guess in "1234"]
     assert [why[:18] for why in whys] == ["The counter counts", "That is only what ", "Close: you counted", ""]
 
 
 def test_controls_change_the_stage_and_the_link_but_not_the_answer():
-    app = opened(lesson="read-ahead", guess="4")
-    [capacity] = app.number_input
-    capacity.set_value(5).run()
-    card, _, stage, debrief = views(app)
-    assert (card["verdict"]["right"], stage["stations"][3]["count"]) == (4, ["examples", 5])
-    assert "2 queued" in words(debrief["explanation"])
-    assert {name: app.query_params[name] for name in ("guess", "capacity")} in (
-        {"guess": "4", "capacity": "5"},
-        {"guess": ["4"], "capacity": ["5"]},
-    )
+    page = edited(opened(lesson="read-ahead", guess="4"), capacity="5")
+    assert boxes(page) == ["capacity"]
+    assert (page["card"]["verdict"]["right"], stage_of(page)["stations"][3]["count"]) == (4, ["examples", 5])
+    assert "2 queued" in words(page["debrief"]["explanation"])
+    assert page["link"] == page["bench"]["controls"]["undo"] | {"capacity": "5"}
+    assert page["bench"]["controls"]["undo"] == {"lesson": "read-ahead", "guess": "4"}
+
+
+@pytest.mark.parametrize(
+    ("name", "changes"), [("journey", {"batch_size": "0"}), ("op-order", {"ops": "files().batch(2).nope()"})]
+)
+def test_an_edit_that_is_refused_changes_nothing(name, changes):
+    before = opened(lesson=name, part="challenge")
+    after = edited(before, **changes)
+    assert (after["link"], after["bench"], len(after["problems"])) == (before["link"], before["bench"], 1)
 
 
 def test_a_challenge_shows_each_condition_with_its_value():
-    card = views(opened(lesson="shuffle-batch", part="challenge", min_after_dequeue="6"))[0]
+    card = opened(lesson="shuffle-batch", part="challenge", min_after_dequeue="6")["card"]
     assert [(each["now"], each["wanted"], each["met"]) for each in card["goal"]] == [
         ("7", "at least 6", True),
         ("12", "at most 8", False),
@@ -101,15 +120,15 @@ def test_a_challenge_shows_each_condition_with_its_value():
 
 
 def test_settings_that_cannot_run_meet_nothing_and_say_why():
-    app = opened(lesson="shuffle-batch", part="challenge", min_after_dequeue="8", capacity="8")
-    assert [each["met"] for each in views(app)[0]["goal"]] == [False, False]
-    assert "TensorFlow refuses this" in errors(app)
+    page = edited(opened(lesson="shuffle-batch", part="challenge"), min_after_dequeue="8", capacity="8")
+    assert [each["met"] for each in page["card"]["goal"]] == [False, False]
+    assert "TensorFlow refuses this" in errors(page)
 
 
 def test_a_challenge_takes_only_its_own_controls():
-    app = opened(lesson="filename-queue", part="challenge", producer_capacity="5")
-    assert views(app)[0]["moral"] is None
-    assert "no setting called 'producer_capacity'" in errors(app)
+    page = opened(lesson="filename-queue", part="challenge", producer_capacity="5")
+    assert page["card"]["moral"] is None
+    assert "no setting called 'producer_capacity'" in errors(page)
 
 
 @pytest.mark.parametrize(
@@ -123,13 +142,13 @@ def test_a_challenge_takes_only_its_own_controls():
     ],
 )
 def test_a_bad_link_says_what_is_wrong(query, message, shown):
-    app = opened(**query)
-    assert message in errors(app)
-    assert views(app)[0]["id"] == shown
+    page = opened(**query)
+    assert message in errors(page)
+    assert page["id"] == shown
 
 
 def test_terms_are_defined_where_they_appear():
-    [card] = views(opened(lesson="read-ahead"))
+    card = opened(lesson="read-ahead")["card"]
     terms = {words([term["name"]]): term["fresh"] for term in card["terms"]}
     assert (terms["thread"], terms["capacity"], "epoch" in terms) == (True, False, False)
 
@@ -137,7 +156,7 @@ def test_terms_are_defined_where_they_appear():
 def test_lessons_are_numbered_as_they_are_listed(tmp_path, monkeypatch):
     (tmp_path / "leftovers.toml").write_text(EXAMPLE.replace("version = 1", 'version = 1\ntrack = "torch"'))
     monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path))
-    [contents] = views(opened())
+    contents = opened()["contents"]
     numbers = {lesson["name"]: lesson["number"] for lesson in contents["lessons"]}
     listed = [numbers[name] for track in contents["tracks"] for name in track["names"]]
     assert listed == list(range(1, len(COURSE.lessons) + 2))
@@ -147,9 +166,9 @@ def test_a_teachers_folder_is_listed_with_its_faults(tmp_path, monkeypatch):
     (tmp_path / "leftovers.toml").write_text(EXAMPLE)
     (tmp_path / "broken.toml").write_text(EXAMPLE.replace("hint =", "hnt ="))
     monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path))
-    app = opened()
-    assert [lesson["name"] for lesson in views(app)[0]["lessons"]] == [*COURSE.lessons, "leftovers"]
-    assert errors(app).startswith("broken.toml: challenge.hnt: No such field")
-    [error] = opened(lesson="broken", part="2", guess="1", batch_size="3", hide="capacity").error
-    assert error.value.startswith("broken.toml: challenge.hnt")
-    assert views(opened(lesson="leftovers", part="challenge", batch_size="11"))[0]["moral"]
+    page = opened()
+    assert [lesson["name"] for lesson in page["contents"]["lessons"]] == [*COURSE.lessons, "leftovers"]
+    assert errors(page).startswith("broken.toml: challenge.hnt: No such field")
+    [error] = opened(lesson="broken", part="2", guess="1", batch_size="3", hide="capacity")["problems"]
+    assert error["text"].startswith("broken.toml: challenge.hnt")
+    assert opened(lesson="leftovers", part="challenge", batch_size="11")["card"]["moral"]

@@ -66,14 +66,6 @@ def debrief(place: Place, part: Prediction) -> Json:
     }
 
 
-def watch(part: Prediction) -> Json:
-    return {"id": "watch", "watch": part.watch.line(part.experiment)}
-
-
-def table(part: Prediction) -> Json:
-    return {"id": "table", "rows": [[cell.line(part.experiment) for cell in row] for row in part.table]}
-
-
 def challenge(place: Place, part: Challenge, changes: Mapping[str, Any], homework: tuple[str, ...] = ()) -> Json:
     start, goal = part.experiment, standings(part, changes)
     met = all(standing.met for standing in goal)

@@ -75,7 +75,7 @@ function rebuild(place, mount, parcel, send) {
   setWords(parcel.words);
   // Setting it styles the whole page again, even if it is the same.
   if (document.documentElement.lang !== parcel.language) document.documentElement.lang = parcel.language;
-  root.replaceChildren();
+  for (const child of [...root.children]) if (!child.matches("[data-lasting]")) child.remove(); // see inner.js
   /** @type {Host["open"]} */
   const open = send && ((query, page) => send({ open: query, page }));
   mount(parcel.data, { root, signal: place.life.signal, send, open, memory, fresh });

@@ -14,3 +14,7 @@ export function setWords(words) {
 export function t(english, values = {}) {
   return (translations[english] ?? english).replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
 }
+
+export function wordsInUse() {
+  return translations;
+}

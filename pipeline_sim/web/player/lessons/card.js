@@ -1,9 +1,8 @@
-import { h } from "../common/dom.js";
+import { h, icon } from "../common/dom.js";
 import { t } from "../common/words.js";
 import { challengeCard } from "./challenge.js";
 import { presentButton } from "./present.js";
 import { CHALLENGE, finish, loadProgress, rememberHomework } from "./progress.js";
-import { showTop } from "./prose.js";
 import { guessCard, questionCard } from "./question.js";
 
 /** @typedef {import("./types.js").Question | import("./types.js").Challenge} Part */
@@ -11,24 +10,37 @@ import { guessCard, questionCard } from "./question.js";
 /**
  * One part of a lesson: a question, a guess with or without its verdict, or a challenge.
  * @param {Part} card
+ * @param {HTMLElement} parent
+ * @param {boolean} inCourse Whether there are other lessons to go back to.
  * @param {import("../common/host.js").Host} host
  */
-export function mount(card, host) {
+export function drawCard(card, parent, inCourse, host) {
   rememberHomework(card.homework ?? []);
   const counts = noteProgress(card, host);
   const asking = "options" in card && card.guess === undefined;
   const body =
     "goal" in card ? challengeCard(card, host, counts) : asking ? questionCard(card, host) : guessCard(card, host);
-  const top = h("div", { class: "top" }, stepper(card, host), presentButton(card, host));
-  host.root.append(h("div", { class: `lesson card${asking ? " asking" : ""}` }, top, ...body));
-  const outcome = "goal" in card ? host.root.querySelector(".outcome") : null;
+  const top = h(
+    "div",
+    { class: "top" },
+    inCourse && backButton(card, host),
+    stepper(card, host),
+    presentButton(card, host),
+  );
+  parent.append(h("div", { class: `lesson card${asking ? " asking" : ""}` }, top, ...body));
+  const outcome = "goal" in card ? parent.querySelector(".outcome") : null;
   // On a phone, the control that solves a challenge is a screen below the card.
   if (!host.fresh && !host.memory.hadOutcome) outcome?.scrollIntoView({ block: "nearest" });
   host.memory.hadOutcome = Boolean(outcome);
   if (!host.fresh) return;
   // Whatever was pressed to get here has gone, so give the keyboard and screen readers a new place.
-  showTop();
-  /** @type {HTMLElement | null} */ (host.root.querySelector("[tabindex='-1']"))?.focus({ preventScroll: true });
+  /** @type {HTMLElement | null} */ (parent.querySelector("[tabindex='-1']"))?.focus({ preventScroll: true });
+}
+
+/** @param {Part} card @param {import("../common/host.js").Host} host */
+function backButton({ homework }, { send }) {
+  const label = homework?.length ? t("My homework") : t("All lessons");
+  return h("button", { class: "button back", onclick: () => send?.({}) }, icon("back"), label);
 }
 
 /**

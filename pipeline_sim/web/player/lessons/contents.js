@@ -2,17 +2,16 @@ import { h } from "../common/dom.js";
 import { t } from "../common/words.js";
 import { assigning, handingIn, reminder } from "./homework.js";
 import { CHALLENGE, canStore, loadProgress, noProgress, rememberHomework, saveProgress } from "./progress.js";
-import { fold, line, onward, showTop } from "./prose.js";
+import { fold, line, onward } from "./prose.js";
 
 /** @typedef {import("./types.js").Entry} Entry */
-/** @typedef {{title: string, about: string, names: string[]}} Track */
 
 /**
  * The tracks, or the lessons that a link assigns, with what this browser has done and where to go on.
- * @param {{lessons: Entry[], tracks: Track[], homework: string[], results: {format: string, version: number}}} data
+ * @param {import("./types.js").Contents} data
  * @param {import("../common/host.js").Host} host
  */
-export function mount({ lessons, tracks, homework, results }, host) {
+export function drawContents({ lessons, tracks, homework, results }, host) {
   const assigned = homework.length > 0;
   rememberHomework(homework);
   const about = t("Meet each lesson's challenge, then download your results.");
@@ -98,7 +97,6 @@ export function mount({ lessons, tracks, homework, results }, host) {
   }
 
   draw();
-  showTop();
   addEventListener("storage", draw, { signal: host.signal }); // a lesson was finished in another tab
 }
 

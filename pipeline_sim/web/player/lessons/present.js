@@ -7,14 +7,12 @@ import { t } from "../common/words.js";
  * @param {import("./types.js").Question | import("./types.js").Challenge} card
  * @param {import("../common/host.js").Host} host
  */
-export function presentButton(card, { signal, send }) {
-  const whole = document.documentElement;
-
+export function presentButton(card, { root: whole, signal, send }) {
   /** @param {number} by */
   async function turn(by) {
-    const benchAlone = document.fullscreenElement !== whole;
+    const benchAlone = /** @type {Document | ShadowRoot} */ (whole.getRootNode()).fullscreenElement !== whole;
     const answered = "verdict" in card; // the whole page then shows the explanation in place of the bench
-    if ((benchAlone || !answered) && turnBench(by)) return;
+    if ((benchAlone || !answered) && turnBench(whole, by)) return;
     const there = neighbour(card, by);
     if (there && !(benchAlone && answered)) send?.(there);
     if (!benchAlone) return;
@@ -45,12 +43,11 @@ function neighbour(card, by) {
 
 /**
  * Take the bench one step, or to its next way of feeding. Return false if it has no further to go.
+ * @param {HTMLElement} whole
  * @param {number} by
  */
-function turnBench(by) {
-  const views = [...document.querySelectorAll("[class*=st-key-bench-] *, .offline-bench > *")].flatMap(
-    (host) => host.shadowRoot ?? [],
-  );
+function turnBench(whole, by) {
+  const views = [...whole.querySelectorAll(".bench > * > *")].flatMap((host) => host.shadowRoot ?? []);
   const label = by < 0 ? t("Step back") : t("Step forward");
   const controls = views.flatMap((view) => {
     const ways = [...view.querySelectorAll("input[type=radio]")];

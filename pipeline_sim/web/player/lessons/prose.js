@@ -52,7 +52,7 @@ export function onward(label, onclick) {
   return h("button", { class: "button primary onward", onclick }, label, icon("forward"));
 }
 
-/** Scroll the page to its top, after a move to another place in the course. */
-export function showTop() {
-  (document.querySelector("[data-testid=stMain]") ?? window).scrollTo(0, 0);
+/** Scroll the page to its top, after a move to another place in the course. @param {HTMLElement} root */
+export function showTop(root) {
+  for (const each of [root, document.querySelector("[data-testid=stMain]") ?? window]) each.scrollTo(0, 0);
 }

@@ -20,9 +20,9 @@ export function stillPicture({ caption, run, follow, boxes = [] }, host) {
   const [stage, state] = [createStage(run, ROWS, null), new State(run)];
   state.seek(0);
   stage.draw(state, 0);
-  figure.append(stage.element);
+  const around = figure.appendChild(h("div", {}, stage.element));
   figure.querySelector(`[data-record="${follow}"]`)?.classList.add("followed");
-  keepFitted(stage.element, () => SHARE_OF_SCREEN * innerHeight, host);
+  keepFitted(around, (measure) => measure(), host, SHARE_OF_SCREEN);
   return figure;
 }
 

@@ -3,10 +3,9 @@ import { line } from "./prose.js";
 
 /**
  * A lesson's table. Its first row and its first column are headings.
- * @param {{rows: import("./types.js").Line[][]}} data
- * @param {import("../common/host.js").Host} host
+ * @param {import("./types.js").Line[][]} cells
  */
-export function mount({ rows: [heads, ...rows] }, { root }) {
+export function table([heads, ...rows]) {
   const names = heads.map((head) => head.map(([text]) => text).join(""));
   const body = rows.map(([first = [], ...cells]) =>
     h(
@@ -17,5 +16,5 @@ export function mount({ rows: [heads, ...rows] }, { root }) {
     ),
   );
   const head = h("tr", {}, ...heads.map((cell) => h("th", { scope: "col" }, ...line(cell))));
-  root.append(h("div", { class: "lesson" }, h("table", {}, h("thead", {}, head), h("tbody", {}, ...body))));
+  return h("table", {}, h("thead", {}, head), h("tbody", {}, ...body));
 }

@@ -13,8 +13,9 @@ const [LEAST_HEIGHT, MOST_HEIGHT, LOWEST_TOP] = [250, 480, 280]; // pixels, on a
  * @param {HTMLElement} whole The player.
  * @param {(measure: () => void) => void} atItsFullest Calls `measure` while the panels hold all that they ever will.
  * @param {import("../common/host.js").Host} host
+ * @param {number} [share] For a picture that stands still: how much of the screen's height it may have.
  */
-export function keepFitted(whole, atItsFullest, { memory, signal }) {
+export function keepFitted(whole, atItsFullest, { memory, signal }, share) {
   const stages = /** @type {HTMLElement[]} */ ([...whole.querySelectorAll(".stage")]);
   const zoomOf = () => Number(whole.style.zoom || 1);
   let [type, fitted] = [16, ""];
@@ -59,7 +60,7 @@ export function keepFitted(whole, atItsFullest, { memory, signal }) {
   /** Choose the layout, with the stages at their smallest. @param {boolean} presenting */
   function arrange(presenting) {
     const width = whole.clientWidth / type;
-    const slides = width < PHONE && !presenting; // a phone shows a stretch of the row: see stage.js
+    const slides = width < PHONE && !presenting && !share; // a phone shows a stretch of the row: see stage.js
     for (const stage of stages) {
       stage.classList.remove("wrapped");
       stage.classList.toggle("slides", slides);
@@ -87,7 +88,8 @@ export function keepFitted(whole, atItsFullest, { memory, signal }) {
     const spare = Math.max(0, room - reach(result)) / zoomOf() / stages.length;
     for (const stage of stages) {
       const height = stage.offsetHeight + spare;
-      bisect(stage, presenting ? height : Math.min(MOST_HEIGHT, Math.max(LEAST_HEIGHT / stages.length, height)));
+      if (share) bisect(stage, share * innerHeight);
+      else bisect(stage, presenting ? height : Math.min(MOST_HEIGHT, Math.max(LEAST_HEIGHT / stages.length, height)));
     }
   }
 
