@@ -21,8 +21,11 @@ function coloured(line) {
   return row;
 }
 
-/** @param {HTMLElement} listing @param {HTMLElement} first @param {HTMLElement} last */
-function reveal(listing, first, last) {
+/** Scroll to the lit lines. @param {HTMLElement} listing */
+function reveal(listing) {
+  const lit = /** @type {NodeListOf<HTMLElement>} */ (listing.querySelectorAll(".lit"));
+  if (!lit.length) return;
+  const [first, last] = [lit[0], lit[lit.length - 1]];
   const [top, bottom] = [first.offsetTop, last.offsetTop + last.offsetHeight];
   if (top < listing.scrollTop || bottom > listing.scrollTop + listing.clientHeight)
     listing.scrollTop = top - Math.max(0, listing.clientHeight - (bottom - top)) / 2;
@@ -63,6 +66,7 @@ export function codePanel(run) {
       ),
   );
   let lit = "";
+  new ResizeObserver(() => reveal(listing)).observe(listing);
   return {
     element: h(
       "div",
@@ -87,7 +91,7 @@ export function codePanel(run) {
       lit = name;
       const [first, last] = lines[name] ?? [-1, -1];
       for (const [index, row] of rows.entries()) row.classList.toggle("lit", first <= index && index <= last);
-      if (rows[first]) requestAnimationFrame(() => reveal(listing, rows[first], rows[last] ?? rows[first]));
+      requestAnimationFrame(() => reveal(listing));
     },
   };
 }

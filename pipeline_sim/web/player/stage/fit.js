@@ -5,7 +5,7 @@ const SMALLEST_TYPE = 13.5; // pixels. The smallest words are 0.82 of this
 const [LARGEST_TILE, SMALLEST_TILE] = [3.9, 1.85]; // em
 const NOTCHES = 31;
 const ZOOMS = [1, 0.93, 0.86, 0.8, 0.74, 0.68, 0.62, 0.56, 0.5];
-const [RESULT, EXPLANATION] = [".scene, .outcomes, .numbers[open]", ".difference, .trouble"];
+const [RESULT, EXPLANATION] = [".scene, .outcomes, .numbers[open]", ".difference, .mistaken .trouble"];
 const [PHONE, ROOM_FOR_CODE] = [34, 70]; // widths, in em
 const [LEAST_HEIGHT, MOST_HEIGHT, LOWEST_TOP] = [250, 480, 280]; // pixels, on a page that scrolls
 

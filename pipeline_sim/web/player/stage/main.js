@@ -118,6 +118,7 @@ export function playIn(parent, run, host, results = []) {
     results.length > 0 && h("div", { class: "outcomes" }, ...results),
     h("div", { class: "small-print" }, ...verdicts, numbers),
   );
+  whole.classList.toggle("mistaken", Boolean(trouble) && run.trouble?.from_step === 0);
   parent.append(whole);
 
   /** @param {() => void} measure */
