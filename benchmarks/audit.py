@@ -80,7 +80,7 @@ def memory() -> None:
 
     plain = growth()
     with _recorded(torch):
-        print(f"100 more epochs add {growth():.0f} kB, and {plain:.0f} kB without the recorder (target: the same)")
+        print(f"100 more epochs add {growth():.0f} kB, and {plain:.0f} kB without the recorder (target: under 50)")
 
 
 def _audited(*arguments: object) -> str:

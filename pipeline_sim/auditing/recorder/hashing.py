@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import math
 from functools import lru_cache
 from typing import Any
 
@@ -11,7 +12,7 @@ import numpy as np
 from .columns import in_memory, plain
 
 # Of a larger record only so many values are read, evenly spread: reading all would take longer than the step.
-MOST_IN_A_ROW, MOST_IN_A_PICTURE = 4096, 1024
+MOST_IN_A_ROW, MOST_IN_A_PICTURE = 4096, 512
 _WEIGHTS = np.frombuffer(hashlib.shake_128(b"pipeline-sim").digest(8 * MOST_IN_A_ROW), "<u8") | np.uint64(1)
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 _HALF, _SPARE_BITS = np.uint64(32), np.uint64(11)  # 53 bits are left, which any reader of JSON can hold
@@ -39,18 +40,22 @@ def _of_part(values: Any, rows: Any) -> Any:
         chosen = values if rows is None else [values[row] for row in rows]
         return np.array([_of_one(value) for value in chosen], np.uint64)
     rows = np.arange(len(values)) if rows is None else np.asarray(rows)
-    sample = in_memory(values[(rows[:, None], *_places(tuple(values.shape[1:])))])
+    shape = tuple(values.shape[1:])
+    count, places = math.prod(shape), _places(shape)
+    if isinstance(values, np.ndarray) and values.flags.c_contiguous:  # several times faster than by axis
+        sample = values.reshape(-1).take(rows[:, None] * count + places)
+    else:
+        sample = in_memory(values[(rows[:, None], *(np.unravel_index(places, shape) if shape else ()))])
     words = np.ascontiguousarray(sample.real, np.float64).view(np.uint64)
     words ^= words >> _HALF
     return words @ _WEIGHTS[: words.shape[1]]  # zeros add nothing, so padding with them changes no hash
 
 
 @lru_cache(maxsize=16)
-def _places(shape: tuple[int, ...]) -> tuple[Any, ...]:
-    count, most = int(np.prod(shape)), MOST_IN_A_PICTURE if len(shape) > 1 else MOST_IN_A_ROW
+def _places(shape: tuple[int, ...]) -> Any:
+    count, most = math.prod(shape), MOST_IN_A_PICTURE if len(shape) > 1 else MOST_IN_A_ROW
     # Steps of the golden ratio fall in line with no row, column or channel.
-    places = np.arange(count) if count <= most else np.sort(np.arange(most) * 0.6180339887 % 1 * count).astype(int)
-    return tuple(np.unravel_index(places, shape)) if shape else ()
+    return np.arange(count) if count <= most else np.sort(np.arange(most) * 0.6180339887 % 1 * count).astype(int)
 
 
 def _of_one(value: Any) -> int:

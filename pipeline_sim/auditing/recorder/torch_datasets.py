@@ -31,7 +31,12 @@ class Sources:
         if depth and "cumulative_sizes" in attributes:
             starts = [0, *dataset.cumulative_sizes]
             parts = [self._follow(part, depth - 1) for part in dataset.datasets]
-            return lambda at: parts[part := bisect_right(starts, at) - 1](at - starts[part])
+
+            def in_its_part(at: int) -> int:
+                part = bisect_right(starts, at) - 1
+                return parts[part](at - starts[part])
+
+            return in_its_part
         inner = [value for value in attributes.values() if isinstance(value, self._dataset_class)]
         inner = [dataset.dataset] if type(dataset).__name__ == "Subset" else inner
         if depth and len(inner) == 1 and hasattr(inner[0], "__len__"):
