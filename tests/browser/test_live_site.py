@@ -10,13 +10,14 @@ from playwright.sync_api import expect
 
 from pipeline_sim.cli import main
 from pipeline_sim.core.mistakes import MISTAKES
+from pipeline_sim.lessons.course import BUILT_IN, FOLDER_VARIABLE, load_course
 from pipeline_sim.libraries.registry import LIBRARIES
 from pipeline_sim.web.site import host
 from pipeline_sim.web.site.runtime import PINS, Unavailable
 from scripts.firefox import find_firefox, firefox
 from scripts.static_host import hosting
 from tests.browser.axe import SERIOUS, violations
-from tests.browser.stage import expect_step, press, run_of
+from tests.browser.stage import downloaded, expect_step, press, run_of
 from tests.support import only_like, recorded
 
 APP = "http://127.0.0.1:1/app"
@@ -24,14 +25,21 @@ LAPTOP = {"width": 1366, "height": 768}
 
 
 @pytest.fixture(scope="module")
-def home(tmp_path_factory):
+def own_lessons(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lessons")
+    (folder / "mine.toml").write_text((BUILT_IN / "07-journey.toml").read_text("utf-8"), "utf-16")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory, own_lessons):
     try:
         for pin in PINS:
             pin.content()
     except Unavailable as error:
         pytest.skip(str(error))
     folder = tmp_path_factory.mktemp("host") / "class" / "week 3"
-    assert main(["site", str(folder), "--live", "--app", APP]) == 0
+    assert main(["site", str(folder), "--live", "--app", APP, "--lessons", str(own_lessons)]) == 0
     with hosting(folder) as address:
         yield address
 
@@ -127,6 +135,12 @@ def links_to_compare():
     yield "pipeline", {"library": "tf.data", "ops": f"list_files(seed=1).interleave(2,block_length={2**40})"}
     yield "questions", {"search": "每个 epoch 的顺序都一样"}
     yield from (("questions", {"question": name}) for name in list(MISTAKES)[::6])
+    for name, lesson in load_course().lessons.items():
+        *questions, challenge = lesson.parts
+        fields = lesson.challenge.experiment.bench.fields
+        solution = {f"set.{each}": fields[each].to_text(value) for each, value in lesson.challenge.solution.items()}
+        yield from (("lessons", {"lesson": name, "part": part, "guess": "1"}) for part in questions)
+        yield "lessons", {"lesson": name, "part": challenge, **solution}
 
 
 def comparable(answer):
@@ -135,7 +149,8 @@ def comparable(answer):
     return json.loads(text, parse_float=lambda number: round(float(number), 6))
 
 
-def test_the_browser_answers_links_as_the_server_does(page):
+def test_the_browser_answers_links_as_the_server_does(page, own_lessons, monkeypatch):
+    monkeypatch.setenv(FOLDER_VARIABLE, str(own_lessons))
     links = list(links_to_compare())
     program = """
 import traceback
@@ -174,6 +189,27 @@ def test_a_link_opens_its_step_and_back_and_the_language_keep_the_place(page, ho
     shared = f"{home}?v=1&library=torch&num_workers=3&step=19&lang=en&hide=batch_size"
     expect(page.get_by_role("dialog").locator("code").first).to_have_text(shared)
     assert violations(page.locator("header, dialog"), SERIOUS) == []
+
+
+def test_a_student_finishes_a_teachers_lesson_and_hands_it_in(page, own_lessons, cli, tmp_path):
+    follow(page, "./lessons/?homework=mine")
+    page.locator("[data-lesson=mine]").click()
+    for _ in load_course(own_lessons).lessons["mine"].predictions:
+        page.locator(".option").first.click()
+        press(page, "Show the answer")
+        page.locator(".debrief .onward").click()
+    expect(page.get_by_role("img", name="Not met")).to_be_visible()
+    type_in(page, "batch_size", 6)
+    expect(page.get_by_text("Solved.")).to_be_visible()
+    press(page, "中文")
+    expect(page.locator("h1")).to_contain_text("从文件到批次")
+    expect(page.get_by_role("spinbutton", name="batch_size")).to_have_value("6")
+    press(page, "English")
+    page.locator(".card .onward").click()
+    page.get_by_label("Your name").fill("学生 7")
+    (tmp_path / "results.json").write_bytes(downloaded(page, "Download my results").read_bytes())
+    assert cli("recheck", tmp_path, "--lessons", own_lessons, "-o", tmp_path / "out.csv").status == 0
+    assert ",学生 7,1,1,0,mine: batch_size=6," in (tmp_path / "out.csv").read_text("utf-8")
 
 
 def test_a_step_past_the_end_of_a_prepared_run_is_explained(page):

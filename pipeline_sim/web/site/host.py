@@ -31,7 +31,7 @@ PAGES = {
     "feeding": Page(Text("Feeding"), Text("Changing the feeding model's settings needs a server.")),
     "check": Page(Text("Check"), Text("Checking your own code, error or log needs a server.")),
     "questions": Page(Text("Questions")),
-    "lessons": Page(Text("Lessons"), Text("This page needs a server.")),
+    "lessons": Page(Text("Lessons")),
 }
 
 
@@ -39,9 +39,9 @@ def answer(name: str, query: Query) -> Json:
     """Return the view for a link, with its data."""
     page = PAGES[name]
     if page.needs_server:
-        return _elsewhere(page, str(page.needs_server))
+        return _elsewhere(str(page.needs_server))
     if query.get(f"{EDIT}data", query.get("data")) == "own":
-        return _elsewhere(page, t("Opening your own files needs a server."), query)
+        return _elsewhere(t("Opening your own files needs a server."), query)
     at_the_door = name == HOME and link.is_bare(query)
     module = import_module(f"pipeline_sim.web.pages.{'door' if at_the_door else name}")
     try:
@@ -49,16 +49,16 @@ def answer(name: str, query: Query) -> Json:
     except ModuleNotFoundError as error:
         if error.name != "PIL":
             raise
-        return _elsewhere(page, t("Resizing a picture, or storing it as PNG or JPEG, needs a server."), query)
-    return {"view": module.VIEW, "title": data.get("title") or str(page.label), "data": data}
+        return _elsewhere(t("Resizing a picture, or storing it as PNG or JPEG, needs a server."), query)
+    return {"view": module.VIEW, "title": data.get("title", ""), "data": data}
 
 
-def _elsewhere(page: Page, why: str, query: Query | None = None) -> Json:
+def _elsewhere(why: str, query: Query | None = None) -> Json:
     data: Json = {"id": "server", "why": why}
     if query:
         before, edits = split_edits(query)
         data["link"] = before | edits
-    return {"view": SERVER_VIEW, "title": str(page.label), "data": data}
+    return {"view": SERVER_VIEW, "title": "", "data": data}
 
 
 def share(page: str, query: Query, hidden: list[str]) -> Json:

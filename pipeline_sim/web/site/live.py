@@ -2,12 +2,14 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from pipeline_sim.core import link
 from pipeline_sim.core.words import LANGUAGES, language, speaking
-from pipeline_sim.lessons.course import Course
+from pipeline_sim.lessons.course import FOLDER_VARIABLE, Course
 from pipeline_sim.libraries.registry import LIBRARY
 from pipeline_sim.web.bundle import PLAYER, Bundle, bundle
 from pipeline_sim.web.offline import as_json
@@ -28,7 +30,7 @@ _SHELL = """<!doctype html>
 <style>{style}</style>
 </head>
 <body class="view">
-<header>{mark}</nav></header>
+<header>{mark}</nav><h1></h1></header>
 <main><noscript>pipeline-sim needs JavaScript.</noscript></main>
 <script type="module">
 {script}
@@ -42,11 +44,12 @@ _FORWARD = '<!doctype html><meta charset="utf-8"><meta http-equiv="refresh" cont
 
 def live_files(course: Course, own_lessons: Path | None, app: str) -> dict[str, bytes]:
     """Return each file's path in the site, and its content."""
+    own_lessons = own_lessons or (Path(named) if (named := os.environ.get(FOLDER_VARIABLE)) else None)
     assets = python_files(own_lessons) | {"worker.js": (PLAYER / "site/worker.js").read_bytes()}
     links = list(_prepared_links(pages_in(sections(course))))
     views, languages = {SERVER_VIEW}, {}
     for code in LANGUAGES:
-        with speaking(code):
+        with speaking(code), _teaching(own_lessons):
             languages[code] = _in_one_language(course)
             for number, (page, query) in enumerate(links):
                 found = answer(page, query)
@@ -63,6 +66,17 @@ def live_files(course: Course, own_lessons: Path | None, app: str) -> dict[str, 
     }
     pages = {name: text.encode() for name, text in _pages(site)}
     return pages | {f"{ASSETS}/{name}": content for name, content in assets.items()}
+
+
+@contextmanager
+def _teaching(folder: Path | None) -> Iterator[None]:
+    """The lessons' page finds a teacher's folder as it does on a server."""
+    before = os.environ.get(FOLDER_VARIABLE, "")
+    os.environ[FOLDER_VARIABLE] = str(folder or "")
+    try:
+        yield
+    finally:
+        os.environ[FOLDER_VARIABLE] = before
 
 
 def _prepared_links(examples: Sequence[SitePage]) -> Iterator[tuple[str, Query]]:

@@ -12,7 +12,7 @@ from pipeline_sim.formats.encodings import text_of
 from pipeline_sim.lessons.course import lesson_files
 from pipeline_sim.web.site.runtime import NUMPY, PYODIDE, SEGNO
 
-OWN_LESSONS = "own_lessons"  # worker.js names it too
+OWN_LESSONS = "own_lessons"  # worker.js names the folder too
 Files = Iterable[tuple[str, bytes]]
 _SERVER_ONLY = ("ui", "commands", "auditing", "pasted", "_app")
 _NOTICE = """\

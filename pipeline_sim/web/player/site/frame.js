@@ -20,7 +20,7 @@ export function drawMenu({ tabs, current, language, go, share }) {
     const onclick = (event) => {
       if (event.ctrlKey || event.metaKey || event.shiftKey) return;
       event.preventDefault();
-      if (!attributes["aria-current"]) go(link);
+      if (!attributes["aria-current"] || link.page !== HOME) go(link); // the stage would lose its settings
     };
     return h("a", { href: addressOf(link), onclick, ...attributes }, label);
   }
@@ -35,6 +35,14 @@ export function drawMenu({ tabs, current, language, go, share }) {
     h("button", { class: "button", onclick: share }, icon("share"), t("Share")),
   );
   /** @type {HTMLElement | undefined} */ (nav.querySelectorAll("a, button")[focused])?.focus();
+}
+
+/** @param {string} title A page's own, which is shown. @param {string} label Stands in for it, unseen. */
+export function drawTitle(title, label) {
+  const heading = /** @type {HTMLElement} */ (document.querySelector("h1"));
+  document.title = [title || label, "pipeline-sim"].filter(Boolean).join(" · ");
+  heading.textContent = title || document.title;
+  heading.classList.toggle("unseen", !title);
 }
 
 /** The sign of Python's progress, and the notice of what went wrong. */
@@ -57,9 +65,11 @@ export function createSigns() {
     draw({ python, waiting, reason, list }) {
       document.body.dataset.python = python;
       document.querySelector("main")?.setAttribute("aria-busy", String(waiting));
-      sign.hidden = python !== "starting";
+      sign.hidden = python !== "starting" && !waiting;
+      bar.hidden = python !== "starting";
       sign.classList.toggle("awaited", waiting);
       word.textContent = waiting ? t("This will show as soon as Python has started.") : t("Starting Python…");
+      if (bar.hidden) word.textContent = t("Working…");
       notice.hidden = !reason;
       const said =
         python === "failed"

@@ -2,7 +2,7 @@
 import { SHARING } from "../common/address.js";
 import { setWords } from "../common/words.js";
 import { addressOf, assetOf, currentLink, HOME, preparedFor } from "./address.js";
-import { createSigns, drawMenu } from "./frame.js";
+import { createSigns, drawMenu, drawTitle } from "./frame.js";
 import { startPython } from "./python.js";
 import { createScreen } from "./screen.js";
 import { openShare } from "./share.js";
@@ -46,13 +46,14 @@ export function mount(site, load) {
 
   /** Python starts when it is first needed, or else once the first picture has had the network to itself. */
   function python() {
-    if (call) return call;
-    call = startPython(assetOf(site, "worker.js"), signs.progressed, (reason) => tell({ python: "failed", reason }));
-    // Working out a page loads its code, so that the first change is as quick as any other.
-    const { page, query } = currentLink();
-    const ready = () => state.python === "starting" && tell({ python: "ready" });
-    call("answer", language, page, query).then(ready, ready);
+    call ??= startPython(assetOf(site, "worker.js"), signs.progressed, (reason) => tell({ python: "failed", reason }));
     return call;
+  }
+
+  /** Working out a page loads its code, so that the first change is as quick as any other. @param {Link} link */
+  async function warmUp({ page, query }) {
+    await python()("answer", language, page, query).catch(() => {});
+    if (state.python === "starting") tell({ python: "ready" });
   }
 
   /** Return a link's answer, or nothing if a newer link has overtaken it. @param {Link} link @param {number} number */
@@ -70,7 +71,9 @@ export function mount(site, load) {
     const response = await fetch(assetOf(site, `answers/${number}.${language}.json`)).catch(() => null);
     if (!response?.ok) return;
     const answer = await response.json();
-    if (link.query.step) answer.data.start = { ...answer.data.start, step: Number(link.query.step) };
+    if (!link.query.step) return answer;
+    if (answer.data.start?.step === undefined) return answer.data.why && answer; // the step is an inner view's
+    answer.data.start.step = Number(link.query.step);
     return answer;
   }
 
@@ -91,22 +94,25 @@ export function mount(site, load) {
       const view = answer && (await load(assetOf(site, `views/${answer.view}`)));
       if (number !== asked) return;
       if (how === "new") record(link, answer);
-      if (answer.view !== shown?.answer.view) scrollTo(0, 0);
+      if (answer.view !== shown?.answer.view) {
+        scrollTo(0, 0);
+        requestAnimationFrame(() => setTimeout(warmUp, 0, link));
+      }
       shown = { link, answer };
       tell({ waiting: false, reason: state.python === "failed" ? state.reason : "" });
       frame(link.page, answer.title);
       const step = screen.draw(view, dataOf(link, answer), language, how === "addressed");
       // The run has no such step, and Python has the words for that.
-      if (early && link.query.step && step !== Number(link.query.step)) go(link, "addressed", false);
+      if (early?.data.start && link.query.step && step !== Number(link.query.step)) go(link, "addressed", false);
     } catch (error) {
       if (number === asked) await failed(link, how, error);
     }
-    requestAnimationFrame(() => setTimeout(python));
   }
 
   /** The picture must match the address, and its controls must match the picture. @param {Link} link @param {string} how @param {unknown} error */
   async function failed(link, how, error) {
     tell({ waiting: false, reason: state.python === "failed" ? state.reason : String(error) });
+    if (!shown) warmUp(link);
     if (how === "addressed" && link !== shown?.link) screen.clear();
     else if (shown) {
       const view = await load(assetOf(site, `views/${shown.answer.view}`));
@@ -153,14 +159,15 @@ export function mount(site, load) {
       history.replaceState(null, "", addressOf({ page, query: { ...query, lang: other } }));
       go(currentLink(), "addressed");
     };
-    document.title = title ? `${title} · pipeline-sim` : "pipeline-sim";
+    const atTheDoor = shown?.answer.data.id === "door";
+    drawTitle(title, atTheDoor ? "" : site.languages[language].pages[page]);
     document.documentElement.lang = language;
     drawMenu({
       tabs: Object.entries(site.languages[language].pages).map(([page, label]) => [
         label,
-        { page, query: left[page] ?? {} },
+        { page, query: (page === currentLink().page && page !== HOME ? {} : left[page]) ?? {} },
       ]),
-      current: shown?.answer.data.id === "door" ? "" : page,
+      current: atTheDoor ? "" : page,
       language: [site.languages[other].name, switchLanguage],
       go: (link) => go(link, "new"),
       share: () => openShare(onScreen(), shown?.answer.data ?? {}, (...given) => python()("share", language, ...given)),

@@ -1,6 +1,7 @@
 // Runs the project's own Python, off the page's thread: see web/site/host.py and web/site/python_files.py.
 
 const PACKAGES = "/home/pyodide";
+const OWN_LESSONS = `${PACKAGES}/own_lessons`;
 
 /** The query names the build, so that a cache never mixes two. @param {string} name */
 const addressOf = (name) => new URL(name + location.search, location.href).href;
@@ -41,6 +42,8 @@ async function start() {
   Reflect.set(globalThis, "pyodide", pyodide); // for the console, and for tests
   postMessage({ progress: 0.7 });
   for (const content of contents) pyodide.unpackArchive(content, "zip", { extractDir: PACKAGES });
+  if (pyodide.FS.analyzePath(OWN_LESSONS).exists)
+    pyodide.pyimport("os").environ.set("PIPELINE_SIM_LESSONS", OWN_LESSONS);
   return pyodide.pyimport("pipeline_sim.web.site.host").start();
 }
 
