@@ -209,7 +209,7 @@ def test_a_student_finishes_a_teachers_lesson_and_hands_it_in(page, own_lessons,
     page.get_by_label("Your name").fill("学生 7")
     (tmp_path / "results.json").write_bytes(downloaded(page, "Download my results").read_bytes())
     assert cli("recheck", tmp_path, "--lessons", own_lessons, "-o", tmp_path / "out.csv").status == 0
-    assert ",学生 7,1,1,0,mine: batch_size=6," in (tmp_path / "out.csv").read_text("utf-8")
+    assert ",学生 7,1,1,mine: batch_size=6," in (tmp_path / "out.csv").read_text("utf-8")
 
 
 def test_a_step_past_the_end_of_a_prepared_run_is_explained(page):
