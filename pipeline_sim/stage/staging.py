@@ -48,7 +48,8 @@ def stage(scenario: BaseScenario, own_files: Sequence[DataFile] = ()) -> Stage:
     return told | {
         "id": hashlib.sha256(identity.encode()).hexdigest()[:16],
         "library": scenario.library,
-        "steps": [vars(step) for step in story.steps],
+        # Copies, since Python 3.14.2 empties the lists in vars(step) when it collects the step.
+        "steps": [vars(step).copy() for step in story.steps],
         "tokens": story.tokens,
         "stops": stops,
         "settings": [
