@@ -54,3 +54,32 @@ sys.exit(main(["export", *sys.argv[1:]]))
     scenario.write_text('{"version": 1, "files": [4]}')
     subprocess.run([sys.executable, "-c", program, scenario, "-o", page], cwd=ROOT, check=True)
     assert "<script" in page.read_text("utf-8")
+
+
+def test_every_lesson_and_every_view_of_a_sample_needs_only_numpy():
+    """Python in the browser has none of the packages that are blocked here."""
+    program = """
+import json, sys
+sys.modules.update(dict.fromkeys("PIL pandas pyarrow google google_crc32c streamlit chardet cachetools".split()))
+from pipeline_sim.layout.settings import VIEWS
+from pipeline_sim.lessons.course import load_course
+from pipeline_sim.web.pages import layout, lessons
+
+def opened(page, **query):
+    found = json.loads(json.dumps(page.payload(query)))
+    assert not found["problems"], (query, found["problems"])
+    return found
+
+assert len(opened(lessons)["contents"]["lessons"]) > 20
+for name, lesson in load_course().lessons.items():
+    for part in list(lesson.parts)[:-1]:
+        opened(lessons, lesson=name, part=part)
+        assert "failure" not in opened(lessons, lesson=name, part=part, guess="1")["bench"]
+    fields = lesson.challenge.experiment.bench.fields
+    edits = {f"set.{setting}": fields[setting].to_text(value) for setting, value in lesson.challenge.solution.items()}
+    assert opened(lessons, lesson=name, part="challenge", **edits)["card"]["moral"], name
+for view in VIEWS:
+    for data in "cifar10", "cifar100":
+        assert opened(layout, view=view, data=data, record="3")["view"]
+"""
+    subprocess.run([sys.executable, "-c", program], cwd=ROOT, check=True)

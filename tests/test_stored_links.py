@@ -20,7 +20,7 @@ from pipeline_sim.ui.check import settings as check_settings
 from pipeline_sim.ui.shuffle import sources
 from pipeline_sim.web.feeding import settings as feeding_settings
 from pipeline_sim.web.lessons.place import locate
-from pipeline_sim.web.pages import lessons, pipeline
+from pipeline_sim.web.pages import layout, lessons, pipeline
 from tests.pages import open_page
 from tests.support import only_like, recorded
 
@@ -76,7 +76,7 @@ def opened(link):
 def test_a_stored_link_opens_the_same_run(case):
     assert only_like(opened(case["link"]), case) == case
     page, query = parts(case["link"])
-    if hosted := {"pipeline": pipeline, "lessons": lessons}.get(page):
+    if hosted := {"pipeline": pipeline, "lessons": lessons, "layout": layout}.get(page):
         assert hosted.payload(query)["problems"] == []
     else:
         assert [error.value for error in open_page(page, **query).error] == []

@@ -14,7 +14,7 @@ PLAYER = Path(__file__).parent / "player"
 _PICTURES = ("layout/walk.js", "layout/mistakes.js", "layout/playground.js", "layout/tfrecord.js")
 _BENCHES = ("stage/main.js", "feeding/comparison.js", *_PICTURES)
 # The views that a page may show inside itself, each with styles of its own. See player/common/inner.js.
-_INNER_VIEWS = {"lessons/page.js": _BENCHES, "lessons/offline.js": _BENCHES}
+_INNER_VIEWS = {"lessons/page.js": _BENCHES, "lessons/offline.js": _BENCHES, "layout/page.js": _PICTURES}
 _IMPORT = re.compile(r'^import (\{(?:\s*\w+\s*,)*(?:\s*\w+)?\s*\}) from "(\.\.?/[^"]+)";$', re.MULTILINE)
 _EXPORT = re.compile(r"^export (?=(?:async )?(?:function|const|class) (\w+))", re.MULTILINE)
 _OTHER_MODULE_SYNTAX = re.compile(r"^\s*(?:import|export)\s.*|^await .*|\bimport[(.].*", re.MULTILINE)

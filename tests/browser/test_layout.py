@@ -88,7 +88,7 @@ def test_a_phone_can_tap_and_nothing_moves_under_reduced_motion(visit):
 @pytest.mark.parametrize("query", VIEWS)
 def test_each_view_suits_the_room(visit, query):
     page = visit(f"/layout?{query}")
-    view = page.locator(".view:has(.layout)")
+    view = page.locator(".view:has(> .layout)")
     expect(page.get_by_role("status")).to_be_in_viewport(ratio=1)
 
     page.set_viewport_size({"width": 390, "height": 844})
@@ -104,7 +104,7 @@ def test_each_view_suits_the_room(visit, query):
         assert view.evaluate("view => [view.scrollWidth, view.scrollHeight]") == [width, height]
         page.keyboard.press("f")
         page.wait_for_function("!document.fullscreenElement")
-    assert violations(view) == []
+    assert violations(page.locator(".picture-page")) == []
 
 
 def test_the_grey_grid_is_drawn_from_the_real_bytes(visit):
@@ -122,8 +122,7 @@ def test_the_playground_explains_a_misfit_and_keeps_its_settings_in_the_link(vis
     shape.fill("28x28x3")
     shape.press("Enter")
     expect(page.get_by_role("alert")).to_contain_text("28 × 28 × 3 = 2,352")
-    page.get_by_role("button", name="Try one").click()
-    page.get_by_text("The picture: height, width, channel", exact=True).click()
+    page.get_by_role("combobox", name="Try one").select_option(label="The picture: height, width, channel")
     expect(page.get_by_role("status")).to_contain_text("That is the right picture")
     page.reload()
     expect(page.get_by_role("status")).to_contain_text("That is the right picture")

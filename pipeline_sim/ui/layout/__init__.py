@@ -1,1 +1,1 @@
-"""The page /layout. `views` draws its parts for any page; `page` adds the settings."""
+"""The page /layout. `entry` hosts it, and `views` draws its parts on any other page."""

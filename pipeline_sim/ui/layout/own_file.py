@@ -1,5 +1,7 @@
 """Which of the viewer's own files the page shows: the one chosen, or whatever has just been added."""
 
+from collections.abc import Sequence
+
 import streamlit as st
 
 from pipeline_sim.core.datafile import DataFile
@@ -10,10 +12,14 @@ from pipeline_sim.ui.page import Page
 Listed = list[tuple[str, int, int]]  # each file's name, number of records and digest
 
 
-def choose_own_file(page: Page) -> DataFile | None:
+def with_pictures(files: Sequence[DataFile]) -> Sequence[DataFile]:
+    """If none has any, all stay, so that the page can say so."""
+    return [file for file in files if file.shape] or files
+
+
+def picker(page: Page) -> None:
     form = page.form
-    files = own_data.picker()
-    files = tuple(file for file in files if file.shape) or files
+    files = with_pictures(own_data.picker())
     page.downloads.append(lambda: st.warning(t("Your files are not in this link. Whoever opens it must add them.")))
     now = [(file.name, len(file.examples), file.digest) for file in files]
     before, st.session_state["layout_files"] = st.session_state.get("layout_files", now), now
@@ -21,13 +27,6 @@ def choose_own_file(page: Page) -> DataFile | None:
     if files and (followed := follow(before, now, *chosen)) != chosen:
         form.change(dict(zip(("file", "record"), followed, strict=True)))
         st.rerun()
-    if not files:
-        return None
-    if form["file"] >= len(files):
-        form.report(t("There is no file {file}, so the first is shown.", file=form["file"]))
-    if len(files) > 1 or form["file"]:
-        form.choose("file", st.selectbox, {index: f"{index}: {file.name}" for index, file in enumerate(files)})
-    return files[form["file"] if form["file"] < len(files) else 0]
 
 
 def follow(before: Listed, now: Listed, file: int, record: int) -> tuple[int, int]:

@@ -1,29 +1,16 @@
 """The four views of /layout, for any page. Each takes a file of pictures and the index of a record in it."""
 
-from collections.abc import Callable, Mapping
-from typing import Any
-
 import streamlit as st
 
 from pipeline_sim.core.datafile import DataFile
-from pipeline_sim.core.errors import InputError
-from pipeline_sim.core.pausing import pause
-from pipeline_sim.core.words import t
-from pipeline_sim.layout.cifar_records import CifarRecords, pictured
-from pipeline_sim.layout.dialects import DIALECTS
-from pipeline_sim.layout.packing import Packing, round_trip
-from pipeline_sim.layout.playground import Outcome, outcomes
-from pipeline_sim.layout.shapes import stars_are_axes
+from pipeline_sim.layout.packing import Packing
 from pipeline_sim.ui import component
 from pipeline_sim.ui.markdown import plain
-from pipeline_sim.web.layout import payloads
+from pipeline_sim.web.layout import views
+from pipeline_sim.web.layout.views import Start
 
-# The step to open on, or a function from the last step to it, such as `form.step`.
-Start = int | Callable[[int], int]
 Pointed = tuple[int, ...]
-Shown = tuple[str, Mapping[str, Any]]  # a view and its data
 AS_THEY_ARE = Packing()
-_HEAVY_VALUES = 2_000_000  # pixels times channels
 
 
 def show_walk(
@@ -34,16 +21,8 @@ def show_walk(
     point: Pointed = (),
     library: str = "tensorflow",
     key: str = "layout-walk",
-    own: bool = False,
-) -> Shown:
-    """Someone who brings their `own` picture has come to see it, so it opens past the toy numbers."""
-    data = payloads.walk_payload(CifarRecords(file, record), DIALECTS[library])
-    sights = [(part, each["sight"]) for part, scene in enumerate(data["scenes"]) for each in scene["steps"]]
-    start = _start(step, len(sights))
-    if own:
-        data["id"] += f" {file.digest} {len(file.examples)}"
-        start = start if sights[start][0] else sights.index((1, "picture"))
-    return _show("walk", key, data, start, point)
+) -> None:
+    _show(views.walk(file, record, step, library, own=False), key, point)
 
 
 def show_mistakes(
@@ -54,9 +33,8 @@ def show_mistakes(
     point: Pointed = (),
     library: str = "tensorflow",
     key: str = "layout-mistakes",
-) -> Shown:
-    data = payloads.mistakes_payload(CifarRecords(file, record), DIALECTS[library])
-    return _show("mistakes", key, data, _start(step, len(data["mistakes"])), point)
+) -> None:
+    _show(views.mistakes(file, record, step, library), key, point)
 
 
 def show_playground(
@@ -69,32 +47,8 @@ def show_playground(
     point: Pointed = (),
     library: str = "tensorflow",
     key: str = "layout-playground",
-) -> Shown | None:
-    """Draw the result of each step as it was typed, up to the first that makes no sense."""
-    records, chosen = CifarRecords(file, record), DIALECTS[library]
-    done: list[Outcome] = []
-    try:
-        for outcome in outcomes(shape, perm, then, chosen):
-            done.append(outcome)
-    except InputError as error:
-        st.error(plain(error), icon=":material/error:")
-    if stars_are_axes(shape):
-        st.info(
-            plain(t("{shape} is read as one size for each axis. For their product, put it in brackets.", shape=shape))
-        )
-    if not done:
-        return None
-    shown = _show("playground", key, payloads.playground_payload(records, done, chosen), 0, point)
-    if foreign := ", ".join(outcome.typed_as for outcome in done if outcome.typed_as):
-        words = {"library": chosen.title, "steps": foreign}
-        st.caption(plain(t("{library} would reject {steps}. The code above shows its own way.", **words)))
-    st.caption(
-        t(
-            "Memory is one long row of values. A stride says how far along that row one step on an axis goes. NumPy "
-            "and PyTorch transpose by reordering the strides, and move nothing. TensorFlow copies the values."
-        )
-    )
-    return shown
+) -> None:
+    _show(views.playground(file, record, shape, perm, then, library), key, point)
 
 
 def show_tfrecord(
@@ -105,19 +59,14 @@ def show_tfrecord(
     step: Start = 0,
     point: Pointed = (),
     key: str = "layout-tfrecord",
-) -> Shown:
-    example, picture = pictured(file, record)
-    picture = packing.fit(example.enlarge() if example.enlarge else picture)
-    pause(heavy=picture.size > _HEAVY_VALUES)
-    trip = round_trip(picture, example.label, packing.storage)
-    count = len(trip.writing) + len(trip.reading)
-    return _show("tfrecord", key, payloads.tfrecord_payload(picture, trip), _start(step, count), point)
+) -> None:
+    _show(views.tfrecord(file, record, step, packing), key, point)
 
 
-def _show(view: str, key: str, data: Mapping[str, Any], step: int, point: Pointed) -> Shown:
-    component.show(f"layout/{view}.js", data, key=key, step=step, memory={"point": point})
-    return f"layout/{view}.js", data
-
-
-def _start(step: Start, count: int) -> int:
-    return step(count - 1) if callable(step) else step
+def _show(shown: views.Shown, key: str, point: Pointed) -> None:
+    if shown.failure:
+        st.error(plain(shown.failure), icon=":material/error:")
+    if view := shown.view:
+        component.show(view["entry"], view["data"], key=key, memory=view["start"] | {"point": point})
+    for note in shown.notes:
+        st.caption(plain(note))
