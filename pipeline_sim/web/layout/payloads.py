@@ -1,7 +1,7 @@
 """What the browser needs for each view: bytes, index maps and words. See player/layout/ for the other side."""
 
 import base64
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,18 +9,17 @@ import numpy as np
 
 from pipeline_sim.core.file_format import PIXEL_BYTES
 from pipeline_sim.core.words import Text, t
-from pipeline_sim.formats import samples
 from pipeline_sim.formats.cifar import PLANES
 from pipeline_sim.formats.png import Picture, png_url
 from pipeline_sim.formats.record_spans import Span, SpanKind, record_spans
 from pipeline_sim.layout import walk
-from pipeline_sim.layout.cifar_records import CifarRecords, pictured
-from pipeline_sim.layout.dialects import DIALECTS, TENSORFLOW, Dialect
+from pipeline_sim.layout.cifar_records import CifarRecords
+from pipeline_sim.layout.dialects import TENSORFLOW, Dialect
 from pipeline_sim.layout.index_map import IndexMap, arranged, cifar_picture, strides
 from pipeline_sim.layout.judgement import NO_VIEW, axis_names, verdict
 from pipeline_sim.layout.mistakes import Mistake, OpenCvRecipe, Recipe, mistakes
-from pipeline_sim.layout.packing import RoundTrip, round_trip
-from pipeline_sim.layout.playground import Outcome, outcomes
+from pipeline_sim.layout.packing import RoundTrip
+from pipeline_sim.layout.playground import Outcome
 from pipeline_sim.layout.walk_step import WalkStep
 
 Json = dict[str, Any]
@@ -178,15 +177,3 @@ def _map(index_map: IndexMap) -> Json:
 
 def _base64(content: bytes) -> str:
     return base64.b64encode(content).decode()
-
-
-def sample_payload(view: str, settings: Mapping[str, Any]) -> Json:
-    """Return any view's data for the first sample picture."""
-    records, library = CifarRecords(samples.cifar10(), 0), DIALECTS[settings["library"]]
-    if view == "tfrecord":
-        example, picture = pictured(samples.cifar10(), 0)
-        return tfrecord_payload(picture, round_trip(picture, example.label, "raw"))
-    if view == "playground":
-        done = list(outcomes(settings["shape"], settings["perm"], settings["then"], library))
-        return playground_payload(records, done, library)
-    return (walk_payload if view == "walk" else mistakes_payload)(records, library)

@@ -18,8 +18,8 @@ from pipeline_sim.shuffle.lab_data import DESCRIPTION, Dataset
 from pipeline_sim.web import offline
 from pipeline_sim.web.feeding import settings as feeding
 from pipeline_sim.web.feeding.comparison import comparison_file
-from pipeline_sim.web.layout.payloads import sample_payload
 from pipeline_sim.web.lessons import offline as lessons
+from pipeline_sim.web.pages.layout import payload as layout_payload
 from pipeline_sim.web.shuffle.lab import lab_of
 from pipeline_sim.web.shuffle.offline import pictures_page
 from pipeline_sim.web.stage import VIEW, staged
@@ -79,8 +79,8 @@ def _runs(name: str, library: Library) -> dict[str, list[SitePage]]:
 
 def _layouts() -> Iterator[SitePage]:
     def html(view: str) -> str:
-        data = sample_payload(view, layout.SETTINGS.defaults())
-        return offline.page(f"layout/{view}.js", data, t("From bytes to picture"))
+        shown = layout_payload({"view": view})["view"]
+        return offline.page(shown["entry"], shown["data"], t("From bytes to picture"))
 
     for view, title in layout.VIEWS.items():
         yield SitePage(f"layout-{view}", str(title), partial(html, view), "layout", {"view": view})

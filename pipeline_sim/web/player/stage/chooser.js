@@ -4,14 +4,13 @@ import { t } from "../common/words.js";
 /**
  * Be the scheduler: a button for each thread. A choice applies at the step in view, and the engine works out the rest.
  * Choices that come before the engine's answer wait in `memory.moves`.
- * @param {import("./types.js").Show} run
  * @param {import("./types.js").Choices} choices
  * @param {import("../common/host.js").Host} host
  * @returns {import("./types.js").Panel}
  */
-export function chooser(run, { made, made_by, threads, can_move }, { memory, send }) {
+export function chooser({ made, made_by, threads, can_move }, { memory, send }) {
   let count = 0; // the choices that lead to the step in view
-  if (run.notice || memory.moves?.join() === made.join()) memory.moves = null;
+  if (memory.moves?.join() === made.join()) memory.moves = null;
 
   /** @param {string} name @param {(before: string[]) => string[]} chosen @param {import("../common/dom.js").Child[]} label */
   function button(name, chosen, ...label) {

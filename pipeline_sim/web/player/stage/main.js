@@ -1,5 +1,4 @@
 import { h, setText } from "../common/dom.js";
-import { problemNotice } from "../common/form.js";
 import { createTransport } from "../common/transport.js";
 import { t } from "../common/words.js";
 import { chooser } from "./chooser.js";
@@ -62,7 +61,7 @@ export function playIn(parent, run, host, results = []) {
   );
 
   const wants = (/** @type {string} */ name) => run.panels.includes(name) || null;
-  const choices = run.choices && send ? chooser(run, run.choices, host) : null;
+  const choices = run.choices && send ? chooser(run.choices, host) : null;
   const trouble = wants("trouble") && run.trouble && troublePanel(run.trouble, host);
   const toEnd = () => transport.go(moments.length - 1, false);
   const delivered = wants("output") && runs.map((each, side) => deliveredPanel(each, toEnd, nameOf(side)));
@@ -112,7 +111,6 @@ export function playIn(parent, run, host, results = []) {
   const whole = h(
     "div",
     { class: `pipeline whole${run.pinned ? " comparing" : ""}` },
-    Boolean(run.notice) && problemNotice({ text: run.notice ?? "", way_out: null }, () => {}),
     h("div", { class: "watch" }, transport.element, choices?.element ?? null, scene, outcomes),
     explain,
     results.length > 0 && h("div", { class: "outcomes" }, ...results),

@@ -90,7 +90,6 @@
  * @property {boolean} [folded] Whether the counters start folded away.
  * @property {string} [family] Runs of one family continue each other, so the learner keeps their place.
  * @property {string[]} [locked] Those that the link hides.
- * @property {string} [notice] Why the last edit was refused.
  * @property {Run} [pinned] Run A, to compare with.
  * @property {{seeds: number, batches: number, records: Record<number, Positions>}} [positions]
  */
