@@ -59,7 +59,8 @@ sys.exit(main(["export", *sys.argv[1:]]))
 def test_every_lesson_and_every_view_of_a_sample_needs_only_numpy():
     """Python in the browser has none of the packages that are blocked here."""
     program = """
-import json, sys
+import json, sys, numpy
+sys.platform = "emscripten"
 sys.modules.update(dict.fromkeys("PIL pandas pyarrow google google_crc32c streamlit chardet cachetools".split()))
 from pipeline_sim.layout.settings import VIEWS
 from pipeline_sim.lessons.course import load_course
@@ -74,7 +75,7 @@ assert len(opened(lessons)["contents"]["lessons"]) > 20
 for name, lesson in load_course().lessons.items():
     for part in list(lesson.parts)[:-1]:
         opened(lessons, lesson=name, part=part)
-        assert "failure" not in opened(lessons, lesson=name, part=part, guess="1")["bench"]
+        assert not opened(lessons, lesson=name, part=part, guess="1")["bench"].get("failure"), name
     fields = lesson.challenge.experiment.bench.fields
     edits = {f"set.{setting}": fields[setting].to_text(value) for setting, value in lesson.challenge.solution.items()}
     assert opened(lessons, lesson=name, part="challenge", **edits)["card"]["moral"], name
