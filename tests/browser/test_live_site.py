@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from pipeline_sim.cli import main
 from pipeline_sim.core.mistakes import MISTAKES
+from pipeline_sim.layout.settings import VIEWS
 from pipeline_sim.lessons.course import BUILT_IN, FOLDER_VARIABLE, load_course
 from pipeline_sim.libraries.registry import LIBRARIES
 from pipeline_sim.web.site import host
@@ -133,6 +134,9 @@ def links_to_compare():
         for large in 2**31, 2**63 - 1:
             yield "pipeline", {"library": "tf.data", "ops": f"from_tensor_slices().{op.format(large)}.batch(2)"}
     yield "pipeline", {"library": "tf.data", "ops": f"list_files(seed=1).interleave(2,block_length={2**40})"}
+    yield from (("layout", {"view": view, "data": "cifar100", "record": "3"}) for view in VIEWS)
+    yield "layout", {"view": "playground", "library": "torch", "set.then": "contiguous().view(-1)"}
+    yield "layout", {"view": "playground", "shape": f"{2**16},{2**16},3072"}
     yield "questions", {"search": "每个 epoch 的顺序都一样"}
     yield from (("questions", {"question": name}) for name in list(MISTAKES)[::6])
     for name, lesson in load_course().lessons.items():
@@ -218,6 +222,15 @@ def test_a_step_past_the_end_of_a_prepared_run_is_explained(page):
     expect_step(page, run_of(library="torch"), 0)
 
 
+def test_bytes_to_picture_takes_another_record(page):
+    follow(page, "./layout/?view=tfrecord")
+    picture = page.locator("main img").first
+    before = picture.get_attribute("src")
+    type_in(page, "Record", 3)
+    expect(picture).not_to_have_attribute("src", before)
+    expect(page).to_have_url(re.compile(r"/layout/\?.*record=3"))
+
+
 def test_the_front_door_leads_to_the_chain_editor_and_to_compare(page):
     follow(page, "./")
     page.get_by_role("link", name="Build a chain").click()
@@ -230,7 +243,10 @@ def test_the_front_door_leads_to_the_chain_editor_and_to_compare(page):
     expect(page).to_have_url(re.compile(re.escape("shuffle(6,seed=1)")))
 
 
-@pytest.mark.parametrize(("path", "query"), [("shuffle", {"preset": "cifar"}), ("check", {}), ("", {"data": "own"})])
+@pytest.mark.parametrize(
+    ("path", "query"),
+    [("shuffle", {"preset": "cifar"}), ("", {"data": "own"}), ("layout", {"view": "tfrecord", "encoding": "png"})],
+)
 def test_what_needs_a_server_says_so_and_links_to_the_same_place(page, path, query):
     follow(page, f"./{path}?{urlencode(query)}")
     expect(page.get_by_role("heading", name="needs a server")).to_be_visible()

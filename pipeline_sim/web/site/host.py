@@ -26,7 +26,7 @@ class Page:
 
 PAGES = {
     HOME: Page(Text("Pipeline")),
-    "layout": Page(Text("Bytes to picture"), Text("This page needs a server.")),
+    "layout": Page(Text("Bytes to picture")),
     "shuffle": Page(Text("Shuffle lab"), Text("The shuffle lab runs up to millions of records, so it needs a server.")),
     "feeding": Page(Text("Feeding"), Text("Changing the feeding model's settings needs a server.")),
     "check": Page(Text("Check"), Text("Checking your own code, error or log needs a server.")),
