@@ -20,7 +20,7 @@ export function mount(site, load) {
   document.body.classList.toggle("embedded", Boolean(embed));
   const browserLanguage = known(navigator.language.split("-")[0]) ?? "en";
   const signs = createSigns();
-  const screen = createScreen(({ open, page }) => go({ page: page ?? currentLink().page, query: open }, "new"));
+  const screen = createScreen(({ open, page }) => go({ page: page ?? shown?.link.page, query: open }, "new"));
   /** @type {Parameters<typeof signs.draw>[0]} */
   const state = { python: "starting", waiting: false, reason: "", list: "" };
   /** @type {Record<string, Link["query"]>} Each page opens again as it was left. */
