@@ -214,12 +214,14 @@ def numbered(files):
 RANKS = """
 import json, multiprocessing, sys, tempfile
 from pathlib import Path
+import torch
 import torch.distributed as dist
 
 def main(rank, store):
     dist.init_process_group("gloo", store, world_size={ranks}, rank=rank)
     got = []
     names = dict(dataset=range({total}), paths={paths}, read=iter, crop=lambda record, offsets: record)
+    names["labels"] = torch.tensor([file for file, path in enumerate({paths}) for _ in path])
     exec({code!r}, names | dict(train=lambda batch: got.extend(batch.tolist()), evaluate=len))
     Path({folder!r}, f"{{rank}}.json").write_text(json.dumps(got))
     dist.barrier()
@@ -243,7 +245,8 @@ def forker(torch):
 @pytest.mark.parametrize("case", range(FIRST_SEED, FIRST_SEED + 12))
 def test_pytorch_with_real_workers_and_ranks(forker, tmp_path, case):
     files = [130, 70, 0, 111, 90]
-    loader = Torch.of(draw_setup(case, split_seed=case)).changed(batch_size=16) if case % 12 else Torch(epochs=2)
+    loader = Torch.of(draw_setup(case, split_seed=case, prepared=False)) if case % 12 else Torch(epochs=2)
+    loader = loader.changed(batch_size=16, weights=(1, 2, 1, 5, 0.5))
     words = {"ranks": loader.world_size, "total": sum(files), "paths": numbered(files), "folder": str(tmp_path)}
     _, (_, err, _, status) = start(forker, RANKS.format(code=loader.code(files), **words), tmp_path)
     until(status.read_text)

@@ -78,7 +78,7 @@ def check(forker, scenario, folder, files=(), own_labels=None):
     shown = shown_code(trace, dataset)
     assert re.findall(r"(?m)^batch .*", out) == re.findall(r"(?m)^batch .*", shown.prints)
     assert "\\xe9" not in shown.prints + shown.download  # the first byte of 飞
-    assert set(shown.text.splitlines()[1:]) <= set(shown.download.splitlines())
+    assert {line for line in shown.text.splitlines() if not line.startswith("#")} <= set(shown.download.splitlines())
     assert ("OutOfRangeError" in out) == (trace.end == "OutOfRangeError")
     said = re.sub(r"Queue '_\d+_", "Queue '_1_", out + err)
     variables = local_variables(scenario)
