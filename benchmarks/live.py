@@ -1,32 +1,39 @@
 """The live site beside the Streamlit app: the first picture, a changed setting, and what is downloaded.
 
-usage: python -m benchmarks.live [FOLDER]
-
-FOLDER holds a site that `pipeline-sim site --live` has built. Without it, one is built first.
+usage: python -m benchmarks.live [cold | change]
 """
 
 import itertools
 import sys
 import tempfile
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 from playwright.sync_api import Browser, Page, Response
 
 from benchmarks.pages import LAPTOP, TIME_A_CHANGE, time_loading
-from benchmarks.timing import report
+from benchmarks.timing import report, run_parts
 from pipeline_sim.cli import main
 from scripts.browsing import chromium, serving, settle
 from scripts.static_host import hosting
 
 STAGE = "?library=queues"
+_TEMPORARY = tempfile.TemporaryDirectory()
+
+
+@cache
+def built() -> Path:
+    folder = Path(_TEMPORARY.name, "class", "site")
+    if status := main(["site", str(folder), "--live"]):
+        sys.exit(status)
+    return folder
 
 
 def changer(page: Page, rest: Callable[[], object]) -> Callable[[], float]:
     capacities = itertools.count(9)
 
-    def change() -> float:
+    def timer() -> float:
         page.bring_to_front()
         box = page.get_by_role("spinbutton", name="capacity", exact=True)
         box.fill(str(next(capacities)))
@@ -34,7 +41,7 @@ def changer(page: Page, rest: Callable[[], object]) -> Callable[[], float]:
         rest()
         return float(elapsed)
 
-    return change
+    return timer
 
 
 def started(browser: Browser, site: str) -> Page:
@@ -51,24 +58,28 @@ def started(browser: Browser, site: str) -> Page:
     return page
 
 
-def compare(folder: Path) -> None:
-    with hosting(folder) as site, serving() as server, chromium() as browser:
-        hosts = {"Streamlit": f"{server.url}/", "the live site": site}
-        for link, ready in ("", ".door .tile"), (STAGE, ".stage"):
-            timers = {name: partial(time_loading, browser, home + link, ready) for name, home in hosts.items()}
-            report(f"With an empty cache, until /{link} is painted", timers, 3)
-        app, live = browser.new_page(viewport=LAPTOP), started(browser, site)
-        app.goto(f"{server.url}/{STAGE}")
-        settle(app)
-        changes = {
-            "Streamlit": changer(app, lambda: settle(app)),
-            "the live site": changer(live, lambda: live.wait_for_timeout(400)),
-        }
-        report("From a changed setting to its painted result", changes)
+def cold(browser: Browser, app: str, site: str) -> None:
+    for link, ready in ("", ".door .tile"), (STAGE, ".stage"):
+        homes = {"Streamlit": app, "the live site": site}
+        timers = {name: partial(time_loading, browser, home + link, ready) for name, home in homes.items()}
+        report(f"With an empty cache, until /{link} is painted", timers, 3)
+
+
+def change(browser: Browser, app: str, site: str) -> None:
+    served, live = browser.new_page(viewport=LAPTOP), started(browser, site)
+    served.goto(app + STAGE)
+    settle(served)
+    timers = {
+        "Streamlit": changer(served, lambda: settle(served)),
+        "the live site": changer(live, lambda: live.wait_for_timeout(400)),
+    }
+    report("From a changed setting to its painted result", timers)
+
+
+def measure(part: Callable[[Browser, str, str], None]) -> None:
+    with hosting(built()) as site, serving() as server, chromium() as browser:
+        part(browser, f"{server.url}/", site)
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as temporary:
-        built = Path(sys.argv[1]).resolve() if sys.argv[1:] else Path(temporary, "class", "site")
-        if sys.argv[1:] or main(["site", str(built), "--live"]) == 0:
-            compare(built)
+    run_parts({"cold": partial(measure, cold), "change": partial(measure, change)}, __doc__)
