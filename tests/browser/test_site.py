@@ -65,11 +65,11 @@ def test_a_learner_finds_a_mistake_plays_it_and_changes_language(page):
 
 
 def test_a_lessons_links_keep_the_learners_place(page):
-    page.goto(page.url + "lesson-journey.html#2")
+    page.goto(page.url + "lesson-feeding.html#2")
     page.locator(".option").first.click()
     page.get_by_role("link", name="中文").click()
-    expect(page).to_have_url(re.compile(r"lesson-journey.zh.html#2/1/watching$"))
-    there = f"{APP}/lessons?v=1&lesson=journey&lang=zh&part=2&guess=1&watching=true"
+    expect(page).to_have_url(re.compile(r"lesson-feeding.zh.html#2/1/watching$"))
+    there = f"{APP}/lessons?v=1&lesson=feeding&lang=zh&part=2&guess=1&watching=true"
     expect(page.locator("nav.site span a")).to_have_attribute("href", there)
 
 
