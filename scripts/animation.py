@@ -10,7 +10,11 @@ from scripts.browsing import ROOT, chromium, serving, settle
 
 OUTPUT = ROOT / "docs/stage.gif"
 # Each scene's link, and how many steps it plays. Each ends as a batch is delivered.
-SCENES = (("/?step=23", 13), ("/?library=tf.data&step=9", 10), ("/?library=torch&preset=unsplit&step=3", 9))
+SCENES = (
+    ("/?library=queues&step=23", 13),
+    ("/?library=tf.data&step=9", 10),
+    ("/?library=torch&preset=unsplit&step=3", 9),
+)
 MOMENTS = (0.2, 0.35, 0.5, 0.7)  # of a flight
 FRAME_MS, REST_MS, LAST_REST_MS = 60, 420, 1600
 
@@ -26,7 +30,7 @@ _SEEK = "(share) => flights.forEach((flight) => (flight.currentTime = share * fl
 
 def film(page: Page, steps: int) -> Iterator[tuple[Image.Image, int]]:
     def frame() -> Image.Image:
-        return Image.open(io.BytesIO(page.screenshot(clip={"x": 262, "y": 128, "width": 1010, "height": 576})))
+        return Image.open(io.BytesIO(page.screenshot(clip={"x": 16, "y": 128, "width": 1248, "height": 600})))
 
     yield frame(), REST_MS
     for step in range(1, steps + 1):

@@ -77,8 +77,9 @@ def frame(title: str, settings: Settings, hosted: bool = False) -> Iterator[Page
     page = Page(Form(settings, hosted), header.container(width="content"))
     _keep_language_in_link(page.form)
     with header:
-        _language_switch()
-        address = share.button()
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center", width="content", key="tools"):
+            _language_switch()
+            address = share.button()
         _rerun_on_reconnecting()
     try:
         with turns.taking_turns():
