@@ -23,7 +23,7 @@ def test_the_answer_the_ways_and_the_timeline_share_the_first_screen(visit, size
     expect(page.locator(".answer")).to_contain_text(re.compile(r"With a queue the job takes 7.68\ss"))
     expect(page.locator(".lane")).to_have_count(5)
     expect(page.locator(".detail")).to_be_in_viewport(ratio=1)
-    expect(page.get_by_text("This is a model")).to_be_in_viewport()
+    expect(page.get_by_text("not measured")).to_be_in_viewport()
 
 
 def test_picks_and_settings_go_into_the_link_and_come_back(visit):
@@ -74,7 +74,7 @@ def test_a_clicker_goes_through_the_ways_in_full_screen(visit, size):
         page.keyboard.press("PageDown")
     expect(page).to_have_url(re.compile("way=data_loader"))
     settle(page)
-    expect(page.locator(".answer")).to_contain_text("With DataLoader")
+    expect(page.locator(".answer")).to_contain_text("num_workers")
     assert view.evaluate("(view) => view.scrollHeight <= view.clientHeight")
     page.get_by_role("radio", name="Preloaded").check()  # F works even while a radio button has the focus
     settle(page)

@@ -14,12 +14,14 @@ VISITS = {
     "shuffle": ("/shuffle", "svg[aria-label]", "Measures"),
     "feeding": ("/feeding", "input[type=radio]", "First batch"),
     "check": ("/check?example=torch", ".tile", "Step forward"),
+    "questions": ("/questions?question=no_set_epoch", ".tile", "Step forward"),
     "lessons": ("/lessons?lesson=journey", ".option", "The first"),
 }
 _VIEWS = "[...document.querySelectorAll('[data-testid=stBidiComponentIsolated]')].map((view) => view.shadowRoot)"
 _IDLE = "!!document.querySelector('[data-test-script-state=notRunning] .st-key-header h1')"
 _DRAWN = f"{_IDLE} && {_VIEWS}.every((view) => view?.querySelector('.view'))"
-_ROOTS = f"[document.querySelector('[data-testid=stMain]'), ...{_VIEWS}].filter(Boolean)"
+_INNER = "(view) => [view, ...[...(view?.querySelectorAll('*') ?? [])].map((each) => each.shadowRoot)]"
+_ROOTS = f"[document.querySelector('[data-testid=stMain]'), ...{_VIEWS}.flatMap({_INNER})].filter(Boolean)"
 _SAID = f"{_ROOTS}.map((root) => root.textContent).join()"
 
 

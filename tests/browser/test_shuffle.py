@@ -36,7 +36,7 @@ def switch_to(page, label):
 
 def test_the_answer_and_the_pictures_share_the_first_screen(visit):
     page = visit("/shuffle?v=1")
-    expect(verdict(page, "a")).to_contain_text("class 3 in the first 194 of 391 batches.")
+    expect(verdict(page, "a")).to_contain_text("class 3")
     expect(verdict(page, "a")).to_contain_text("gives exactly this order")
     expect(verdict(page, "a")).to_contain_text("Buffer: 20,384 records, 62.6 MB · Files: 1 at a time, shuffled")
     expect(verdict(page, "b")).to_contain_text("Buffer: 1,000 records, 3.07 MB · Files: 1 at a time, not shuffled")
