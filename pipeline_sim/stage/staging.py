@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import is_dataclass, replace
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -89,9 +90,14 @@ def _spelled(trouble: Trouble | None, scenario: BaseScenario, given: Mapping[str
     return replace(trouble, faults=[replace(each, fixes=list(map(spelled, each.fixes))) for each in trouble.faults])
 
 
+@cache  # the samples are few
+def _sample_url(pixels: bytes, shape: tuple[int, ...]) -> str:
+    return png_url(np.frombuffer(pixels, np.uint8).reshape(shape))
+
+
 def _url(picture: NDArray[np.uint8], own: bool) -> str:
     if not own:
-        return png_url(picture)
+        return _sample_url(picture.tobytes(), picture.shape)
     from pipeline_sim.formats.pictures import thumbnail_url  # Pillow, which only a server has
 
     return thumbnail_url(picture)
