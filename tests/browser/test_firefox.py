@@ -45,9 +45,9 @@ def test_a_page_draws_and_answers(tab, server, page):
     tab.open(server.url + link)
     tab.wait_for(f"{_DRAWN} && {visible(content)}.length > 0 && {_SAID}.includes('Share')")
     named = f"(each) => (each.ariaLabel ?? each.textContent).trim() === {json.dumps(button)}"
-    tab.wait_for(f"{visible('button')}.some({named})")
-    before = json.dumps(tab.evaluate(_SAID))
-    tab.evaluate(f"{visible('button')}.find({named}).click()")
+    # Found and pressed in one go, since a view that is still settling may be drawn again in between.
+    press = "(found, said) => found && (found.click(), said)"
+    before = json.dumps(tab.wait_for(f"({press})({visible('button')}.find({named}), {_SAID})"))
     tab.wait_for(f"{_DRAWN} && {_SAID} !== {before}")
     faults = "[data-testid=stException], [data-testid=stAlertContentError]"
     assert tab.evaluate(f"document.querySelector('{faults}')?.textContent") is None
