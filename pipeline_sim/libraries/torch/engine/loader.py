@@ -1,7 +1,7 @@
 """DataLoader: hand tasks to the workers in turn, and deliver their batches in the order of asking."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from itertools import count, islice, repeat
 
 from pipeline_sim.core.findings.deliveries import TRAIN
@@ -73,18 +73,15 @@ class DataLoader:
         self._turns = count()
         self.pending: deque[Task] = deque()
 
-    def start(self, indices: Iterator[int] | None, streams: Sequence[Iterator[int]] = ()) -> None:
-        """This is `iter(loader)`. `indices` are the sampler's, or None for an IterableDataset.
-
-        `streams` is what each worker's __iter__ gives, where that is not the scenario's split.
-        """
+    def start(self, indices: Iterator[int] | None) -> None:
+        """This is `iter(loader)`. `indices` are the sampler's, or None for an IterableDataset."""
         scenario = self._scenario
         if not (scenario.persists and self._copies):
             seed = self._generator.seed()  # drawn even if there is no worker to seed
             self._copies = [DatasetCopy(scenario, Twister(seed + worker)) for worker in range(scenario.num_workers)]
         self._workers = [Worker(scenario, copy, self._split, self._tell) for copy in self._copies or [self._dataset]]
         for number, worker in enumerate(self._workers if indices is None else ()):
-            worker.stream = streams[number] if streams else share(scenario, self._rank, number)
+            worker.stream = share(scenario, self._rank, number)
         self.threads = [Thread(str(number), self._workers[number].serve()) for number in range(scenario.num_workers)]
         for thread in self.threads:
             thread.move()  # up to its first wait
@@ -112,19 +109,6 @@ class DataLoader:
             if task.samples:
                 return task
         return None
-
-    def wait_for_next(self) -> Task | None:
-        """Like `next`, for a caller that has no clock: the workers move whenever the main process can't."""
-        work = self.next()
-        try:
-            while True:
-                until = next(work)
-                while not until():
-                    for thread in filter(Thread.can_move, self.threads):
-                        thread.move()
-        except StopIteration as returned:
-            task: Task | None = returned.value
-            return task
 
     def _wait_for(self, task: Task) -> Work[None]:
         def overtaken() -> bool:
