@@ -1,7 +1,6 @@
 """PyTorch's DataLoader, with its sampler, workers and ranks."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from itertools import combinations
 from typing import Any
 
@@ -34,11 +33,6 @@ def _last_file_share(run: StagedRun) -> int | None:
     return round(100 * sum(record >= first for record in trained) / len(trained)) if trained else None
 
 
-def _as_never_stopped(run: StagedRun) -> bool:
-    whole = simulate_torch(replace(run.trace.scenario, stop_after=None), MAX_STAGE_WORK, events=False)
-    return bool(run.trace.ranks == whole.ranks)
-
-
 TORCH = Bench(
     "torch",
     stage_fields("torch"),
@@ -53,7 +47,10 @@ TORCH = Bench(
         "ranks_alike": Measure(
             Text("Two ranks get the same batches"), lambda run: any(a == b for a, b in combinations(run.trace.ranks, 2))
         ),
-        "as_never_stopped": Measure(Text("The batches are those of a run that was never stopped"), _as_never_stopped),
+        "as_never_stopped": Measure(
+            Text("The batches are those of a run that was never stopped"),
+            lambda run: run.trace.ranks == run.trace.never_stopped.ranks,
+        ),
         "hangs": Measure(Text("Training hangs"), lambda run: bool(run.trace.stuck)),
     },
     views=("remarks", "trouble", "output", "code"),

@@ -1,9 +1,10 @@
 """Runs the training program on every rank, tick by tick."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import groupby
 
+from pipeline_sim.core.caching import cached_property
 from pipeline_sim.core.errors import InputError
 from pipeline_sim.core.findings.deliveries import TRAIN, VALIDATION
 from pipeline_sim.core.pausing import pause
@@ -54,6 +55,11 @@ class TorchTrace:
     events: list[Event] = field(default_factory=list)
     loops: list[list[RankLoop]] = field(default_factory=list)
     stuck: tuple[int, ...] = ()  # the ranks that wait for ever in a training step
+
+    @cached_property
+    def never_stopped(self) -> "TorchTrace":
+        """The same program, had it not been stopped and resumed."""
+        return simulate_torch(replace(self.scenario, stop_after=None), events=False)
 
     @property
     def ranks(self) -> list[list[list[list[int]]]]:

@@ -1,24 +1,19 @@
 """A run that was stopped and resumed, beside the run that was never stopped."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from pipeline_sim.core.payload import Delivery, Round
 from pipeline_sim.core.words import t
-from pipeline_sim.libraries.torch.engine.simulation import TorchTrace, simulate_torch, whole_epochs
+from pipeline_sim.libraries.torch.engine.simulation import TorchTrace, whole_epochs
 from pipeline_sim.libraries.torch.narration.steps import TorchSteps
 from pipeline_sim.libraries.torch.scenario import unused
-
-
-def _never_stopped(trace: TorchTrace) -> TorchTrace:
-    return simulate_torch(replace(trace.scenario, stop_after=None), events=False)
 
 
 def difference(trace: TorchTrace) -> str:
     """Say from where on the two runs differ, if they do."""
     if not trace.scenario.interruption:
         return ""
-    by_epoch = (zip(*run.ranks, strict=True) for run in (trace, _never_stopped(trace)))
+    by_epoch = (zip(*run.ranks, strict=True) for run in (trace, trace.never_stopped))
     for number, (resumed, whole) in enumerate(zip(*by_epoch, strict=True), 1):
         if resumed != whole:
             return t(
@@ -45,7 +40,7 @@ def rounds(trace: TorchTrace, steps: TorchSteps) -> Iterator[Round]:
     if not (stop := trace.scenario.interruption):
         return
     step = next(end for loop, end in zip(trace.loops[0], steps.ends, strict=True) if loop.stopped)
-    for rank, loops in enumerate(_never_stopped(trace).loops):
+    for rank, loops in enumerate(trace.never_stopped.loops):
         tasks = list(whole_epochs(loops, "train"))[stop.epoch]
         got = [Delivery(step, [*map(steps.token, task.samples)], [""] * len(task.samples), True) for task, _ in tasks]
         title = [t("If never stopped"), t("epoch {number}", number=stop.epoch + 1)]
