@@ -40,7 +40,8 @@ class Names:
             codes, stems = pd.factorize(names.str.replace(r"[0-9]+", "", regex=True))
             stem = np.array([self._stems.setdefault(each, len(self._stems)) for each in stems], np.int32)[codes]
         digits = ("0" + names.str.replace(r"[^0-9]+", "", regex=True).str[-_DIGITS:]).astype("int64").to_numpy()
-        for part, values in zip(self._parts, (hashed(names), digits, stem), strict=True):
+        columns: tuple[NDArray[Any], ...] = (hashed(names), digits, stem)
+        for part, values in zip(self._parts, columns, strict=True):
             part.append(values)
 
     def numbers(self) -> NDArray[np.int32]:
